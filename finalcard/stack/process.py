@@ -1,0 +1,172 @@
+"""A child process that can be stopped, killed and restarted, and dies with its launcher."""
+
+import ctypes
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from finalcard.stack.errors import StackError
+
+PR_SET_PDEATHSIG = 1
+OPEN_FILES = 65_536
+
+_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+# The death signal fires when the forking *thread* ends, so one lasting thread forks every child.
+_launcher = ThreadPoolExecutor(max_workers=1, thread_name_prefix="launcher")
+
+
+def die_with(parent: int, death_signal: int = signal.SIGKILL) -> None:
+    """Have Linux signal this process when its parent ends, even by `kill -9`."""
+    if _prctl is not None:
+        _prctl(PR_SET_PDEATHSIG, int(death_signal), 0, 0, 0)
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def launch(
+    command: Sequence[str | Path], death_signal: int = signal.SIGKILL, **options: Any
+) -> subprocess.Popen[bytes]:
+    """Start a child in a session of its own, so that Ctrl-C reaches the launcher alone."""
+    parent = os.getpid()
+    return _launcher.submit(
+        lambda: subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+            # Popen calls this after changing user, which would have cleared the signal.
+            preexec_fn=lambda: die_with(parent, death_signal),
+            **options,
+        )
+    ).result()
+
+
+def raise_open_file_limit() -> None:
+    """Every open stream is an open file, and the usual limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def wait_until(condition: Callable[[], object], seconds: float, pause: float = 0.02) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(pause)
+    return True
+
+
+class Child:
+    """One part of the stack. Its output goes to the file `log`, or else to the launcher's own."""
+
+    stop_signal = signal.SIGTERM
+    death_signal = signal.SIGKILL
+    start_seconds = 120.0
+    stop_seconds = 10.0
+
+    def __init__(self, name: str, log: Path | None) -> None:
+        self.name = name
+        self.log = log
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def spawn(self) -> None:
+        """Start the process without waiting for it to answer."""
+        raise NotImplementedError
+
+    def answers(self) -> bool:
+        return self.running
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process and self.running else None
+
+    @property
+    def exit_code(self) -> int | None:
+        return self._process.poll() if self._process else None
+
+    def pids(self) -> list[int]:
+        """The process and all its descendants."""
+        if (pid := self.pid) is None:
+            return []
+        try:
+            return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+        except psutil.NoSuchProcess:
+            return []
+
+    def start(self) -> None:
+        """Start the process unless it is running, and wait until it answers."""
+        if not self.running:
+            self.kill()
+            self.spawn()
+        if not wait_until(lambda: not self.running or self.answers(), self.start_seconds):
+            raise StackError(f"{self.name} did not answer within {self.start_seconds:.0f} s.")
+        if not self.running:
+            raise self.failure()
+
+    def ask_to_stop(self) -> None:
+        if self._process:
+            self._process.send_signal(self.stop_signal)
+
+    def wait_or_kill(self) -> None:
+        try:
+            wait_until(lambda: not self.running, self.stop_seconds)
+        finally:
+            self.kill()
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        self.wait_or_kill()
+
+    def kill(self) -> None:
+        """`kill -9` the process and its descendants, or what it left behind if it has ended."""
+        if self._process is None:
+            return
+        descendants = self.pids()[1:]  # Postgres's leave the process group.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        for pid in descendants:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        self._process.wait()
+        self._process = None
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
+
+    def failure(self) -> StackError:
+        """Why the process ended, as far as its log tells."""
+        message = f"{self.name} ended with status {self.exit_code}"
+        if self.log is None:
+            return StackError(f"{message}; its own message is above.")
+        with self.log.open("rb") as file:
+            file.seek(max(0, self.log.stat().st_size - 4096))
+            lines = file.read().decode(errors="replace").strip().splitlines()
+        causes = [line for line in lines if "FATAL" in line or "error:" in line] or lines or [""]
+        return StackError(f"{message}: {causes[-1].strip()} (see {self.log})")
+
+    def _launch(self, command: Sequence[str | Path], **options: Any) -> None:
+        with ExitStack() as files:
+            if self.log:
+                output = files.enter_context(self.log.open("ab"))
+                options |= {"stdout": output, "stderr": output}
+            try:
+                self._process = launch(command, self.death_signal, **options)
+            except OSError as error:
+                raise StackError(f"Cannot run {command[0]}: {error.strerror}.") from error

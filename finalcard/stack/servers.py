@@ -1,0 +1,274 @@
+"""The embedded Postgres and Valkey, which listen on Unix sockets in a private folder."""
+
+import os
+import pwd
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import psycopg
+from psycopg.conninfo import make_conninfo
+
+from finalcard.stack.errors import StackError
+from finalcard.stack.files import try_lock
+from finalcard.stack.process import Child, wait_until
+from finalcard.stack.programs import cache_folder, program
+
+DATABASE = ROLE = "finalcard"
+POSTGRES_PORT = 5432  # Only names the socket; nothing listens on TCP.
+SOCKET_PREFIX = "finalcard-sockets-"
+POSTGRES_SETTINGS = {
+    "listen_addresses": "",
+    "port": str(POSTGRES_PORT),
+    "max_connections": "200",
+    "jit": "off",
+    "timezone": "UTC",
+    "log_timezone": "UTC",
+    "log_checkpoints": "off",
+    # A failed statement and its details can quote seeds and hands.
+    "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
+}
+WITHOUT_FSYNC = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+
+
+def server_account() -> pwd.struct_passwd | None:
+    """Who runs the servers when we are root, whom Postgres refuses."""
+    return pwd.getpwnam("nobody") if os.geteuid() == 0 else None
+
+
+def make_socket_folder() -> Path:
+    # Not the data folder, nor TMPDIR: a socket's path stops at 107 bytes.
+    parent = "/tmp" if os.access("/tmp", os.W_OK) else None
+    folder = Path(tempfile.mkdtemp(prefix=SOCKET_PREFIX, dir=parent))
+    _hand_over(folder)
+    return folder
+
+
+def _hand_over(path: Path) -> None:
+    if account := server_account():
+        os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)
+
+
+class Server(Child):
+    """A fetched program, run without root's powers or the launcher's secrets."""
+
+    def _run(self, name: str, *arguments: str, **options: Any) -> None:
+        if account := server_account():
+            options |= {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+        command = [str(program(name)), *arguments]
+        environment = {"LC_ALL": "C", "PATH": os.defpath, "TZ": "UTC"}
+        try:
+            self._launch(command, cwd="/", env=environment, **options)
+        except StackError as error:
+            if account and isinstance(error.__cause__, PermissionError):
+                raise StackError(
+                    f"{self.name} runs as {account.pw_name}, who cannot run programs in "
+                    f"{cache_folder()}. Set FINALCARD_CACHE_DIR to a folder open to all."
+                ) from error
+            raise
+
+
+class Postgres(Server):
+    """A cluster in the folder `data`, created on the first start."""
+
+    stop_signal = signal.SIGINT  # Fast shutdown: does not wait for clients.
+    death_signal = signal.SIGQUIT  # Immediate shutdown: takes its backends along.
+    stop_seconds = 60.0
+
+    def __init__(
+        self, data: Path, sockets: Path, log: Path | None = None, *, fsync: bool = True
+    ) -> None:
+        super().__init__("postgres", log)
+        self.data = data
+        self.sockets = sockets
+        self.fsync = fsync
+
+    @property
+    def url(self) -> str:
+        """For DATABASE_URL."""
+        return f"postgres://{ROLE}@/{quote(str(self.sockets))}/{DATABASE}"
+
+    @property
+    def conninfo(self) -> str:
+        """For psycopg and Postgres's own tools, which do not read a socket's URL as Django does."""
+        return make_conninfo(host=str(self.sockets), port=POSTGRES_PORT, user=ROLE, dbname=DATABASE)
+
+    def spawn(self) -> None:
+        if not self.data.exists():
+            self._create_cluster()
+        self._check_owner()
+        settings = POSTGRES_SETTINGS | ({} if self.fsync else WITHOUT_FSYNC)
+        settings["unix_socket_directories"] = f'"{self.sockets}"'
+        with self._claim(self.data) as (path, descriptor):
+            # After a crash these may name a process id that something else now has.
+            (self.data / "postmaster.pid").unlink(missing_ok=True)
+            (self.sockets / f".s.PGSQL.{POSTGRES_PORT}.lock").unlink(missing_ok=True)
+            options = [f"--{name}={value}" for name, value in settings.items()]
+            self._run("postgres", "-D", path, *options, pass_fds=[descriptor])
+
+    def answers(self) -> bool:
+        try:
+            self._connect().close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+    def start(self) -> None:
+        super().start()
+        with self._connect() as connection:
+            found = connection.execute("SELECT 1 FROM pg_database WHERE datname = %s", [DATABASE])
+            if not found.fetchone():
+                connection.execute(f"CREATE DATABASE {DATABASE}")
+
+    def _connect(self) -> psycopg.Connection:
+        return psycopg.connect(self.conninfo, dbname="postgres", autocommit=True)
+
+    def _create_cluster(self) -> None:
+        # Built aside, so that an interrupted first run leaves no half-made cluster.
+        draft = self.data.with_name(f"{self.data.name}.new")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(mode=0o700, parents=True)
+        _hand_over(draft)
+        with self._claim(draft) as (path, descriptor):
+            self._run(
+                "initdb",
+                f"--pgdata={path}",
+                f"--username={ROLE}",
+                "--auth-local=trust",  # The socket's folder is the guard.
+                "--auth-host=reject",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--locale-provider=builtin",
+                "--builtin-locale=C.UTF-8",
+                "--no-instructions",
+                *([] if self.fsync else ["--no-sync"]),
+                pass_fds=[descriptor],
+            )
+        wait_until(lambda: not self.running, self.start_seconds)
+        if self.exit_code != 0:
+            raise self.failure()
+        draft.rename(self.data)
+
+    def _check_owner(self) -> None:
+        account = server_account()
+        owner = self.data.stat().st_uid
+        if account and owner == 0:  # Copied or unpacked by root.
+            for path in [*self.data.rglob("*"), self.data]:
+                _hand_over(path)
+        elif owner != (account.pw_uid if account else os.geteuid()):
+            raise StackError(f"{self.data} belongs to user {owner}; run as that user.")
+
+    @contextmanager
+    def _claim(self, folder: Path) -> Iterator[tuple[str, int]]:
+        """Lock `folder`, and give its path for Postgres and the descriptor to pass along.
+
+        Every Postgres process inherits the lock, so it is free only when the last has gone. The
+        descriptor also lets `nobody` into a folder whose parents only root may cross.
+        """
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            if not wait_until(lambda: try_lock(descriptor), 30):
+                raise StackError(f"Another Postgres is still using {folder}.")
+            through_descriptor = server_account() and sys.platform == "linux"
+            yield f"/proc/self/fd/{descriptor}" if through_descriptor else str(folder), descriptor
+        finally:
+            os.close(descriptor)
+
+
+class Valkey(Server):
+    """The broker. It holds only hints, so it keeps nothing on disk."""
+
+    def __init__(self, sockets: Path, log: Path | None = None) -> None:
+        super().__init__("valkey", log)
+        self.socket = sockets / "valkey.sock"
+
+    @property
+    def url(self) -> str:
+        return f"unix://{self.socket}"
+
+    def spawn(self) -> None:
+        settings = {
+            "port": "0",
+            "unixsocket": str(self.socket),
+            "unixsocketperm": "700",
+            "dir": str(self.socket.parent),
+            "save": "",
+            "appendonly": "no",
+            "loglevel": "warning",
+        }
+        options = [word for name, value in settings.items() for word in (f"--{name}", value)]
+        self._run("valkey-server", *options)
+
+    def answers(self) -> bool:
+        try:
+            return self._ask("PING") == b"+PONG"
+        except OSError:
+            return False
+
+    def flush(self) -> None:
+        """Drop every queued task and every other key."""
+        if (reply := self._ask("FLUSHALL")) != b"+OK":
+            raise StackError(f"valkey refused to flush: {reply.decode()}")
+
+    def _ask(self, command: str) -> bytes:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(5)
+            connection.connect(str(self.socket))
+            connection.sendall(f"{command}\r\n".encode())
+            return connection.recv(256).strip()
+
+
+class Servers:
+    """Both servers for one folder, as a context manager. A URL replaces its embedded server."""
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        fsync: bool = True,
+        database_url: str | None = None,
+        broker_url: str | None = None,
+    ) -> None:
+        logs = folder / "logs"
+        logs.mkdir(mode=0o700, exist_ok=True)
+        self.sockets = make_socket_folder()
+        self.postgres = Postgres(
+            folder / "postgres", self.sockets, logs / "postgres.log", fsync=fsync
+        )
+        self.valkey = Valkey(self.sockets, logs / "valkey.log")
+        self.database_url = database_url or self.postgres.url
+        self.broker_url = broker_url or self.valkey.url
+        self.embedded: list[Child] = [
+            *([] if database_url else [self.postgres]),
+            *([] if broker_url else [self.valkey]),
+        ]
+
+    def start(self) -> None:
+        for server in self.embedded:
+            server.start()
+
+    def stop(self) -> None:
+        for server in self.embedded:
+            server.ask_to_stop()
+        for server in self.embedded:
+            server.wait_or_kill()
+        shutil.rmtree(self.sockets, ignore_errors=True)
+
+    def __enter__(self) -> "Servers":
+        try:
+            self.start()
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
