@@ -1,0 +1,58 @@
+"""The 108 cards, what they are worth and what fits on what. A card is its name."""
+
+from collections.abc import Iterable
+from functools import cache
+
+Card = str
+Cards = tuple[Card, ...]
+
+COLOURS = ("violet", "crimson", "gold", "ocean")
+SKIP, REVERSE, DRAW_TWO = "skip", "reverse", "draw2"
+WILD, WILD_DRAW_FOUR = "wild", "wild-draw4"
+WILDS = (WILD, WILD_DRAW_FOUR)
+
+_PAIRED = (*"123456789", SKIP, REVERSE, DRAW_TWO)
+_SUIT = ("0", *(symbol for symbol in _PAIRED for _twin in range(2)))
+
+# Every shuffle starts from this order, so it can never change.
+FRESH_DECK: Cards = (
+    *(f"{colour}-{symbol}" for colour in COLOURS for symbol in _SUIT),
+    *[WILD] * 4,
+    *[WILD_DRAW_FOUR] * 4,
+)
+CARDS: Cards = tuple(dict.fromkeys(FRESH_DECK))
+
+COLOUR_OF = {card: None if card in WILDS else card.split("-")[0] for card in CARDS}
+SYMBOL_OF = {card: card if card in WILDS else card.split("-")[1] for card in CARDS}
+POINTS = {
+    card: 50 if card in WILDS else int(symbol) if symbol.isdigit() else 20
+    for card, symbol in SYMBOL_OF.items()
+}
+
+
+@cache
+def fitting(top: Card, colour: str) -> frozenset[Card]:
+    """Every card that fits on `top` while `colour` is in play."""
+    return frozenset(
+        card
+        for card in CARDS
+        if card in WILDS or COLOUR_OF[card] == colour or SYMBOL_OF[card] == SYMBOL_OF[top]
+    )
+
+
+def points(cards: Iterable[Card]) -> int:
+    return sum(POINTS[card] for card in cards)
+
+
+def without(cards: Cards, card: Card) -> Cards:
+    """`cards` less its first copy of `card`."""
+    index = cards.index(card)
+    return cards[:index] + cards[index + 1 :]
+
+
+def spoken(card: Card) -> str:
+    """A card's name as a player says it."""
+    symbol = SYMBOL_OF[card]
+    name = {DRAW_TWO: "Draw Two", WILD_DRAW_FOUR: "Wild Draw Four"}.get(symbol, symbol.title())
+    colour = COLOUR_OF[card]
+    return f"{colour.title()} {name}" if colour else name

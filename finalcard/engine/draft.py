@@ -1,0 +1,30 @@
+"""A decision in progress: each event is applied as it is emitted, so the next rule sees it."""
+
+from typing import Any
+
+from finalcard.engine.events import SCHEMA_VERSION, TURN_SKIPPED, TURN_STARTED, Data, Event
+from finalcard.engine.evolve import apply
+from finalcard.engine.state import PLAY, State
+
+
+class Draft:
+    __slots__ = ("_cause", "events", "state")
+
+    def __init__(self, state: State, command: Data, by: str) -> None:
+        self.state = state.copy()
+        self.events: list[Event] = []
+        self._cause = (command, by)
+
+    def emit(self, kind: str, /, **data: Any) -> None:
+        data["v"] = SCHEMA_VERSION
+        if not self.events:
+            data["command"], data["by"] = self._cause
+        self.events.append(Event(kind, data))
+        apply(self.state, kind, data)
+
+    def start_turn_after(self, seat: int) -> None:
+        self.emit(TURN_STARTED, seat=self.state.after(seat), phase=PLAY)
+
+    def skip(self, seat: int) -> None:
+        self.emit(TURN_SKIPPED, seat=seat)
+        self.start_turn_after(seat)

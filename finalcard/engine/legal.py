@@ -1,0 +1,47 @@
+"""What a seat may do now. A command is accepted exactly when it is offered here."""
+
+from collections.abc import Iterable
+
+from finalcard.engine import debts, drawing, jump_in, seven_zero
+from finalcard.engine.cards import CARDS, COLOURS, WILDS, Card
+from finalcard.engine.commands import CALL, CHALLENGE, DRAW, Move
+from finalcard.engine.state import PENALTY, PLAYING, State
+
+_PLAYS = {
+    card: [Move("play", card, colour) for colour in (COLOURS if card in WILDS else [None])]
+    for card in CARDS
+}
+
+
+def legal(state: State, seat: int) -> list[Move]:
+    if state.status != PLAYING:
+        return []
+    if seat == state.turn:
+        moves = _on_turn(state, seat)
+    else:
+        moves = _plays(state, seat, jump_in.cards_to_jump_with(state, seat))
+    if state.uncalled == seat:
+        moves.append(CALL)
+    return moves
+
+
+def _on_turn(state: State, seat: int) -> list[Move]:
+    hand = dict.fromkeys(state.hands[seat])  # twins are one choice
+    if state.phase == PENALTY:
+        stacks = _plays(state, seat, [card for card in hand if debts.stacks(state, card)])
+        return [*stacks, DRAW, CHALLENGE] if debts.may_challenge(state) else [*stacks, DRAW]
+    if state.drawn:
+        return _plays(state, seat, [state.drawn]) + drawing.instead_of_playing_drawn(state)
+    fits = state.fitting
+    plays = _plays(state, seat, [card for card in hand if card in fits])
+    return plays + drawing.instead_of_playing(state, holds_a_fit=bool(plays))
+
+
+def _plays(state: State, seat: int, cards: Iterable[Card]) -> list[Move]:
+    moves: list[Move] = []
+    for card in cards:
+        if seven_zero.needs_target(state, seat, card):
+            moves += [Move("play", card, None, to) for to in range(state.seats) if to != seat]
+        else:
+            moves += _PLAYS[card]
+    return moves

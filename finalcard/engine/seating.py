@@ -1,0 +1,101 @@
+"""Who plays each seat, and the orders that change it or stop the match. Home of `turn_seconds`."""
+
+from finalcard.engine import events as ev
+from finalcard.engine.commands import BOT, PLAYER, SERVICE, TIMER, Command, Order
+from finalcard.engine.draft import Draft
+from finalcard.engine.legal import legal
+from finalcard.engine.refusals import Refusal
+from finalcard.engine.setup import LEVELS, seats_of
+from finalcard.engine.state import PLAYING, State
+
+STAND_IN_LEVEL = "smart"  # plays for the timer, and for a person who is away
+EVENT_LIMIT = 50_000
+LEAVE_REASONS = ("left", "absent")
+ABANDON_REASONS = ("idle", "voided", "event_limit")
+RESTART_REASONS = ("outage", "resumed")
+
+
+def bot_level(state: State, seat: int) -> str | None:
+    """The level of the bot that is playing `seat` now, or None if a person is."""
+    return STAND_IN_LEVEL if seat in state.away else state.setup.levels[seat]
+
+
+def people(state: State) -> list[int]:
+    return [seat for seat, level in enumerate(state.setup.levels) if level is None]
+
+
+def is_paused(state: State) -> bool:
+    """Bots do not play on while every person is away."""
+    return bool(state.away) and len(state.away) == len(people(state))
+
+
+def turn_seconds(state: State) -> int:
+    """How long the seat on turn has, or 0 if no clock is running."""
+    seconds = state.options.turn_seconds
+    return seconds if seconds and state.status == PLAYING and not is_paused(state) else 0
+
+
+def bots_to_ask(state: State) -> list[int]:
+    """The bots' seats that could act, in the order they get the chance.
+
+    The seat on turn is last, or no bot could ever call or jump in ahead of another bot.
+    """
+    if is_paused(state):
+        return []
+    seats = state.seats
+    order = [(state.turn + step * state.direction) % seats for step in range(1, seats + 1)]
+    return [seat for seat in order if bot_level(state, seat) and legal(state, seat)]
+
+
+def require_sender(state: State, command: Command) -> None:
+    seat = command.seat
+    if not 0 <= seat < state.seats:
+        allowed = False
+    elif command.by == TIMER:
+        allowed = seat == state.turn and turn_seconds(state) > 0
+    else:
+        allowed = command.by == (BOT if bot_level(state, seat) else PLAYER)
+    if not allowed:
+        raise Refusal("illegal_move", f"Seat {seat} is not the {command.by}'s to play.")
+
+
+def carry_out(draft: Draft, order: Order) -> None:
+    state = draft.state
+    match order:
+        case Order("leave", int(seat), str(reason), None, by) if (
+            seat in people(state)
+            and seat not in state.away
+            and (reason, by) in (("left", PLAYER), ("absent", SERVICE))
+        ):
+            draft.emit(ev.SEAT_LEFT, seat=seat, reason=reason)
+        case Order("return", int(seat), None, None, "player") if seat in state.away:
+            draft.emit(ev.SEAT_RETURNED, seat=seat)
+        case Order("restart_clock", None, reason, None, "service") if (
+            reason in RESTART_REASONS and turn_seconds(state)
+        ):
+            draft.emit(ev.CLOCK_RESTARTED, seat=state.turn, reason=reason)
+        case Order("abandon", None, "idle" | "voided" as reason, None, "service"):
+            abandon(draft, reason)
+        case Order("take_seat", int(seat), None, level, "player") if (
+            state.setup.parent and 0 <= seat < state.seats and level in (None, *LEVELS)
+        ):
+            _take_seat(draft, seat, level)
+        case _:
+            raise Refusal("illegal_move", f"The order to {order.type} does not apply now.")
+
+
+def abandon(draft: Draft, reason: str) -> None:
+    state = draft.state
+    losers = set() if reason == "voided" else set(state.away)
+    if reason == "idle" and bot_level(state, state.turn) is None:
+        losers.add(state.turn)
+    draft.emit(ev.MATCH_ABANDONED, reason=reason, losers=sorted(losers))
+
+
+def _take_seat(draft: Draft, seat: int, level: str | None) -> None:
+    """A branch begins: one person plays on, against bots in every other seat."""
+    levels = tuple(
+        None if other == seat else level or was or STAND_IN_LEVEL
+        for other, was in enumerate(draft.state.setup.levels)
+    )
+    draft.emit(ev.SEAT_TAKEN, seat=seat, seats=seats_of(levels))

@@ -1,0 +1,141 @@
+"""What is fixed when a match starts, and which starts are impossible."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from finalcard.engine.cards import FRESH_DECK, Cards
+from finalcard.engine.options import (
+    CALL_RULES,
+    MAX_TARGET_SCORE,
+    MAX_TURN_SECONDS,
+    MIN_TURN_SECONDS,
+    OPTION_TYPES,
+    RULESETS,
+    Options,
+)
+
+RULES_VERSION = 1
+BOTS_VERSION = 1
+LEVELS = ("casual", "smart", "master", "expert")
+DEFAULT_BOT_DELAY_MS, MAX_BOT_DELAY_MS = 900, 5000
+TEAM_SEAT_COUNTS = (4, 6)
+
+# One entry for each seat: a bot's level, or None for a person.
+Levels = tuple[str | None, ...]
+
+
+class ImpossibleSetup(ValueError):
+    def __init__(self, field: str, reason: str) -> None:
+        super().__init__(reason)
+        self.field = field
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    ruleset: str
+    options: Options
+    levels: Levels
+    bot_delay_ms: int = DEFAULT_BOT_DELAY_MS
+    practice: bool = False
+    deck: Cards = ()
+    daily: str | None = None
+    parent: Mapping[str, Any] | None = None  # of a branch: {"match": id, "at": seq}
+    rules_version: int = RULES_VERSION
+    bots_version: int = BOTS_VERSION
+
+    @classmethod
+    def of(
+        cls,
+        ruleset: str,
+        levels: Sequence[str | None],
+        overrides: Mapping[str, Any] | None = None,
+        **rest: Any,
+    ) -> "Setup":
+        """A checked setup: the rule set's options with `overrides` on top."""
+        options = replace(RULESETS[ruleset].options, **(overrides or {}))
+        setup = cls(ruleset, options, tuple(levels), **rest)
+        setup.check()
+        return setup
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Setup":
+        return cls(
+            ruleset=data["ruleset"],
+            options=Options(**data["options"]),
+            levels=levels_of(data["seats"]),
+            bot_delay_ms=data["bot_delay_ms"],
+            practice=data["practice"],
+            deck=tuple(data["deck"]),
+            daily=data["daily"],
+            parent=data["parent"],
+            rules_version=data["rules_version"],
+            bots_version=data["bots_version"],
+        )
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "ruleset": self.ruleset,
+            "options": self.options.as_data(),
+            "seats": seats_of(self.levels),
+            "bot_delay_ms": self.bot_delay_ms,
+            "practice": self.practice,
+            "deck": list(self.deck),
+            "daily": self.daily,
+            "parent": self.parent,
+            "rules_version": self.rules_version,
+            "bots_version": self.bots_version,
+        }
+
+    def check(self) -> None:
+        self._check_options()
+        self._check_seats()
+        if not 0 <= self.bot_delay_ms <= MAX_BOT_DELAY_MS:
+            raise ImpossibleSetup("bot_delay_ms", f"Choose 0 to {MAX_BOT_DELAY_MS} milliseconds.")
+        if self.deck and not self.practice:
+            raise ImpossibleSetup("deck", "Only a practice match takes a deck.")
+        for card in Counter(self.deck) - Counter(FRESH_DECK):
+            copies = FRESH_DECK.count(card)
+            raise ImpossibleSetup("deck", f"The deck has only {copies} of {card}.")
+
+    def _check_options(self) -> None:
+        options = self.options
+        for name, kind in OPTION_TYPES.items():
+            if type(getattr(options, name)) is not kind:
+                raise ImpossibleSetup(f"options.{name}", f"{name} must be a {kind.__name__}.")
+        if not 0 <= options.target_score <= MAX_TARGET_SCORE:
+            raise ImpossibleSetup(
+                "options.target_score", f"target_score is 0 (one round) to {MAX_TARGET_SCORE}."
+            )
+        if options.call not in CALL_RULES:
+            raise ImpossibleSetup("options.call", f"call is one of {', '.join(CALL_RULES)}.")
+        if options.turn_seconds and not (
+            MIN_TURN_SECONDS <= options.turn_seconds <= MAX_TURN_SECONDS
+        ):
+            raise ImpossibleSetup(
+                "options.turn_seconds",
+                f"turn_seconds is 0 (off), or {MIN_TURN_SECONDS} to {MAX_TURN_SECONDS}.",
+            )
+
+    def _check_seats(self) -> None:
+        preset, seats = RULESETS[self.ruleset], len(self.levels)
+        if not preset.min_seats <= seats <= preset.max_seats:
+            raise ImpossibleSetup(
+                "seats",
+                f"{self.ruleset} takes {preset.min_seats} to {preset.max_seats} seats,"
+                f" not {seats}.",
+            )
+        if self.options.teams and seats not in TEAM_SEAT_COUNTS:
+            raise ImpossibleSetup("options.teams", f"teams needs 4 or 6 seats, not {seats}.")
+        for level in self.levels:
+            if level is not None and level not in LEVELS:
+                raise ImpossibleSetup("seats", f"There is no bot level {level}.")
+
+
+def seats_of(levels: Levels) -> list[dict[str, str]]:
+    return [{"kind": "bot", "level": level} if level else {"kind": "human"} for level in levels]
+
+
+def levels_of(seats: Sequence[Mapping[str, str]]) -> Levels:
+    return tuple(seat.get("level") for seat in seats)

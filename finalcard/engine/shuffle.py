@@ -1,0 +1,24 @@
+"""All chance, derived from the match's seed in a way that any language can repeat."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+
+from finalcard.engine.cards import Card, Cards
+
+SEED_BYTES = 32
+
+
+def shuffled(cards: Sequence[Card], seed: bytes, round_number: int, shuffle: int) -> Cards:
+    prefix = b"shuffle:%d:%d:" % (round_number, shuffle)
+    keys = [hmac.digest(seed, prefix + b"%d" % index, "sha256") for index in range(len(cards))]
+    return tuple(card for _key, card in sorted(zip(keys, cards, strict=True)))
+
+
+def bot_chance(seed: bytes, turn_id: int, seat: int) -> bytes:
+    """32 bytes for one bot's choice, from which the seed cannot be recovered."""
+    return hmac.digest(seed, b"bot:%d:%d" % (turn_id, seat), "sha256")
+
+
+def seed_hash(seed: bytes) -> str:
+    return hashlib.sha256(seed).hexdigest()

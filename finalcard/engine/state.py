@@ -1,0 +1,73 @@
+"""Everything true of a match at one moment, secrets included."""
+
+from dataclasses import dataclass, fields
+from operator import attrgetter
+
+from finalcard.engine.cards import Card, Cards, fitting
+from finalcard.engine.events import Data
+from finalcard.engine.options import Options
+from finalcard.engine.setup import Setup
+
+PLAYING, FINISHED, ABANDONED = STATUSES = ("playing", "finished", "abandoned")
+PLAY, DRAWN, PENALTY = PHASES = ("play", "drawn", "penalty")
+
+NOT_STARTED = Setup("", Options(), ())
+
+
+@dataclass(slots=True)
+class State:
+    """Only `evolve` assigns to a state. No field's value is ever mutated, so copies are cheap."""
+
+    seed: bytes
+    setup: Setup = NOT_STARTED
+    version: int = 0
+    status: str = PLAYING
+    scores: tuple[int, ...] = ()
+    away: tuple[int, ...] = ()
+    winners: tuple[int, ...] = ()
+    last_round: Data | None = None
+    turn_id: int = 1
+
+    round: int = 0
+    round_seq: int = 0  # the event that dealt this round
+    first: int = 0
+    shuffles: int = 0
+    hands: tuple[Cards, ...] = ()
+    pile: Cards = ()  # top card first
+    discards: Cards = ()  # top card last
+    colour: str = ""
+    direction: int = 1
+    turn: int = 0
+    phase: str = PLAY
+    drawn: Card | None = None
+    debt: int = 0
+    uncalled: int | None = None
+    passes: int = 0
+    last_player: int = 0
+    bluff: bool = False  # of the top card, when it is a Wild Draw Four
+
+    def copy(self) -> "State":
+        return State(*_every_field(self))
+
+    @property
+    def options(self) -> Options:
+        return self.setup.options
+
+    @property
+    def seats(self) -> int:
+        return len(self.hands)
+
+    @property
+    def top(self) -> Card:
+        return self.discards[-1]
+
+    @property
+    def fitting(self) -> frozenset[Card]:
+        return fitting(self.discards[-1], self.colour)
+
+    def after(self, seat: int) -> int:
+        """The next seat in the direction of play."""
+        return (seat + self.direction) % len(self.hands)
+
+
+_every_field = attrgetter(*(field.name for field in fields(State)))
