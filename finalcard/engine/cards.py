@@ -52,7 +52,10 @@ def without(cards: Cards, card: Card) -> Cards:
 
 def spoken(card: Card) -> str:
     """A card's name as a player says it."""
-    symbol = SYMBOL_OF[card]
-    name = {DRAW_TWO: "Draw Two", WILD_DRAW_FOUR: "Wild Draw Four"}.get(symbol, symbol.title())
-    colour = COLOUR_OF[card]
+    colour, name = COLOUR_OF[card], spoken_symbol(card)
     return f"{colour.title()} {name}" if colour else name
+
+
+def spoken_symbol(card: Card) -> str:
+    symbol = SYMBOL_OF[card]
+    return {DRAW_TWO: "Draw Two", WILD_DRAW_FOUR: "Wild Draw Four"}.get(symbol, symbol.title())

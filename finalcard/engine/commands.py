@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from finalcard.engine.cards import Card
+from finalcard.engine.cards import CARDS, COLOURS, Card
 
 MOVE_TYPES = ("play", "draw", "pass", "call", "challenge")
 TURN_MOVES = frozenset(MOVE_TYPES) - {"call"}  # these raise `turn_id`
@@ -71,9 +71,42 @@ class Order(NamedTuple):
 
 
 def stored_command(data: Mapping[str, Any]) -> Command | Order:
-    """The command or order kept in the data of the first event that it caused."""
+    """The command or order kept in the data of the first event that it caused.
+
+    An audit reads logs from anywhere, so whatever the engine could not have stored is an error.
+    """
     kept, by = data["command"], data["by"]
+    if by not in SENDERS:
+        raise ValueError(f"There is no sender {by!r}.")
+    if not isinstance(kept, Mapping):
+        raise TypeError("A command is an object.")
+    for name, value in kept.items():
+        if name not in _STORED_FIELDS:
+            raise ValueError(f"A command has no field {name!r}.")
+        kind, choices = _STORED_FIELDS[name]
+        if type(value) is not kind or (choices and value not in choices):
+            raise ValueError(f"A command's {name} cannot be {value!r}.")
+    command: Command | Order
     if kept["type"] in ORDER_TYPES:
-        return Order(**kept, by=by)
-    move = Move(kept["type"], kept.get("card"), kept.get("colour"), kept.get("target"))
-    return Command(kept["seat"], move, kept.get("call", False), by)
+        command = Order(kept["type"], kept.get("seat"), kept.get("reason"), kept.get("level"), by)
+    else:
+        move = Move(kept["type"], kept.get("card"), kept.get("colour"), kept.get("target"))
+        if (move.type == "play") != (move.card is not None):
+            raise ValueError("A play names its card, and no other move does.")
+        command = Command(kept["seat"], move, kept.get("call", False), by)
+    if command.as_data() != kept:
+        raise ValueError(f"The command to {kept['type']} has a field that is never stored with it.")
+    return command
+
+
+# Each field's exact type, since True == 1 == 1.0, and its values where they are few.
+_STORED_FIELDS: dict[str, tuple[type, tuple[str, ...]]] = {
+    "type": (str, MOVE_TYPES + ORDER_TYPES),
+    "seat": (int, ()),
+    "card": (str, CARDS),
+    "colour": (str, COLOURS),
+    "target": (int, ()),
+    "call": (bool, ()),
+    "reason": (str, ()),
+    "level": (str, ()),
+}

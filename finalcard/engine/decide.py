@@ -54,11 +54,12 @@ def decide(state: State, command: Command | Order) -> Decision:
 
 
 def _accepted(state: State, command: Command) -> Command:
-    seating.require_sender(state, command)
     refusals.require_current_turn(state, command)
+    refusals.require_seat(state, command.seat)
     command = _trimmed(state, command)
     if command.move not in legal(state, command.seat):
         raise refusals.explain(state, command)
+    seating.require_sender(state, command)
     return command
 
 
@@ -69,7 +70,7 @@ def _trimmed(state: State, command: Command) -> Command:
         return Command(seat, Move(kind), False, command.by)
     if card not in WILDS:
         colour = None
-    if target is not None and not seven_zero.needs_target(state, seat, card):
+    if type(target) is not int or not seven_zero.needs_target(state, seat, card):
         target = None
     call = command.call and calling.leaves_one_card(state, seat, card)
     return Command(seat, Move(kind, card, colour, target), bool(call), command.by)

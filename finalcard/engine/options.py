@@ -24,8 +24,22 @@ class Options:
     def as_data(self) -> dict[str, int | bool | str]:
         return {name: getattr(self, name) for name in OPTION_TYPES}
 
+    def as_stored(self) -> dict[str, int | bool | str]:
+        """A newer option is stored only when set, so a log from before it still verifies."""
+        return {
+            name: value
+            for name, value in self.as_data().items()
+            if name in _ALWAYS_STORED or value != getattr(Options(), name)
+        }
+
 
 OPTION_TYPES: dict[str, type] = {field.name: type(field.default) for field in fields(Options)}
+
+# The options of schema version 1. This never grows.
+_ALWAYS_STORED = frozenset(
+    {"target_score", "draw_when_able", "call", "challenge", "stacking", "jump_in"}
+    | {"seven_zero", "force_play", "draw_to_play", "teams", "turn_seconds"}
+)
 
 
 @dataclass(frozen=True, slots=True)

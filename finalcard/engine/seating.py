@@ -4,7 +4,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.commands import BOT, PLAYER, SERVICE, TIMER, Command, Order
 from finalcard.engine.draft import Draft
 from finalcard.engine.legal import legal
-from finalcard.engine.refusals import Refusal
+from finalcard.engine.refusals import Refusal, require_seat
 from finalcard.engine.setup import LEVELS, seats_of
 from finalcard.engine.state import PLAYING, State
 
@@ -13,6 +13,14 @@ EVENT_LIMIT = 50_000
 LEAVE_REASONS = ("left", "absent")
 ABANDON_REASONS = ("idle", "voided", "event_limit")
 RESTART_REASONS = ("outage", "resumed")
+
+_ORDER_RULES = {
+    "leave": "Only a person who is at the table can leave it.",
+    "return": "Only a person who is away can take their seat back.",
+    "restart_clock": "Only the service restarts a clock, and only one that is running.",
+    "abandon": "Only the service abandons a match, when it is idle or voided.",
+    "take_seat": "A seat can be taken only in a branch, against a known level of bot.",
+}
 
 
 def bot_level(state: State, seat: int) -> str | None:
@@ -48,19 +56,20 @@ def bots_to_ask(state: State) -> list[int]:
 
 
 def require_sender(state: State, command: Command) -> None:
-    seat = command.seat
-    if not 0 <= seat < state.seats:
-        allowed = False
-    elif command.by == TIMER:
-        allowed = seat == state.turn and turn_seconds(state) > 0
-    else:
-        allowed = command.by == (BOT if bot_level(state, seat) else PLAYER)
-    if not allowed:
-        raise Refusal("illegal_move", f"Seat {seat} is not the {command.by}'s to play.")
+    seat, by = command.seat, command.by
+    if by == (BOT if bot_level(state, seat) else PLAYER):
+        return
+    if by == TIMER and seat == state.turn and turn_seconds(state):
+        return
+    if by == PLAYER and seat in state.away:
+        raise Refusal("illegal_move", "A bot is playing your seat: return to it first.")
+    raise Refusal("illegal_move", f"Seat {seat} is not the {by}'s to play.")
 
 
 def carry_out(draft: Draft, order: Order) -> None:
     state = draft.state
+    if order.seat is not None:
+        require_seat(state, order.seat)
     match order:
         case Order("leave", int(seat), str(reason), None, by) if (
             seat in people(state)
@@ -77,19 +86,27 @@ def carry_out(draft: Draft, order: Order) -> None:
         case Order("abandon", None, "idle" | "voided" as reason, None, "service"):
             abandon(draft, reason)
         case Order("take_seat", int(seat), None, level, "player") if (
-            state.setup.parent and 0 <= seat < state.seats and level in (None, *LEVELS)
+            state.setup.parent and level in (None, *LEVELS)
         ):
             _take_seat(draft, seat, level)
         case _:
-            raise Refusal("illegal_move", f"The order to {order.type} does not apply now.")
+            raise Refusal("illegal_move", _ORDER_RULES.get(order.type, "There is no such order."))
 
 
 def abandon(draft: Draft, reason: str) -> None:
-    state = draft.state
-    losers = set() if reason == "voided" else set(state.away)
+    draft.emit(ev.MATCH_ABANDONED, reason=reason, losers=sorted(_to_blame(draft.state, reason)))
+
+
+def _to_blame(state: State, reason: str) -> set[int]:
+    """Whoever left or stalled the match."""
+    if reason == "voided":
+        return set()
+    if reason == "idle" and turn_seconds(state):
+        # The timer kept the turns coming, so nobody was waiting for anyone: they had all gone.
+        return set(people(state))
     if reason == "idle" and bot_level(state, state.turn) is None:
-        losers.add(state.turn)
-    draft.emit(ev.MATCH_ABANDONED, reason=reason, losers=sorted(losers))
+        return {*state.away, state.turn}
+    return set(state.away)
 
 
 def _take_seat(draft: Draft, seat: int, level: str | None) -> None:

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
-from finalcard.engine.cards import FRESH_DECK, Cards
+from finalcard.engine.cards import CARDS, FRESH_DECK, Cards
 from finalcard.engine.options import (
     CALL_RULES,
     MAX_TARGET_SCORE,
@@ -14,6 +15,7 @@ from finalcard.engine.options import (
     OPTION_TYPES,
     RULESETS,
     Options,
+    Ruleset,
 )
 
 RULES_VERSION = 1
@@ -21,6 +23,7 @@ BOTS_VERSION = 1
 LEVELS = ("casual", "smart", "master", "expert")
 DEFAULT_BOT_DELAY_MS, MAX_BOT_DELAY_MS = 900, 5000
 TEAM_SEAT_COUNTS = (4, 6)
+_TYPE_WORDS = {bool: "true or false", int: "a whole number", str: "a name"}
 
 # One entry for each seat: a bot's level, or None for a person.
 Levels = tuple[str | None, ...]
@@ -54,17 +57,26 @@ class Setup:
         **rest: Any,
     ) -> "Setup":
         """A checked setup: the rule set's options with `overrides` on top."""
-        options = replace(RULESETS[ruleset].options, **(overrides or {}))
+        for name in overrides or ():
+            if name not in OPTION_TYPES:
+                raise ImpossibleSetup(f"options.{name}", f"There is no option {name}.")
+        options = replace(_preset(ruleset).options, **(overrides or {}))
         setup = cls(ruleset, options, tuple(levels), **rest)
         setup.check()
         return setup
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Setup":
+        """Reads what `as_data` wrote. It applies no rule: that is left to `check`."""
+        levels = levels_of(data["seats"])
+        if seats_of(levels) != data["seats"]:
+            raise ImpossibleSetup("seats", "Each seat is a person, or a bot with its level.")
+        if not isinstance(data["deck"], list):
+            raise ImpossibleSetup("deck", "A deck is a list of cards.")
         return cls(
             ruleset=data["ruleset"],
             options=Options(**data["options"]),
-            levels=levels_of(data["seats"]),
+            levels=levels,
             bot_delay_ms=data["bot_delay_ms"],
             practice=data["practice"],
             deck=tuple(data["deck"]),
@@ -77,7 +89,7 @@ class Setup:
     def as_data(self) -> dict[str, Any]:
         return {
             "ruleset": self.ruleset,
-            "options": self.options.as_data(),
+            "options": self.options.as_stored(),
             "seats": seats_of(self.levels),
             "bot_delay_ms": self.bot_delay_ms,
             "practice": self.practice,
@@ -91,10 +103,34 @@ class Setup:
     def check(self) -> None:
         self._check_options()
         self._check_seats()
-        if not 0 <= self.bot_delay_ms <= MAX_BOT_DELAY_MS:
+        self._check_origin()
+        self._check_deck()
+        if type(self.bot_delay_ms) is not int or not 0 <= self.bot_delay_ms <= MAX_BOT_DELAY_MS:
             raise ImpossibleSetup("bot_delay_ms", f"Choose 0 to {MAX_BOT_DELAY_MS} milliseconds.")
+
+    def _check_origin(self) -> None:
+        if not _counts_from_one(self.rules_version) or self.rules_version > RULES_VERSION:
+            raise ImpossibleSetup(
+                "rules_version", f"This release has no rules of version {self.rules_version!r}."
+            )
+        # No rule depends on the bots, so a log played by newer ones can still be audited.
+        if not _counts_from_one(self.bots_version):
+            raise ImpossibleSetup("bots_version", "bots_version counts from 1.")
+        if type(self.practice) is not bool:
+            raise ImpossibleSetup("practice", "practice is true or false.")
+        if self.daily is not None and not _is_day(self.daily):
+            raise ImpossibleSetup("daily", "daily is a date, as YYYY-MM-DD.")
+        if self.parent is not None and not _is_parent(self.parent):
+            raise ImpossibleSetup("parent", "parent names a match and one of its events.")
+        if self.parent and not self.practice:
+            raise ImpossibleSetup("parent", "A branch is a practice match.")
+
+    def _check_deck(self) -> None:
         if self.deck and not self.practice:
             raise ImpossibleSetup("deck", "Only a practice match takes a deck.")
+        for card in self.deck:
+            if card not in CARDS:
+                raise ImpossibleSetup("deck", f"There is no card {card}.")
         for card in Counter(self.deck) - Counter(FRESH_DECK):
             copies = FRESH_DECK.count(card)
             raise ImpossibleSetup("deck", f"The deck has only {copies} of {card}.")
@@ -103,7 +139,7 @@ class Setup:
         options = self.options
         for name, kind in OPTION_TYPES.items():
             if type(getattr(options, name)) is not kind:
-                raise ImpossibleSetup(f"options.{name}", f"{name} must be a {kind.__name__}.")
+                raise ImpossibleSetup(f"options.{name}", f"{name} is {_TYPE_WORDS[kind]}.")
         if not 0 <= options.target_score <= MAX_TARGET_SCORE:
             raise ImpossibleSetup(
                 "options.target_score", f"target_score is 0 (one round) to {MAX_TARGET_SCORE}."
@@ -119,7 +155,7 @@ class Setup:
             )
 
     def _check_seats(self) -> None:
-        preset, seats = RULESETS[self.ruleset], len(self.levels)
+        preset, seats = _preset(self.ruleset), len(self.levels)
         if not preset.min_seats <= seats <= preset.max_seats:
             raise ImpossibleSetup(
                 "seats",
@@ -133,9 +169,35 @@ class Setup:
                 raise ImpossibleSetup("seats", f"There is no bot level {level}.")
 
 
+def _preset(ruleset: object) -> Ruleset:
+    if not isinstance(ruleset, str) or ruleset not in RULESETS:
+        raise ImpossibleSetup("ruleset", f"There is no rule set {ruleset}.")
+    return RULESETS[ruleset]
+
+
+def _counts_from_one(value: object) -> bool:
+    return type(value) is int and value >= 1
+
+
+def _is_day(value: object) -> bool:
+    try:
+        return isinstance(value, str) and date.fromisoformat(value).isoformat() == value
+    except ValueError:
+        return False
+
+
+def _is_parent(value: object) -> bool:
+    return (
+        isinstance(value, Mapping)
+        and value.keys() == {"match", "at"}
+        and isinstance(value["match"], str)
+        and _counts_from_one(value["at"])
+    )
+
+
 def seats_of(levels: Levels) -> list[dict[str, str]]:
     return [{"kind": "bot", "level": level} if level else {"kind": "human"} for level in levels]
 
 
 def levels_of(seats: Sequence[Mapping[str, str]]) -> Levels:
-    return tuple(seat.get("level") for seat in seats)
+    return tuple(seat["level"] if seat["kind"] == "bot" else None for seat in seats)

@@ -66,9 +66,11 @@ SHOWN: dict[str, dict[str, Shown]] = {
 
 
 def hands_seen(setup: Setup, viewer: Viewer) -> Container[int]:
-    if viewer is None:
-        return ()
-    return range(len(setup.levels)) if viewer == ALL else teams.side(setup, viewer)
+    seats = range(len(setup.levels))
+    if viewer == ALL:
+        return seats
+    # A number that is no seat is still odd or even, and must not join a team by it.
+    return teams.side(setup, viewer) if viewer is not None and viewer in seats else ()
 
 
 def redact(event: Fact, setup: Setup, viewer: Viewer) -> Data:
