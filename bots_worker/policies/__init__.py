@@ -1,0 +1,1 @@
+"""How bots choose: pure functions from what a seat has seen to a command."""
