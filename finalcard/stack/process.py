@@ -1,6 +1,7 @@
 """A child process that can be stopped, killed and restarted, and dies with its launcher."""
 
 import ctypes
+import math
 import os
 import resource
 import signal
@@ -38,10 +39,10 @@ def launch(
 ) -> subprocess.Popen[bytes]:
     """Start a child in a session of its own, so that Ctrl-C reaches the launcher alone."""
     parent = os.getpid()
+    options.setdefault("stdin", subprocess.DEVNULL)
     return _launcher.submit(
         lambda: subprocess.Popen(
             command,
-            stdin=subprocess.DEVNULL,
             start_new_session=True,
             # Popen calls this after changing user, which would have cleared the signal.
             preexec_fn=lambda: die_with(parent, death_signal),
@@ -119,6 +120,15 @@ class Child:
         if not self.running:
             raise self.failure()
 
+    def finish(self) -> None:
+        """Wait for a process that does one job, and raise its failure."""
+        try:
+            wait_until(lambda: not self.running, math.inf)
+            if self.exit_code != 0:
+                raise self.failure()
+        finally:
+            self.kill()
+
     def ask_to_stop(self) -> None:
         if self._process:
             self._process.send_signal(self.stop_signal)
@@ -170,3 +180,11 @@ class Child:
                 self._process = launch(command, self.death_signal, **options)
             except OSError as error:
                 raise StackError(f"Cannot run {command[0]}: {error.strerror}.") from error
+
+
+def stop_all(children: Sequence[Child]) -> None:
+    """Stop them side by side, so that their grace periods overlap."""
+    for child in children:
+        child.ask_to_stop()
+    for child in children:
+        child.wait_or_kill()

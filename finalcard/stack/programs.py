@@ -3,13 +3,12 @@
 import asyncio
 import os
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
 
-from finalcard.stack.errors import StackError
+from finalcard.stack.errors import StackError, say
 from finalcard.stack.files import locked
 
 POSTGRES_MAJOR = 18
@@ -62,7 +61,7 @@ def _is_complete(prefix: Path) -> bool:
 def _install(prefix: Path, packages: Sequence[str]) -> None:
     channel = os.environ.get("FINALCARD_CONDA_CHANNEL") or "conda-forge"
     wanted = " and ".join(packages)
-    print(f"Fetching {wanted} into {prefix.parent} (once)", file=sys.stderr, flush=True)
+    say(f"Fetching {wanted} into {prefix.parent} (once)")
     downloads = prefix.with_name(f"{prefix.name}.downloads")
     shutil.rmtree(prefix, ignore_errors=True)
     try:

@@ -13,13 +13,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import psycopg
-from psycopg.conninfo import make_conninfo
-
 from finalcard.stack.errors import StackError
 from finalcard.stack.files import try_lock
-from finalcard.stack.process import Child, wait_until
-from finalcard.stack.programs import cache_folder, program
+from finalcard.stack.process import Child, stop_all, wait_until
+from finalcard.stack.programs import POSTGRES_MAJOR, cache_folder, program
 
 DATABASE = ROLE = "finalcard"
 POSTGRES_PORT = 5432  # Only names the socket; nothing listens on TCP.
@@ -99,12 +96,13 @@ class Postgres(Server):
     @property
     def conninfo(self) -> str:
         """For psycopg and Postgres's own tools, which do not read a socket's URL as Django does."""
-        return make_conninfo(host=str(self.sockets), port=POSTGRES_PORT, user=ROLE, dbname=DATABASE)
+        return f"postgres://{ROLE}@{quote(str(self.sockets), safe='')}:{POSTGRES_PORT}/{DATABASE}"
 
     def spawn(self) -> None:
         if not self.data.exists():
             self._create_cluster()
         self._check_owner()
+        self._check_version()
         settings = POSTGRES_SETTINGS | ({} if self.fsync else WITHOUT_FSYNC)
         settings["unix_socket_directories"] = f'"{self.sockets}"'
         with self._claim(self.data) as (path, descriptor):
@@ -115,21 +113,11 @@ class Postgres(Server):
             self._run("postgres", "-D", path, *options, pass_fds=[descriptor])
 
     def answers(self) -> bool:
+        # The last line of this file is the server's state; `pg_ctl --wait` reads it too.
         try:
-            self._connect().close()
-        except psycopg.OperationalError:
+            return (self.data / "postmaster.pid").read_bytes().split()[-1:] == [b"ready"]
+        except FileNotFoundError:
             return False
-        return True
-
-    def start(self) -> None:
-        super().start()
-        with self._connect() as connection:
-            found = connection.execute("SELECT 1 FROM pg_database WHERE datname = %s", [DATABASE])
-            if not found.fetchone():
-                connection.execute(f"CREATE DATABASE {DATABASE}")
-
-    def _connect(self) -> psycopg.Connection:
-        return psycopg.connect(self.conninfo, dbname="postgres", autocommit=True)
 
     def _create_cluster(self) -> None:
         # Built aside, so that an interrupted first run leaves no half-made cluster.
@@ -137,8 +125,8 @@ class Postgres(Server):
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700, parents=True)
         _hand_over(draft)
-        with self._claim(draft) as (path, descriptor):
-            self._run(
+        with self._claim(draft) as (path, descriptor), tempfile.TemporaryFile() as sql:
+            self._run_to_end(
                 "initdb",
                 f"--pgdata={path}",
                 f"--username={ROLE}",
@@ -152,10 +140,15 @@ class Postgres(Server):
                 *([] if self.fsync else ["--no-sync"]),
                 pass_fds=[descriptor],
             )
-        wait_until(lambda: not self.running, self.start_seconds)
-        if self.exit_code != 0:
-            raise self.failure()
+            sql.write(f"CREATE DATABASE {DATABASE}\n".encode())
+            sql.seek(0)
+            options = ["--exit_on_error=on", f"--fsync={self.fsync}", "-D", path, "postgres"]
+            self._run_to_end("postgres", "--single", *options, stdin=sql, pass_fds=[descriptor])
         draft.rename(self.data)
+
+    def _run_to_end(self, name: str, *arguments: str, **options: Any) -> None:
+        self._run(name, *arguments, **options)
+        self.finish()
 
     def _check_owner(self) -> None:
         account = server_account()
@@ -165,6 +158,17 @@ class Postgres(Server):
                 _hand_over(path)
         elif owner != (account.pw_uid if account else os.geteuid()):
             raise StackError(f"{self.data} belongs to user {owner}; run as that user.")
+
+    def _check_version(self) -> None:
+        try:
+            major = (self.data / "PG_VERSION").read_text().strip()
+        except FileNotFoundError:
+            raise StackError(f"{self.data} exists but is not a Postgres cluster.") from None
+        if major != str(POSTGRES_MAJOR):
+            raise StackError(
+                f"{self.data} was made by Postgres {major}, and this release runs "
+                f"{POSTGRES_MAJOR}: back it up with the release that made it, then restore."
+            )
 
     @contextmanager
     def _claim(self, folder: Path) -> Iterator[tuple[str, int]]:
@@ -251,15 +255,16 @@ class Servers:
             *([] if broker_url else [self.valkey]),
         ]
 
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"DATABASE_URL": self.database_url, "BROKER_URL": self.broker_url}
+
     def start(self) -> None:
         for server in self.embedded:
             server.start()
 
     def stop(self) -> None:
-        for server in self.embedded:
-            server.ask_to_stop()
-        for server in self.embedded:
-            server.wait_or_kill()
+        stop_all(self.embedded)
         shutil.rmtree(self.sockets, ignore_errors=True)
 
     def __enter__(self) -> "Servers":

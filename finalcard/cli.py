@@ -1,0 +1,85 @@
+"""The command line: finds a command its database, broker and secrets, then hands over to Django."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from finalcard.stack.environment import service_environment
+from finalcard.stack.errors import StackError
+from finalcard.stack.folder import DataFolder, add_folder_argument
+
+# These run without loading Django, so that they start quickly and stay small.
+STACK_COMMANDS = {"up", "web", "backup", "restore"}
+# These touch no database, network or data folder; `bench` and `faults` make a stack of their own.
+SELF_CONTAINED = {
+    *("arena", "bench", "faults", "tune", "verify"),
+    *("check", "findstatic", "makemigrations", "spectacular", "startapp"),
+}
+SERVING = {"worker", "scheduler"}
+PACKAGES_WITH_COMMANDS = (
+    *("finalcard", "api", "replays", "bots_worker"),
+    *("django", "rest_framework", "drf_spectacular"),
+)
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "finalcard.settings")
+    try:
+        run(Path(sys.argv[0]).name, sys.argv[1:])
+    except StackError as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def run(program: str, arguments: list[str]) -> None:
+    shared = argparse.ArgumentParser(prog=program, add_help=False, allow_abbrev=False)
+    add_folder_argument(shared)
+    chosen, arguments = shared.parse_known_args(arguments)
+    name = arguments[0] if arguments else "help"
+
+    if name in ("version", "--version"):
+        print(version("finalcard"))
+    elif name in STACK_COMMANDS:
+        command = import_module(f"finalcard.stack.{name}")
+        parser = argparse.ArgumentParser(
+            prog=f"{program} {name}", description=command.__doc__, parents=[shared]
+        )
+        command.add_arguments(parser)
+        command.run(parser.parse_args(arguments[1:], chosen))
+    elif needs_database(name, arguments):
+        folder = DataFolder.last_used(chosen.data_dir)
+        with service_environment(folder, name, serving=name in SERVING) as environment:
+            os.environ.update(environment)
+            run_django(program, arguments)
+    else:
+        run_django(program, arguments)
+
+
+def needs_database(name: str, arguments: list[str]) -> bool:
+    if {"-h", "--help"} & set(arguments):
+        return False
+    if name in SELF_CONTAINED:
+        return name == "check" and any(word.startswith("--database") for word in arguments)
+    return is_command(name)
+
+
+def is_command(name: str) -> bool:
+    """Asked before the settings can load, so that a typing mistake starts no server."""
+    if not name.isidentifier():
+        return False
+    specs = filter(None, map(find_spec, PACKAGES_WITH_COMMANDS))
+    return any(
+        any(Path(root).glob(f"{app}management/commands/{name}.py"))
+        for spec in specs
+        for root in spec.submodule_search_locations or ()
+        for app in ("", "*/", "contrib/*/")
+    )
+
+
+def run_django(program: str, arguments: list[str]) -> None:
+    import_module("django.core.management").execute_from_command_line([program, *arguments])

@@ -1,0 +1,37 @@
+"""Save the database, the signing keys and the secret key in one file, running or not."""
+
+import os
+import tempfile
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from finalcard.stack import archive, keys
+from finalcard.stack.database import Database
+from finalcard.stack.environment import server_urls
+from finalcard.stack.errors import StackError
+from finalcard.stack.folder import DataFolder
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="the archive to write; it must not exist")
+
+
+def run(options: Namespace) -> None:
+    file: Path = options.file
+    folder = DataFolder.last_used(options.data_dir)
+    if os.path.lexists(file):
+        raise StackError(f"{file} already exists; choose another name.")
+    if not (os.environ.get("DATABASE_URL") or folder.running() or folder.cluster.exists()):
+        raise StackError(f"{folder.path} holds no database to back up.")
+    keys.require(folder)
+    try:
+        # Beside the archive, where there is room for it; the temporary folder may be small.
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as work:
+            for name, text in keys.in_use(folder).items():
+                (Path(work) / name).write_text(f"{text}\n", encoding="utf-8")
+            with server_urls(folder, "backup") as urls:
+                Database(urls["DATABASE_URL"]).dump(Path(work) / archive.DUMP)
+            archive.pack(Path(work), file)
+    except OSError as error:
+        raise StackError(f"Cannot write {file}: {error.strerror}.") from error
+    print(f"Saved {file} ({file.stat().st_size:,} bytes). It holds the keys: keep it private.")

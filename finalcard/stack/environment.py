@@ -1,0 +1,83 @@
+"""Gives a command its database, broker and secrets, starting the embedded servers if need be."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from finalcard.stack import keys
+from finalcard.stack.errors import StackError, say
+from finalcard.stack.files import try_lock
+from finalcard.stack.folder import DataFolder
+from finalcard.stack.process import wait_until
+from finalcard.stack.roles import migrate
+
+URL_NAMES = ("DATABASE_URL", "BROKER_URL")
+OWNER_WAIT_SECONDS = 600  # Long enough for another command's first download.
+
+
+@contextmanager
+def service_environment(
+    folder: DataFolder, command: str, *, serving: bool = False
+) -> Iterator[dict[str, str]]:
+    """The variables that the settings need, good for as long as the block lasts."""
+    if serving and (os.environ.get("DATABASE_URL") or folder.running()):
+        # The database may be shared: a key made up here would sign matches that no other
+        # process can vouch for.
+        keys.require(folder)
+    elif not folder.running():
+        keys.generate_missing(folder)
+    if secrets := keys.environment(folder):
+        folder.announce()
+    with server_urls(folder, command, migrate_with=secrets) as urls:
+        yield urls | secrets
+
+
+@contextmanager
+def server_urls(
+    folder: DataFolder, command: str, migrate_with: dict[str, str] | None = None
+) -> Iterator[dict[str, str]]:
+    """DATABASE_URL and BROKER_URL: as given, else the folder's owner's, else our own servers'.
+
+    A new embedded database is migrated if `migrate_with` gives the secrets to do it with.
+    """
+    given = {name: os.environ[name] for name in URL_NAMES if os.environ.get(name)}
+    if len(given) == len(URL_NAMES):
+        yield given
+        return
+
+    folder.announce()
+    with folder.lock_file("guests") as guests, folder.lock_file("owner") as owner:
+        fcntl.flock(guests, fcntl.LOCK_SH)
+        if borrowed := _borrow_or_own(folder, owner.fileno()):
+            yield borrowed | given
+            return
+
+        with folder.servers(command) as servers:
+            is_new = "DATABASE_URL" not in given and not folder.migrated_mark.exists()
+            if is_new and migrate_with is not None:
+                migrate(os.environ | servers.environment | migrate_with)
+                folder.migrated_mark.touch()
+            folder.publish(command, servers, servers.embedded, ready=True)
+            try:
+                yield servers.environment
+            finally:
+                if not try_lock(guests.fileno()):
+                    say("Waiting for the other commands that are using this one's servers")
+                    fcntl.flock(guests, fcntl.LOCK_EX)
+
+
+def _borrow_or_own(folder: DataFolder, owner_lock: int) -> dict[str, str]:
+    """The URLs of the folder's running servers, or none once the lock is ours."""
+    urls: dict[str, str] = {}
+
+    def settled() -> bool:
+        if try_lock(owner_lock):
+            return True
+        if running := folder.running():
+            urls.update(running.urls)
+        return bool(urls)
+
+    if not wait_until(settled, OWNER_WAIT_SECONDS, pause=0.1):
+        raise StackError(f"Another command holds {folder.path}, and its servers have not started.")
+    return urls

@@ -1,0 +1,78 @@
+"""Run the whole service until interrupted: Postgres, Valkey, web, workers and scheduler."""
+
+import os
+import signal
+import time
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+from finalcard.stack import keys
+from finalcard.stack.errors import StackError
+from finalcard.stack.files import try_lock
+from finalcard.stack.folder import DataFolder
+from finalcard.stack.ports import add_address_arguments, claimable_address, number_up_to
+from finalcard.stack.process import raise_open_file_limit
+from finalcard.stack.supervisor import Stack
+
+WATCH_SECONDS = 0.25
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_address_arguments(parser)
+    count = number_up_to(64)
+    parser.add_argument("--web-processes", type=count, default=1, metavar="N", help="(1)")
+    parser.add_argument("--workers", type=count, default=1, metavar="N", help="for bots (1)")
+
+
+def run(options: Namespace) -> None:
+    folder = DataFolder.for_up(options.data_dir)
+    _stop_on_signals()
+    raise_open_file_limit()
+    with suppress(KeyboardInterrupt), folder.lock_file("owner") as owner:
+        if not try_lock(owner.fileno()):
+            running = folder.running()
+            holder = f"`{running.command}` (process {running.owner[0]})" if running else "a command"
+            raise StackError(f"{folder.path} is in use by {holder}; stop it or use --data-dir.")
+        folder.clear_leftovers()  # They may still hold the port.
+        options.host = claimable_address(options.host, options.port)
+        keys.generate_missing(folder)
+        _serve(folder, options)
+
+
+def _serve(folder: DataFolder, options: Namespace) -> None:
+    with (
+        folder.servers("up") as servers,
+        Stack(
+            servers,
+            os.environ | keys.environment(folder),
+            host=options.host,
+            port=options.port,
+            web_processes=options.web_processes,
+            workers=options.workers,
+        ) as stack,
+    ):
+        if servers.postgres in servers.embedded:
+            folder.migrated_mark.touch()
+        if options.data_dir or not os.environ.get("FINALCARD_DATA_DIR"):
+            folder.remember()
+        parts = list(stack.parts.values())
+        folder.publish("up", servers, parts, ready=True)
+        print(f"Final Card is running at {stack.url}", flush=True)
+        print(f"Its data is in {folder.path}. Ctrl-C stops it.", flush=True)
+        while True:
+            time.sleep(WATCH_SECONDS)
+            if stack.revive():
+                folder.publish("up", servers, parts, ready=True)
+
+
+def _stop_on_signals() -> None:
+    def interrupt(*_: object) -> None:
+        for number in STOP_SIGNALS:  # A second Ctrl-C must not cut the tidying short.
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in STOP_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, interrupt)

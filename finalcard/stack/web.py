@@ -1,0 +1,66 @@
+"""Serve the API, the streams and the pages."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from granian import Granian
+from granian.constants import Interfaces, Loops
+from granian.log import LogLevels
+
+from finalcard.stack.environment import service_environment
+from finalcard.stack.folder import DataFolder
+from finalcard.stack.ports import add_address_arguments, claimable_address, number_up_to
+from finalcard.stack.process import die_with, raise_open_file_limit
+
+CONNECTIONS_PER_PROCESS = 30_000
+GRACE_SECONDS = 2  # For requests in flight. A stream never ends by itself; its client reconnects.
+
+# The server's own few messages, in the same shape as the service's.
+LOGGING = {
+    "formatters": {
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "loggers": {"_granian": {"handlers": ["console"], "propagate": False}},
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_address_arguments(parser)
+    parser.add_argument("--processes", type=number_up_to(64), default=1, metavar="N", help="(1)")
+
+
+def run(options: Namespace) -> None:
+    host = claimable_address(options.host, options.port)
+    raise_open_file_limit()
+    folder = DataFolder.last_used(options.data_dir)
+    with service_environment(folder, "web", serving=True) as environment:
+        os.environ.update(environment)
+        server = Granian(
+            "finalcard.asgi",
+            address=host,
+            port=options.port,
+            interface=Interfaces.ASGINL,
+            loop=Loops.uvloop,
+            workers=options.processes,
+            websockets=False,
+            backlog=4096,
+            backpressure=CONNECTIONS_PER_PROCESS,
+            workers_kill_timeout=GRACE_SECONDS,
+            respawn_failed_workers=True,
+            log_level=LogLevels.error,
+            log_dictconfig=LOGGING,
+        )
+        server.serve(target_loader=partial(load_application, os.getpid()))
+
+
+def load_application(parent: int, module: str) -> Any:
+    """Runs in each serving process, so the parent never loads Django."""
+    die_with(parent)
+    return import_module(module).application
