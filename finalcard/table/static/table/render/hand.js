@@ -1,0 +1,99 @@
+// The hand at the near edge of the table: one fan, or overlapping rows when it is too long for one.
+
+import { cardBack, cardFace, cardName, sortHand } from "./cards.js";
+import { el } from "./dom.js";
+
+const NARROWEST_STRIP = 30; // pixels of each card left to tap
+const ROW_STEP = 0.44; // of a card's height: enough to read its corner
+const MOST_BACKS = 30;
+const KEY_STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -999, End: 999 };
+
+/** Twins are told apart by their order, so that each card keeps its element from view to view. */
+function keyed(cards) {
+  const seen = new Map();
+  return cards.map((card) => {
+    seen.set(card, (seen.get(card) ?? 0) + 1);
+    return { card, key: `${card} ${seen.get(card)}` };
+  });
+}
+
+export function createHand(onCard) {
+  const root = el(".hand", { role: "group", onkeydown: moveFocus, onfocusin: takeTabStop });
+  let slots = new Map();
+
+  function moveFocus(event) {
+    if (!(event.key in KEY_STEPS) || !onCard) return;
+    const all = [...slots.values()];
+    const next = all.indexOf(document.activeElement) + KEY_STEPS[event.key];
+    all[Math.max(0, Math.min(all.length - 1, next))].focus();
+    event.preventDefault();
+  }
+
+  function takeTabStop({ target }) {
+    for (const slot of root.querySelectorAll("button")) slot.tabIndex = slot === target ? 0 : -1;
+  }
+
+  function arrange() {
+    const all = [...slots.values()];
+    const [room, width] = [root.clientWidth, all[0]?.offsetWidth];
+    if (!width) return root.style.setProperty("--rows", 0);
+    const fitInRow = Math.max(2, Math.floor((room - width) / Math.max(NARROWEST_STRIP, width * 0.3)) + 1);
+    const rows = Math.ceil(all.length / fitInRow);
+    const perRow = Math.ceil(all.length / rows);
+    const step = Math.min(width * 0.74, (room - width - (rows > 1 ? 0 : 16)) / Math.max(1, perRow - 1));
+    const tilt = rows > 1 ? 0 : Math.min(2.4, 14 / perRow);
+    root.style.setProperty("--rows", (rows - 1) * ROW_STEP);
+    all.forEach((slot, index) => {
+      const row = Math.floor(index / perRow);
+      const fromMiddle = (index % perRow) - (Math.min(perRow, all.length - row * perRow) - 1) / 2;
+      const sag = (fromMiddle ** 2 * step * tilt * Math.PI) / 360;
+      slot.style.setProperty("--x", `${fromMiddle * step}px`);
+      slot.style.setProperty("--y", `${row * ROW_STEP * width * 1.5 + Math.min(sag, width * 0.2)}px`);
+      slot.style.setProperty("--tilt", `${fromMiddle * tilt}deg`);
+    });
+  }
+
+  function newSlot(card) {
+    if (card === "back") return el("span.hand-card", null, cardBack());
+    if (!onCard) return el("span.hand-card", { "data-card": card }, cardFace(card));
+    const attributes = { type: "button", "data-card": card, onclick: (event) => onCard(card, event) };
+    return el("button.hand-card", attributes, cardFace(card));
+  }
+
+  function mark(slot, card, fits, isDrawn) {
+    slot.classList.toggle("fits", fits);
+    slot.classList.toggle("drawn", isDrawn);
+    const label = [cardName(card), isDrawn && "just drawn", fits && "playable"].filter(Boolean);
+    (onCard ? slot : slot.firstChild).setAttribute("aria-label", label.join(", "));
+  }
+
+  /** Draws `cards`, or `count` backs if they are hidden, and returns the elements that are new. */
+  function draw({ cards, count, playable, drawn, label }) {
+    const hadFocus = root.contains(document.activeElement);
+    const wanted = keyed(cards ? sortHand(cards) : Array(Math.min(count, MOST_BACKS)).fill("back"));
+    const before = slots;
+    slots = new Map(wanted.map(({ card, key }) => [key, before.get(key) ?? newSlot(card)]));
+    for (const [key, slot] of before) if (!slots.has(key)) slot.remove();
+
+    const drawnKey = wanted.findLast(({ card }) => card === drawn)?.key;
+    wanted.forEach(({ card, key }, index) => {
+      const slot = slots.get(key);
+      if (root.children[index] !== slot) root.insertBefore(slot, root.children[index] ?? null);
+      if (cards) mark(slot, card, playable.has(card) && (card !== drawn || key === drawnKey), key === drawnKey);
+    });
+    root.setAttribute("aria-label", label);
+    root.classList.toggle("choosing", playable.size > 0);
+    arrange();
+
+    if (!root.contains(document.activeElement)) {
+      const first = root.querySelector("button.fits") ?? root.querySelector("button");
+      takeTabStop({ target: first });
+      if (hadFocus) first?.focus({ preventScroll: true });
+    }
+    return [...slots].filter(([key]) => !before.has(key)).map(([, slot]) => slot);
+  }
+
+  // The next frame, because arranging changes the height of the element being observed.
+  new ResizeObserver(() => requestAnimationFrame(arrange)).observe(root);
+  return { root, draw };
+}

@@ -1,0 +1,80 @@
+// One seat's plate: who sits there, their cards and score, and what is happening to them.
+
+import { cardBack, miniHand } from "./cards.js";
+import { el, fill, plural } from "./dom.js";
+import { icon } from "./icons.js";
+import { LEVEL_NAMES } from "./sentences.js";
+import { theme } from "./theme.js";
+
+const MOST_BACKS = 8;
+const HUES = [268, 172, 18, 205, 328, 96, 42, 236, 352, 148];
+
+export const teamName = (seat) => (seat % 2 ? "Team B" : "Team A");
+
+/** A round badge: a robot for a bot, and otherwise the first letter of the name. */
+export function avatar({ name, kind }, seat = 0) {
+  const face = kind === "bot" ? icon("bot") : ([...(name || "?")][0] ?? "").toUpperCase();
+  return el("span.avatar", { "aria-hidden": true, "--hue": HUES[seat % HUES.length] }, face);
+}
+
+function flag(view, number) {
+  const seat = view.seats[number];
+  if (view.winners.includes(number)) return el("span.seat-flag.is-gold", null, "Winner");
+  if (view.status !== "playing") return null;
+  if (view.uncalled === number) return el("span.seat-flag.is-red", null, "Not called");
+  if (seat.away) return el("span.seat-flag", null, "Away");
+  return seat.cards === 1 && el("span.seat-flag.is-gold", null, "Final Card!");
+}
+
+function backs(count) {
+  const shown = Math.min(count, MOST_BACKS);
+  const fanned = (_, index) => el("span", { "--place": index - (shown - 1) / 2 }, cardBack());
+  return el("span.seat-backs", null, Array.from({ length: shown }, fanned));
+}
+
+export function createSeat(number) {
+  const root = el(".seat", { role: "group", "data-seat": number });
+  let drawnAs = "";
+
+  /** `near` is the seat at the near edge, whose cards the hand shows instead. */
+  function draw(view, near) {
+    const seat = view.seats[number];
+    const name = seat.name ?? `Seat ${number}`;
+    const onTurn = view.turn === number;
+    const badge = flag(view, number);
+    const looks = JSON.stringify([seat, near, onTurn, badge?.textContent, view.options.teams, theme()]);
+    if (looks === drawnAs) return;
+    drawnAs = looks;
+
+    root.classList.toggle("on-turn", onTurn);
+    root.classList.toggle("is-away", seat.away);
+    root.classList.toggle("is-open", Boolean(seat.hand) && !near);
+    root.setAttribute("aria-label", onTurn ? `${name}, on turn` : name);
+    const role = view.options.teams ? teamName(number) : LEVEL_NAMES[seat.level];
+    fill(
+      root,
+      el(
+        "span.seat-face",
+        null,
+        !near && !seat.hand && backs(seat.cards),
+        avatar({ name, kind: seat.away ? "bot" : seat.kind }, number),
+        el("span.seat-count", { role: "img", "aria-label": plural(seat.cards, "card") }, seat.cards),
+      ),
+      el(
+        "span.seat-text",
+        { "data-team": view.options.teams ? number % 2 : null },
+        el("bdi.seat-name", { title: name }, name),
+        el(
+          "span.seat-score",
+          null,
+          `${seat.score} pts`,
+          role && el(view.options.teams ? "span.seat-team" : "span.seat-level", null, role),
+        ),
+        badge,
+      ),
+      !near && seat.hand && miniHand(seat.hand),
+    );
+  }
+
+  return { root, draw };
+}

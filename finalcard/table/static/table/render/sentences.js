@@ -1,0 +1,123 @@
+// Tells an event, redacted or full, in a plain sentence.
+//
+//   tell(event, seats, me) -> string
+//
+// `seats` is a view's `seats`, or only their names; a stand-in bot is mentioned only if the seats
+// have their `kind`. The seat `me`, if given, is called "you". The result is text, never markup.
+
+import { cardName } from "./cards.js";
+import { listed, plural } from "./dom.js";
+import { colourName } from "./theme.js";
+
+export const RULESET_NAMES = { final_card: "Final Card", ono: "ONO", scuffed: "Scuffed" };
+export const LEVEL_NAMES = { casual: "Easy", smart: "Medium", master: "Hard", expert: "Expert" };
+
+export const rulesetName = (ruleset) => RULESET_NAMES[ruleset] ?? ruleset;
+export const directionName = (direction) => (direction === -1 ? "anticlockwise" : "clockwise");
+
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
+/** A seat's name, isolated if it could reorder the sentence around it. */
+export function seatName(seats, seat) {
+  const name = (typeof seats[seat] === "string" ? seats[seat] : seats[seat]?.name) || `Seat ${seat}`;
+  return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
+}
+
+function grammar(seats, me) {
+  const who = (seat) => (seat === me ? "you" : seatName(seats, seat));
+  const Who = (seat) => (seat === me ? "You" : who(seat));
+  return {
+    who,
+    Who,
+    whose: (seat) => (seat === me ? "your" : `${who(seat)}’s`),
+    was: (seat) => (seat === me ? "were" : "was"),
+    All: (group) => listed(group.map((seat, index) => (index ? who(seat) : Who(seat)))),
+  };
+}
+
+const DRAW_REASONS = {
+  penalty: " as a penalty",
+  starter: " for the starter card",
+  caught: " for the missed call",
+  bluff: " for bluffing",
+  wrong_challenge: " for the wrong challenge",
+};
+
+const ABANDON_REASONS = {
+  idle: "The match was abandoned, because nobody had moved for too long.",
+  voided: "An admin voided the match.",
+  event_limit: "The match was abandoned, because its log reached the limit.",
+};
+
+const TELLERS = {
+  match_started: (data) =>
+    `A ${data.practice ? "practice " : ""}match of ${rulesetName(data.ruleset)} began, ` +
+    `with ${data.seats.length} seats.`,
+  round_dealt: (data) => `Round ${data.round} was dealt, and the starter is ${cardName(data.top)}.`,
+  turn_started: ({ seat, phase }, { Who, whose }) =>
+    phase === "penalty" ? `${Who(seat)} must answer the penalty or draw it.` : `It is ${whose(seat)} turn.`,
+  turn_skipped: ({ seat }, { Who }) => `${Who(seat)} missed a turn.`,
+  turn_passed: ({ seat }, { Who }) => `${Who(seat)} passed.`,
+  card_played({ seat, card, colour, jump_in, bluff }, { Who }) {
+    const named = card.startsWith("wild") ? ` and named ${colourName(colour)}` : "";
+    const verb = jump_in ? "jumped in with" : "played";
+    return `${Who(seat)} ${verb} ${cardName(card)}${named}.${bluff ? " It was a bluff." : ""}`;
+  },
+  cards_drawn({ seat, count, cards, reason }, { Who }) {
+    const why = DRAW_REASONS[reason] ?? "";
+    if (count === 1) return `${Who(seat)} drew ${cards ? cardName(cards[0]) : "a card"}${why}.`;
+    return `${Who(seat)} drew ${count} cards${why}${cards ? `: ${listed(cards.map(cardName))}` : ""}.`;
+  },
+  drawn_card_fitted: ({ seat, card }, { who }) =>
+    `The ${card ? cardName(card) : "card"} that ${who(seat)} drew fits.`,
+  pile_reshuffled: (data) =>
+    `The discards were shuffled into a new draw pile of ${plural(data.draw_pile, "card")}.`,
+  direction_reversed: (data) => `Play now goes ${directionName(data.direction)}.`,
+  debt_raised: ({ seat, added, debt }, { Who, who }) =>
+    debt > added
+      ? `The penalty grew to ${debt} cards and moved to ${who(seat)}.`
+      : `${Who(seat)} got a penalty of ${debt} cards.`,
+  debt_settled: ({ seat, paid, forgiven }, { Who }) =>
+    `${Who(seat)} paid the penalty with ${plural(paid, "card")}` +
+    (forgiven ? `; ${forgiven} more could not be drawn, so the rest was forgiven.` : "."),
+  challenge_decided: ({ seat, accused, upheld }, { Who, who }) =>
+    `${Who(seat)} challenged ${who(accused)} and ` +
+    (upheld ? "won: the Wild Draw Four was a bluff." : "lost: the Wild Draw Four was honest."),
+  hands_swapped: ({ seat, target }, { Who, who }) => `${Who(seat)} swapped hands with ${who(target)}.`,
+  hands_rotated: (data) => `Every hand moved one seat ${directionName(data.direction)}.`,
+  call_omitted: ({ seat }, { Who }) => `${Who(seat)} went down to one card without calling.`,
+  call_made: ({ seat, automatic }, { Who, who }) =>
+    automatic ? `Final Card was called automatically for ${who(seat)}.` : `${Who(seat)} called Final Card!`,
+  seat_caught: ({ seat, catcher }, { Who, who, was }) =>
+    `${Who(seat)} ${was(seat)} caught by ${who(catcher)} without calling Final Card.`,
+  round_ended: ({ round, winners, blocked, points }, { All }) =>
+    `${blocked ? "Nobody could move. " : ""}${All(winners)} won round ${round} and scored ` +
+    `${plural(points, "point")}${winners.length > 1 ? " each" : ""}.`,
+  match_finished: ({ winners, scores }, { All }) =>
+    `${All(winners)} won the match with ${plural(scores[winners[0]], "point")}.`,
+  match_abandoned: ({ reason, losers }, { All }) =>
+    (ABANDON_REASONS[reason] ?? "The match was abandoned.") +
+    (losers?.length ? ` ${All(losers)} took the loss.` : ""),
+  seat_left: ({ seat, reason }, { Who, was }) =>
+    `${Who(seat)} ${reason === "absent" ? `${was(seat)} gone too long` : "left"}, and a bot took the seat.`,
+  seat_returned: ({ seat }, { Who }) => `${Who(seat)} came back and took the seat from the bot.`,
+  seat_taken: ({ seat }, { whose }) => `Practice begins here, with a person in ${whose(seat)} seat.`,
+  clock_restarted: ({ seat, reason }, { whose }) =>
+    `The clock for ${whose(seat)} turn restarted, ` +
+    (reason === "outage" ? "after an outage." : "as the match resumed."),
+};
+
+export const EVENT_TYPES = Object.keys(TELLERS);
+
+/** Who really sent a command, when it was not the seat's own player. */
+function sender({ by, command }, seats, { who }) {
+  if (by === "timer") return `Time ran out, so the timer moved for ${who(command.seat)}. `;
+  const standIn = by === "bot" && seats[command.seat]?.kind === "human";
+  return standIn ? `A stand-in bot moved for ${who(command.seat)}. ` : "";
+}
+
+export function tell({ type, data }, seats, me = null) {
+  const words = grammar(seats, me);
+  const told = TELLERS[type]?.(data, words) ?? `Event: ${type.replaceAll("_", " ")}.`;
+  return sender(data, seats, words) + told;
+}

@@ -1,0 +1,39 @@
+// The card theme, which renames and repaints the four colours. Importing this applies the saved one.
+
+const KEY = "finalcard.theme";
+
+export const COLOURS = ["violet", "crimson", "gold", "ocean"];
+
+const NAMES = {
+  jewel: { violet: "Violet", crimson: "Crimson", gold: "Gold", ocean: "Ocean" },
+  classic: { violet: "Green", crimson: "Red", gold: "Yellow", ocean: "Blue" },
+};
+
+export const theme = () => document.documentElement.dataset.cards;
+
+export function setTheme(name) {
+  document.documentElement.dataset.cards = name;
+  try {
+    localStorage.setItem(KEY, name);
+  } catch {
+    // Storage is blocked, so the choice lasts until the page closes.
+  }
+}
+
+export const colourName = (colour) => NAMES[theme()][colour] ?? colour;
+
+/** A sentence from the service, with its colours named as the theme names them. */
+export function inTheme(text) {
+  if (theme() === "jewel") return text;
+  return text.replace(/\b(violet|crimson|gold|ocean)\b/gi, (word) => colourName(word.toLowerCase()));
+}
+
+function saved() {
+  try {
+    return localStorage.getItem(KEY);
+  } catch {
+    return null;
+  }
+}
+
+document.documentElement.dataset.cards = saved() === "classic" ? "classic" : "jewel";

@@ -1,0 +1,85 @@
+"""Real Chromium: one browser for the run, and pages that fail their test on any console error."""
+
+import re
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture(scope="package")
+def browser():
+    """Playwright's event loop counts as running for as long as this lives.
+
+    Django takes that for async code and refuses the ORM, hence the variable. The scope is the
+    package, so that tests elsewhere can run event loops of their own.
+    """
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.fail("The browser tests need `chromium` on PATH (apt install chromium).")
+    expect.set_options(timeout=PATIENCE_MS)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        launched = playwright.chromium.launch(executable_path=chromium)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(params=list(SIZES))
+def size(request):
+    """Runs a test once on a phone and once on a desktop."""
+    return request.param
+
+
+@pytest.fixture
+def new_page(browser):
+    """`new_page("phone")` gives a page with storage of its own, as a separate person would have.
+
+    Chromium logs every 4xx or failed request as a console error. A test that provokes one names it
+    with `expected`, a regular expression. Other keywords go to Playwright's `new_context`.
+    """
+    contexts, errors = [], []
+
+    def open_page(size="desktop", *, expected=None, **options):
+        def note(text):
+            if not (expected and re.search(expected, text)):
+                errors.append(text)
+
+        def note_console(message):
+            if message.type == "error":
+                note(f"{message.text} ({message.location['url']})")
+
+        defaults = {"viewport": SIZES[size], "has_touch": size == "phone"}
+        context = browser.new_context(**defaults | {"reduced_motion": "reduce"} | options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", note_console)
+        context.on("weberror", lambda failure: note(str(failure.error)))
+        return context.new_page()
+
+    yield open_page
+    found = list(errors)
+    for context in contexts:
+        context.close()
+    assert not found, "The console showed errors:\n" + "\n".join(found)
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """`axe(page)` fails on any serious or critical accessibility finding."""
+    checker = Axe()
+
+    def check(page):
+        findings = [
+            f"{violation['id']} at {node['target']}: {node['failureSummary']}"
+            for violation in checker.run(page).response["violations"]
+            if violation["impact"] in ("serious", "critical")
+            for node in violation["nodes"]
+        ]
+        assert not findings, f"axe on {page.url}:\n" + "\n".join(findings)
+
+    return check
