@@ -26,20 +26,19 @@ def legal(state: State, seat: int) -> list[Move]:
 
 
 def _on_turn(state: State, seat: int) -> list[Move]:
-    hand = dict.fromkeys(state.hands[seat])  # twins are one choice
+    hand = state.hands[seat]
     if state.phase == PENALTY:
         stacks = _plays(state, seat, [card for card in hand if debts.stacks(state, card)])
         return [*stacks, DRAW, CHALLENGE] if debts.may_challenge(state) else [*stacks, DRAW]
     if state.drawn:
         return _plays(state, seat, [state.drawn]) + drawing.instead_of_playing_drawn(state)
-    fits = state.fitting
-    plays = _plays(state, seat, [card for card in hand if card in fits])
+    plays = _plays(state, seat, filter(state.fitting.__contains__, hand))
     return plays + drawing.instead_of_playing(state, holds_a_fit=bool(plays))
 
 
 def _plays(state: State, seat: int, cards: Iterable[Card]) -> list[Move]:
     moves: list[Move] = []
-    for card in cards:
+    for card in dict.fromkeys(cards):  # twins are one choice
         if seven_zero.needs_target(state, seat, card):
             moves += [Move("play", card, None, to) for to in range(state.seats) if to != seat]
         else:

@@ -1,6 +1,7 @@
 """The options a match can have, and the rule sets, which are only presets of them."""
 
 from dataclasses import dataclass, fields
+from operator import attrgetter
 
 CALL_RULES = ("before_play", "before_move", "automatic")
 MAX_TARGET_SCORE = 5000
@@ -22,7 +23,7 @@ class Options:
     turn_seconds: int = 0
 
     def as_data(self) -> dict[str, int | bool | str]:
-        return {name: getattr(self, name) for name in OPTION_TYPES}
+        return dict(zip(OPTION_TYPES, _every_option(self), strict=True))
 
     def as_stored(self) -> dict[str, int | bool | str]:
         """A newer option is stored only when set, so a log from before it still verifies."""
@@ -34,6 +35,7 @@ class Options:
 
 
 OPTION_TYPES: dict[str, type] = {field.name: type(field.default) for field in fields(Options)}
+_every_option = attrgetter(*OPTION_TYPES)
 
 # The options of schema version 1. This never grows.
 _ALWAYS_STORED = frozenset(
