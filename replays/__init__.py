@@ -1,0 +1,1 @@
+"""Looking back at matches: frames, exports, verification, disputes, reviews and the viewer."""

@@ -1,0 +1,53 @@
+"""Who is calling: a bearer token, or a ticket that stands for one on a single stream."""
+
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core import signing
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from finalcard.common import problems
+from finalcard.players import tokens
+from finalcard.players.tokens import Caller
+
+TICKET_LIFE = timedelta(hours=24)
+
+
+class BearerToken(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, None] | None:
+        header = request.META.get("HTTP_AUTHORIZATION")
+        if not header:
+            return None
+        scheme, _, token = header.strip().partition(" ")
+        if scheme.lower() != "bearer":
+            raise problems.unauthenticated("Send the token as `Authorization: Bearer TOKEN`.")
+        if caller := tokens.caller_with(token.strip()):
+            return caller, None
+        raise problems.unauthenticated("This token is unknown, or has been revoked.")
+
+
+class StreamTicket(BaseAuthentication):
+    """`request.auth` is then the query that the ticket was made for, which the view must obey."""
+
+    def authenticate(self, request: Request) -> tuple[Any, dict[str, Any]] | None:
+        ticket = request.query_params.get("ticket")
+        if ticket is None:
+            return None
+        try:
+            token_id, query = signing.loads(ticket, salt=_salt(request.path), max_age=TICKET_LIFE)
+        except signing.BadSignature:
+            raise problems.unauthenticated("This ticket has expired, or is not ours.") from None
+        if caller := tokens.caller_of(token_id):
+            return caller, query
+        raise problems.unauthenticated("The token behind this ticket has been revoked.")
+
+
+def ticket_url(request: Request, caller: Caller, stream_path: str, **query: Any) -> str:
+    ticket = signing.dumps([caller.token_id, query], salt=_salt(stream_path))
+    return request.build_absolute_uri(f"{stream_path}?{urlencode({'ticket': ticket})}")
+
+
+def _salt(path: str) -> str:
+    return f"ticket:{path.rstrip('/')}"

@@ -1,0 +1,102 @@
+"""Moves, and handing a seat to a bot and taking it back."""
+
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from api import shapes
+from api.endpoint import Endpoint, answer, routes
+from api.fields import LARGEST_NUMBER, Body, Boolean, Integer, Shape, Word
+from finalcard.common import db
+from finalcard.engine.cards import WILDS
+from finalcard.engine.commands import MOVE_TYPES, Move
+from finalcard.matches import playing, viewing
+
+
+class Command(Body):
+    """An entry of `legal`, to which may be added `seat`, `call` and `turn_id`."""
+
+    type = Word("command", MOVE_TYPES)
+    card = shapes.card(required=False, allow_null=True)
+    colour = shapes.colour(required=False, allow_null=True)
+    target = Integer(-LARGEST_NUMBER, required=False, allow_null=True)
+    call = Boolean(required=False, allow_null=True, help_text="Call as the card lands.")
+    seat = Integer(required=False, allow_null=True)
+    turn_id = Integer(required=False, allow_null=True, help_text="Refuse if play has moved on.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["type"] == "play" and not attrs.get("card"):
+            raise ValidationError({"card": ["A play needs its card."]})
+        if attrs["type"] == "play" and attrs["card"] in WILDS and not attrs.get("colour"):
+            raise ValidationError({"colour": ["A wild is played together with its colour."]})
+        return attrs
+
+
+class OwnSeat(Body):
+    seat = Integer(required=False, allow_null=True, help_text="The default is all of yours.")
+
+
+class Outcome(Shape):
+    events = s.ListField(child=shapes.EventField())
+    view = shapes.View()
+
+
+class Commands(Endpoint):
+    @extend_schema("send_command", request=Command, responses=Outcome)
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Makes a move. The answer is sent once the move is stored; a refusal changes nothing."""
+        sent = self.sent = self.body(Command)
+        move = Move(sent["type"], sent.get("card"), sent.get("colour"), sent.get("target"))
+        return _told(
+            playing.send_command(
+                id,
+                self.caller.id,
+                move,
+                sent.get("seat"),
+                bool(sent.get("call")),
+                sent.get("turn_id"),
+            ),
+            self.caller.id,
+        )
+
+    def handle_exception(self, exc: Exception) -> Any:
+        # Here, because only now is it known that the request was not a repeat of a success.
+        if isinstance(exc, playing.Refused):
+            with suppress(*db.DATABASE_AWAY):
+                exc.journal(self.sent, self.received_at)
+        return super().handle_exception(exc)
+
+
+class Leave(Endpoint):
+    @extend_schema("leave_match", request=OwnSeat, responses=Outcome)
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Hands your seat to a bot. The match pauses while every person is away."""
+        seat = self.body(OwnSeat).get("seat")
+        return _told(playing.leave(id, self.caller.id, seat), self.caller.id)
+
+
+class Return(Endpoint):
+    @extend_schema("return_to_match", request=OwnSeat, responses=Outcome)
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Takes your seat back, with the hand as the bot left it. Any legal command does too."""
+        seat = self.body(OwnSeat).get("seat")
+        return _told(playing.come_back(id, self.caller.id, seat), self.caller.id)
+
+
+def _told(outcome: playing.Outcome, player: UUID) -> HttpResponse:
+    match, entries, viewer = outcome
+    events = viewing.events(match, entries, viewer)
+    return answer({"events": events, "view": viewing.view(match, viewer, player)})
+
+
+urlpatterns = routes(
+    ("matches/<uuid:id>/commands", Commands),
+    ("matches/<uuid:id>/leave", Leave),
+    ("matches/<uuid:id>/return", Return),
+)

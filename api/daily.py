@@ -1,0 +1,3 @@
+from api.endpoint import routes
+
+urlpatterns = routes()

@@ -1,0 +1,71 @@
+"""Every failure as RFC 9457 `application/problem+json`."""
+
+import logging
+from http import HTTPStatus
+
+import orjson
+from django.http import HttpRequest, HttpResponse
+from django.views import defaults
+from rest_framework.exceptions import MethodNotAllowed
+
+from finalcard.common import db, problems
+from finalcard.common.problems import Problem
+from finalcard.engine.setup import ImpossibleSetup
+
+logger = logging.getLogger(__name__)
+
+PROBLEM_JSON = "application/problem+json"
+
+
+def as_problem(error: Exception) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, ImpossibleSetup):
+        return problems.invalid(error.field, str(error))
+    if isinstance(error, MethodNotAllowed):
+        return Problem(405, "method_not_allowed", str(error.detail))
+    if isinstance(error, db.DATABASE_AWAY):
+        logger.warning("The database is away", extra={"cause": type(error).__name__})
+        return problems.unavailable("The database is away. Send the request again shortly.")
+    logger.error("A request failed", exc_info=error)
+    return _OUR_FAULT
+
+
+def problem_response(problem: Problem) -> HttpResponse:
+    body = {
+        "type": "about:blank",
+        "title": HTTPStatus(problem.status).phrase,
+        "status": problem.status,
+        "code": problem.code,
+        "detail": problem.detail,
+        **problem.extra,
+    }
+    response = HttpResponse(orjson.dumps(body), PROBLEM_JSON, problem.status)
+    if problem.retry_after:
+        response["Retry-After"] = problem.retry_after
+    if problem.status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not _is_api(request):
+        return defaults.bad_request(request, exception)
+    return problem_response(problems.invalid("request", "Its Host header or form is not accepted."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not _is_api(request):
+        return defaults.page_not_found(request, exception)
+    return problem_response(problems.not_found("address in this API"))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return problem_response(_OUR_FAULT) if _is_api(request) else defaults.server_error(request)
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+_OUR_FAULT = Problem(500, "internal_error", "Something went wrong on our side.")

@@ -1,0 +1,147 @@
+"""Starting a match, and looking at one."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from api import shapes
+from api.endpoint import Endpoint, answer, routes
+from api.fields import Body, PersonName, Shape, Word
+from api.paging import list_of, listed
+from finalcard.engine.cards import FRESH_DECK
+from finalcard.engine.options import DEFAULT_RULESET, RULESETS
+from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
+from finalcard.engine.visibility import Viewer
+from finalcard.matches import access, presence, snapshots, viewing
+from finalcard.matches.access import SeatAsked
+from finalcard.matches.creating import Creator, Sitter, create_match
+from finalcard.matches.stored import StoredMatch
+from finalcard.players.tokens import Caller
+
+DEFAULT_LEVEL = "smart"
+DEFAULT_SEATS = [{"kind": "human"}] + [{"kind": "bot"}] * 3
+
+
+class NewSeat(Body):
+    kind = Word("kind", ["human", "bot"], required=False, help_text="`bot` if there is a `level`.")
+    name = PersonName(required=False)
+    level = shapes.level(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs.setdefault("kind", "bot" if "level" in attrs else "human")
+        if attrs["kind"] == "human" and "level" in attrs:
+            raise ValidationError({"level": ["Only a bot has a level."]})
+        return attrs
+
+
+class NewMatch(Body):
+    ruleset = shapes.ruleset(default=DEFAULT_RULESET)
+    options = shapes.OptionOverrides(required=False)
+    bot_delay_ms = shapes.bot_delay_ms(default=DEFAULT_BOT_DELAY_MS)
+    seats = NewSeat(many=True, required=False, max_length=100)  # type: ignore[call-arg]
+    seed = s.RegexField(
+        r"^[0-9a-fA-F]{64}$",
+        required=False,
+        help_text="Makes a practice match.",
+        error_messages={"invalid": "A seed is 64 hex digits."},
+    )
+    deck = s.ListField(
+        child=shapes.card(),
+        required=False,
+        max_length=len(FRESH_DECK),
+        help_text="The top of round 1's deck. Makes a practice match.",
+    )
+
+
+class Ruleset(Shape):
+    name = s.ChoiceField(list(RULESETS))
+    title = s.CharField()
+    min_seats = s.IntegerField()
+    max_seats = s.IntegerField()
+    options = shapes.Options()
+
+
+class MatchEndpoint(Endpoint):
+    """A route of one match. Spectators need no token to read."""
+
+    open_methods: tuple[str, ...] = ("GET",)
+
+    def look(self, match_id: UUID, seat: SeatAsked) -> tuple[StoredMatch, Viewer]:
+        match = snapshots.load(match_id)
+        viewer = access.viewer_for(match, self.player_id, seat)
+        presence.note(match, self.player_id)
+        return match, viewer
+
+
+def view_of_new(match: StoredMatch, player: UUID, status: int = 201) -> HttpResponse:
+    return answer(viewing.view(match, access.viewer_for(match, player, None), player), status)
+
+
+class Rulesets(Endpoint):
+    open_methods = ("GET",)
+
+    @extend_schema("list_rulesets", responses=list_of(Ruleset))
+    def get(self, request: Request) -> HttpResponse:
+        """The presets. Any option may be overridden on any of them."""
+        return listed(
+            [
+                {
+                    "name": name,
+                    "title": preset.title,
+                    "min_seats": preset.min_seats,
+                    "max_seats": preset.max_seats,
+                    "options": preset.options.as_data(),
+                }
+                for name, preset in RULESETS.items()
+            ]
+        )
+
+
+class Matches(Endpoint):
+    @extend_schema("create_match", request=NewMatch, responses={201: shapes.View})
+    def post(self, request: Request) -> HttpResponse:
+        """Starts a match. You hold every human seat, so several of them is Pass and Play."""
+        asked = self.body(NewMatch)
+        seats = asked.get("seats", DEFAULT_SEATS)
+        setup = Setup.of(
+            asked["ruleset"],
+            [seat.get("level", DEFAULT_LEVEL) if seat["kind"] == "bot" else None for seat in seats],
+            asked.get("options"),
+            bot_delay_ms=asked["bot_delay_ms"],
+            practice="seed" in asked or "deck" in asked,
+            deck=tuple(asked.get("deck", ())),
+        )
+        match = create_match(
+            setup,
+            _sitters(seats, self.caller),
+            Creator(self.caller.id, self.origin),
+            seed=bytes.fromhex(asked.get("seed", "")),
+        )
+        return view_of_new(match, self.caller.id)
+
+
+class MatchView(MatchEndpoint):
+    @extend_schema("get_match", [shapes.SeatQuery], responses=shapes.View)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """The table as one seat, or a spectator, sees it now."""
+        match, viewer = self.look(id, self.query(shapes.SeatQuery)["seat"])
+        return answer(viewing.view(match, viewer, self.player_id))
+
+
+def _sitters(seats: list[dict[str, str]], caller: Caller) -> list[Sitter]:
+    sitters: list[Sitter] = []
+    for number, seat in enumerate(seats, 1):
+        if seat["kind"] == "bot":
+            sitters.append(Sitter(None, seat.get("name", "")))
+        else:
+            unnamed = f"Player {number}" if any(s.player for s in sitters) else caller.name
+            sitters.append(Sitter(caller.id, seat.get("name") or unnamed))
+    return sitters
+
+
+urlpatterns = routes(("matches/<uuid:id>", MatchView), ("matches", Matches), ("rulesets", Rulesets))

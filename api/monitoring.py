@@ -1,0 +1,83 @@
+"""What operators watch: health and metrics."""
+
+import ipaddress
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import re_path
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from api.endpoint import answer
+from api.errors import problem_response
+from bots_worker.scheduler import PULSE_KEY
+from finalcard.common import broker, clock, db, metrics, problems
+from finalcard.engine.state import PLAYING
+from finalcard.matches import waking
+from finalcard.matches.models import Match, Snapshot
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    """200 once the database, the broker and a worker answer."""
+    pulse = broker.attempt(("EXISTS", PULSE_KEY))
+    parts = {"database": _database_answers(), "broker": bool(pulse), "worker": pulse == [1]}
+    if silent := [part for part, answers in parts.items() if not answers]:
+        return problem_response(problems.unavailable(f"No answer from: {', '.join(silent)}."))
+    return answer({"status": "ok", **parts})
+
+
+@require_safe
+def prometheus(request: HttpRequest) -> HttpResponse:
+    if not _may_read_metrics(request):
+        detail = "Metrics need FINALCARD_METRICS_TOKEN, or a request from this host."
+        return problem_response(problems.forbidden(detail))
+    return HttpResponse(generate_latest(_Service()), CONTENT_TYPE_PLAIN_0_0_4)
+
+
+class _Service(Collector):
+    def collect(self) -> Iterator[Metric]:
+        yield from metrics.histograms()
+        up = _database_answers()
+        yield GaugeMetricFamily("finalcard_database_up", "1 if the database answers.", up)
+        if not up:
+            return
+        now = clock.now()
+        yield GaugeMetricFamily(
+            "finalcard_running_matches",
+            "Matches that have not ended.",
+            Match.objects.filter(status=PLAYING).count(),
+        )
+        yield GaugeMetricFamily(
+            "finalcard_failing_matches",
+            "Matches whose last wake raised an error.",
+            Snapshot.objects.filter(wake_at__isnull=False, failures__gt=0).count(),
+        )
+        yield GaugeMetricFamily(
+            "finalcard_overdue_seconds",
+            "How long the longest-waiting match has been due without being claimed.",
+            (now - min(at for at in (now, *waking.earliest().values()) if at)).total_seconds(),
+        )
+
+
+def _database_answers() -> bool:
+    try:
+        return bool(db.query("SELECT 1"))
+    except db.DATABASE_AWAY:
+        return False
+
+
+def _may_read_metrics(request: HttpRequest) -> bool:
+    if settings.METRICS_TOKEN:
+        sent = request.headers.get("Authorization", "")
+        return constant_time_compare(sent, f"Bearer {settings.METRICS_TOKEN}")
+    # Behind a proxy on this host, every request would seem to come from this host.
+    direct = not settings.PROXIES and "X-Forwarded-For" not in request.headers
+    return direct and ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback
+
+
+urlpatterns = [re_path(r"^healthz/?$", health), re_path(r"^metrics/?$", prometheus)]

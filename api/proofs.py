@@ -1,0 +1,107 @@
+"""The proof of a match: its export, the keys that sign it, and checking one."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.utils.decorators import method_decorator
+from django.views.decorators.gzip import gzip_page
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers as s
+from rest_framework.request import Request
+
+from api.endpoint import JSON, Endpoint, answer, routes
+from api.fields import Shape
+from api.matches import MatchEndpoint
+from api.paging import list_of, listed
+from finalcard.common import limits, problems
+from finalcard.matches import access, signing
+from replays import export, verify
+
+# Reading the longest export takes some hundreds of megabytes, so a process reads one at a time.
+_reading = threading.Lock()
+READING_WAIT_SECONDS = 2
+
+
+@extend_schema_field({"$ref": "#/components/schemas/FullEvent"})
+class FullEventField(s.JSONField):
+    pass
+
+
+class ExportFile(Shape):
+    format = s.ChoiceField([export.FORMAT])
+    match = s.UUIDField()
+    seed = s.CharField()
+    public_key = s.CharField()
+    signature = s.CharField(help_text="Ed25519, over the last hash's 32 bytes.")
+    events = s.ListField(child=FullEventField())
+
+
+class Key(Shape):
+    public_key = s.CharField()
+    retired = s.BooleanField()
+
+
+class Failure(Shape):
+    seq = s.IntegerField(allow_null=True, help_text="The first bad event, if one is to blame.")
+    check = s.ChoiceField(verify.CHECKS)
+    reason = s.CharField()
+
+
+class Verdict(Shape):
+    valid = s.BooleanField()
+    match = s.CharField()
+    events = s.IntegerField()
+    checked = s.ListField(child=s.CharField(), help_text="What was found to hold, in words.")
+    failure = Failure(allow_null=True)
+
+
+class UploadEndpoint(Endpoint):
+    open_methods = ("POST",)
+
+    @contextmanager
+    def uploaded_export(self) -> Iterator[export.Export]:
+        limits.spend(limits.UPLOADS, self.origin)
+        if not _reading.acquire(timeout=READING_WAIT_SECONDS):
+            raise problems.unavailable("Another export is being read. Try again shortly.")
+        try:
+            yield export.read(self.raw_body)
+        except export.Unreadable as error:
+            raise problems.invalid("body", str(error)) from None
+        finally:
+            _reading.release()
+
+
+class Export(MatchEndpoint):
+    @extend_schema("export_match", responses=ExportFile)
+    @method_decorator(gzip_page)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """The whole log of an open match, with its seed and signature."""
+        match, _viewer = self.look(id, None)
+        access.require_open(match, "The export")
+        response = HttpResponse(export.written(id), JSON)
+        response["Content-Disposition"] = f'attachment; filename="finalcard-{id}.json"'
+        return response
+
+
+class Keys(Endpoint):
+    open_methods = ("GET",)
+
+    @extend_schema("list_keys", responses=list_of(Key))
+    def get(self, request: Request) -> HttpResponse:
+        """The keys that have signed this service's matches, the current one first."""
+        keys = signing.keyring().public_keys
+        return listed([{"public_key": key, "retired": key != keys[0]} for key in keys])
+
+
+class Verify(UploadEndpoint):
+    @extend_schema("verify_export", request=ExportFile, responses=Verdict)
+    def post(self, request: Request) -> HttpResponse:
+        """Checks an export against this service's keys. One that fails is a 200, not `valid`."""
+        with self.uploaded_export() as uploaded:
+            return answer(verify.verify(uploaded, signing.keyring().public_keys).as_data())
+
+
+urlpatterns = routes(("matches/<uuid:id>/export", Export), ("keys", Keys), ("verify", Verify))

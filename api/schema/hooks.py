@@ -1,0 +1,113 @@
+"""Adds what holds for every route to the OpenAPI document, so that no view repeats it."""
+
+from typing import Any
+
+from drf_spectacular import openapi
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+
+from api.errors import PROBLEM_JSON
+from api.schema import events
+from api.schema.events import Schema, ref
+from finalcard.engine.refusals import REFUSAL_CODES
+from finalcard.players.idempotency import MAX_KEY_LENGTH
+
+_PROBLEMS = {
+    "400": "`invalid`: `errors` lists the causes by field.",
+    "401": "`unauthenticated`",
+    "403": "`not_your_seat`, `sealed` or `forbidden`",
+    "404": "`not_found`",
+    "413": "`too_large`",
+    "429": "`throttled`: wait for `Retry-After` seconds.",
+    "503": "`unavailable`: wait for `Retry-After` seconds.",
+}
+_PROBLEMS_OF_WRITES = {
+    "409": "Refused; nothing changed. A move's codes, of which the first that applies is given: "
+    + ", ".join(f"`{code}`" for code in REFUSAL_CODES),
+    "422": "`idempotency_key_reused`",
+}
+_PROBLEM: Schema = {
+    "type": "object",
+    "required": ["type", "title", "status", "code", "detail"],
+    "properties": {
+        "type": {"type": "string"},
+        "title": {"type": "string"},
+        "status": {"type": "integer"},
+        "code": {"type": "string", "description": "Stable, and the thing to branch on."},
+        "detail": {"type": "string", "description": "In a player's words."},
+        "errors": {
+            "type": "object",
+            "additionalProperties": {"type": "array", "items": {"type": "string"}},
+        },
+        "version": {"type": "integer", "description": "With a refused move."},
+        "legal": {"type": "array", "items": ref("LegalMove")},
+    },
+}
+_IDEMPOTENCY_KEY = {
+    "in": "header",
+    "name": "Idempotency-Key",
+    "description": "A repeat within 24 hours has no second effect, and gets the first answer.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
+}
+
+
+class AutoSchema(openapi.AutoSchema):
+    def get_auth(self) -> list[Any]:
+        optional = self.method in getattr(self.view, "open_methods", ())
+        return [*super().get_auth(), *([{}] if optional else [])]
+
+
+class BearerScheme(OpenApiAuthenticationExtension):
+    target_class = "api.auth.BearerToken"
+    name = "token"
+
+    def get_security_definition(self, auto_schema: openapi.AutoSchema) -> Schema:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class TicketScheme(OpenApiAuthenticationExtension):
+    target_class = "api.auth.StreamTicket"
+    name = "ticket"
+
+    def get_security_definition(self, auto_schema: openapi.AutoSchema) -> Schema:
+        return {"type": "apiKey", "in": "query", "name": "ticket"}
+
+
+def without_trailing_slashes(endpoints: list[Any]) -> list[Any]:
+    return [
+        (path, *rest)
+        for path, *rest in endpoints
+        if path.startswith("/api/v1/") and not path.endswith("/")
+    ]
+
+
+def add_conventions(result: Schema, **_generation: Any) -> Schema:
+    schemas = result["components"]["schemas"]
+    _name_shared_enums(result)
+    schemas |= {"Problem": _PROBLEM, **events.schemas()}
+    for operations in result["paths"].values():
+        for method, operation in operations.items():
+            problems = _PROBLEMS if method == "get" else _PROBLEMS | _PROBLEMS_OF_WRITES
+            for status, meaning in problems.items():
+                content = {PROBLEM_JSON: {"schema": ref("Problem")}}
+                operation["responses"][status] = {"description": meaning, "content": content}
+            if method == "post":
+                operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
+    return result
+
+
+def _name_shared_enums(node: Any) -> None:
+    """Makes every card one type in a generated client, and likewise colours and the rest."""
+    for child in (
+        node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
+    ):
+        _name_shared_enums(child)
+    if not isinstance(node, dict) or not isinstance(node.get("enum"), list):
+        return
+    node.pop("x-spec-enum-id", None)
+    words = [word for word in node["enum"] if word is not None]
+    for name, shared in events.ENUMS.items():
+        if words == list(shared):
+            nullable = None in node.pop("enum")
+            node.pop("type", None)
+            node |= {"oneOf": [ref(name), {"type": "null"}]} if nullable else ref(name)
+            return

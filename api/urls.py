@@ -1,0 +1,38 @@
+"""The API's resources. Each module lists its own routes; the busiest come first."""
+
+from api import (
+    accounts,
+    branches,
+    commands,
+    daily,
+    disputes,
+    events,
+    guests,
+    matches,
+    monitoring,
+    proofs,
+    records,
+    replays,
+    reviews,
+    rooms,
+)
+from api.schema import pages
+
+_RESOURCES = (
+    commands,
+    events,
+    matches,
+    replays,
+    proofs,
+    guests,
+    rooms,
+    accounts,
+    records,
+    daily,
+    disputes,
+    reviews,
+    branches,
+    monitoring,
+    pages,
+)
+urlpatterns = [route for resource in _RESOURCES for route in resource.urlpatterns]

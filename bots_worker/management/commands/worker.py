@@ -1,0 +1,52 @@
+"""`worker`: one Celery worker process."""
+
+import gc
+import os
+import warnings
+from argparse import ArgumentParser
+from typing import Any
+
+from celery.exceptions import SecurityWarning
+from celery.signals import setup_logging
+from django.core.management.base import BaseCommand
+
+from finalcard.celery import LIVE_QUEUES, REVIEW_QUEUE, app
+
+
+@setup_logging.connect
+def keep_our_logging(**_details: Any) -> None:
+    """Celery leaves logging alone if anything answers this signal."""
+
+
+class Command(BaseCommand):
+    help = "Computes bots' moves, until interrupted. Run more of them for more cores."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--reviews",
+            action="store_true",
+            help="do the slow work instead (reviews and tidying), at a low priority",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["reviews"]:
+            os.nice(10)
+        # The warning is about running pickles as root, and this worker accepts only JSON.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
+        app.loader.import_default_modules()
+        gc.freeze()
+        # A move is a millisecond of pure Python, so a pool would cost more than it does. Tasks run
+        # as they are fetched, which is why prefetching needs no limit.
+        app.Worker(
+            hostname=f"worker-{os.getpid()}",
+            queues=[REVIEW_QUEUE] if options["reviews"] else list(LIVE_QUEUES),
+            pool_cls="solo",
+            concurrency=1,
+            prefetch_multiplier=0,
+            quiet=True,
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()

@@ -1,0 +1,82 @@
+"""What a worker does with a match that is due: bots' moves, timers, takeovers and settling."""
+
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import partial
+from uuid import UUID
+
+from django.conf import settings
+
+from bots_worker.policies.turns import HISTORY, next_command, timer_command
+from finalcard.common import clock, metrics
+from finalcard.engine import seating
+from finalcard.engine.commands import BOT, Command, Order
+from finalcard.matches import presence, uptime, waking
+from finalcard.matches.writing import Writer, writing
+from finalcard.records import settling
+
+# Bots with no delay play on in one transaction, but only this far, so that other tables get a turn.
+MOST_STEPS, MOST_SECONDS = 32, 0.02
+# After an outage, people get this long to come back before a match counts as idle.
+IDLE_RESPITE = timedelta(hours=1)
+
+
+def advance(match_id: UUID, version: int) -> None:
+    """Does what is due. If the match has moved on since `version`, that write set its own wake."""
+    with writing(match_id) as writer:
+        match = writer.match
+        if match.state.version != version:
+            return
+        if match.has_ended:
+            settling.settle(match)
+            waking.wake(match_id, None)
+            return
+        due = match.position.bots_due
+        _take_steps(writer)
+        if not writer.added:
+            waking.wake(match_id, waking.next_wake(match, looked_at=writer.now))
+            return
+    if writer.added[0].data["by"] == BOT:
+        table = "people" if seating.people(match.state) else "bots"
+        metrics.observe(metrics.BOT_LATENESS, table, (clock.now() - due).total_seconds())
+
+
+def _take_steps(writer: Writer) -> None:
+    until = time.monotonic() + MOST_SECONDS
+    for _ in range(MOST_STEPS):
+        steps = _due(writer)
+        for step in steps:
+            writer.submit(step)
+        if not steps or writer.match.has_ended or time.monotonic() > until:
+            return
+
+
+def _due(writer: Writer) -> Sequence[Command | Order]:
+    match, now = writer.match, writer.now
+    history = partial(writer.recent, HISTORY)
+    if match.position.bots_due <= now and (command := next_command(match.state, history)):
+        return [command]
+    if not (waking.idle_at(match) <= now or match.position.deadline or presence.matters(match)):
+        return []
+    # What follows costs a person something, so none of it happens while they cannot reach us.
+    reachable_since = uptime.reachable_since()
+    if reachable_since is None:
+        return []
+    if _is_idle(writer, reachable_since):
+        return [Order("abandon", reason="idle")]
+    if seating.bot_level(match.state, match.state.turn):
+        return []
+    if absent := presence.absent_seats(match, reachable_since):
+        return [Order("leave", seat, "absent") for seat in absent]
+    if deadline := match.position.deadline:
+        if clock.parse(match.position.clock_at) < reachable_since <= now:
+            return [Order("restart_clock", reason="outage")]
+        if deadline <= now:
+            return [timer_command(match.state, history)]
+    return []
+
+
+def _is_idle(writer: Writer, reachable_since: datetime) -> bool:
+    respite = min(IDLE_RESPITE, timedelta(seconds=settings.IDLE_SECONDS))
+    return waking.idle_at(writer.match) <= writer.now >= reachable_since + respite

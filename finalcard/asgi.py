@@ -1,0 +1,17 @@
+"""What the web server runs: Django on a few threads, and every open stream on one event loop."""
+
+import gc
+
+from django.urls import get_resolver
+
+from finalcard.wsgi import application as django_application
+
+# isort: split
+# These use models, so Django must be set up first.
+from finalcard.serving.gateway import Gateway
+
+application = Gateway(django_application)
+
+# Import every view now, and keep all of it out of the collector's way: that cuts the slow tail.
+get_resolver().resolve("/healthz")
+gc.freeze()

@@ -1,0 +1,43 @@
+"""The Celery app. Tasks are only hints: Postgres knows what is due, so a lost one is sent again."""
+
+import os
+import re
+
+from celery import Celery
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "finalcard.settings")
+
+# Workers empty the queues in this order, so bot-only tables cannot starve tables with people.
+PEOPLE_QUEUE, BOTS_QUEUE = LIVE_QUEUES = ("people", "bots")
+REVIEW_QUEUE = "reviews"
+
+
+def _broker_url() -> str:
+    return re.sub(r"^unix://", "redis+socket://", settings.BROKER_URL).replace(
+        "?db=", "?virtual_host="
+    )
+
+
+app = Celery("finalcard", fixups=[])
+app.add_defaults(
+    lambda: {
+        "broker_url": _broker_url(),
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+        "broker_connection_timeout": 1,
+        "broker_transport_options": {
+            "queue_order_strategy": "priority",
+            "priority_steps": [0],
+            "socket_connect_timeout": 1,
+            "socket_timeout": 5,
+        },
+        "task_default_queue": PEOPLE_QUEUE,
+        "task_ignore_result": True,
+        "task_publish_retry": False,
+        "worker_enable_remote_control": False,
+        "worker_hijack_root_logger": False,
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
+    }
+)
+app.autodiscover_tasks(["bots_worker", "replays"])

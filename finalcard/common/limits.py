@@ -1,0 +1,87 @@
+"""Every rate, quota and size that the API enforces. docs/limits.md lists them for clients."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.conf import settings
+
+from finalcard.common import broker, problems
+
+BODY_BYTES = 64 * 1024
+EXPORT_BYTES = 64 * 1024 * 1024  # the longest match, re-indented
+UPLOAD_PATHS = ("/api/v1/verify", "/api/v1/replays")  # these take an export as their body
+
+
+class Rate(NamedTuple):
+    what: str
+    most: int
+    seconds: int
+
+
+REQUESTS = Rate("requests", 600, 10)  # for each player; without a token, for each address
+ADDRESS_REQUESTS = Rate("requests from one address", 6000, 10)
+NEW_PLAYERS = Rate("new players", 200, 600)
+NEW_MATCHES = Rate("new matches", 300, 600)
+NEW_ROOMS = Rate("new rooms", 60, 600)
+WRONG_ROOM_CODES = Rate("wrong room codes", 30, 300)
+CHAT_MESSAGES = Rate("chat messages", 10, 10)
+SIGN_INS = Rate("sign-in attempts from one address", 60, 300)
+WRONG_PASSWORDS = Rate("wrong passwords", 10, 300)
+DISPUTES = Rate("disputes", 20, 3600)
+UPLOADS = Rate("uploaded exports", 30, 60)
+REVIEWS = Rate("new reviews", 30, 600)
+BRANCHES = Rate("branches", 60, 600)
+
+
+class Quota(NamedTuple):
+    what: str
+    per_player: int
+    per_address: int
+
+
+LIVE_MATCHES = Quota("running matches", 100, 2000)
+OPEN_ROOMS = Quota("open rooms", 20, 400)
+OPEN_STREAMS = Quota("open streams and long polls", 50, 1000)  # in each web process
+
+
+def body_limit(path: str) -> int:
+    return EXPORT_BYTES if path.rstrip("/") in UPLOAD_PATHS else BODY_BYTES
+
+
+def spend(rate: Rate, who: object) -> None:
+    """Counts one use, and raises 429 if that is one too many. Counts hold across processes."""
+    if settings.THROTTLE:
+        key = _key(rate, who)
+        replies = broker.attempt(("INCR", key), ("EXPIRE", key, rate.seconds, "NX"), ("PTTL", key))
+        if replies and replies[0] > rate.most:
+            raise _too_many(rate, replies[-1])
+
+
+def require_unspent(rate: Rate, who: object) -> None:
+    """Raises 429 if `rate` is used up, without counting: for rates that count only failures."""
+    if settings.THROTTLE:
+        key = _key(rate, who)
+        replies = broker.attempt(("GET", key), ("PTTL", key))
+        if replies and int(replies[0] or 0) >= rate.most:
+            raise _too_many(rate, replies[-1])
+
+
+def require_room(quota: Quota, by_player: Callable[[], int], by_address: Callable[[], int]) -> None:
+    """Raises 429 unless both counts leave room for one more."""
+    if not settings.THROTTLE:
+        return
+    for held, limit, whose in (
+        (by_player, quota.per_player, "player"),
+        (by_address, quota.per_address, "address"),
+    ):
+        if held() >= limit:
+            raise problems.throttled(f"One {whose} may have {limit} {quota.what} at once.", 60)
+
+
+def _key(rate: Rate, who: object) -> str:
+    return f"rate:{rate.what}:{who}"
+
+
+def _too_many(rate: Rate, milliseconds_left: int) -> problems.Problem:
+    detail = f"The limit is {rate.most} {rate.what} in {rate.seconds} seconds."
+    return problems.throttled(detail, max(1, -(-milliseconds_left // 1000)))

@@ -1,0 +1,47 @@
+"""Events as they are stored: numbered, timed and chained by a hash keyed with the seed."""
+
+import hmac
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import orjson
+
+from finalcard.engine.events import Data, Fact
+
+NO_HASH = "00" * 32
+
+
+class Entry(NamedTuple):
+    seq: int
+    type: str
+    at: str
+    data: Data
+    hash: str
+
+
+def body_of(match_id: str, seq: int, kind: str, at: str, data: Data) -> Data:
+    return {"match": match_id, "seq": seq, "type": kind, "at": at, "data": data}
+
+
+def canonical(value: Data) -> bytes:
+    """RFC 8785 for what events hold: ASCII keys and no fractions.
+
+    `verify` uses a general implementation, which is far slower, and so checks this one.
+    """
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+
+
+def link(seed: bytes, previous: str, body: bytes) -> str:
+    return hmac.digest(seed, bytes.fromhex(previous) + body, "sha256").hex()
+
+
+def chained(
+    events: Iterable[Fact], match_id: str, seed: bytes, seq: int, previous: str, at: str
+) -> list[tuple[Entry, bytes]]:
+    """Each event as it follows entry `seq`, whose hash is `previous`, with the bytes hashed."""
+    links = []
+    for number, event in enumerate(events, seq + 1):
+        body = canonical(body_of(match_id, number, event.type, at, event.data))
+        previous = link(seed, previous, body)
+        links.append((Entry(number, event.type, at, event.data, previous), body))
+    return links

@@ -1,0 +1,110 @@
+"""Starting a match."""
+
+import secrets
+import uuid
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+
+from finalcard.common import limits
+from finalcard.common.names import told_apart
+from finalcard.engine.commands import Command, Order
+from finalcard.engine.decide import decide, start
+from finalcard.engine.setup import Setup
+from finalcard.engine.shuffle import SEED_BYTES
+from finalcard.engine.state import PLAYING, State
+from finalcard.matches import snapshots
+from finalcard.matches.models import Match, Seat, Snapshot
+from finalcard.matches.position import Position
+from finalcard.matches.stored import StoredMatch
+from finalcard.matches.writing import Writer
+
+BOT_NAMES = ("Nova", "Rex", "Ivy", "Juno", "Kit", "Milo", "Opal", "Pax", "Wren", "Zed")
+
+
+class Sitter(NamedTuple):
+    """Who takes a seat. `Sitter()` is a bot with the next free bot's name."""
+
+    player: uuid.UUID | None = None
+    name: str = ""
+
+
+class Creator(NamedTuple):
+    """Whose quotas a new match counts against."""
+
+    player: uuid.UUID
+    origin: str
+
+
+class Earlier(NamedTuple):
+    """A command for a new match to begin with; `at` is when it first happened, None for now."""
+
+    command: Command | Order
+    at: str | None = None
+
+
+def new_seed() -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+@transaction.atomic
+def create_match(
+    setup: Setup,
+    sitters: Sequence[Sitter],
+    creator: Creator | None = None,
+    *,
+    seed: bytes | None = None,
+    sealed_until: datetime | None = None,
+    began_at: str | None = None,
+    history: Iterable[Earlier] = (),
+) -> StoredMatch:
+    """`began_at` and `history` are for a branch, which starts with its parent's commands."""
+    if creator:
+        _require_quota(creator)
+    seed = seed or new_seed()
+    holders = [sitter.player for sitter in sitters]
+    writer = Writer(
+        StoredMatch(uuid.uuid4(), Position(State(seed)), holders, _names(sitters), sealed_until)
+    )
+    match, now = writer.match, writer.now
+    writer.accept(start(setup, seed), began_at)
+    for command, at in history:
+        writer.accept(decide(match.state, command), at)
+    Match.objects.create(
+        id=match.id,
+        seed=seed,
+        created_at=now,
+        creator_id=creator.player if creator else None,
+        origin=creator.origin if creator else "",
+        sealed_until=sealed_until,
+        **snapshots.searchable(match.position),
+    )
+    Seat.objects.bulk_create(
+        Seat(match_id=match.id, number=n, player_id=holder, name=name, created_at=now, seen_at=now)
+        for n, (holder, name) in enumerate(zip(holders, match.names, strict=True))
+    )
+    Snapshot.objects.create(match_id=match.id, version=0, has_people=any(holders))
+    writer.store()
+    return match
+
+
+def _require_quota(creator: Creator) -> None:
+    limits.spend(limits.NEW_MATCHES, creator.player)
+    running = Match.objects.filter(status=PLAYING)
+    limits.require_room(
+        limits.LIVE_MATCHES,
+        running.filter(creator_id=creator.player).count,
+        running.filter(origin=creator.origin).count,
+    )
+
+
+def _names(sitters: Sequence[Sitter]) -> list[str]:
+    """Bots are named first, so it is the look-alike of a bot that gets a number."""
+    unnamed = [seat for seat, sitter in enumerate(sitters) if not sitter.name]
+    names = dict(zip(unnamed, BOT_NAMES, strict=False))
+    for seat, sitter in enumerate(sitters):
+        if sitter.name:
+            names[seat] = told_apart(sitter.name, names.values())
+    return [names[seat] for seat in range(len(sitters))]

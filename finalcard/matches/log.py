@@ -1,0 +1,68 @@
+"""Reading a match's log, and folding it into positions."""
+
+from collections.abc import Iterator, Sequence
+from uuid import UUID
+
+import orjson
+
+from finalcard.common import db
+from finalcard.engine.state import State
+from finalcard.matches import packing
+from finalcard.matches.chain import Entry
+from finalcard.matches.position import Position
+
+CHECKPOINT_EVERY = 200
+_END = 2**31 - 1
+
+# One value for the bodies and one for the hashes: parsing them row by row takes twice as long.
+_ENTRIES = """
+    SELECT convert_to('[' || string_agg(body, ',') || ']', 'UTF8'), string_agg(hash, '')
+    FROM (
+        SELECT body, hash FROM matches_event
+        WHERE match_id = %(match)s AND seq > %(after)s AND seq <= %(through)s {only}
+        ORDER BY seq
+    ) events
+"""
+_IN_RANGE = _ENTRIES.format(only="")
+_OF_TYPES = _ENTRIES.format(only="AND body LIKE ANY(%(endings)s)")
+_CHECKPOINT = """
+    SELECT position FROM matches_checkpoint
+    WHERE match_id = %(match)s AND version <= %(seq)s ORDER BY version DESC LIMIT 1
+"""
+
+
+def entries(
+    match_id: UUID, after: int = 0, through: int = _END, types: Sequence[str] = ()
+) -> list[Entry]:
+    """Unredacted: whatever leaves the service goes through `viewing` first."""
+    values: dict[str, object] = {"match": match_id, "after": after, "through": through}
+    if types:  # `type` sorts last, so it ends every body
+        values["endings"] = [f'%"type":"{kind}"}}' for kind in types]
+    [(bodies, hashes)] = db.query(_OF_TYPES if types else _IN_RANGE, values)
+    if bodies is None:
+        return []
+    return [
+        Entry(body["seq"], body["type"], body["at"], body["data"], hashed)
+        for body, hashed in zip(orjson.loads(bodies), hashes.hex(" ", 32).split(), strict=True)
+    ]
+
+
+def replayed(match_id: UUID, seed: bytes) -> Position:
+    """The end of the log, from the log alone."""
+    return Position(State(seed)).after(entries(match_id))
+
+
+def position_at(match_id: UUID, seed: bytes, seq: int) -> Position:
+    rows = db.query(_CHECKPOINT, {"match": match_id, "seq": seq})
+    start = (packing.unpack(rows[0][0], seed) if rows else None) or Position(State(seed))
+    if start.state.version == seq:
+        return start
+    return start.after(entries(match_id, start.state.version, seq))
+
+
+def checkpoints(start: Position, added: Sequence[Entry]) -> Iterator[Position]:
+    """The positions worth keeping among those that `added` passes through."""
+    first, done = CHECKPOINT_EVERY - start.state.version % CHECKPOINT_EVERY, 0
+    for count in range(first, len(added) + 1, CHECKPOINT_EVERY):
+        start, done = start.after(added[done:count]), count
+        yield start

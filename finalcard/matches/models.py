@@ -1,0 +1,124 @@
+"""A match's tables. Triggers keep events, refusals and each match's seed and signature fixed."""
+
+import uuid
+
+from django.db import models
+from django.db.models import Q
+
+from finalcard.engine.state import PLAYING
+from finalcard.players.models import Player
+
+
+class Match(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    seed = models.BinaryField()
+    created_at = models.DateTimeField(db_index=True)
+    creator = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    origin = models.TextField(default="")  # for the quota on an address; cleared at the end
+    sealed_until = models.DateTimeField(null=True)  # the end of a Daily Match's day
+    voided = models.BooleanField(default=False)
+    public_key = models.BinaryField(null=True)
+    signature = models.BinaryField(null=True)
+
+    # Copied from the log, for searching.
+    ruleset = models.TextField()
+    practice = models.BooleanField()
+    daily = models.DateField(null=True)
+    status = models.TextField(default=PLAYING)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["origin"], condition=Q(status=PLAYING), name="running_by_origin")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Seat(models.Model):
+    """Who sits where. Events name only seats, so that a person can be erased."""
+
+    pk = models.CompositePrimaryKey("match_id", "number")
+    match = models.ForeignKey(Match, models.PROTECT, related_name="seats", db_index=False)
+    number = models.SmallIntegerField()
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="seats", db_index=False
+    )
+    name = models.TextField()
+    created_at = models.DateTimeField()  # the match's, so that one index pages a history
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["player", "-created_at"],
+                condition=Q(player__isnull=False),
+                name="seats_by_player",
+            )
+        ]
+
+
+def _of_match(related_name: str) -> "models.ForeignKey[Match, Match]":
+    # Unchecked: the check would lock the match's row for each event, and no match is ever deleted.
+    return models.ForeignKey(
+        Match, models.DO_NOTHING, related_name=related_name, db_constraint=False, db_index=False
+    )
+
+
+class Event(models.Model):
+    pk = models.CompositePrimaryKey("match_id", "seq")
+    match = _of_match("events")
+    seq = models.IntegerField()
+    body = models.TextField()  # the exact text that was hashed
+    hash = models.BinaryField()
+
+
+class Snapshot(models.Model):
+    """A cache of the log's end, and the row that a write locks."""
+
+    match = models.OneToOneField(Match, models.DO_NOTHING, primary_key=True, db_constraint=False)
+    version = models.IntegerField()
+    position = models.BinaryField()
+    has_people = models.BooleanField()
+    wake_at = models.DateTimeField(null=True)
+    failures = models.SmallIntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["has_people", "wake_at"], condition=Q(wake_at__isnull=False), name="due"
+            )
+        ]
+
+
+class Checkpoint(models.Model):
+    """A cache of the position part-way through a log, so that a late frame costs no more."""
+
+    pk = models.CompositePrimaryKey("match_id", "version")
+    match = _of_match("checkpoints")
+    version = models.IntegerField()
+    position = models.BinaryField()
+
+
+class RefusedCommand(models.Model):
+    """The journal of refusals. It is evidence for disputes, and no part of the game's log."""
+
+    match = _of_match("refusals")
+    seat = models.SmallIntegerField()  # the sender is whoever held it
+    version = models.IntegerField()  # the state that it was judged on
+    received_at = models.DateTimeField()
+    command = models.JSONField()
+    code = models.TextField()
+    detail = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["match", "seat", "version"], name="refusals_by_seat")]
+
+
+class Uptime(models.Model):
+    """One row: since when players have been able to reach the service without a break."""
+
+    since = models.DateTimeField()
+    beat_at = models.DateTimeField()

@@ -1,0 +1,45 @@
+"""Views and events as they are sent: the engine's redaction, with ids, names and times added."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from finalcard.common import clock
+from finalcard.engine.state import PLAYING
+from finalcard.engine.visibility import Viewer, redact, table
+from finalcard.matches.chain import Entry
+from finalcard.matches.position import Position
+from finalcard.matches.stored import StoredMatch
+
+
+def view(
+    match: StoredMatch,
+    viewer: Viewer,
+    player: UUID | None,
+    position: Position | None = None,
+    *,
+    mid_command: bool = False,
+) -> dict[str, Any]:
+    """The view now, or as it was at `position`. `viewer` must have come through `access`."""
+    position = position or match.position
+    ended = position.state.status != PLAYING
+    shown = table(position.state, viewer, mid_command=mid_command, is_open=ended and match.is_open)
+    for seat, name in zip(shown["seats"], match.names, strict=True):
+        seat["name"] = name
+    deadline = position.deadline
+    return {
+        "id": str(match.id),
+        "hash": position.hash,
+        **shown,
+        "deadline": deadline and clock.stamp(deadline),
+        "my_seats": match.seats_of(player),
+        "voided": ended and match.voided,
+    }
+
+
+def events(match: StoredMatch, entries: Iterable[Entry], viewer: Viewer) -> list[dict[str, Any]]:
+    setup = match.state.setup
+    return [
+        {"seq": entry.seq, "type": entry.type, "at": entry.at, "data": redact(entry, setup, viewer)}
+        for entry in entries
+    ]

@@ -1,0 +1,1 @@
+"""People: guests, accounts, their tokens and their idempotency keys."""

@@ -1,0 +1,45 @@
+"""Players, and what belongs to them outside any match."""
+
+import uuid
+
+from django.conf import settings
+from django.contrib.postgres.indexes import BrinIndex
+from django.db import models
+
+from finalcard.common import clock
+
+
+class Player(models.Model):
+    """A guest, until `user` makes it an account."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.TextField()
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="player"
+    )
+    created_at = models.DateTimeField(default=clock.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Token(models.Model):
+    digest = models.BinaryField(unique=True)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    created_at = models.DateTimeField(default=clock.now)
+
+
+class Answer(models.Model):
+    """The first successful answer to a request that carried an idempotency key."""
+
+    pk = models.CompositePrimaryKey("player_id", "key")
+    # Unchecked, since the check would lock the player's row on every move.
+    player = models.ForeignKey(Player, models.CASCADE, db_constraint=False, db_index=False)
+    key = models.TextField()
+    fingerprint = models.BinaryField()
+    status = models.SmallIntegerField()
+    sealed_body = models.BinaryField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [BrinIndex(fields=["created_at"], name="answer_age", autosummarize=True)]

@@ -1,0 +1,5 @@
+"""Idle rooms expire."""
+
+
+def expire_idle_rooms() -> None:
+    """The scheduler has a worker call this every minute."""

@@ -1,0 +1,1 @@
+"""The web process around Django: one port for ordinary requests, streams and long polls."""

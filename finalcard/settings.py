@@ -1,0 +1,151 @@
+"""Settings, read from the environment alone. `finalcard.cli` fills it in from the data folder."""
+
+from pathlib import Path
+
+import environ
+
+env = environ.Env()
+
+# Secrets have no defaults. Commands that need none, such as `verify`, run without them.
+SECRET_KEY = env.str("FINALCARD_SECRET_KEY", default="")
+KEY_FILE = env.str("FINALCARD_KEY_FILE", default="")
+SIGNING_KEY = env.str("FINALCARD_SIGNING_KEY", default="")
+RETIRED_KEYS = env.list("FINALCARD_RETIRED_KEYS", default=[])
+METRICS_TOKEN = env.str("FINALCARD_METRICS_TOKEN", default="")
+
+THROTTLE = env.str("FINALCARD_THROTTLE", default="on").strip().lower() not in ("off", "false", "0")
+PROXIES = env.int("FINALCARD_PROXIES", default=0)
+WEB_THREADS = env.int("FINALCARD_WEB_THREADS", default=8)
+IDLE_SECONDS = env.int("FINALCARD_IDLE_SECONDS", default=24 * 60 * 60)
+GRACE_SECONDS = env.int("FINALCARD_GRACE_SECONDS", default=60)
+
+BROKER_URL = env.str("BROKER_URL", default="")
+DATABASES = {}
+if env.str("DATABASE_URL", default=""):
+    _database = env.db_url("DATABASE_URL")
+    _options = {"connect_timeout": 3, "prepare_threshold": 1, **_database.get("OPTIONS", {})}
+    # Threads are few and fixed, so each keeps a connection, and with it its prepared statements.
+    DATABASES["default"] = {**_database, "CONN_MAX_AGE": None, "OPTIONS": _options}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+ALLOWED_HOSTS = env.list("FINALCARD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+HTTPS = env.bool("FINALCARD_HTTPS", default=False)
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if HTTPS else 0
+SECURE_REDIRECT_EXEMPT = [r"^healthz/?$", r"^metrics/?$"]
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+
+INSTALLED_APPS = [
+    "finalcard.stack",
+    "finalcard.players",
+    "finalcard.matches",
+    "finalcard.rooms",
+    "finalcard.daily",
+    "finalcard.records",
+    "bots_worker",
+    "replays",
+    "replays.desk",
+    "api",
+    "finalcard.table",
+    "finalcard.bench",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "corsheaders",
+]
+
+# The API has no cookies, so its requests pass through these alone: see `finalcard.wsgi`.
+API_MIDDLEWARE = [
+    "corsheaders.middleware.CorsMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+]
+MIDDLEWARE = [
+    *API_MIDDLEWARE,
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "finalcard.urls"
+WSGI_APPLICATION = "finalcard.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0  # file names carry no hash, so browsers revalidate them
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_URLS_REGEX = r"^/(api/|healthz)"
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id"]
+CORS_EXPOSE_HEADERS = ["Retry-After", "Location", "Idempotent-Replayed", "Content-Disposition"]
+
+USE_I18N = False
+USE_TZ = True
+TIME_ZONE = "UTC"
+
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "api.schema.hooks.AutoSchema",
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+    "DEFAULT_METADATA_CLASS": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Final Card",
+    "VERSION": "1",
+    "DESCRIPTION": (Path(__file__).parent.parent / "api/schema/introduction.md").read_text("utf-8"),
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "PREPROCESSING_HOOKS": ["api.schema.hooks.without_trailing_slashes"],
+    "POSTPROCESSING_HOOKS": ["api.schema.hooks.add_conventions"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": "%(levelname)s %(name)s %(process)s %(message)s",
+            "timestamp": True,
+        }
+    },
+    "filters": {"no_request": {"()": "finalcard.common.logs.DropRequest"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["no_request"]}
+    },
+    "root": {"handlers": ["stderr"], "level": env.str("FINALCARD_LOG_LEVEL", default="WARNING")},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

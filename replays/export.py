@@ -1,0 +1,104 @@
+"""The export file: writing one from the store, and reading one that somebody hands us."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, NoReturn
+from uuid import UUID
+
+import orjson
+
+from finalcard.common import limits
+from finalcard.engine.seating import EVENT_LIMIT
+from finalcard.matches.models import Event, Match
+
+FORMAT = "finalcard-match/1"
+MAX_EVENTS = EVENT_LIMIT + 100  # the command that reaches the limit is stored whole
+# Parsed JSON takes many times its size, so values are counted first. The longest match has less.
+MAX_VALUES, MAX_CONTAINERS = 2_000_000, 400_000
+
+
+class Unreadable(ValueError):
+    """The file is not an export at all, so there is nothing to verify."""
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    match: str
+    seed: bytes
+    public_key: bytes | None  # None only for a stored match that is still running
+    signature: bytes | None
+    events: list[Any]  # as found: nothing about them is known until they are verified
+
+
+def written(match_id: UUID) -> bytes:
+    """The export of an ended match. Each event keeps the very bytes that were hashed."""
+    match = Match.objects.get(id=match_id)
+    head = {
+        "format": FORMAT,
+        "match": match.id,
+        "seed": bytes(match.seed).hex(),
+        "public_key": bytes(match.public_key or b"").hex(),
+        "signature": bytes(match.signature or b"").hex(),
+    }
+    own_match = f',"match":"{match_id}","seq":'  # said once in the head, not in each event
+    rows = Event.objects.filter(match_id=match_id).order_by("seq").values_list("body", "hash")
+    events = ",\n".join(
+        body.replace(own_match, f',"hash":"{bytes(hashed).hex()}","seq":') for body, hashed in rows
+    )
+    return b'%s,"events":[\n%s\n]}\n' % (orjson.dumps(head)[:-1], events.encode())
+
+
+def read(content: bytes) -> Export:
+    """Takes UTF-8, 16 or 32, with or without a byte-order mark, and any spacing."""
+    document = _parsed(content)
+    if not isinstance(document, dict) or "format" not in document:
+        raise Unreadable("This is not a match export: it has no `format`.")
+    if document["format"] != FORMAT:
+        raise Unreadable(f"This release reads the format {FORMAT}, and the file has another.")
+    match, events = document.get("match"), document.get("events")
+    if not isinstance(match, str) or not re.fullmatch(r"[\w-]{1,64}", match, re.ASCII):
+        raise Unreadable("`match` must be a match's id.")
+    if not isinstance(events, list) or not 0 < len(events) <= MAX_EVENTS:
+        raise Unreadable(f"`events` must be a list of 1 to {MAX_EVENTS:,} events.")
+    return Export(
+        match,
+        _hex(document, "seed", 32),
+        _hex(document, "public_key", 32),
+        _hex(document, "signature", 64),
+        events,
+    )
+
+
+def _parsed(content: bytes) -> Any:
+    if len(content) > limits.EXPORT_BYTES:
+        raise Unreadable(f"An export is {limits.EXPORT_BYTES:,} bytes at most.")
+    containers = content.count(b"{") + content.count(b"[")
+    if containers > MAX_CONTAINERS or content.count(b",") > MAX_VALUES:
+        raise Unreadable("The file holds more values than the longest match does.")
+    try:
+        return json.loads(content, object_pairs_hook=_object, parse_constant=_not_a_number)
+    except RecursionError:
+        raise Unreadable("The file is nested far more deeply than an export.") from None
+    except Unreadable:
+        raise
+    except ValueError as error:
+        raise Unreadable(f"The file is not JSON: {error}.") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):  # two readers could then believe two different files
+        raise Unreadable("An object in the file has the same key twice.")
+    return found
+
+
+def _not_a_number(word: str) -> NoReturn:
+    raise Unreadable(f"The file is not JSON: it contains {word}.")
+
+
+def _hex(document: dict[str, Any], name: str, size: int) -> bytes:
+    text = document.get(name)
+    if not isinstance(text, str) or not re.fullmatch(f"[0-9a-fA-F]{{{size * 2}}}", text):
+        raise Unreadable(f"`{name}` must be {size * 2} hex digits.")
+    return bytes.fromhex(text)

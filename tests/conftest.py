@@ -1,0 +1,94 @@
+"""Real servers for the tests: a database and broker in this process's use, and a whole service."""
+
+from contextlib import contextmanager
+
+import environ
+import pytest
+from django.core import signals
+from django.db import close_old_connections, connection
+from django.db.backends.postgresql.operations import DatabaseOperations
+from django.test import override_settings
+
+from finalcard.stack.supervisor import temporary_stack
+from tests.support.client import Api
+from tests.support.servers import embedded_servers
+
+
+def point_at(database_url):
+    found = environ.Env.db_url_config(database_url)
+    connection.close()
+    connection.settings_dict.update({key: found[key] for key in _ADDRESS})
+    connection.settings_dict["OPTIONS"] |= found.get("OPTIONS", {})
+
+
+_ADDRESS = ("NAME", "USER", "PASSWORD", "HOST", "PORT")
+
+
+@pytest.fixture(scope="session")
+def servers():
+    with embedded_servers() as running, override_settings(BROKER_URL=running.broker_url):
+        yield running
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(servers):
+    point_at(servers.database_url)
+    # A request must not close the connection that holds the test's transaction.
+    signals.request_started.disconnect(close_old_connections)
+    signals.request_finished.disconnect(close_old_connections)
+
+    flush = DatabaseOperations.execute_sql_flush
+    with pytest.MonkeyPatch.context() as patch:  # emptying the tables needs the triggers off
+        patch.setattr(
+            DatabaseOperations,
+            "execute_sql_flush",
+            lambda self, sql: flush(self, ["SET LOCAL session_replication_role = replica", *sql]),
+        )
+        yield
+
+
+@pytest.fixture
+def api(db):
+    """The API in this process, with no token. `api.guest()` gives a player. No worker runs."""
+    return Api()
+
+
+@pytest.fixture(scope="session")
+def live():
+    """The whole service in real processes, shared by every test that asks for it."""
+    settings = {"FINALCARD_THROTTLE": "off"}
+    with temporary_stack(settings, fsync=False) as stack:
+        yield stack
+
+
+@pytest.fixture
+def live_api(live):
+    with Api(live.url) as client:
+        yield client
+
+
+@contextmanager
+def database_of(stack, django_db_blocker):
+    """Lets this process use the models on a running stack's data. Nothing is rolled back."""
+    before = {key: connection.settings_dict[key] for key in _ADDRESS}
+    point_at(stack.servers.database_url)
+    with (
+        django_db_blocker.unblock(),
+        override_settings(
+            BROKER_URL=stack.servers.broker_url,
+            SECRET_KEY=stack.environment["FINALCARD_SECRET_KEY"],
+            SIGNING_KEY="",
+            KEY_FILE=stack.environment["FINALCARD_KEY_FILE"],
+        ),
+    ):
+        try:
+            yield
+        finally:
+            connection.close()
+            connection.settings_dict.update(before)
+
+
+@pytest.fixture
+def live_db(live, django_db_blocker):
+    with database_of(live, django_db_blocker):
+        yield live
