@@ -1,7 +1,7 @@
 """Casual, Smart and Master: the levels whose play is a published rule."""
 
+import struct
 from collections.abc import Callable
-from random import Random
 from typing import NamedTuple
 
 from bots_worker.policies import cardsets
@@ -19,7 +19,7 @@ from finalcard.engine.cards import (
 )
 from finalcard.engine.commands import CALL, CHALLENGE, Move
 
-FORGETS_THE_CALL = 0.3
+CALLS_FORGOTTEN_IN_TEN = 3
 ATTACKS = (DRAW_TWO, WILD_DRAW_FOUR, SKIP, REVERSE)  # in the order Master tries them
 # How often a player who holds the colour is taken to play a Wild Draw Four all the same.
 BLUFFS_USUALLY, BLUFFS_AT_RANDOM, BLUFFS_WITH_CAUSE = 0.1, 0.45, 0.9
@@ -40,11 +40,10 @@ def casual(sight: Sight) -> Choice | None:
     cards = _playable(sight)
     if not cards:
         return Choice(sight.moves[0])
-    chance = Random(sight.chance())
-    # Of Random's methods, only `random` is promised to stay the same in later Pythons.
-    card = cards[int(chance.random() * len(cards))]
+    for_card, for_way, for_call, _spare = struct.unpack(">4Q", sight.chance())
+    card = cards[for_card % len(cards)]
     ways = [move for move in sight.moves if move.card == card]
-    return Choice(ways[int(chance.random() * len(ways))], chance.random() >= FORGETS_THE_CALL)
+    return Choice(ways[for_way % len(ways)], for_call % 10 >= CALLS_FORGOTTEN_IN_TEN)
 
 
 def smart(sight: Sight) -> Choice | None:
@@ -76,7 +75,8 @@ def _playable(sight: Sight) -> list[Card]:
 
 def _would_catch_teammate(sight: Sight) -> bool:
     uncalled = sight.view["uncalled"]
-    return uncalled not in (None, sight.seat, *sight.rivals) and len(sight.hand) > 1
+    is_teammate = uncalled not in (None, sight.seat) and uncalled not in sight.rivals
+    return is_teammate and len(sight.hand) > 1
 
 
 def _dearest(sight: Sight, cards: list[Card]) -> Card:

@@ -106,7 +106,6 @@ class Memory:
             self.hands[seat] += [COPIES[card] for card in data["cards"]]
         else:
             self.hands[seat] += [possible] * data["count"]
-        self._holds_drawn = None
 
     def _could_not_play(self, seat: int) -> None:
         may_save_wilds = self._options.draw_when_able and self._levels[seat] not in ALWAYS_PLAY

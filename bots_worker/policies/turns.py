@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bots_worker.policies.expert import expert
 from bots_worker.policies.levels import Policy, casual, master, smart
 from bots_worker.policies.sight import HISTORY, History, Memories, sight_of
 from finalcard.engine import seating
@@ -12,7 +13,7 @@ __all__ = ["HISTORY", "POLICIES", "next_command", "timer_command"]
 
 # By `bots_version`. A change to any level's play is a new entry, since a match keeps its bots.
 POLICIES: dict[int, Mapping[str, Policy]] = {
-    1: {"casual": casual, "smart": smart, "master": master, "expert": master},
+    1: {"casual": casual, "smart": smart, "master": master, "expert": expert},
 }
 
 
