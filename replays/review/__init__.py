@@ -1,0 +1,136 @@
+"""A review of one seat's decisions, judged only by what that seat could know. Pure."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from bots_worker.policies.sight import Sight, sight_of
+from finalcard.engine import events as ev
+from finalcard.engine.commands import BOT, CALL, TIMER, Command, Move, stored_command
+from finalcard.engine.events import Event, Fact
+from finalcard.engine.evolve import apply
+from finalcard.engine.legal import legal
+from finalcard.engine.state import State
+from finalcard.engine.visibility import redact
+from replays.review.estimates import Estimate, estimate
+from replays.review.knowledge import Dealer, Knowledge
+from replays.review.reasons import reason
+
+REVIEW_VERSION = 1
+
+MISTAKE, INACCURACY = 0.08, 0.03  # the least loss of win chance that earns each mark
+UNCERTAINTY_IN_ERRORS = 2.0
+NOISE_IN_ERRORS = 2.5  # wider, because the best of several estimates is flattered by luck
+COSTLIEST = 3
+
+# Work is counted, not timed, so that a review is the same on every machine. A unit is about one
+# simulated command.
+USUAL_WORK, MAX_WORK = 250_000, 1_000_000
+MIN_DEALS, MAX_DEALS = 24, 160
+
+
+class Turn(NamedTuple):
+    """A real decision. `state` and `knowledge` hold only until the next one is asked for."""
+
+    state: State
+    knowledge: Knowledge
+    command: Command
+    moves: list[Move]
+
+    @property
+    def work_a_deal(self) -> int:
+        return len(self.moves) * (self.state.seats + 2)
+
+
+def review(events: Sequence[Fact], seed: bytes, seat: int) -> dict[str, Any]:
+    """`events` is the match's log from its first event."""
+    seats = len(events[0].data["seats"])
+    if not 0 <= seat < seats:
+        raise ValueError(f"This match has seats 0 to {seats - 1}, not {seat}.")
+    work_a_deal = sum(turn.work_a_deal for turn in turns(events, seed, seat))
+    deals = max(MIN_DEALS, min(USUAL_WORK // max(1, work_a_deal), MAX_DEALS))
+    decisions, work = [], 0
+    for turn in turns(events, seed, seat):
+        work += deals * turn.work_a_deal
+        if work > MAX_WORK:
+            break
+        decisions.append(judge(turn, deals))
+    costly = [decision for decision in decisions if decision["loss"]]
+    costly.sort(key=lambda decision: (decision["mark"] is None, -decision["loss"]))
+    return {
+        "seat": seat,
+        "review_version": REVIEW_VERSION,
+        "decisions": decisions,
+        "costliest": [decision["seq"] for decision in costly[:COSTLIEST]],
+        "truncated": work > MAX_WORK,
+    }
+
+
+def turns(events: Sequence[Fact], seed: bytes, seat: int) -> Iterator[Turn]:
+    """Each of `seat`'s commands that was chosen from more than one move."""
+    state = State(seed)
+    knowledge = Knowledge(state.setup)
+    for event in events:
+        if ev.opens_command(event) and event.data["command"].get("seat") == seat:
+            command = stored_command(event.data)
+            moves = [move for move in legal(state, seat) if move != CALL]
+            if isinstance(command, Command) and command.move in moves and len(moves) > 1:
+                yield Turn(state, knowledge, command, moves)
+        apply(state, event.type, event.data)
+        if event.type == ev.ROUND_DEALT:
+            knowledge = Knowledge(state.setup)
+        knowledge.note(Event(event.type, redact(event, state.setup, seat)))
+
+
+def sight_at(turn: Turn) -> Sight:
+    sight = sight_of(turn.state, turn.command.seat, tuple)
+    return sight._replace(recall=lambda: turn.knowledge.memory)
+
+
+def judge(turn: Turn, deals: int) -> dict[str, Any]:
+    sight, played = sight_at(turn), turn.command.move
+    at = sight.view["version"]
+    dealer = Dealer(sight, turn.knowledge, sight.view["ruleset"])
+    estimates = estimate(dealer, sight.seat, turn.moves, deals, Random(f"{sight.seat}:{at}"))
+    chances = {move: round(each.mean, 3) for move, each in estimates.items()}
+    ranked = sorted(turn.moves, key=lambda move: (-chances[move], move != played))
+    best = ranked[0]
+    loss = round(chances[best] - chances[played], 3)
+    mark = _mark(loss, estimates[best], estimates[played])
+    return {
+        "seq": at + 1,
+        "at": at,
+        "round": sight.view["round"],
+        "played": played.as_data(),
+        "win_chance": chances[played],
+        "loss": loss,
+        "mark": mark,
+        "reason": _who_moved(turn) + reason(sight, played, best, loss, mark is not None),
+        "alternatives": [
+            {
+                "move": move.as_data(),
+                "win_chance": chances[move],
+                "uncertainty": _uncertainty(estimates[move]),
+                "played": move == played,
+            }
+            for move in ranked
+        ],
+    }
+
+
+def _uncertainty(each: Estimate) -> float:
+    return round(UNCERTAINTY_IN_ERRORS * each.error, 3)
+
+
+def _mark(loss: float, best: Estimate, played: Estimate) -> str | None:
+    noise = max(NOISE_IN_ERRORS * best.less(played).error, _uncertainty(best), _uncertainty(played))
+    if loss < INACCURACY or loss <= noise:
+        return None
+    return "mistake" if loss >= MISTAKE else "inaccuracy"
+
+
+def _who_moved(turn: Turn) -> str:
+    if turn.command.by == TIMER:
+        return "The timer made this move. "
+    stood_in = turn.command.by == BOT and turn.command.seat in turn.state.away
+    return "A bot made this move while the player was away. " if stood_in else ""
