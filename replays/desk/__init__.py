@@ -1,0 +1,1 @@
+"""The audit desk: disputes, the evidence for them, and rulings."""

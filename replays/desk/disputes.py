@@ -1,0 +1,79 @@
+"""A player's side of the desk: raising a dispute, and what they may read of one."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from finalcard.common import clock, limits, problems
+from finalcard.engine.state import PLAYING
+from finalcard.matches import access, snapshots
+from finalcard.matches.models import Match
+from replays.desk.models import Dispute
+
+
+def raise_dispute(
+    match_id: UUID, player: UUID, seq: int, reason: str, seat: int | None = None
+) -> Dispute:
+    match = snapshots.load(match_id)
+    seat = access.seats_to_play(match, player, seat)[0]
+    if seq > match.state.version:
+        raise problems.invalid("seq", f"This match has events 1 to {match.state.version}.")
+    limits.spend(limits.DISPUTES, player)
+    return Dispute.objects.create(
+        match_id=match_id, seq=seq, seat=seat, player_id=player, reason=reason
+    )
+
+
+def of_match(match_id: UUID, player: UUID) -> QuerySet[Dispute]:
+    """Raises 403 unless `player` has a seat in the match."""
+    access.seats_to_play(snapshots.load(match_id), player, None)
+    return _with_rulings().filter(match_id=match_id)
+
+
+def raised_by(player: UUID) -> QuerySet[Dispute]:
+    return _with_rulings().filter(player_id=player)
+
+
+def one(dispute_id: UUID, player: UUID) -> Dispute:
+    found = Dispute.objects.filter(id=dispute_id).first()
+    if found is None:
+        raise problems.not_found("dispute")
+    return of_match(found.match_id, player).get(id=dispute_id)
+
+
+def is_open(match: Match) -> bool:
+    """`StoredMatch.is_open` from the match's own row, which a damaged log leaves readable."""
+    return match.status != PLAYING and not is_sealed(match)
+
+
+def is_sealed(match: Match) -> bool:
+    return match.sealed_until is not None and clock.now() < match.sealed_until
+
+
+def shown(dispute: Dispute, player: UUID) -> dict[str, Any]:
+    """Free text can name hidden cards, so some of it waits until the match is open."""
+    opened, mine = is_open(dispute.match), dispute.player_id == player
+    return {
+        "id": dispute.id,
+        "match": dispute.match_id,
+        "seq": dispute.seq,
+        "seat": dispute.seat,
+        "mine": mine,
+        "reason": dispute.reason if dispute.reason and (mine or opened) else None,
+        "status": dispute.status,
+        "match_voided": dispute.match.voided,
+        "created_at": clock.stamp(dispute.created_at),
+        "rulings": [
+            {
+                "outcome": ruling.outcome,
+                "reason": None if ruling.confidential and not opened else ruling.reason,
+                "at": clock.stamp(ruling.created_at),
+            }
+            for ruling in dispute.rulings.all()
+        ],
+    }
+
+
+def _with_rulings() -> QuerySet[Dispute]:
+    return Dispute.objects.select_related("match").prefetch_related("rulings")
