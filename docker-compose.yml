@@ -19,6 +19,10 @@ x-service: &service
     FINALCARD_PROXIES:
     FINALCARD_THROTTLE:
     FINALCARD_WEB_THREADS:
+    FINALCARD_METRICS_TOKEN:
+    FINALCARD_IDLE_SECONDS:
+    FINALCARD_GRACE_SECONDS:
+    FINALCARD_LOG_LEVEL:
   depends_on:
     migrate: {condition: service_completed_successfully}
     valkey: {condition: service_healthy}

@@ -23,11 +23,11 @@ def run(options: Namespace) -> None:
         raise StackError(f"{file} already exists; choose another name.")
     if not (os.environ.get("DATABASE_URL") or folder.running() or folder.cluster.exists()):
         raise StackError(f"{folder.path} holds no database to back up.")
-    keys.require(folder)
+    secrets = keys.require(folder)
     try:
         # Beside the archive, where there is room for it; the temporary folder may be small.
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as work:
-            for name, text in keys.in_use(folder).items():
+            for name, text in secrets.items():
                 (Path(work) / name).write_text(f"{text}\n", encoding="utf-8")
             with server_urls(folder, "backup") as urls:
                 Database(urls["DATABASE_URL"]).dump(Path(work) / archive.DUMP)

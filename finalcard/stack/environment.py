@@ -21,12 +21,12 @@ def service_environment(
     folder: DataFolder, command: str, *, serving: bool = False
 ) -> Iterator[dict[str, str]]:
     """The variables that the settings need, good for as long as the block lasts."""
-    if serving and (os.environ.get("DATABASE_URL") or folder.running()):
-        # The database may be shared: a key made up here would sign matches that no other
-        # process can vouch for.
-        keys.require(folder)
-    elif not folder.running():
+    # A key made up beside a shared database would sign matches that no other process vouches for.
+    is_shared = folder.running() or (serving and os.environ.get("DATABASE_URL"))
+    if not is_shared:
         keys.generate_missing(folder)
+    if serving:
+        keys.require(folder)
     if secrets := keys.environment(folder):
         folder.announce()
     with server_urls(folder, command, migrate_with=secrets) as urls:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 from pathlib import Path
 
@@ -31,12 +32,14 @@ def missing(folder: DataFolder) -> dict[str, str]:
     return {name: wanted[name] for name in wanted if not os.access(folder.path / name, os.F_OK)}
 
 
-def require(folder: DataFolder) -> None:
+def require(folder: DataFolder) -> dict[str, str]:
+    """Both secrets, checked now: a bad signing key would otherwise show only as a match ends."""
     if absent := missing(folder):
         raise StackError(
             f"Set {' and '.join(absent.values())} as the rest of the service has "
             f"{'them' if len(absent) > 1 else 'it'}: {folder.path} has no {' or '.join(absent)}."
         )
+    return in_use(folder)
 
 
 def new_secrets() -> dict[str, str]:
@@ -82,12 +85,25 @@ def in_use(folder: DataFolder) -> dict[str, str]:
     texts = {}
     if secret_key := variables.get("FINALCARD_SECRET_KEY"):
         texts[SECRET_KEY_FILE] = secret_key
-    if key_file := variables.get("FINALCARD_KEY_FILE"):
-        texts[SIGNING_KEY_FILE] = _read(Path(key_file))
-    elif current := variables.get("FINALCARD_SIGNING_KEY"):
+    if current := variables.get("FINALCARD_SIGNING_KEY"):
         retired = variables.get("FINALCARD_RETIRED_KEYS", "").replace(",", " ").split()
-        texts[SIGNING_KEY_FILE] = json.dumps({"current": current.strip(), "retired": retired})
+        text = json.dumps({"current": current, "retired": retired})
+        texts[SIGNING_KEY_FILE] = tidy_keyring(text, "FINALCARD_SIGNING_KEY or _RETIRED_KEYS")
+    elif key_file := variables.get("FINALCARD_KEY_FILE"):
+        texts[SIGNING_KEY_FILE] = tidy_keyring(_read(Path(key_file)), key_file)
     return texts
+
+
+def tidy_keyring(text: str, source: str) -> str:
+    """The key file in one spelling, so that equal keys are equal text."""
+    try:
+        ring = json.loads(text)
+        current, *retired = (key.strip().lower() for key in [ring["current"], *ring["retired"]])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise StackError(f'{source} is not JSON with "current" and "retired" keys.') from None
+    if not all(re.fullmatch("[0-9a-f]{64}", key) for key in [current, *retired]):
+        raise StackError(f"{source} holds a key that is not 64 hex digits.")
+    return json.dumps({"current": current, "retired": retired})
 
 
 def _read(path: Path) -> str:

@@ -1,6 +1,5 @@
 """Load a backup into a new data folder or an empty database."""
 
-import json
 import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -41,18 +40,8 @@ def run(options: Namespace) -> None:
 
 def _refuse_other_secrets(folder: DataFolder, saved: dict[str, str]) -> None:
     for name, text in keys.in_use(folder).items():
-        if _meaning(name, text) != _meaning(name, saved[name]):
+        if text.strip() != saved[name]:
             raise StackError(
                 f"The backup's {name} differs from the one in the environment or in "
                 f"{folder.path}; unset it, or use a new --data-dir."
             )
-
-
-def _meaning(name: str, text: str) -> object:
-    if name == keys.SIGNING_KEY_FILE:
-        try:
-            ring = json.loads(text.lower())
-            return ring["current"], sorted(ring.get("retired", []))
-        except (ValueError, KeyError, TypeError):
-            pass
-    return text

@@ -37,6 +37,7 @@ def run(options: Namespace) -> None:
         folder.clear_leftovers()  # They may still hold the port.
         options.host = claimable_address(options.host, options.port)
         keys.generate_missing(folder)
+        keys.require(folder)
         _serve(folder, options)
 
 

@@ -23,7 +23,8 @@ LOGGING = {
     "formatters": {
         "json": {
             "()": "pythonjsonlogger.json.JsonFormatter",
-            "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s",
+            "fmt": "%(levelname)s %(name)s %(process)s %(message)s",
+            "timestamp": True,
         }
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},

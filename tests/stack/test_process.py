@@ -1,0 +1,36 @@
+"""Children are tied to the launching process, not to the thread that asked for them."""
+
+import sys
+import threading
+
+import pytest
+
+from finalcard.stack.errors import StackError
+from finalcard.stack.process import wait_until
+from finalcard.stack.roles import Role
+from finalcard.stack.servers import Servers
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ties children to their parent")
+def test_a_server_outlives_the_thread_that_started_it(tmp_path):
+    with Servers(tmp_path, database_url="postgres:///unused") as servers:
+        thread = threading.Thread(target=servers.valkey.restart)
+        thread.start()
+        thread.join()
+        assert not wait_until(lambda: not servers.valkey.running, 0.2)
+        assert servers.valkey.answers()
+
+
+def test_a_failed_child_is_reported_with_the_cause_from_its_log(tmp_path):
+    child = Role("web", ["web", "--port=none"], {}, tmp_path / "web.log")
+    child.spawn()
+    with pytest.raises(StackError, match=r"web ended with status 2: .*'none' is not a number"):
+        child.finish()
+
+
+def test_a_cluster_of_another_major_version_is_left_alone(tmp_path):
+    (tmp_path / "postgres").mkdir()
+    (tmp_path / "postgres" / "PG_VERSION").write_text("17\n")
+    with pytest.raises(StackError, match="made by Postgres 17"), Servers(tmp_path):
+        pass
+    assert [path.name for path in (tmp_path / "postgres").iterdir()] == ["PG_VERSION"]
