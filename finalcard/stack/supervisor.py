@@ -146,6 +146,7 @@ def temporary_stack(
         write_private(folder / keys.SIGNING_KEY_FILE, secrets[keys.SIGNING_KEY_FILE])
         environment = {
             **{key: value for key, value in os.environ.items() if not key.startswith("FINALCARD_")},
+            "PYTHONDONTWRITEBYTECODE": "",  # Or every start and restart compiles every library.
             "DJANGO_SETTINGS_MODULE": "finalcard.settings",
             "FINALCARD_SECRET_KEY": secrets[keys.SECRET_KEY_FILE],
             "FINALCARD_KEY_FILE": str(folder / keys.SIGNING_KEY_FILE),

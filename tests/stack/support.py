@@ -26,6 +26,7 @@ class User:
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
             "HOME": str(home),
+            "PYTHONDONTWRITEBYTECODE": "",  # Or every command compiles every library.
             "FINALCARD_CACHE_DIR": str(cache_folder()),
         }
 

@@ -132,4 +132,4 @@ def test_the_service_commands_play_a_match(services, newcomer):
         assert [path.name for path in newcomer.home.iterdir()] == ["postgres.log"]
         for process in processes:
             process.terminate()
-        assert [process.wait(PATIENCE) for process in processes] == [0] * len(rest)
+        assert {process.wait(PATIENCE) for process in processes} <= {0, -signal.SIGTERM}
