@@ -1,0 +1,1 @@
+"""Private rooms: where friends gather, talk and start matches."""

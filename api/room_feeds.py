@@ -1,0 +1,50 @@
+"""A room's new events, for a stream that the gateway is holding."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from api.holding import require_still_signed_in
+from finalcard.common.feeds import Feed, message
+from finalcard.engine.state import PLAYING
+from finalcard.players.tokens import Caller
+from finalcard.rooms import history, viewing
+from finalcard.rooms.models import Room
+
+
+class RoomFeed(Feed):
+    def __init__(self, room_id: int, caller: Caller, after: int, site: str) -> None:
+        self.topic = history.topic(room_id)
+        self.room_id, self.caller, self.after, self.site = room_id, caller, after, site
+        self.shown: tuple[int, bool] | None = None  # the version, and whether a match was running
+
+    def read(self) -> bytes:
+        require_still_signed_in(self.caller)
+        room = Room.objects.filter(id=self.room_id).first()
+        if room is None or room.member(self.caller.id) is None:
+            self.ended = True
+            return self._events(room, self._departure(room)) if room else b""
+        news = self._events(room, room.version)
+        if self.shown != (now := (room.version, room.status == PLAYING)):
+            self.shown = now
+            news += message(viewing.view(room, self.site), event="room")
+        return news
+
+    @classmethod
+    def sweep(cls, feeds: Sequence[Self]) -> list[Self]:
+        """This is also how a feed learns that its room's match has ended."""
+        rooms = Room.objects.filter(id__in={feed.room_id for feed in feeds})
+        now = {
+            room_id: (version, status == PLAYING)
+            for room_id, version, status in rooms.values_list("id", "version", "match__status")
+        }
+        return [feed for feed in feeds if now.get(feed.room_id) != feed.shown]
+
+    def _events(self, room: Room, through: int) -> bytes:
+        events = room.events.filter(seq__gt=self.after, seq__lte=through).order_by("seq")
+        self.after = max(self.after, through)
+        return b"".join(message(viewing.event(event), id=event.seq) for event in events)
+
+    def _departure(self, room: Room) -> int:
+        """Someone who has gone is told so, and nothing that happened afterwards."""
+        gone = room.events.filter(player=self.caller.id, type__in=(history.LEFT, history.REMOVED))
+        return max(gone.values_list("seq", flat=True), default=0)

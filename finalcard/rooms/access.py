@@ -1,0 +1,49 @@
+"""The one gate: finding a room by its code, and who may do what there."""
+
+from typing import NamedTuple
+from uuid import UUID
+
+from finalcard.common import limits, problems
+from finalcard.engine.state import PLAYING
+from finalcard.rooms import codes
+from finalcard.rooms.models import Member, Room
+
+
+class Visitor(NamedTuple):
+    player: UUID
+    name: str
+    origin: str
+
+
+def find(code: str, visitor: Visitor, *, lock: bool = False) -> Room:
+    """With `lock`, call it in a transaction."""
+    rooms = Room.objects.select_for_update() if lock else Room.objects.all()
+    spelt = codes.read_code(code)
+    room = rooms.filter(code=spelt).first() if spelt else None
+    if room and room.member(visitor.player):
+        return room  # whatever someone else at their address has been guessing
+    # A right guess is refused too, or the answer would still tell right from wrong.
+    limits.require_unspent(limits.WRONG_ROOM_CODES, visitor.origin)
+    if room is None:
+        limits.spend(limits.WRONG_ROOM_CODES, visitor.origin)
+        raise problems.not_found("room")
+    if room.memberships.filter(player_id=visitor.player, removed=True).exists():
+        raise problems.forbidden("The host has removed you from this room.")
+    return room
+
+
+def require_member(room: Room, visitor: Visitor) -> Member:
+    if member := room.member(visitor.player):
+        return member
+    raise problems.forbidden("Join the room first.")
+
+
+def require_host(room: Room, visitor: Visitor, action: str) -> None:
+    """`action` ends a sentence, such as "start a match"."""
+    if require_member(room, visitor) != room.members[0]:
+        raise problems.forbidden(f"Only the host can {action}.")
+
+
+def require_lobby(room: Room) -> None:
+    if room.status == PLAYING:
+        raise problems.conflict("match_running", "This room's match is still being played.")

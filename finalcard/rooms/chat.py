@@ -1,0 +1,30 @@
+"""What members say to one another. It is stored and sent as the text it is."""
+
+import unicodedata
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from finalcard.common import limits, problems
+from finalcard.rooms import access, history
+from finalcard.rooms.access import Visitor
+from finalcard.rooms.models import RoomEvent
+
+MAX_TEXT_LENGTH = 500
+
+
+@transaction.atomic
+def say(code: str, visitor: Visitor, text: str) -> RoomEvent:
+    text = text.replace("\r\n", "\n")
+    if any(unicodedata.category(c) == "Cc" and c not in "\n\t" for c in text):
+        raise problems.invalid("text", "A message cannot contain control characters.")
+    room = access.find(code, visitor, lock=True)
+    member = access.require_member(room, visitor)
+    limits.spend(limits.CHAT_MESSAGES, visitor.player)
+    return history.record(room, history.CHAT, member, text=text)
+
+
+def messages(code: str, visitor: Visitor) -> QuerySet[RoomEvent]:
+    room = access.find(code, visitor)
+    access.require_member(room, visitor)
+    return room.events.filter(type=history.CHAT)

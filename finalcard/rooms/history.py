@@ -1,0 +1,39 @@
+"""A room's numbered events, which its chat and its stream are both read from."""
+
+from typing import Any
+
+from finalcard.common import broker, clock
+from finalcard.rooms.models import Member, Room, RoomEvent
+
+EVENTS_KEPT = 1000
+
+CHAT = "chat"
+JOINED, RENAMED, LEFT, REMOVED = "member_joined", "member_renamed", "member_left", "member_removed"
+HOST_CHANGED, SETTINGS_CHANGED, MATCH_STARTED = "host_changed", "settings_changed", "match_started"
+ERASED = "erased"  # stands where an erased person's event was, so that the numbers have no gap
+EVENT_TYPES = (
+    *(CHAT, JOINED, RENAMED, LEFT, REMOVED),
+    *(HOST_CHANGED, SETTINGS_CHANGED, MATCH_STARTED, ERASED),
+)
+
+
+def topic(room_id: int) -> str:
+    return f"room:{room_id}"
+
+
+def record(room: Room, kind: str, about: Member | None = None, **data: Any) -> RoomEvent:
+    """Adds an event and saves `room`. Its lock makes events commit in the order of `seq`."""
+    room.version += 1
+    room.active_at = clock.now()
+    room.save()
+    if room.version > EVENTS_KEPT:
+        room.events.filter(seq__lte=room.version - EVENTS_KEPT).delete()
+    broker.announce(topic(room.id))
+    return room.events.create(
+        seq=room.version,
+        type=kind,
+        at=room.active_at,
+        player_id=about.player_id if about else None,
+        name=about.name if about else "",
+        data=data,
+    )

@@ -1,0 +1,113 @@
+"""What a host does: opening a room, changing its settings, and starting its matches."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+
+from finalcard.common import limits, problems
+from finalcard.engine.options import DEFAULT_RULESET, RULESETS
+from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, ImpossibleSetup, Setup
+from finalcard.matches.creating import Creator, Sitter, create_match
+from finalcard.rooms import access, codes, history, membership, seating
+from finalcard.rooms.access import Visitor
+from finalcard.rooms.models import Member, Room, RoomMatch
+
+DEFAULTS: dict[str, Any] = {
+    "ruleset": DEFAULT_RULESET,
+    "size": 4,
+    "bot_level": "smart",
+    "bot_delay_ms": DEFAULT_BOT_DELAY_MS,
+}
+TRIES_FOR_A_FREE_CODE = 20
+
+
+@transaction.atomic
+def open_room(visitor: Visitor, settings: Mapping[str, Any]) -> Room:
+    """`settings` holds any of the keys of `DEFAULTS`, and `options`."""
+    room = Room(origin=visitor.origin, **DEFAULTS)
+    _apply(room, settings)
+    limits.spend(limits.NEW_ROOMS, visitor.player)
+    limits.require_room(
+        limits.OPEN_ROOMS,
+        membership.rooms_of(visitor.player).count,
+        Room.objects.filter(origin=visitor.origin).count,
+    )
+    _save_under_a_free_code(room)
+    membership.admit(room, visitor)
+    return room
+
+
+@transaction.atomic
+def change(
+    code: str, visitor: Visitor, settings: Mapping[str, Any], teams: Mapping[UUID, int]
+) -> Room:
+    room = access.find(code, visitor, lock=True)
+    access.require_host(room, visitor, "change the settings")
+    access.require_lobby(room)
+    before = _choices(room)
+    _apply(room, settings)
+    if room.size < len(room.members):
+        raise problems.invalid("size", f"There are {len(room.members)} people in the room.")
+    seating.share_out_teams(room, teams)
+    if _choices(room) != before:
+        history.record(room, history.SETTINGS_CHANGED)
+    return room
+
+
+@transaction.atomic
+def start(code: str, visitor: Visitor) -> Room:
+    """The first match, or a rematch. Of two starts at once, the second finds a match running."""
+    room = access.find(code, visitor, lock=True)
+    access.require_host(room, visitor, "start a match")
+    access.require_lobby(room)
+    seats = seating.draw_seats(room)
+    match = create_match(
+        _setup(room, seats, room.overrides),
+        [Sitter(member.player_id, member.name) if member else Sitter() for member in seats],
+        Creator(visitor.player, visitor.origin),
+    )
+    RoomMatch.objects.create(code=room.code, match_id=match.id)
+    room.match_id = match.id
+    history.record(room, history.MATCH_STARTED, match=str(match.id))
+    return room
+
+
+def _apply(room: Room, settings: Mapping[str, Any]) -> None:
+    """House rules outlast a change of rule set; the other options follow the new preset."""
+    for name in DEFAULTS.keys() & settings.keys():
+        setattr(room, name, settings[name])
+    asked = settings.get("options", {})
+    _setup(room, [None] * room.size, room.overrides | asked)
+    preset = RULESETS[room.ruleset].options.as_data()
+    room.overrides = {
+        name: value
+        for name, value in (room.overrides | asked).items()
+        if name not in asked or value != preset[name]
+    }
+
+
+def _setup(room: Room, seats: Sequence[Member | None], overrides: Mapping[str, Any]) -> Setup:
+    levels = [None if member else room.bot_level for member in seats]
+    try:
+        return Setup.of(room.ruleset, levels, overrides, bot_delay_ms=room.bot_delay_ms)
+    except ImpossibleSetup as error:
+        field = "size" if error.field == "seats" else error.field
+        raise problems.invalid(field, str(error)) from None
+
+
+def _choices(room: Room) -> list[Any]:
+    settings = [getattr(room, name) for name in DEFAULTS]
+    return [settings, room.overrides, [member.team for member in room.members]]
+
+
+def _save_under_a_free_code(room: Room) -> None:
+    for _ in range(TRIES_FOR_A_FREE_CODE):
+        room.code = codes.new_code()
+        try:
+            with transaction.atomic():
+                return room.save()
+        except IntegrityError:
+            continue
+    raise problems.unavailable("No room code is free just now.")
