@@ -10,7 +10,8 @@ from django.db.backends.postgresql.operations import DatabaseOperations
 from django.test import override_settings
 
 from finalcard.stack.supervisor import temporary_stack
-from tests.support.client import Api
+from tests.support.client import BOT, HUMAN, Api
+from tests.support.matches import QUICK_DECK
 from tests.support.servers import embedded_servers
 
 
@@ -92,3 +93,14 @@ def database_of(stack, django_db_blocker):
 def live_db(live, django_db_blocker):
     with database_of(live, django_db_blocker):
         yield live
+
+
+@pytest.fixture
+def ada(api):
+    return api.guest("Ada")
+
+
+@pytest.fixture
+def duel(ada):
+    """Ada against one bot, for one round, with a hand that goes out in seven plays."""
+    return ada.start(seats=[HUMAN, BOT], deck=QUICK_DECK, options={"target_score": 0})

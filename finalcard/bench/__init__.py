@@ -1,0 +1,1 @@
+"""The benchmark and the fault run. Each drives a real stack of its own, on loopback."""

@@ -7,16 +7,6 @@ from tests.support.client import BOT, HUMAN, ok, problem
 from tests.support.matches import QUICK_DECK, QUICK_HAND, play_to_the_end
 
 
-@pytest.fixture
-def ada(api):
-    return api.guest("Ada")
-
-
-@pytest.fixture
-def duel(ada):
-    return ada.start(seats=[HUMAN, BOT], deck=QUICK_DECK, options={"target_score": 0})
-
-
 def test_the_default_is_final_card_against_three_smart_bots(ada):
     view = ok(ada.post("/matches"), 201)
 

@@ -1,5 +1,7 @@
 """Playing matches in tests that run no worker."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from uuid import UUID
 
@@ -7,6 +9,8 @@ from django.db import connection, transaction
 
 from bots_worker import turns
 from finalcard.common import clock
+from finalcard.engine.setup import Setup
+from finalcard.matches.creating import Sitter, create_match
 from finalcard.matches.models import Snapshot
 from tests.support.client import ok
 
@@ -45,3 +49,33 @@ def tampering():
         cursor.execute("SET LOCAL session_replication_role = replica")
         yield cursor
         cursor.execute("SET LOCAL session_replication_role = origin")
+
+
+def seat_together(*players, bots=0, deck=(), delay=0, ruleset="scuffed", **options):
+    """A match between several people, as a room would start it. Returns {"id": ...}."""
+    setup = Setup.of(
+        ruleset,
+        [None] * len(players) + ["smart"] * bots,
+        options,
+        bot_delay_ms=delay,
+        practice=bool(deck),
+        deck=tuple(deck),
+    )
+    sitters = [Sitter(UUID(player.player["id"]), player.player["name"]) for player in players]
+    return {"id": str(create_match(setup, sitters + [Sitter()] * bots, seed=bytes(32)).id)}
+
+
+def at_once(*calls):
+    """Each call's result, with every call on a thread and a database connection of its own."""
+    ready = threading.Barrier(len(calls))
+
+    def run(call):
+        try:
+            connection.ensure_connection()
+            ready.wait()
+            return call()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as threads:
+        return list(threads.map(run, calls))
