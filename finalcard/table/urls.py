@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+"""The table is one page. Its screens are addressed by the fragment, which the server never sees."""
 
-urlpatterns: list[URLPattern] = []
+from django.templatetags.static import static
+from django.urls import path
+from django.views.generic import RedirectView, TemplateView
+
+from finalcard.common.pages import strict_page
+
+urlpatterns = [
+    path("", strict_page(TemplateView.as_view(template_name="table/index.html")), name="table"),
+    # Browsers ask for this on pages that name no icon, such as the admin's.
+    path("favicon.ico", RedirectView.as_view(url=static("table/favicon.svg"))),
+]

@@ -1,0 +1,81 @@
+// Requests to the public API. A request keeps one Idempotency-Key through all its retries.
+
+import { setReachable } from "./connection.js";
+import { readText, writeText } from "./saved.js";
+
+export const API = "/api/v1";
+const TIMEOUT_MS = 10_000;
+const RETRY_WAITS_MS = [300, 700, 1500, 3000, 3000, 3000];
+const LONGEST_RETRY_AFTER_S = 3;
+
+/** A problem+json answer; `message` is its `detail`. Status 0 means that no answer came. */
+export class Problem extends Error {
+  constructor(status, body = {}) {
+    super(body.detail ?? "The service cannot be reached. Check your connection and try again.");
+    Object.assign(this, { status, code: body.code, errors: body.errors });
+  }
+
+  get mayPass() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+export const token = () => readText("token");
+export const setToken = (value) => writeText("token", value);
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+// crypto.randomUUID is missing on plain HTTP, which is how a phone reaches a laptop at home.
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** A link from the service as a path here, in case a proxy has hidden the public host from it. */
+export function localPath(url) {
+  const { pathname, search } = new URL(url, location.href);
+  return pathname + search;
+}
+
+let clockOffset = 0;
+
+/** The service's time, to about a second, however wrong this device's clock is. */
+export const serviceNow = () => Date.now() + clockOffset;
+
+function noteClock(response) {
+  const offset = Date.parse(response.headers.get("Date")) + 500 - Date.now();
+  if (Number.isFinite(offset)) clockOffset = Math.abs(offset) > 2000 ? offset : 0;
+}
+
+async function attempt(url, init) {
+  try {
+    const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
+    const body = isJson ? await response.json() : {};
+    noteClock(response);
+    return { status: response.status, body, wait: Number(response.headers.get("Retry-After")) };
+  } catch {
+    return { status: 0, body: {}, wait: 0 };
+  }
+}
+
+export async function request(method, path, body, { retry = true } = {}) {
+  const sentToken = token();
+  const headers = {};
+  if (sentToken) headers.Authorization = `Bearer ${sentToken}`;
+  if (sentToken && method === "POST") headers["Idempotency-Key"] = newKey();
+  if (body) headers["Content-Type"] = "application/json";
+  const init = { method, headers, body: body && JSON.stringify(body), cache: "no-store" };
+  const waits = retry ? [...RETRY_WAITS_MS] : [];
+
+  for (;;) {
+    const answer = await attempt(path.startsWith(API) ? path : API + path, init);
+    const unreachable = [0, 502, 503, 504].includes(answer.status);
+    const brieflyThrottled = answer.status === 429 && answer.wait <= LONGEST_RETRY_AFTER_S;
+    const again = (unreachable || brieflyThrottled) && waits.length > 0;
+    setReachable(init, !(unreachable && again));
+    if (again) {
+      await pause(Math.max(waits.shift(), answer.wait * 1000));
+    } else if (answer.status >= 200 && answer.status < 300) {
+      return answer.body;
+    } else {
+      throw new Problem(answer.status, answer.body);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+// What this browser remembers. If storage is blocked or full, it is kept until the page closes.
+
+const unsaved = new Map();
+
+export function readText(name) {
+  if (unsaved.has(name)) return unsaved.get(name);
+  try {
+    return localStorage.getItem(`finalcard.${name}`);
+  } catch {
+    return null;
+  }
+}
+
+/** Null forgets it. */
+export function writeText(name, text) {
+  try {
+    if (text === null) localStorage.removeItem(`finalcard.${name}`);
+    else localStorage.setItem(`finalcard.${name}`, text);
+  } catch {
+    unsaved.set(name, text);
+  }
+}
+
+export function read(name, fallback) {
+  try {
+    return JSON.parse(readText(name)) ?? fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+export const write = (name, value) => writeText(name, value === null ? null : JSON.stringify(value));

@@ -1,0 +1,35 @@
+// The match in words: the latest move, the list of moves, and the same for a screen reader.
+
+import { el } from "../render/dom.js";
+import { tell } from "../render/sentences.js";
+
+const MOVES_LISTED = 120;
+// The prompt says whose turn it is, and the draw itself says what was owed.
+const UNSAID = new Set(["turn_started", "debt_raised", "debt_settled", "drawn_card_fitted"]);
+
+const withoutCards = ({ type, data }) => ({ type, data: { ...data, cards: undefined } });
+
+export function createCommentary() {
+  const latest = el("p.latest");
+  const list = el("ol.moves", { tabindex: 0, "aria-label": "Moves, newest first" });
+  const spoken = el(".visually-hidden", { role: "log", "aria-label": "Commentary" });
+
+  /** `isNews(event)` is false for what happened before the page opened, which is not read aloud. */
+  function add(events, view, me, isNews) {
+    let line = null;
+    for (const event of events) {
+      if (event.data.command || event.type === "round_dealt") line = null;
+      if (UNSAID.has(event.type) && !event.data.command) continue;
+      // On a shared device the next player reads this too.
+      const sentence = tell(me === null ? withoutCards(event) : event, view.seats, me);
+      if (!line) list.prepend((line = el("li")));
+      line.append(`${sentence} `);
+      if (isNews(event)) spoken.append(el("p", null, sentence));
+    }
+    while (list.children.length > MOVES_LISTED) list.lastChild.remove();
+    while (spoken.children.length > 12) spoken.firstChild.remove();
+    latest.textContent = list.firstChild?.textContent ?? "";
+  }
+
+  return { latest, list, spoken, add };
+}

@@ -1,0 +1,73 @@
+// The buttons under the hand, their keys, and the line that says what to do now.
+
+import { el, fill } from "../render/dom.js";
+import { icon } from "../render/icons.js";
+import { seatName } from "../render/sentences.js";
+import { mayArm, offers } from "./moves.js";
+
+const either = (words) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);
+
+function prompt(view, armed) {
+  if (view.status !== "playing") return "The match has ended.";
+  if (view.turn === null) return "The round is over.";
+  if (offers(view, "call")) return "One card left: call Final Card!";
+  const waiting = `${seatName(view.seats, view.turn)} is playing…`;
+  if (view.my_seats.length === 0) return `You are watching. ${waiting}`;
+  if (view.turn !== view.seat) return offers(view, "play") ? "Jump in! Tap your glowing card." : waiting;
+  const plays = { play: "play a glowing card", drawn: "play the card you drew", penalty: "stack a card" };
+  const choices = [
+    offers(view, "play") && plays[view.phase],
+    offers(view, "challenge") && "challenge",
+    offers(view, "draw") && (view.debt ? `draw ${view.debt}` : "draw"),
+    offers(view, "pass") && "pass",
+  ];
+  return `Your turn: ${either(choices.filter(Boolean))}.${armed ? " Your call goes with it." : ""}`;
+}
+
+export function createControls(moves, table, signal) {
+  const control = (classes, key, onclick) =>
+    el(`button.btn${classes}`, { type: "button", "aria-keyshortcuts": key, onclick });
+  const mover = (type, key) => control(".control", key, ({ currentTarget }) => moves.make({ type }, currentTarget));
+  const buttons = { draw: mover("draw", "D"), pass: mover("pass", "P"), challenge: mover("challenge", "C") };
+  const call = control(".call", "F", () => moves.call());
+  const words = el("p.prompt", { role: "status" });
+  const row = el(".control-row", null, buttons.draw, call, buttons.pass, buttons.challenge);
+  const root = el(".controls", null, words, row);
+  fill(buttons.pass, "Pass");
+  fill(buttons.challenge, "Challenge");
+  fill(call, icon("check"), "Final Card!");
+
+  function pressKey(event) {
+    const typing = event.target.closest("input, textarea, dialog");
+    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || row.hidden) return;
+    const inHand = table.hand.contains(event.target);
+    if (event.key === "ArrowLeft" || event.key === "ArrowRight") {
+      if (!inHand) (table.hand.querySelector("button.fits") ?? table.hand.querySelector("button"))?.focus();
+    } else if (/^[a-z]$/i.test(event.key)) {
+      row.querySelector(`[aria-keyshortcuts="${event.key.toUpperCase()}"]:not([hidden])`)?.click();
+    }
+  }
+  document.addEventListener("keydown", pressKey, { signal });
+
+  function draw(view) {
+    const { armed, busy } = moves.state();
+    const text = prompt(view, armed);
+    if (words.textContent !== text) words.textContent = text;
+    words.classList.toggle("is-mine", view.legal.length > 0);
+    row.hidden = view.seat === null || view.status !== "playing";
+    row.ariaBusy = busy;
+    for (const [type, button] of Object.entries(buttons)) {
+      button.ariaDisabled = !offers(view, type);
+      button.classList.toggle("btn-gold", offers(view, type) && !offers(view, "play"));
+    }
+    buttons.draw.textContent = view.debt && offers(view, "draw") ? `Draw ${view.debt}` : "Draw";
+    buttons.challenge.hidden = !offers(view, "challenge");
+    buttons.pass.hidden = offers(view, "challenge");
+    call.hidden = view.options.call === "automatic";
+    call.ariaDisabled = !offers(view, "call") && !mayArm(view);
+    call.ariaPressed = armed;
+    call.classList.toggle("is-due", offers(view, "call"));
+  }
+
+  return { root, draw };
+}

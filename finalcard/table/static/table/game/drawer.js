@@ -1,0 +1,37 @@
+// The panel beside the table, for the list of moves or the chat. Play goes on while it is open.
+
+import { el, fill } from "../render/dom.js";
+import { iconButton } from "../ui/forms.js";
+
+export function createDrawer() {
+  const root = el("aside.drawer", { hidden: true, onkeydown: ({ key }) => key === "Escape" && close() });
+  let opener = null;
+
+  function close() {
+    root.hidden = true;
+    if (opener) opener.ariaExpanded = false;
+    opener?.focus();
+    opener = null;
+  }
+
+  /** Returns the button that opens and closes `content`. */
+  function offer(iconName, title, content, onOpen) {
+    const button = iconButton(iconName, title, () => {
+      const wasOpen = opener === button;
+      close();
+      if (wasOpen) return;
+      opener = button;
+      button.ariaExpanded = true;
+      root.ariaLabel = title;
+      root.hidden = false;
+      const closer = iconButton("close", `Close ${title.toLowerCase()}`, close);
+      fill(root, el(".drawer-head", null, el("h2.grow", null, title), closer), content);
+      closer.focus();
+      onOpen?.();
+    });
+    button.ariaExpanded = false;
+    return button;
+  }
+
+  return { root, offer };
+}

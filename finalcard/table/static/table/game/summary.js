@@ -1,0 +1,93 @@
+// The end of a round or of the match: who won, everyone's last cards, and the scores.
+
+import { miniHand } from "../render/cards.js";
+import { el, listed, plural } from "../render/dom.js";
+import { icon } from "../render/icons.js";
+import { motionIsWelcome } from "../render/motion.js";
+import { avatar, teamName } from "../render/seats.js";
+import { seatName } from "../render/sentences.js";
+import { COLOURS } from "../render/theme.js";
+import { openDialog } from "../ui/dialogs.js";
+import { button } from "../ui/forms.js";
+import { playSound } from "./sounds.js";
+
+function confetti() {
+  const piece = (_, index) =>
+    el("i", {
+      "data-colour": COLOURS[index % COLOURS.length],
+      "--x": `${Math.random() * 100}%`,
+      "--wait": `${Math.random() * 0.9}s`,
+      "--spin": `${Math.random() * 900 - 450}deg`,
+    });
+  return motionIsWelcome() && el(".confetti", { "aria-hidden": true }, Array.from({ length: 36 }, piece));
+}
+
+function winnersWin(view, winners, me) {
+  if (winners.includes(me)) return winners.length > 1 ? "Your team wins" : "You win";
+  return `${listed(winners.map((seat) => seatName(view.seats, seat)))} ${winners.length > 1 ? "win" : "wins"}`;
+}
+
+function scores(view, round) {
+  const target = view.options.target_score;
+  const row = ([number, seat]) => {
+    const won = round?.winners.includes(number);
+    const hand = round?.hands[number];
+    return el(
+      won ? "li.score.is-winner" : "li.score",
+      { "--share": target ? Math.min(1, seat.score / target) : 0 },
+      avatar(seat, number),
+      el(
+        ".grow",
+        null,
+        el("bdi.score-name", null, seat.name),
+        view.options.teams && el("span.muted.small", null, ` ${teamName(number)}`),
+        hand && (hand.length ? miniHand(hand) : el("p.muted.small", null, "Went out")),
+      ),
+      won && el("span.chip.chip-gold", null, `+${round.points}`),
+      el("strong.score-total", null, seat.score, el("span.visually-hidden", null, " points in all")),
+    );
+  };
+  const ranked = [...view.seats.entries()].sort(([, one], [, other]) => other.score - one.score);
+  return el("ol.scores", { tabindex: 0, "aria-label": "Hands and scores" }, ranked.map(row));
+}
+
+function open(title, words, view, round, isWin, actions) {
+  const medal = el(isWin ? ".medal.is-gold" : ".medal", null, icon(view.status === "playing" ? "crown" : "trophy"));
+  const content = [el("p.muted.centred", null, words), scores(view, round), actions, isWin && confetti()];
+  playSound(isWin ? "win" : "lose");
+  return openDialog(title, content, { kind: "summary", above: medal });
+}
+
+// With nobody in particular at the screen, as in Pass and Play, any win is worth a cheer.
+const cheers = (winners, me) => (me === null ? winners.length > 0 : winners.includes(me));
+
+export function showRound(view, me) {
+  const round = view.last_round;
+  const next = button(".btn-gold", () => dialog.close(), "Next round");
+  const how = round.blocked ? "Nobody could move, so the lightest hand scores" : "The cards left are worth";
+  const words = `${how} ${plural(round.points, "point")}. First to ${view.options.target_score} wins.`;
+  const title = `${winnersWin(view, round.winners, me)} round ${round.round}`;
+  const dialog = open(title, words, view, round, cheers(round.winners, me), el(".actions", null, next));
+  next.focus({ preventScroll: true });
+  return dialog;
+}
+
+/** `again` is the button or link that starts the next match, if there is one. */
+export function showEnd(view, me, again) {
+  const finished = view.status === "finished";
+  const isWin = finished && !view.voided && cheers(view.winners, me);
+  let title = finished ? `${winnersWin(view, view.winners, me)} the match${isWin ? "!" : ""}` : "Match abandoned";
+  let words = finished ? `${plural(view.seats[view.winners[0]].score, "point")} in ${plural(view.round, "round")}.` : "It ended without a winner.";
+  if (view.voided) [title, words] = ["Match voided", "An admin voided it, so it is a draw for all."];
+  if (view.practice) words += " Practice counts towards no record.";
+  const actions = el(
+    ".actions",
+    null,
+    again,
+    el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
+    el("a.btn", { href: "#/" }, "Home"),
+  );
+  const dialog = open(title, words, view, finished ? view.last_round : null, isWin, actions);
+  actions.firstChild.focus({ preventScroll: true });
+  return dialog;
+}

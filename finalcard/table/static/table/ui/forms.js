@@ -1,0 +1,81 @@
+// Buttons, forms and inputs. Whatever sends a request ignores a second press until it is answered.
+
+import { el } from "../render/dom.js";
+import { icon } from "../render/icons.js";
+import { complain, explain } from "./notices.js";
+
+async function once(node, work, onError) {
+  if (node.ariaBusy === "true") return;
+  node.ariaBusy = "true";
+  try {
+    await work();
+  } catch (error) {
+    onError(error);
+  } finally {
+    node.ariaBusy = null;
+  }
+}
+
+/** button(".btn-gold", work, "Play") */
+export function button(classes, work, ...content) {
+  const node = el(`button.btn${classes}`, { type: "button" }, content);
+  node.addEventListener("click", () => once(node, work, complain));
+  return node;
+}
+
+export function iconButton(name, label, work) {
+  const node = button(".btn-quiet.btn-icon", work, icon(name));
+  node.ariaLabel = node.title = label;
+  return node;
+}
+
+/** `work` gets the named inputs' values. A failure is shown above the last child, and nothing typed is lost. */
+export function form(work, ...children) {
+  const error = el("p.error", { role: "alert" });
+  const node = el("form.stack", null, children.slice(0, -1), error, children.at(-1));
+  node.addEventListener("submit", (event) => {
+    event.preventDefault();
+    error.textContent = "";
+    const values = Object.fromEntries(new FormData(node));
+    once(node, () => work(values), (failure) => (error.textContent = explain(failure)));
+  });
+  return node;
+}
+
+export const field = (label, attributes) =>
+  el("label.field", null, el("span", null, label), el("input", attributes));
+
+export function toggle(label, hint, checked, onChange) {
+  const onchange = ({ target }) => onChange(target.checked);
+  return el(
+    "label.switch",
+    null,
+    el("span", null, label, hint && el("small", null, hint)),
+    el("input", { type: "checkbox", role: "switch", "data-key": label, checked, onchange }),
+  );
+}
+
+/** One choice from a few. `choices` is a list of [value, words]. */
+export function segments(label, choices, chosen, onChange) {
+  const choice = ([value, words]) =>
+    el(
+      "label",
+      null,
+      el("input", {
+        type: "radio",
+        name: label,
+        "data-key": `${label} ${value}`,
+        checked: value === chosen,
+        onchange: () => onChange(value),
+      }),
+      el("span", null, words),
+    );
+  return el("fieldset", null, el("legend", null, label), el(".segments", null, choices.map(choice)));
+}
+
+/** Runs `redraw`, then puts the focus back on the control with the same data-key. */
+export function keepingFocus(root, redraw) {
+  const key = root.contains(document.activeElement) && document.activeElement.dataset.key;
+  redraw();
+  if (key) root.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}

@@ -1,0 +1,37 @@
+// The frame of every screen but the table, and lists that load a page at a time.
+
+import { localPath } from "../client/api.js";
+import { el } from "../render/dom.js";
+import { icon } from "../render/icons.js";
+import { button } from "./forms.js";
+import { setTitle } from "./router.js";
+
+export function page(title, content, { wide = false, back = "#/", aside = null } = {}) {
+  setTitle(title);
+  const backLink = el("a.btn.btn-quiet.btn-icon", { href: back, "aria-label": "Back" }, icon("back"));
+  const head = el("header.page-head", null, backLink, el("h1.grow", null, title), aside);
+  return el(wide ? ".page.page-wide" : ".page", null, head, content);
+}
+
+export const panel = (title, ...content) =>
+  el("section.panel.stack", null, title && el("h2", null, title), content);
+
+/** `first` is a list's first page, `load(path)` fetches another, and `row(entry)` gives an <li>. */
+export function pagedRows(first, load, row, whenEmpty) {
+  if (!first?.results.length) return el("p.empty", null, whenEmpty);
+  let { next } = first;
+  const rows = el("ol.rows", null, first.results.map(row));
+  const more = button("", showMore, "Show more");
+  more.hidden = !next;
+
+  async function showMore() {
+    const following = await load(localPath(next));
+    rows.append(...following.results.map(row));
+    next = following.next;
+    more.hidden = !next;
+  }
+  return el(".stack", null, rows, more);
+}
+
+export const whenWas = (stamp) =>
+  new Date(stamp).toLocaleString("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });

@@ -1,0 +1,79 @@
+// Shows the screen that the address's fragment names, and remembers a seat to come back to.
+
+import { read, write } from "../client/saved.js";
+import { el, fill } from "../render/dom.js";
+import { icon } from "../render/icons.js";
+import { closeDialogs } from "./dialogs.js";
+import { button } from "./forms.js";
+import { explain } from "./notices.js";
+
+const SPINNER_AFTER_MS = 250;
+
+let routes = [];
+let leaving = new AbortController();
+
+export function setTitle(words) {
+  document.title = words ? `${words} · Final Card` : "Final Card";
+}
+
+/** With `replace`, Back skips the screen being left. */
+export function go(path, { replace = false } = {}) {
+  if (location.hash === `#${path}`) showCurrent();
+  else if (replace) location.replace(`#${path}`);
+  else location.hash = path;
+}
+
+export const reload = () => showCurrent();
+
+/** Whether opening the site again, with no fragment, comes back to this screen. */
+export const returnHere = (wanted) => write("place", wanted ? location.hash : null);
+
+function failure(title, words, mayRetry) {
+  const home = el("a.btn", { href: "#/" }, "Home");
+  const actions = el(".actions", null, mayRetry && button(".btn-gold", reload, "Try again"), home);
+  setTitle(title);
+  return el(".notice.stack", null, el(".medal", null, icon("alert")), el("h1", null, title), el("p.muted", null, words), actions);
+}
+
+async function showCurrent() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const main = document.getElementById("screen");
+  const path = location.hash.slice(1).replace(/\/$/, "");
+  const spinner = setTimeout(() => signal.aborted || fill(main, el(".spinner", { role: "img", "aria-label": "Loading" })), SPINNER_AFTER_MS);
+  main.inert = true; // the screen being left has stopped listening
+  closeDialogs();
+
+  function show(node) {
+    clearTimeout(spinner);
+    if (signal.aborted) return;
+    main.inert = false;
+    returnHere(false);
+    fill(main, node);
+    window.scrollTo(0, 0);
+    // Screen readers start at the new heading, as they would on a new page.
+    const heading = main.querySelector("h1");
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+  }
+
+  const [pattern, screen] = routes.find(([candidate]) => candidate.test(path)) ?? [];
+  if (!screen) return show(failure("Nothing here", "Check the link, or start from the home screen."));
+  try {
+    await screen({ ...pattern.exec(path).groups, signal, show });
+  } catch (error) {
+    if (!signal.aborted) show(failure("That did not open", explain(error), error.mayPass ?? true));
+  }
+}
+
+/** `table` lists [pattern, screen]. A screen gets the pattern's named groups, `signal` and `show`. */
+export function startRouter(table) {
+  routes = table;
+  const place = read("place", null);
+  if (!location.hash && typeof place === "string" && place.startsWith("#/")) {
+    history.replaceState(null, "", place);
+  }
+  window.addEventListener("hashchange", showCurrent);
+  showCurrent();
+}
