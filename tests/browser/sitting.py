@@ -1,0 +1,127 @@
+"""A person at the browser table, who acts only by clicking what the page shows."""
+
+import math
+import time
+
+from playwright.sync_api import expect
+
+DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.4, 30
+CARD_CORNER = {"x": 16, "y": 24}  # the rest of a card may be under its neighbour
+MOST_MOVES = 1500
+
+# With two seats, every one of these gives the turn straight back, on a gold starter.
+UNSTOPPABLE = "gold-skip gold-skip gold-reverse gold-reverse gold-draw2 gold-draw2 gold-5"
+HARMLESS = "ocean-1 ocean-1 ocean-2 ocean-2 ocean-3 ocean-3 ocean-4"
+
+_NEXT_CLICK = """() => [
+    ".dialog-summary", ".dialog-picker .stack button", ".privacy .btn", ".controls .call.is-due",
+    "button.hand-card.fits", ".control-row:not([hidden]) .control[aria-disabled=false]",
+].find((selector) => document.querySelector(selector))"""
+
+
+class Sitter:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self._last_tap = ((0, 0), 0.0)
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/#/{path}" if path else self.url)
+        return self
+
+    def rig(self, deck="", creating="matches", **fields):
+        """Adds what no screen offers, such as a practice deck, to the page's own request."""
+        extra = {"bot_delay_ms": 0, **({"deck": deck.split()} if deck else {}), **fields}
+
+        def amend(route):
+            if route.request.method != "POST":
+                return route.fallback()
+            return route.continue_(post_data=route.request.post_data_json | extra)
+
+        self.page.route(f"**/api/v1/{creating}", amend)
+        return self
+
+    def start(self, deck="", *, seats=2, **fields):
+        """One tap from the home screen to a rigged match."""
+        table = [{"kind": "human"}] + [{"kind": "bot"}] * (seats - 1)
+        self.rig(deck, seats=table, **fields).open().press("Play now")
+        expect(self.hand).to_have_count(7)
+        return self
+
+    def api(self, path):
+        token = self.page.evaluate("localStorage.getItem('finalcard.token')")
+        headers = {"Authorization": f"Bearer {token}"}
+        return self.page.request.get(f"{self.url}/api/v1/{path}", headers=headers).json()
+
+    @property
+    def match_id(self):
+        return self.page.url.split("/match/")[1]
+
+    def commands(self):
+        """What this person's clicks have put in the log."""
+        events = self.api(f"matches/{self.match_id}/events")["results"]
+        return [e["data"]["command"] for e in events if e["data"].get("by") == "player"]
+
+    @property
+    def hand(self):
+        return self.page.locator("button.hand-card")
+
+    def cards(self):
+        return self.hand.evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+    def card(self, name):
+        return self.page.locator(f'button.hand-card[data-card="{name}"]').first
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def tap(self, target, position=None, **options):
+        """Never so soon after the last tap, on the same spot, that it would be a double tap."""
+        box = target.bounding_box()
+        spot = position or {"x": box["width"] / 2, "y": box["height"] / 2}
+        place = (box["x"] + spot["x"], box["y"] + spot["y"])
+        last_place, last_time = self._last_tap
+        if math.dist(place, last_place) < DOUBLE_TAP_PIXELS:
+            wait = last_time + DOUBLE_TAP_SECONDS - time.monotonic()
+            self.page.wait_for_timeout(max(0, wait) * 1000)
+        target.click(position=position, **options)
+        self._last_tap = (place, time.monotonic())
+
+    def press(self, name, **options):
+        self.tap(self.button(name), **options)
+        self.await_answer()
+
+    def play(self, *cards):
+        for card in cards:
+            self.tap(self.card(card), CARD_CORNER)
+            self.await_answer()
+
+    def await_answer(self):
+        expect(self.page.locator('[aria-busy="true"]')).to_have_count(0)
+
+    def choose(self, group, choice):
+        choices = self.page.get_by_role("group", name=group)
+        choices.get_by_role("radio", name=choice, exact=True).check()
+
+    def step(self):
+        """Does the first thing that the page offers, and gives its selector, if there is one."""
+        selector = self.page.evaluate(_NEXT_CLICK)
+        if selector and selector != ".dialog-summary":
+            corner = CARD_CORNER if "hand-card" in selector else None
+            self.tap(self.page.locator(selector).first, corner)
+            self.await_answer()
+        return selector
+
+
+def play_to_summary(*sitters, most_moves=MOST_MOVES):
+    """Plays until everyone sees a summary, and says so; or stops after `most_moves` clicks."""
+    moves, last_move = 0, time.monotonic()
+    while moves < most_moves:
+        done = [sitter.step() for sitter in sitters]
+        if all(selector == ".dialog-summary" for selector in done):
+            return True
+        if made := sum(selector not in (None, ".dialog-summary") for selector in done):
+            moves, last_move = moves + made, time.monotonic()
+        else:
+            assert time.monotonic() - last_move < 30, "Nobody has been offered a move."
+            sitters[0].page.wait_for_timeout(30)
+    return False
