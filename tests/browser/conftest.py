@@ -24,7 +24,8 @@ def browser():
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        launched = playwright.chromium.launch(executable_path=chromium)
+        # Without a real GPU, drawing in software is far cheaper than emulating one.
+        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
         yield launched
         launched.close()
 
@@ -72,11 +73,13 @@ def new_page(browser):
 def axe():
     """`axe(page)` fails on any serious or critical accessibility finding."""
     checker = Axe()
+    # Preloading copies the style sheets into inline ones, which the pages' policy refuses.
+    options = {"preload": False, "resultTypes": ["violations"]}
 
     def check(page):
         findings = [
             f"{violation['id']} at {node['target']}: {node['failureSummary']}"
-            for violation in checker.run(page).response["violations"]
+            for violation in checker.run(page, options=options).response["violations"]
             if violation["impact"] in ("serious", "critical")
             for node in violation["nodes"]
         ]

@@ -14,7 +14,8 @@ UNSTOPPABLE = "gold-skip gold-skip gold-reverse gold-reverse gold-draw2 gold-dra
 HARMLESS = "ocean-1 ocean-1 ocean-2 ocean-2 ocean-3 ocean-3 ocean-4"
 
 _NEXT_CLICK = """() => [
-    ".dialog-summary", ".dialog-picker .stack button", ".privacy .btn", ".controls .call.is-due",
+    ".dialog-summary", ".dialog-picker .stack button", ".privacy .btn",
+    ".game:has(.hand-card.fits) .call[aria-disabled=false][aria-pressed=false]:not([hidden])",
     "button.hand-card.fits", ".control-row:not([hidden]) .control[aria-disabled=false]",
 ].find((selector) => document.querySelector(selector))"""
 

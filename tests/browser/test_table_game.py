@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.sitting import CARD_CORNER, HARMLESS, UNSTOPPABLE, Sitter, play_to_summary
 
-SHORT_ROUND = "01" * 32
+SHORT_ROUND = "12" * 32
 
 
 @pytest.fixture

@@ -63,7 +63,8 @@ def test_every_view_shows_exactly_the_cards_it_holds(new_page, live):
         for event in random_match(seats)[1]:
             states.append(state := evolve(state, event))
         for viewer in (None, 1, visibility.ALL):
-            views += [visibility.table(state, viewer) for state in states[:12] + states[-3:]]
+            frames = states[:12] + states[-3:]
+            views += [visibility.table(state, viewer, mid_command=True) for state in frames]
     page = new_page()
     page.goto(live.url)
     for view, (hands, top) in zip(views, page.evaluate(DRAW, views), strict=True):

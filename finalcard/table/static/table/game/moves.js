@@ -77,6 +77,7 @@ export function createMoves(session, shown, onChange) {
   async function call(seat = shown().seat) {
     if (calling || seat === null) return;
     calling = true;
+    onChange();
     await sending; // a call made while the card is in the air follows it
     if (seat === session.view.seat && !offers(session.view, "call") && mayArm(session.view)) {
       armed = !armed;
@@ -93,5 +94,5 @@ export function createMoves(session, shown, onChange) {
     if (picker && picker.turnId !== view.turn_id) picker.dialog.close();
   }
 
-  return { make, play, call, settle, state: () => ({ armed, busy: sending !== null }) };
+  return { make, play, call, settle, state: () => ({ armed, busy: sending !== null || calling }) };
 }

@@ -35,7 +35,7 @@ function directionRing() {
       transform: `rotate(${turn * 120})`,
     });
   const attributes = { viewBox: "-100 -100 200 200", "aria-hidden": true };
-  return el("span.ring", null, el("span", null, svg("svg", attributes, [0, 1, 2].map(arrow))));
+  return el("span.ring", null, svg("svg", attributes, [0, 1, 2].map(arrow)));
 }
 
 export function createTable(element, { onCard, onPile } = {}) {

@@ -11,7 +11,7 @@ const FIRST_CHOICES = {
   room: { ruleset: "final_card", size: 4, level: "smart", options: {} },
 };
 
-export const lastMode = () => read("mode", "bots");
+export const lastMode = () => read("mode", null);
 export const lastChoice = (mode) => ({ ...FIRST_CHOICES[mode], ...read(`choice.${mode}`, {}) });
 
 export function remember(mode, choice) {
