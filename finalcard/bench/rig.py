@@ -1,0 +1,60 @@
+"""A temporary service to measure, which this process can also reach through the models."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib import import_module, reload
+from unittest import mock
+
+import psutil
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.test import override_settings
+
+from finalcard.stack.supervisor import Stack, temporary_stack
+
+_FROM_THE_STACK = ("BROKER_URL", "KEY_FILE", "SIGNING_KEY", "THROTTLE")
+
+
+@dataclass(frozen=True)
+class Rig:
+    stack: Stack
+    scale: float  # 1 for the published figures; less for a quick check that every part runs
+
+    def sized(self, full: int, least: int = 1) -> int:
+        return max(least, round(full * self.scale))
+
+    def cpu(self) -> dict[str, float]:
+        """CPU seconds so far, by part of the service."""
+        return {name: sum(map(_cpu, pids)) for name, pids in self.stack.pids().items()}
+
+    def cpu_since(self, before: dict[str, float]) -> dict[str, float]:
+        return {name: seconds - before[name] for name, seconds in self.cpu().items()}
+
+
+@contextmanager
+def rig(scale: float) -> Iterator[Rig]:
+    with temporary_stack({"FINALCARD_THROTTLE": "off"}, fsync=True) as stack, attached(stack):
+        yield Rig(stack, scale)
+
+
+@contextmanager
+def attached(stack: Stack) -> Iterator[None]:
+    """Gives this process the stack's database, broker and signing key."""
+    with mock.patch.dict(os.environ, stack.environment, clear=True):
+        theirs = reload(import_module("finalcard.settings"))
+    ours = connections[DEFAULT_DB_ALIAS]
+    with mock.patch.dict(connections.settings, connections.configure_settings(theirs.DATABASES)):
+        connections[DEFAULT_DB_ALIAS] = connections.create_connection(DEFAULT_DB_ALIAS)
+        try:
+            with override_settings(**{name: getattr(theirs, name) for name in _FROM_THE_STACK}):
+                yield
+        finally:
+            connections[DEFAULT_DB_ALIAS].close()
+            connections[DEFAULT_DB_ALIAS] = ours
+
+
+def _cpu(pid: int) -> float:
+    with suppress(psutil.NoSuchProcess):
+        return sum(psutil.Process(pid).cpu_times()[:4])  # its own, and that of its ended children
+    return 0.0
