@@ -1,0 +1,1 @@
+"""The Daily Match: one deal a day, its attempts and its standings."""

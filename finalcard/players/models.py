@@ -17,16 +17,33 @@ class Player(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="player"
     )
+    # The same for usernames that look alike, so that the database refuses the second.
+    username_shape = models.TextField(null=True, unique=True, editable=False)
+    demo = models.BooleanField(default=False)  # a bot that fills an empty instance
+    preferences = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(default=clock.now)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_account(self) -> bool:
+        return self.user_id is not None
+
+    @property
+    def username(self) -> str | None:
+        return self.user.get_username() if self.user else None
 
 
 class Token(models.Model):
     digest = models.BinaryField(unique=True)
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
     created_at = models.DateTimeField(default=clock.now)
+
+    @property
+    def handle(self) -> uuid.UUID:
+        """Names the token in its owner's list. It is part of a hash, so it signs nobody in."""
+        return uuid.UUID(bytes=bytes(self.digest)[:16])
 
 
 class Answer(models.Model):

@@ -1,0 +1,1 @@
+"""What players have achieved, derived from the logs of their matches."""

@@ -1,0 +1,62 @@
+"""Which days there are, and the seed and rules of each."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from finalcard.common import clock
+from finalcard.common.problems import Problem
+from finalcard.daily.models import Day
+from finalcard.engine.setup import Setup
+from finalcard.matches.creating import new_seed
+
+RULESET, TARGET_SCORE = "final_card", 500
+SEAT, LEVELS = 0, (None, "smart", "smart", "smart")
+UNPLAYED_DAYS_KEPT = 366  # a day that somebody played stays for good
+
+
+def today() -> date:
+    return clock.now().date()
+
+
+def named(text: str) -> date | None:
+    """Reads `YYYY-MM-DD` or `today`."""
+    word = text.strip().lower()
+    if word == "today":
+        return today()
+    try:
+        day = date.fromisoformat(word)
+    except ValueError:
+        return None
+    return day if day.isoformat() == word else None
+
+
+def end_of(day: date) -> datetime:
+    return datetime.combine(day + timedelta(days=1), time(), UTC)
+
+
+def has_ended(day: date) -> bool:
+    return day < today()
+
+
+def find(day: date) -> Day:
+    """A day that nobody has played comes unsaved and without a seed. Raises 404."""
+    if day > today():
+        raise _no_such_day(f"{day} has not begun in UTC.")
+    if found := Day.objects.filter(date=day).first():
+        return found
+    if (today() - day).days > UNPLAYED_DAYS_KEPT:
+        raise _no_such_day(f"Nobody played {day}, and it is over {UNPLAYED_DAYS_KEPT} days ago.")
+    return Day(date=day)
+
+
+def begin(day: date) -> Day:
+    """The first to ask draws the day's seed and fixes its rules."""
+    found = find(day)
+    if found.seed:
+        return found
+    setup = Setup.of(RULESET, LEVELS, {"target_score": TARGET_SCORE}, daily=day.isoformat())
+    defaults = {"seed": new_seed(), "setup": setup.as_data()}
+    return Day.objects.get_or_create(date=day, defaults=defaults)[0]
+
+
+def _no_such_day(detail: str) -> Problem:
+    return Problem(404, "not_found", detail)

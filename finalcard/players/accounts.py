@@ -1,0 +1,175 @@
+"""Accounts: signing up and in, changing the password, and the tokens that a player holds."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.contrib.auth import password_validation
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from finalcard.common import limits, problems
+from finalcard.common.names import MAX_NAME_LENGTH, clean_name, skeleton
+from finalcard.players import profiles, tokens
+from finalcard.players.models import Answer, Player, Token
+from finalcard.players.tokens import Caller
+
+MAX_PASSWORD_LENGTH = 1000
+MAX_TOKENS = 100  # signing in once more revokes the oldest
+
+
+def new_user(username: str, password: str, reserved: Iterable[str]) -> User:
+    """A checked user, not yet saved: hashing is slow, so it is done before anything is locked."""
+    user = User(username=User.normalize_username(username))
+    errors = {
+        "username": _username_errors(user.username, reserved),
+        "password": _password_errors(password, user),
+    }
+    if any(errors.values()):
+        raise problems.invalid_fields({field: why for field, why in errors.items() if why})
+    user.set_password(password)
+    return user
+
+
+@transaction.atomic
+def sign_up(user: User, guest_id: UUID | None) -> tuple[Player, str]:
+    """The guest, or else a new player, becomes `user`'s account and takes its name."""
+    player = profiles.lock(guest_id) if guest_id else Player()
+    if player.is_account:
+        raise problems.conflict("already_signed_up", "This token already belongs to an account.")
+    try:
+        user.save()
+        player.user, player.name = user, user.username
+        player.username_shape = skeleton(user.username)
+        player.save()
+    except IntegrityError:  # someone took the name while the password was being hashed
+        raise problems.invalid("username", _TAKEN) from None
+    return player, tokens.issue_token(player)
+
+
+def sign_in(username: str, password: str) -> tuple[Player, str]:
+    username = User.normalize_username(username)
+    user = _user_named(username)
+    if not _password_fits(username, user, password) or user is None:
+        raise _wrong_sign_in()
+    with transaction.atomic():
+        # Staff are made without a player. Linking one tells the desk which matches they play in.
+        player, _created = Player.objects.get_or_create(user=user, defaults={"name": user.username})
+        profiles.lock(player.id)
+        if not User.objects.filter(id=user.id, password=user.password).exists():
+            raise _wrong_sign_in()  # it was changed while it was being checked
+        oldest = player.tokens.order_by("-id").values("id")[MAX_TOKENS - 1 :]
+        Token.objects.filter(id__in=oldest).delete()
+        return player, tokens.issue_token(player)
+
+
+def change_password(caller: Caller, current: str, new: str) -> None:
+    """Also revokes every token but the caller's."""
+    user = profiles.load(caller.id).user
+    if user is None:
+        raise problems.forbidden("A guest has no password. `POST /api/v1/accounts` signs you up.")
+    if user.is_staff or user.is_superuser:
+        raise problems.forbidden("Staff change their password in the admin.")
+    if not _password_fits(user.username, user, current):
+        raise problems.invalid("current_password", "It is not your password.")
+    if errors := _password_errors(new, user):
+        raise problems.invalid_fields({"new_password": errors})
+    hashed = make_password(new)
+    with transaction.atomic():
+        profiles.lock(caller.id)
+        if not User.objects.filter(id=user.id, password=user.password).update(password=hashed):
+            raise problems.invalid("current_password", "It has just been changed.")
+        revoke_others(caller)
+
+
+def revoke_current(caller: Caller) -> None:
+    Token.objects.filter(id=caller.token_id).delete()
+
+
+def revoke_others(caller: Caller) -> None:
+    Token.objects.filter(player_id=caller.id).exclude(id=caller.token_id).delete()
+
+
+def revoke(caller: Caller, handle: UUID) -> None:
+    held = Token.objects.filter(player_id=caller.id)
+    if not held.filter(id__in=[token.id for token in held if token.handle == handle]).delete()[0]:
+        raise problems.not_found("token of yours")
+
+
+def require_erasable(player: Player) -> None:
+    """Deleting a user deletes or orphans what they did as staff, even if they are so no longer."""
+    user = player.user
+    if user and (user.is_staff or user.is_superuser or _has_audit_trail(user)):
+        raise problems.forbidden("The audit trail names staff, so they cannot erase themselves.")
+
+
+def delete(player: Player) -> None:
+    """Removes the player, their user and tokens, and every row that cannot be without them."""
+    user = player.user
+    Answer.objects.filter(player=player).delete()
+    player.delete()
+    if user:
+        user.delete()
+
+
+_TAKEN = "This username, or one that looks like it, is taken."
+
+
+def _username_errors(username: str, reserved: Iterable[str]) -> list[str]:
+    if len(username) > MAX_NAME_LENGTH:
+        return [f"A username has {MAX_NAME_LENGTH} characters at most."]
+    try:
+        User.username_validator(clean_name(username))
+    except ValidationError:
+        return ["A username has only letters, digits and @ . + - _"]
+    except ValueError as error:
+        return [str(error)]
+    shape = skeleton(username)
+    # Users made by `createsuperuser` or in the admin have no shape stored. They are few.
+    staff = User.objects.filter(is_staff=True).values_list("username", flat=True)
+    taken = (
+        shape in map(skeleton, (*reserved, *staff))
+        or Player.objects.filter(username_shape=shape).exists()
+        or User.objects.filter(username=username).exists()
+    )
+    return [_TAKEN] if taken else []
+
+
+def _password_errors(password: str, user: User) -> list[str]:
+    try:
+        password_validation.validate_password(password, user)
+    except ValidationError as error:
+        return error.messages
+    return []
+
+
+def _user_named(username: str) -> User | None:
+    """Letter case does not matter. Both lookups always run, so neither shows in the timing."""
+    exact = User.objects.filter(username=username).first()
+    alike = User.objects.filter(player__username_shape=skeleton(username)).first()
+    return exact or (alike if alike and alike.username.casefold() == username.casefold() else None)
+
+
+def _password_fits(username: str, user: User | None, password: str) -> bool:
+    """An unknown username costs the same hash, and is throttled alike, so neither gives it away."""
+    who = skeleton(username)
+    limits.require_unspent(limits.WRONG_PASSWORDS, who)
+    if user is None:
+        make_password(password)
+    elif user.check_password(password) and user.is_active:
+        return True
+    limits.spend(limits.WRONG_PASSWORDS, who)
+    return False
+
+
+def _wrong_sign_in() -> problems.Problem:
+    return problems.unauthenticated("The username or the password is wrong.")
+
+
+def _has_audit_trail(user: User) -> bool:
+    relations = (f for f in User._meta.get_fields(include_hidden=True) if f.one_to_many)
+    return any(
+        relation.related_model._base_manager.filter(**{relation.field.name: user}).exists()  # type: ignore[union-attr]
+        for relation in relations
+    )

@@ -1,0 +1,42 @@
+"""Loading and locking a player, and changing their name and preferences."""
+
+from collections.abc import Iterable, Mapping
+from uuid import UUID
+
+from django.db import transaction
+
+from finalcard.common import problems
+from finalcard.players.models import Player
+
+
+def load(player_id: UUID) -> Player:
+    return _still_here(Player.objects.select_related("user").filter(id=player_id).first())
+
+
+def lock(player_id: UUID) -> Player:
+    return _still_here(next(iter(lock_all([player_id])), None))
+
+
+def lock_all(player_ids: Iterable[UUID]) -> list[Player]:
+    """Whoever changes a player's records holds this lock. Erased players are left out.
+
+    Locks are taken in one order, so matches that share players cannot deadlock: a match or a room
+    first, then players by id, then days by date. It leaves the player free to take a new seat.
+    """
+    players = Player.objects.filter(id__in=list(player_ids))
+    return list(players.select_for_update(no_key=True).order_by("id"))
+
+
+@transaction.atomic
+def change(player_id: UUID, name: str | None, preferences: Mapping[str, object]) -> None:
+    """What is not given stays as it was. Matches keep the name that they began with."""
+    player = lock(player_id)
+    player.name = name or player.name
+    player.preferences |= preferences
+    player.save(update_fields=["name", "preferences"])
+
+
+def _still_here(player: Player | None) -> Player:
+    if player is None:
+        raise problems.unauthenticated("This player has been erased.")
+    return player

@@ -1,0 +1,27 @@
+"""The leaderboards: one for each period and rule set, read by wins or by points."""
+
+from datetime import date
+
+from django.db.models import QuerySet
+
+from finalcard.common import clock
+from finalcard.players.models import Player
+from finalcard.records.models import ALL, Tally
+
+WEEK = "week"
+PERIODS = (ALL, WEEK)
+ORDERS = {"wins": ("-wins", "-points", "player_id"), "points": ("-points", "-wins", "player_id")}
+
+
+def week_of(day: date) -> str:
+    return day.strftime("%G-W%V")
+
+
+def lists(player: Player) -> bool:
+    return player.is_account and not player.demo
+
+
+def board(period: str, ruleset: str) -> QuerySet[Tally]:
+    stored_period = week_of(clock.now().date()) if period == WEEK else ALL
+    tallies = Tally.objects.filter(listed=True, period=stored_period, ruleset=ruleset)
+    return tallies.select_related("player__user")

@@ -1,0 +1,77 @@
+"""Caches, every one: a result comes from one log, and the rest are sums of results."""
+
+from django.db import models
+from django.db.models import Q
+
+from finalcard.matches.models import Match
+from finalcard.players.models import Player
+
+WIN, DRAW, LOSS = OUTCOMES = ("win", "draw", "loss")
+ALL = "all"  # a board's period or rule set
+
+
+class Result(models.Model):
+    """What one ended match was worth to one player. A practice match has none."""
+
+    pk = models.CompositePrimaryKey("match_id", "player_id")
+    match = models.ForeignKey(Match, models.PROTECT, related_name="results", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="results")
+    ruleset = models.TextField()
+    ended_on = models.DateField()
+    outcome = models.TextField()
+    rounds_won = models.IntegerField(default=0)
+    best_round = models.IntegerField(default=0)
+
+    # The rest is earned only in a ranked match.
+    ranked = models.BooleanField(default=False)
+    daily_win = models.BooleanField(default=False)
+    points = models.IntegerField(default=0)
+    xp = models.IntegerField(default=0)
+    feats = models.JSONField(default=dict)  # what the daily challenges count
+
+
+class Record(models.Model):
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="record")
+    wins = models.IntegerField(default=0)
+    draws = models.IntegerField(default=0)
+    losses = models.IntegerField(default=0)
+    rounds_won = models.IntegerField(default=0)
+    best_round = models.IntegerField(default=0)
+    daily_wins = models.IntegerField(default=0)
+    xp = models.BigIntegerField(default=0)
+
+    @property
+    def played(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+class Tally(models.Model):
+    """A player's line on one leaderboard. Guests have them too, unlisted until they sign up."""
+
+    pk = models.CompositePrimaryKey("player_id", "period", "ruleset")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tallies", db_index=False)
+    period = models.TextField()  # ALL, or an ISO week such as 2026-W52
+    ruleset = models.TextField()
+    listed = models.BooleanField(default=False)
+    played = models.IntegerField(default=0)
+    wins = models.IntegerField(default=0)
+    points = models.BigIntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["period", "ruleset", f"-{first}", f"-{second}", "player"],
+                condition=Q(listed=True),
+                name=f"leaders_by_{first}",
+            )
+            for first, second in (("wins", "points"), ("points", "wins"))
+        ]
+
+
+class Progress(models.Model):
+    """A player's feats in the matches that ended on one day."""
+
+    pk = models.CompositePrimaryKey("player_id", "day")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="progress", db_index=False)
+    day = models.DateField()
+    feats = models.JSONField(default=dict)

@@ -1,0 +1,60 @@
+"""What an ended match was worth to each player. It depends on that match's log and nothing else."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from finalcard.common import clock
+from finalcard.engine import events as ev
+from finalcard.engine.state import ABANDONED, FINISHED
+from finalcard.matches import log
+from finalcard.matches.chain import Entry
+from finalcard.matches.stored import StoredMatch
+from finalcard.records import challenges, xp
+from finalcard.records.models import DRAW, LOSS, WIN, Result
+
+
+def outcome(match: StoredMatch, seat: int) -> str | None:
+    """None while the match runs."""
+    state = match.state
+    if not match.has_ended:
+        return None
+    if match.voided:
+        return DRAW
+    if state.status == FINISHED:
+        return WIN if seat in state.winners else LOSS
+    [abandoned] = log.entries(match.id, after=state.version - 1, through=state.version)
+    return LOSS if seat in abandoned.data["losers"] else DRAW
+
+
+def of_match(match: StoredMatch, players: Iterable[UUID], may_rank: bool) -> list[Result]:
+    events = log.entries(match.id, types=challenges.JUDGED_EVENTS)
+    return [_result(match, player, events, may_rank) for player in players]
+
+
+def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: bool) -> Result:
+    state = match.state
+    seat, *passed_to = match.seats_of(player)  # in Pass and Play, the first seat is one's own
+    result = Result(
+        match_id=match.id,
+        player_id=player,
+        ruleset=state.setup.ruleset,
+        ended_on=clock.parse(match.position.at).date(),
+        outcome=outcome(match, seat) or DRAW,
+    )
+    if match.voided:
+        return result
+    rounds = [
+        event.data["points"]
+        for event in events
+        if event.type == ev.ROUND_ENDED and seat in event.data["winners"]
+    ]
+    result.rounds_won, result.best_round = len(rounds), max(rounds, default=0)
+    result.ranked = may_rank and not passed_to
+    forfeited = state.status == ABANDONED and result.outcome == LOSS
+    if result.ranked and not forfeited:
+        won = result.outcome == WIN
+        result.daily_win = won and state.setup.daily is not None
+        result.points = state.scores[seat]
+        result.xp = xp.for_match(state.status == FINISHED, won, len(rounds), result.points)
+        result.feats = challenges.feats_of(seat, events)
+    return result
