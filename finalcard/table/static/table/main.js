@@ -1,8 +1,13 @@
 // The table's screens, by address.
 
 import { gameScreen } from "./game/screen.js";
+import { roomScreen, roomsScreen } from "./rooms/doors.js";
+import { accountScreen } from "./screens/account.js";
+import { dailyScreen } from "./screens/daily.js";
 import { helpScreen } from "./screens/help.js";
 import { homeScreen } from "./screens/home.js";
+import { leaderboardScreen } from "./screens/leaderboard.js";
+import { recordScreen } from "./screens/record.js";
 import { settingsScreen } from "./screens/settings.js";
 import { botsScreen, passAndPlayScreen } from "./screens/setup.js";
 import { startRouter } from "./ui/router.js";
@@ -12,6 +17,12 @@ startRouter([
   [/^\/bots$/, botsScreen],
   [/^\/pass$/, passAndPlayScreen],
   [/^\/match\/(?<id>[\w-]+)$/, gameScreen],
+  [/^\/rooms$/, roomsScreen],
+  [/^\/room\/(?<code>\w+)$/, roomScreen],
+  [/^\/daily(?:\/(?<date>[\w-]+))?$/, dailyScreen],
+  [/^\/record$/, recordScreen],
+  [/^\/leaderboard$/, leaderboardScreen],
+  [/^\/account$/, accountScreen],
   [/^\/help$/, helpScreen],
   [/^\/settings$/, settingsScreen],
 ]);

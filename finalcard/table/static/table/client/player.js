@@ -7,7 +7,7 @@ let arriving = null;
 
 export function forgetPlayer() {
   setToken(null);
-  for (const name of ["place", "rooms"]) write(name, null);
+  write("place", null);
 }
 
 export async function ensurePlayer(name) {
@@ -53,4 +53,11 @@ export async function mine(path) {
     if (token() === sent) forgetPlayer();
     return null;
   }
+}
+
+/** Names a new guest, or renames the player if `name` is not blank and not what `me` has already. */
+export async function setName(typed, me = null) {
+  const name = typed.trim();
+  if (!token()) await ensurePlayer(name);
+  else if (name && name !== me?.name) await asPlayer("PATCH", "/me", { name });
 }

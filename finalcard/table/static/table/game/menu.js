@@ -33,7 +33,7 @@ async function leave(session) {
 }
 
 /** `onSettings` is called when the theme or the sound changes. */
-export function openMenu(session, onSettings) {
+export function openMenu(session, { home }, onSettings) {
   const { view } = session;
   const isPlaying = view.status === "playing" && view.my_seats.length > 0;
   const showRules = () => openDialog("How to play", el(".stack", { tabindex: 0 }, rulesOf(view.options)), { kind: "wide" });
@@ -45,7 +45,7 @@ export function openMenu(session, onSettings) {
       null,
       button("", showRules, icon("help"), "How to play"),
       el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Replay"),
-      el("a.btn", { href: "#/" }, icon("back"), "Home"),
+      el("a.btn", { href: home.href }, icon("back"), home.words),
       isPlaying && button("", () => (dialog.close(), leave(session)), icon("leave"), "Leave match"),
     ),
   ]);

@@ -17,7 +17,7 @@ import { createMute, openMenu } from "./menu.js";
 import { createMoves, dropDoubleTaps } from "./moves.js";
 import { createPopups } from "./popups.js";
 import { createPrivacy, mustHandOver } from "./privacy.js";
-import { createSequel } from "./sequel.js";
+import { createSequel, roomOf } from "./sequel.js";
 import { Session } from "./session.js";
 import { playSound } from "./sounds.js";
 import { showEnd, showRound } from "./summary.js";
@@ -39,6 +39,7 @@ function lastMoment(before, view, events) {
 
 export async function gameScreen({ id, signal, show }) {
   const session = await Session.open(id);
+  const membership = await roomOf(session.view);
   if (signal.aborted) return;
   const me = session.isShared ? null : session.view.seat;
   let shown = session.view;
@@ -61,7 +62,7 @@ export async function gameScreen({ id, signal, show }) {
   const commentary = createCommentary();
   const drawer = createDrawer();
   const mute = createMute();
-  const sequel = createSequel(session, drawer, signal);
+  const sequel = createSequel(session, membership, drawer, signal);
   const away = el(
     ".banner",
     null,
@@ -71,7 +72,7 @@ export async function gameScreen({ id, signal, show }) {
   const results = el(".control-row", null, button(".btn-gold", summariseMatch, icon("trophy"), "See the result"));
 
   function summariseMatch() {
-    showEnd(session.view, me, sequel.again());
+    showEnd(session.view, me, sequel);
   }
 
   function drawClock() {
@@ -146,7 +147,7 @@ export async function gameScreen({ id, signal, show }) {
     "header.game-bar",
     null,
     el("h1.visually-hidden", null, `A match of ${rulesetName(shown.ruleset)}`),
-    iconButton("menu", "Menu", () => openMenu(session, restyle)),
+    iconButton("menu", "Menu", () => openMenu(session, sequel, restyle)),
     commentary.latest,
     drawer.offer("list", "Moves", commentary.list),
     sequel.chatButton,

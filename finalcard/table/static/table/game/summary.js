@@ -72,8 +72,8 @@ export function showRound(view, me) {
   return dialog;
 }
 
-/** `again` is the button or link that starts the next match, if there is one. */
-export function showEnd(view, me, again) {
+/** `again()` gives whatever leads to the next match, and `home` is the way out. */
+export function showEnd(view, me, { again, home }) {
   const finished = view.status === "finished";
   const isWin = finished && !view.voided && cheers(view.winners, me);
   let title = finished ? `${winnersWin(view, view.winners, me)} the match${isWin ? "!" : ""}` : "Match abandoned";
@@ -83,11 +83,11 @@ export function showEnd(view, me, again) {
   const actions = el(
     ".actions",
     null,
-    again,
+    again(),
     el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
-    el("a.btn", { href: "#/" }, "Home"),
+    el("a.btn", { href: home.href }, home.words),
   );
   const dialog = open(title, words, view, finished ? view.last_round : null, isWin, actions);
-  actions.firstChild.focus({ preventScroll: true });
+  actions.querySelector(".btn").focus({ preventScroll: true });
   return dialog;
 }

@@ -2,16 +2,17 @@
 
 import { mine } from "../client/player.js";
 import { cardFace } from "../render/cards.js";
-import { el, fill, plural } from "../render/dom.js";
+import { el, plural } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 import { avatar } from "../render/seats.js";
 import { LEVEL_NAMES, rulesetName } from "../render/sentences.js";
 import { button } from "../ui/forms.js";
-import { complain } from "../ui/notices.js";
 import { panel } from "../ui/page.js";
 import { setTitle } from "../ui/router.js";
+import { matchRow } from "./people.js";
 import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
 
+const RUNNING_SHOWN = 2; // the record lists them all
 const FAN = ["violet-reverse", "crimson-draw2", "ocean-skip", "wild", "gold-1"];
 
 const MODES = [
@@ -54,21 +55,28 @@ function hero() {
   );
 }
 
-export function homeScreen({ show }) {
-  const account = el("a.btn.btn-small.account-link", { href: "#/account" }, icon("person"), "Sign in");
-  const running = el(".running");
+function accountLink(me) {
+  const content = me?.username
+    ? [avatar(me), el("bdi", null, me.name), el("span.chip.chip-gold", null, `Level ${me.level}`)]
+    : [icon("person"), "Sign in"];
+  return el("a.btn.btn-small.account-link", { href: "#/account" }, content);
+}
+
+export async function homeScreen({ show }) {
+  const running = `/me/matches?status=playing&limit=${RUNNING_SHOWN}`;
+  const [me, matches] = await Promise.all([mine("/me"), mine(running)]);
   const link = ([href, picture, words]) => el("a", { href }, icon(picture), words);
   setTitle("");
   show(
     el(
       ".home",
       null,
-      account,
+      accountLink(me),
       hero(),
       el(
         ".stack",
         null,
-        running,
+        matches?.results.length > 0 && el(".running", null, panel("Still playing", el("ul.rows", null, matches.results.map(matchRow)))),
         el("nav.modes", { "aria-label": "Modes" }, MODES.map(modeTile)),
         el("nav.links", { "aria-label": "More" }, LINKS.map(link)),
       ),

@@ -14,6 +14,7 @@ export const HOUSE_RULES = {
   draw_to_play: ["Draw to play", "Keep drawing until a card fits."],
   teams: ["Teams", "Two teams, who see each other’s hands."],
 };
+const SET_BY_RULESET = ["target_score", "draw_when_able", "call", "challenge"];
 const TEAM_SIZES = [4, 6];
 const TARGETS = [0, 200, 500, 1000];
 const TIMERS = [0, 15, 30, 45];
@@ -55,7 +56,7 @@ const including = (values, value) => [...new Set([...values, value])].sort((one,
 export function tableChoices(choice, all, change, { countsRivals, mostSeats = Infinity, hasBots = true }) {
   const { min_seats: fewest, max_seats: most } = all[choice.ruleset];
   const sizes = Array.from({ length: Math.min(most, mostSeats) - fewest + 1 }, (_, step) => fewest + step);
-  const { target_score, challenge, ...kept } = choice.options; // these two set the rule sets apart
+  const kept = Object.fromEntries(Object.entries(choice.options).filter(([name]) => !SET_BY_RULESET.includes(name)));
   return [
     segments("Rule set", Object.values(all).map(({ name, title }) => [name, title]), choice.ruleset, (ruleset) =>
       change({ ruleset, options: kept }),

@@ -1,5 +1,6 @@
 // Starts each kind of match, and remembers the last choice made for it.
 
+import { request } from "../client/api.js";
 import { asPlayer } from "../client/player.js";
 import { read, write } from "../client/saved.js";
 import { go } from "../ui/router.js";
@@ -17,6 +18,19 @@ export const lastChoice = (mode) => ({ ...FIRST_CHOICES[mode], ...read(`choice.$
 export function remember(mode, choice) {
   write("mode", mode);
   if (choice) write(`choice.${mode}`, choice);
+  const { level, size, ruleset } = choice ?? {};
+  const preferences = { mode, bot_level: level, player_count: size, ruleset };
+  // This copy only serves other devices, so failing to store it is not worth an interruption.
+  request("PATCH", "/me", { preferences }, { retry: false }).catch(() => {});
+}
+
+/** Takes up the last choice that an account made, on whichever device. */
+export function adoptPreferences({ mode, bot_level: level, player_count: size, ruleset }) {
+  write("mode", mode);
+  if (!Object.hasOwn(FIRST_CHOICES, mode) || !size || !ruleset) return;
+  const last = lastChoice(mode);
+  const options = last.size === size && last.ruleset === ruleset ? last.options : {};
+  write(`choice.${mode}`, { ...last, size, ruleset, options, level: level ?? last.level });
 }
 
 async function startMatch(ruleset, options, seats) {

@@ -45,6 +45,9 @@ export function form(work, ...children) {
 export const field = (label, attributes) =>
   el("label.field", null, el("span", null, label), el("input", attributes));
 
+export const nameField = (value = "", attributes = {}) =>
+  field("Your name", { name: "name", value, maxlength: 40, autocomplete: "nickname", ...attributes });
+
 export function toggle(label, hint, checked, onChange) {
   const onchange = ({ target }) => onChange(target.checked);
   return el(

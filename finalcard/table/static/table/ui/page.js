@@ -1,9 +1,10 @@
 // The frame of every screen but the table, and lists that load a page at a time.
 
-import { localPath } from "../client/api.js";
-import { el } from "../render/dom.js";
+import { localPath, serviceNow } from "../client/api.js";
+import { el, fill } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 import { button } from "./forms.js";
+import { explain } from "./notices.js";
 import { setTitle } from "./router.js";
 
 export function page(title, content, { wide = false, back = "#/", aside = null } = {}) {
@@ -35,3 +36,19 @@ export function pagedRows(first, load, row, whenEmpty) {
 
 export const whenWas = (stamp) =>
   new Date(stamp).toLocaleString("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+
+export function timeUntil(stamp) {
+  const minutes = Math.max(1, Math.ceil((Date.parse(stamp) - serviceNow()) / 60_000));
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** Content that `build(query)` makes again when a filter changes. An overtaken answer is dropped. */
+export async function filtered(query, build) {
+  const root = el(".stack", null, await build(query));
+  async function change(changes) {
+    const asked = (query = { ...query, ...changes });
+    const content = await build(asked).catch((error) => el("p.error", { role: "alert" }, explain(error)));
+    if (asked === query) fill(root, content);
+  }
+  return { root, change };
+}

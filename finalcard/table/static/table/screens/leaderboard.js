@@ -1,0 +1,37 @@
+// Accounts ranked by wins or points, for all time or this week.
+
+import { asAnyone } from "../client/player.js";
+import { el, plural } from "../render/dom.js";
+import { segments } from "../ui/forms.js";
+import { filtered, page, pagedRows, panel } from "../ui/page.js";
+import { rulesets } from "./options.js";
+import { ownLine, rankedRow } from "./people.js";
+
+const load = (path) => asAnyone("GET", path);
+
+async function ranking(query) {
+  const board = await load(`/leaderboard?${new URLSearchParams({ ...query, limit: 20 })}`);
+  function row(line) {
+    const other = query.by === "wins" ? plural(line.points, "point") : plural(line.wins, "win");
+    const figure = el("span.figure", null, line[query.by], el("small", null, query.by === "wins" && line.wins === 1 ? "win" : query.by));
+    return rankedRow(line, board.me, `${line.played} played · ${other}`, figure);
+  }
+  return [ownLine(board, row), pagedRows(board, load, row, "Nobody is ranked here yet. Sign up and finish a match to be the first.")];
+}
+
+export async function leaderboardScreen({ show }) {
+  const query = { by: "wins", period: "all", ruleset: "all" };
+  const [all, list] = await Promise.all([rulesets(), filtered(query, ranking)]);
+  const presets = Object.values(all).map(({ name, title }) => [name, title]);
+  const filters = panel(
+    null,
+    el(
+      ".filter-pair",
+      null,
+      segments("Rank by", [["wins", "Wins"], ["points", "Points"]], query.by, (by) => list.change({ by })),
+      segments("Period", [["all", "All time"], ["week", "This week"]], query.period, (period) => list.change({ period })),
+    ),
+    segments("Rule set", [["all", "All"], ...presets], query.ruleset, (ruleset) => list.change({ ruleset })),
+  );
+  show(page("Leaderboard", [filters, panel(null, list.root)]));
+}

@@ -1,0 +1,59 @@
+// How players and matches appear in lists.
+
+import { el, listed } from "../render/dom.js";
+import { avatar } from "../render/seats.js";
+import { rulesetName, seatName } from "../render/sentences.js";
+import { whenWas } from "../ui/page.js";
+
+const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw: ["Draw", ""] };
+
+/** A line of the leaderboard or of a day's standings. Names are not unique, but usernames are. */
+export function rankedRow({ rank, player }, me, about, ...rest) {
+  const isMe = player.id === me?.player.id;
+  const handle = player.username ? player.username !== player.name && `@${player.username}` : !player.demo && "Guest";
+  const tag = (words) => words && [" ", el("span.chip", null, words)];
+  return el(
+    isMe ? "li.ranked.is-me" : "li.ranked",
+    null,
+    el(`span.rank.rank-${rank}`, null, rank),
+    avatar({ name: player.name, kind: player.demo ? "bot" : "human" }, parseInt(player.id, 16)),
+    el(
+      ".grow",
+      null,
+      el("strong", null, el("bdi", null, player.name)),
+      tag(isMe && "You"),
+      tag(player.demo && "Demo bot"),
+      el("small", null, handle && [el("bdi", null, handle), " · "], about),
+    ),
+    rest,
+  );
+}
+
+/** A list's own line for the player, when it is not on the first page. */
+export function ownLine({ me, results }, row) {
+  return me && !results.some(({ player }) => player.id === me.player.id) && el("ul.rows", null, row(me));
+}
+
+export function matchRow(match) {
+  const isShared = match.my_seats.length > 1;
+  const others = [...match.seats.keys()].filter((seat) => isShared || seat !== match.seat);
+  const names = listed(others.map((seat) => seatName(match.seats, seat)));
+  const kind = match.daily ? `Daily Match, ${match.daily}` : isShared ? "Pass and Play" : rulesetName(match.ruleset);
+  const isRunning = match.status === "playing";
+  const facts = [
+    isShared ? names : `Against ${names}`,
+    isRunning ? `Round ${match.round}` : whenWas(match.ended_at),
+    match.practice && "Practice",
+    match.voided ? "Voided" : match.status === "abandoned" && "Abandoned",
+    match.xp > 0 && `+${match.xp} XP`,
+  ];
+  const [outcome, tone] = (!isShared && OUTCOMES[match.outcome]) || [];
+  return el(
+    "li",
+    null,
+    el(".grow", null, el("strong", null, kind), " ", outcome && el(`span.chip${tone}`, null, outcome), el("small", null, facts.filter(Boolean).join(" · "))),
+    isRunning
+      ? el("a.btn.btn-small", { href: `#/match/${match.id}` }, "Continue")
+      : el("a.btn.btn-small", { href: `/replays/${match.id}` }, "Replay"),
+  );
+}
