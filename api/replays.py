@@ -1,22 +1,30 @@
-"""Looking back over a match: frames and rounds."""
+"""Looking back over a match: frames, changes, rounds and its verdict; and the same for a file."""
 
+import hashlib
+from typing import Any
 from uuid import UUID
 
+import orjson
 from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from api import shapes
-from api.endpoint import answer, routes
+from api.endpoint import JSON, answer, routes
 from api.fields import Integer, Shape
 from api.matches import MatchEndpoint
 from api.paging import list_of, listed, url_with
-from finalcard.common import problems
-from replays import timeline
+from api.proofs import ExportFile, UploadEndpoint, Verdict
+from finalcard.common import broker, problems
+from finalcard.engine.visibility import ALL, Viewer
+from finalcard.matches import access, signing
+from replays import export, timeline, verify
 
-FRAMES_PER_PAGE = 500
+FRAMES_PER_PAGE, STEPS_PER_PAGE = 500, 2000
+VERDICT_LASTS_SECONDS = 60 * 60
 
 ReplayQuery = type(
     "ReplayQuery",
@@ -32,6 +40,42 @@ ReplayQuery = type(
 class Frame(Shape):
     event = shapes.EventField()
     view = shapes.View()
+
+
+class TimelineQuery(shapes.SeatQuery):
+    after = Integer(default=0, help_text="The last `seq` that you have.")
+
+
+class FileQuery(shapes.SeatQuery):
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        fields["seat"].help_text = "A seat's number, `none` for a spectator, or `all` (default)."
+        return fields
+
+
+class ViewChanges(shapes.View):
+    """The fields of the view that an event changed. The first step of an answer has them all."""
+
+    id = s.CharField()
+    seats = s.ListField(
+        child=shapes.SeatView(allow_null=True), help_text="Null for a seat that did not change."
+    )
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for field in fields.values():
+            field.required = False
+        return fields
+
+
+class Step(Shape):
+    event = shapes.EventField()
+    changes = ViewChanges()
+
+
+class ReplayedFile(Shape):
+    verdict = Verdict()
+    steps = Step(many=True, help_text="One for each event that was found sound.")
 
 
 class Replay(MatchEndpoint):
@@ -63,6 +107,23 @@ class Replay(MatchEndpoint):
         return listed(frames, url_with(request, **{"from": last + 1}) if last < wanted else None)
 
 
+class Timeline(MatchEndpoint):
+    @extend_schema("list_steps", [TimelineQuery], responses=list_of(Step))
+    @method_decorator(gzip_page)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """The frames of `/replay` in short, 2,000 at a time: each event and what it changed.
+
+        Lay each step's `changes` over the view before it to get the view after it.
+        """
+        asked = self.query(TimelineQuery)
+        match, viewer = self.look(id, asked["seat"])
+        latest = match.state.version
+        last = min(latest, asked["after"] + STEPS_PER_PAGE)
+        frames = timeline.stored_frames(match, viewer, self.player_id, asked["after"] + 1, last)
+        more = url_with(request, after=last) if last < latest else None
+        return listed(timeline.as_changes(frames), more)
+
+
 class Rounds(MatchEndpoint):
     @extend_schema("list_rounds", responses=list_of(shapes.Round))
     def get(self, request: Request, id: UUID) -> HttpResponse:
@@ -71,4 +132,55 @@ class Rounds(MatchEndpoint):
         return listed(timeline.rounds(match))
 
 
-urlpatterns = routes(("matches/<uuid:id>/replay", Replay), ("matches/<uuid:id>/rounds", Rounds))
+class Verification(MatchEndpoint, UploadEndpoint):
+    @extend_schema("verify_match", responses=Verdict)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """What `POST /verify` says of an open match's export, without your sending it back."""
+        match, _viewer = self.look(id, None)
+        access.require_open(match, "The proof")
+        self.raw_body, keys = export.written(id), signing.keyring().public_keys
+        # Kept under the digest of what was checked, so a log that is altered is checked afresh.
+        key = f"verdict:{hashlib.sha256(orjson.dumps(keys) + self.raw_body).hexdigest()}"
+        [verdict] = broker.attempt(("GET", key)) or [None]
+        if verdict is None:
+            verdict = orjson.dumps(self._verdict(id))
+            broker.attempt(("SET", key, verdict, "EX", VERDICT_LASTS_SECONDS))
+        return HttpResponse(verdict, JSON)
+
+    def _verdict(self, id: UUID) -> dict[str, Any]:
+        try:
+            with self.uploaded_export() as stored:
+                return verify.verify(stored, signing.keyring().public_keys).as_data()
+        except problems.Problem as problem:
+            if problem.code != "invalid":
+                raise
+            [cause] = problem.extra["errors"]["body"]
+        failure = {"seq": None, "check": "chain", "reason": f"Its export is unreadable. {cause}"}
+        return {"valid": False, "match": id, "events": 0, "checked": [], "failure": failure}
+
+
+class ReplayFile(UploadEndpoint):
+    @extend_schema("replay_export", [FileQuery], request=ExportFile, responses=ReplayedFile)
+    def post(self, request: Request) -> HttpResponse:
+        """Checks an export as `/verify` does, and replays it as far as it is sound.
+
+        The match need not be this service's, and is not stored.
+        """
+        asked = self.query(FileQuery)["seat"]
+        viewer: Viewer = {None: ALL, access.SPECTATOR: None}.get(asked, asked)
+        with self.uploaded_export() as uploaded:
+            verdict = verify.verify(uploaded, signing.keyring().public_keys)
+            seats = verdict.position.state.seats
+            if isinstance(viewer, int) and 0 < seats <= viewer:
+                raise problems.invalid("seat", f"This match has seats 0 to {seats - 1}.")
+            steps = timeline.as_changes(timeline.verified_frames(verdict, viewer))
+            return answer({"verdict": verdict.as_data(), "steps": steps})
+
+
+urlpatterns = routes(
+    ("matches/<uuid:id>/replay", Replay),
+    ("matches/<uuid:id>/timeline", Timeline),
+    ("matches/<uuid:id>/rounds", Rounds),
+    ("matches/<uuid:id>/verification", Verification),
+    ("replays", ReplayFile),
+)

@@ -1,0 +1,16 @@
+"""The cache of reviews, which is also the list of those that are waiting for a worker."""
+
+from django.db import models
+
+from finalcard.matches.models import Match
+
+
+class Review(models.Model):
+    pk = models.CompositePrimaryKey("match_id", "seat", "version")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="reviews", db_index=False)
+    seat = models.SmallIntegerField()
+    version = models.SmallIntegerField()  # of the method that made it
+    result = models.JSONField(null=True)
+    send_at = models.DateTimeField()  # while there is no result: when to send its task (again)
+    sent = models.SmallIntegerField(default=0)
+    failed = models.BooleanField(default=False)

@@ -1,0 +1,148 @@
+// The page at /replays/compare?a=ID&b=ID: two attempts at the same deals, side by side.
+
+import { asAnyone } from "../../table/client/player.js";
+import { miniHand } from "../../table/render/cards.js";
+import { el, listed, plural } from "../../table/render/dom.js";
+import { avatar } from "../../table/render/seats.js";
+import { seatName } from "../../table/render/sentences.js";
+import { dayName, glyph, homeLink, replayPath, show, showFailure, showLoading, showNotice } from "../parts.js";
+import { Reel } from "../reel.js";
+import { createRoundView, moveInWords } from "./round-view.js";
+import { pairRounds, positionAfter } from "./rounds.js";
+
+const asked = new URLSearchParams(location.search);
+const ids = ["a", "b"].map((name) => asked.get(name)?.trim().toLowerCase() ?? "");
+
+/** The attempt is its person's; a table of bots is told by its first seat. */
+function attemptOf(match, reel, side) {
+  const seat = Math.max(0, match.seats.findIndex(({ kind }) => kind === "human"));
+  return { match, reel, seat, side, name: seatName(match.seats, seat), label: "AB"[side] };
+}
+
+function summary({ match, reel, seat, side, name, label }) {
+  const outcome = { playing: "Still playing", abandoned: "Abandoned" }[match.status] ?? (match.winners.includes(seat) ? "Won" : "Lost");
+  return el(
+    "section.panel.attempt",
+    { "data-side": side, "aria-label": `Attempt ${label}` },
+    el(".attempt-name", null, avatar(match.seats[seat], seat), el("h2", null, name), el("span.side-label", null, label)),
+    el("p.attempt-score", null, el("strong", null, match.seats[seat].score), ` points in ${plural(reel.deals.length, "round")}`),
+    el(
+      ".row.chips",
+      null,
+      el(outcome === "Won" ? "span.chip.chip-gold" : "span.chip", null, outcome),
+      match.voided && el("span.chip.chip-bad", null, "Voided"),
+      match.practice && el("span.chip", null, "Practice"),
+      match.my_seats.length > 0 && el("span.chip", null, "Yours"),
+    ),
+  );
+}
+
+function firstDifference(attempts, round, open) {
+  const section = (...content) => el("section.panel.stack.parting", null, el("h2", null, "Where they first differ"), content);
+  if (!round) return section(el("p", null, "Nowhere: every move is the same in both."));
+  const { number, sides, partsAt } = round;
+  const { reel, seat } = attempts[0];
+  const mover = (sides[0].moves[partsAt] ?? sides[1].moves[partsAt]).command.seat;
+  const before = reel.view(positionAfter(sides[0], partsAt));
+  const hand = before.seats[mover].hand;
+
+  function choice({ match, reel: own, side, label, name }) {
+    const move = sides[side].moves[partsAt];
+    const href = replayPath(match.id, { at: positionAfter(sides[side], partsAt + 1) });
+    return el(
+      ".choice",
+      { "data-side": side },
+      el("span.side-label", null, label),
+      move ? moveInWords(own, move) : el("p.muted", null, "No more moves were made."),
+      el("a.small", { href, "aria-label": `Replay from here: attempt ${label}, by ${name}` }, "Replay from here"),
+    );
+  }
+
+  const holder = mover === seat ? "The player’s hand" : `${seatName(before.seats, mover)}’s hand`;
+  const cards = (label, shown) => el("div", null, el("p.muted.small", null, label), miniHand(shown));
+  return section(
+    el("p", null, `Round ${number}, move ${partsAt + 1}. `, el("span.muted", null, "Up to here the two matches are the same.")),
+    el(".position", null, cards("Top card", [before.top]), hand && cards(holder, hand)),
+    el(".two", null, attempts.map(choice)),
+    el("button.btn.btn-small", { type: "button", onclick: () => open(round, partsAt + 1) }, glyph("down"), "Step through both from here"),
+  );
+}
+
+function roundTable(attempts, rounds, open) {
+  function outcome({ match, seat, side }, round) {
+    const played = round.sides[side];
+    if (!played?.result) return el("td.muted", null, played ? "Not finished" : "Not played");
+    const { winners, points, scores } = played.result;
+    const who = listed(winners.map((winner) => seatName(match.seats, winner)));
+    return el(winners.includes(seat) ? "td.is-won" : "td", null, `${who} +${points}`, el("small", null, `${scores[seat]} so far`));
+  }
+
+  function parts({ sides, partsAt }) {
+    if (sides.includes(null)) return "–";
+    if (sides[0].first !== sides[1].first) return "Other first player";
+    return partsAt === null ? "Never" : `Move ${partsAt + 1}`;
+  }
+
+  const row = (round) =>
+    el(
+      "tr",
+      { "data-round": round.number },
+      el("th", { scope: "row" }, el("button.btn.btn-small", { type: "button", "aria-label": `Round ${round.number}`, onclick: () => open(round) }, round.number)),
+      attempts.map((attempt) => outcome(attempt, round)),
+      el("td.muted", null, parts(round)),
+    );
+  const column = ({ side, label, name }) => el("th", { scope: "col", "data-side": side }, el("span.side-label", null, label), " ", name);
+  const head = el("tr", null, el("th", { scope: "col" }, "Round"), attempts.map(column), el("th", { scope: "col" }, "Differ at"));
+  const table = el("table.by-round", null, el("thead", null, head), el("tbody", null, rounds.map(row)));
+  return el("section.panel.stack", null, el("h2", null, "Round by round"), table);
+}
+
+function showComparison(attempts) {
+  const rounds = pairRounds(attempts.map(({ reel }) => reel));
+  const parted = rounds.find(({ partsAt }) => partsAt !== null);
+  const view = createRoundView(attempts, rounds);
+  const { daily } = attempts[0].match;
+
+  function open(round, count = (round.partsAt ?? -1) + 1) {
+    view.open(round, count);
+    view.root.scrollIntoView();
+    view.root.focus({ preventScroll: true });
+  }
+
+  const back = el("a.btn.btn-quiet.btn-icon", { href: daily ? `/#/daily/${daily}` : replayPath(ids[0]), "aria-label": "Back" }, glyph("back"));
+  const titles = el(".grow", null, el("h1", null, "Two attempts"), daily && el("p.muted", null, `Daily Match of ${dayName(daily)}`));
+  show(
+    "Two attempts",
+    el(
+      ".page.compare",
+      null,
+      el("header.page-head", null, back, titles),
+      el(".two", null, attempts.map(summary)),
+      el(".columns", null, firstDifference(attempts, parted, open), roundTable(attempts, rounds, open)),
+      view.root,
+    ),
+  );
+  view.open(parted ?? rounds[0], parted ? parted.partsAt + 1 : 0);
+}
+
+async function start() {
+  if (!ids.every((id) => /^[0-9a-f-]{36}$/.test(id))) {
+    const advice = el("p.muted", null, "The address needs two matches’ ids, as a and b. The Daily Match archive makes such links.");
+    return showNotice("help", "Choose two attempts", advice, el("a.btn.btn-gold", { href: "/#/daily" }, "Go to the archive"));
+  }
+  const matches = await Promise.all(ids.map((id) => asAnyone("GET", `/matches/${id}`)));
+  if (matches[0].seed_hash !== matches[1].seed_hash || matches[0].seats.length !== matches[1].seats.length) {
+    const why = el("p.muted", null, "Only matches with the same deals can be compared: two attempts at one day, or a branch and its parent.");
+    const links = ids.map((id, side) => el("a.btn", { href: replayPath(id) }, `Replay the ${side ? "second" : "first"}`));
+    return showNotice("cards", "These matches had different deals", why, links, homeLink());
+  }
+  const [progress, done] = [showLoading(matches[0].version + matches[1].version), [0, 0]];
+  const load = async (match, side) => {
+    const note = (count) => progress((done[side] = count) + done[1 - side]);
+    const reel = await new Reel().catchUp(match.id, match.seed ? "all" : (match.seat ?? "none"), note);
+    return attemptOf(match, reel, side);
+  };
+  showComparison(await Promise.all(matches.map(load)));
+}
+
+start().catch(showFailure);

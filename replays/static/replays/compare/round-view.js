@@ -1,0 +1,100 @@
+// One round of both attempts: two tables that step together, over the two lists of moves.
+
+import { el, fill } from "../../table/render/dom.js";
+import { tell } from "../../table/render/sentences.js";
+import { createTable } from "../../table/render/table.js";
+import { glyphButton, replayPath, token } from "../parts.js";
+import { positionAfter } from "./rounds.js";
+
+const UNTOLD = ["turn_started", "debt_raised", "debt_settled", "drawn_card_fitted"];
+
+export function moveInWords(reel, { seq, end, command }) {
+  const told = reel.events(seq, end).filter((event) => event.seq === seq || !UNTOLD.includes(event.type));
+  const words = told.map((event) => tell(event, reel.view(event.seq).seats)).join(" ");
+  return el("span.move", null, token(command.card, command.type === "draw" ? "cards" : "next"), el("span", null, words));
+}
+
+function createBoard({ match, reel, seat, side, label, name }) {
+  const stage = el(".board-table");
+  const table = createTable(stage);
+  const absent = el("p.empty", null, "This attempt had ended by then.");
+  const link = el("a.small", { "aria-label": `Open the replay of attempt ${label}` }, "Replay");
+  const head = el(".attempt-name", null, el("span.side-label", null, label), el("h3.grow", null, name), link);
+
+  function draw(played, count) {
+    [stage.hidden, link.hidden, absent.hidden] = [!played, !played, Boolean(played)];
+    if (!played) return;
+    const at = positionAfter(played, count);
+    const view = reel.view(at);
+    // Half a page has no room for every hand, and the replay has them all.
+    const seats = view.seats.map((each, number) => (number === seat ? each : { ...each, hand: null }));
+    table.draw({ ...view, seats }, { near: seat });
+    link.href = replayPath(match.id, { at });
+  }
+  return { root: el(".board", { "data-side": side }, head, stage, absent), draw };
+}
+
+export function createRoundView(attempts, rounds) {
+  const boards = attempts.map(createBoard);
+  const picker = el(
+    "select",
+    { "aria-label": "Round", onchange: () => open(rounds[picker.selectedIndex], 0) },
+    rounds.map(({ number }) => el("option", null, `Round ${number}`)),
+  );
+  const slider = el("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => go(slider.valueAsNumber) });
+  const place = el("span.place-in-round", { role: "status" });
+  const moves = el("ol.move-pairs", { "aria-label": "The moves of both attempts" });
+  const steps = [glyphButton("back", "Previous move", () => go(count - 1)), slider, glyphButton("next", "Next move", () => go(count + 1))];
+  const root = el(
+    "section.panel.stack.round-view",
+    { "aria-label": "Move by move", tabindex: -1, onkeydown },
+    el(".round-controls", null, picker, place, el(".round-steps", null, steps)),
+    el(".two.boards", null, boards.map((board) => board.root)),
+    moves,
+  );
+  let round;
+  let count = 0;
+
+  function onkeydown(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || event.altKey || event.metaKey || event.target.matches("input, select")) return;
+    event.preventDefault();
+    go(count + step);
+  }
+
+  function pair(_, index) {
+    const cell = ({ reel, side }) => {
+      const move = round.sides[side]?.moves[index];
+      return move ? moveInWords(reel, move) : el("span");
+    };
+    const isShared = !round.sides.includes(null) && index < (round.partsAt ?? Infinity);
+    const button = { type: "button", "data-shared": isShared, onclick: () => go(index + 1) };
+    return el(
+      "li",
+      null,
+      index === round.partsAt && el("p.parting-line", null, "They differ from here"),
+      el("button.move-pair", button, el("span.move-number", null, index + 1), attempts.map(cell)),
+    );
+  }
+
+  function go(wanted) {
+    count = Math.max(0, Math.min(round.length, wanted));
+    slider.value = count;
+    place.textContent = count ? `Move ${count} of ${round.length}` : "The deal";
+    boards.forEach((board, side) => board.draw(round.sides[side], count));
+    moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const row = moves.children[count - 1];
+    row?.lastChild.setAttribute("aria-current", "step");
+    moves.scrollTop = row ? row.offsetTop - (moves.clientHeight - row.offsetHeight) / 2 : 0;
+  }
+
+  function open(chosen, at) {
+    round = chosen;
+    picker.selectedIndex = round.number - 1;
+    slider.max = round.length;
+    fill(moves, Array.from({ length: round.length }, pair));
+    go(at);
+  }
+
+  return { root, open };
+}

@@ -1,0 +1,71 @@
+// The page at /replays/: an exported file, which the service checks and replays but does not keep.
+
+import { API, Problem } from "../table/client/api.js";
+import { el } from "../table/render/dom.js";
+import { explain } from "../table/ui/notices.js";
+import { homeLink, showNotice } from "./parts.js";
+import { Reel } from "./reel.js";
+import { Replay } from "./viewer/replay.js";
+import { showViewer } from "./viewer/screen.js";
+
+const error = el("p.error", { role: "alert" });
+const progress = el("progress", { hidden: true, "aria-label": "Checking the file" });
+const picker = el("input", { type: "file", accept: ".json,application/json", onchange: () => open(picker.files[0]) });
+const dropZone = el("label.drop-zone", null, picker, el("span.btn.btn-gold", null, "Choose a file"), el("span.muted.small", null, "or drop it here"));
+const choosing = new AbortController();
+
+/** Sends the file's own bytes, so that the service reads any encoding and sees any fault in them. */
+async function upload(file, viewpoint) {
+  let response;
+  try {
+    response = await fetch(`${API}/replays?seat=${viewpoint}`, { method: "POST", body: file });
+  } catch {
+    throw new Problem(0);
+  }
+  const body = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Problem(response.status, body);
+  return body;
+}
+
+async function open(file) {
+  if (!file || !progress.hidden) return;
+  error.textContent = "";
+  progress.hidden = false;
+  try {
+    const { verdict, steps } = await upload(file, "all");
+    if (!steps.length) throw new Problem(400, { detail: `Its very first event fails the check. ${verdict.failure.reason}` });
+    const reel = new Reel().add(steps);
+    const source = {
+      isStored: false,
+      name: file.name,
+      load: async (viewpoint) => new Reel().add((await upload(file, viewpoint)).steps),
+      verdict: async () => verdict,
+    };
+    choosing.abort();
+    showViewer(new Replay(source, reel.last, "all", reel));
+  } catch (failure) {
+    error.textContent = `${file.name} cannot be replayed. ${explain(failure)}`;
+  } finally {
+    progress.hidden = true;
+    picker.value = "";
+  }
+}
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  const handle = (event) => {
+    event.preventDefault();
+    dropZone.classList.toggle("is-over", type === "dragover");
+    if (type === "drop") open(event.dataTransfer.files[0]);
+  };
+  window.addEventListener(type, handle, { signal: choosing.signal });
+}
+
+showNotice(
+  "file",
+  "Open an exported match",
+  el("p.muted", null, "The service checks the file, event by event, and replays it as far as it is sound. It keeps no copy."),
+  dropZone,
+  progress,
+  error,
+  homeLink(),
+);

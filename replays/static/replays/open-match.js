@@ -1,0 +1,59 @@
+// The page at /replays/ID: a stored match, which is followed for as long as it runs.
+
+import { pause } from "../table/client/api.js";
+import { asAnyone } from "../table/client/player.js";
+import { toast } from "../table/ui/notices.js";
+import { showFailure, showLoading } from "./parts.js";
+import { Reel } from "./reel.js";
+import { Replay, viewpointsOf } from "./viewer/replay.js";
+import { showViewer } from "./viewer/screen.js";
+
+const FOLLOW_MS = 1500;
+const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
+
+const id = location.pathname.split("/")[2];
+const asked = new URLSearchParams(location.search);
+const latestView = () => asAnyone("GET", `/matches/${id}`);
+
+function keepAddress(replay) {
+  let timer = 0;
+  const write = () => {
+    timer = 0;
+    history.replaceState(null, "", replay.link);
+  };
+  replay.on("cursor reel review", () => (timer ||= setTimeout(write, ADDRESS_MS)));
+}
+
+async function follow(replay) {
+  while (replay.match.status === "playing") {
+    await pause(FOLLOW_MS);
+    if (document.hidden) continue;
+    try {
+      await replay.grow(await latestView());
+    } catch (error) {
+      if (!error.mayPass) throw error;
+    }
+  }
+}
+
+async function open() {
+  const match = await latestView();
+  const allowed = viewpointsOf(match);
+  const seat = asked.get("seat")?.toLowerCase();
+  const usual = allowed.includes("all") ? "all" : String(match.seat ?? "none");
+  const viewpoint = allowed.includes(seat) ? seat : usual;
+  const source = {
+    isStored: true,
+    load: (wanted, reel = new Reel(), onProgress = undefined) => reel.catchUp(id, wanted, onProgress),
+    verdict: () => asAnyone("GET", `/matches/${id}/verification`),
+  };
+  const reel = await source.load(viewpoint, new Reel(), showLoading(match.version));
+  const replay = new Replay(source, match, viewpoint, reel);
+  if (/^\d+$/.test(asked.get("at"))) replay.go(Number(asked.get("at")));
+  showViewer(replay, { reviewSeat: asked.get("review") });
+  if (seat && seat !== viewpoint) toast("You cannot see this match from the seat in the link.", "lock");
+  keepAddress(replay);
+  await follow(replay);
+}
+
+open().catch(showFailure);

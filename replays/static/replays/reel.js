@@ -1,0 +1,104 @@
+// A reel: every frame of a match from one viewpoint, held in the page so that stepping is instant.
+// It only lays the service's changes over one another, and knows no rule of the game.
+
+import { localPath } from "../table/client/api.js";
+import { asAnyone } from "../table/client/player.js";
+
+const ofType = (...types) => (event) => types.includes(event.type);
+
+/** The kinds of event that can be filtered and jumped to. */
+export const KINDS = {
+  catches: { label: "Catches", holds: ofType("seat_caught") },
+  challenges: { label: "Challenges", holds: ofType("challenge_decided") },
+  timeouts: { label: "Timeouts", holds: (event) => event.data.by === "timer" },
+  takeovers: { label: "Takeovers", holds: ofType("seat_left", "seat_returned", "seat_taken") },
+  reshuffles: { label: "Reshuffles", holds: ofType("pile_reshuffled") },
+};
+
+/** How many of the ascending `numbers` are at most `limit`. */
+export function countUpTo(numbers, limit) {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The nearest of `numbers` beyond `from`, going in `direction`; undefined if there is none. */
+export const beyond = (numbers, from, direction) =>
+  numbers[direction > 0 ? countUpTo(numbers, from) : countUpTo(numbers, from - 1) - 1];
+
+export class Reel {
+  #frames = [];
+  /** Each of these lists holds `seq`s, ascending. */
+  commands = [];
+  deals = [];
+  stops = { event: [], move: [], round: [] };
+  kinds = Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, []]));
+
+  get length() {
+    return this.#frames.length;
+  }
+
+  get last() {
+    return this.view(this.length);
+  }
+
+  event(seq) {
+    return this.#frames[seq - 1].event;
+  }
+
+  view(seq) {
+    return this.#frames[seq - 1].view;
+  }
+
+  events(first, last) {
+    return this.#frames.slice(first - 1, last).map(({ event }) => event);
+  }
+
+  /** The first and last `seq` of the command that caused event `seq`. */
+  commandAt(seq) {
+    const count = countUpTo(this.commands, seq);
+    return [this.commands[count - 1], (this.commands[count] ?? this.length + 1) - 1];
+  }
+
+  /** The first and last `seq` of the round that event `seq` is in. */
+  roundAt(seq) {
+    const count = Math.max(1, countUpTo(this.deals, seq));
+    return [this.deals[count - 1] ?? 1, (this.deals[count] ?? this.length + 1) - 1];
+  }
+
+  add(steps) {
+    for (const { event, changes } of steps) {
+      if (event.seq !== this.length + 1) continue;
+      const before = this.#frames.at(-1)?.view;
+      const view = { ...before, ...changes };
+      if (changes.seats) view.seats = changes.seats.map((seat, number) => seat ?? before.seats[number]);
+      this.#frames.push({ event, view });
+      this.stops.event.push(event.seq);
+      if (event.data.command) this.commands.push(event.seq);
+      if (event.type === "round_dealt") this.deals.push(event.seq);
+      for (const kind in KINDS) if (KINDS[kind].holds(event)) this.kinds[kind].push(event.seq);
+    }
+    // The move that ends a round also deals the next, so the end of the round is a stop of its own.
+    const endsMove = (seq) =>
+      seq === this.length || this.event(seq + 1).data.command || (seq > 1 && this.event(seq + 1).type === "round_dealt");
+    this.stops.move = this.stops.event.filter(endsMove);
+    this.stops.round = [...this.deals.map((seq) => this.commandAt(seq)[1]), this.length];
+    return this;
+  }
+
+  /** Reads whatever a stored match has beyond this reel's end. */
+  async catchUp(id, viewpoint, onProgress = () => {}) {
+    let path = `/matches/${id}/timeline?seat=${viewpoint}&after=${this.length}`;
+    while (path) {
+      const { results, next } = await asAnyone("GET", path);
+      if (results.length) this.add(results);
+      onProgress(this.length);
+      path = next && localPath(next);
+    }
+    return this;
+  }
+}

@@ -1,0 +1,75 @@
+// The verification badge, and what stands behind it.
+
+import { el, fill } from "../../table/render/dom.js";
+import { openDialog } from "../../table/ui/dialogs.js";
+import { explain } from "../../table/ui/notices.js";
+import { counted, glyph } from "../parts.js";
+
+const LIMIT_OF_PROOF =
+  "This does not prove that the service chose the seed blindly, and it is the service that ran these checks. " +
+  "To rely on nobody, check the export on your own machine:";
+
+const checkList = (checked) => el("ul.checks", null, checked.map((words) => el("li", null, glyph("check"), words)));
+
+function ofVerdict(replay, { valid, checked, failure, events }) {
+  const ownCheck = () => [el("p.muted.small", null, LIMIT_OF_PROOF), el("code.raw", null, "finalcard verify FILE --key HEX")];
+  if (valid) {
+    return { tone: "good", picture: "shield", label: "Verified", title: "What was checked", content: () => [checkList(checked), ownCheck()] };
+  }
+  if (failure.check === "signer") {
+    const content = () => [checkList(checked), el("p.hex", null, `${failure.reason} Anyone can sign a file, so it may not be a match that was really played.`)];
+    return { tone: "bad", picture: "alert", label: "Unknown signer", title: "This service did not sign it", content };
+  }
+  const sound = Math.min(events, replay.reel.length);
+  const content = (close) => [
+    el("p.error", null, failure.seq ? `Event ${counted(failure.seq)}: ${failure.reason}` : failure.reason),
+    checked.length > 0 && checkList(checked),
+    !replay.source.isStored && el("p.muted", null, `The replay has the ${counted(sound)} events that were found sound.`),
+    sound > 0 && el("button.btn", { type: "button", onclick: () => (replay.go(sound), close()) }, "Go to the last sound event"),
+  ];
+  return { tone: "bad", picture: "alert", label: "Check failed", title: "This log fails the check", content };
+}
+
+function beforeOpening({ match, reel }) {
+  const isRunning = match.status === "playing";
+  const until = match.daily ? "it has ended and its day has ended in UTC" : "it has ended";
+  const content = () => [
+    el("p", null, `The seed stays secret until ${until}. Until then nothing can be verified, and you see only what you could see at the table.`),
+    el("p.small.muted", null, "The seed’s hash, fixed before the deal ", el("code.hex", null, match.seed_hash)),
+    el("p.small.muted", null, "Your receipt for the log so far ", el("code.hex", null, `${reel.length}:${reel.last.hash}`)),
+  ];
+  const title = isRunning ? "This match is still running" : "This match is sealed";
+  return { tone: "plain", picture: isRunning ? "clock" : "lock", label: isRunning ? "Running" : "Sealed", title, content };
+}
+
+export function createBadge(replay) {
+  let describe;
+  const root = el("button.badge", { type: "button", "aria-haspopup": "dialog", onclick: open });
+
+  function open() {
+    const { title, content } = describe();
+    const dialog = openDialog(title, content(() => dialog.close()));
+  }
+
+  function set(described) {
+    describe = described;
+    const { tone, picture, label } = describe();
+    fill(root, glyph(picture), label).dataset.tone = tone;
+  }
+
+  async function check() {
+    if (!replay.isOpen) return set(() => beforeOpening(replay));
+    const unchecked = (label, content) => set(() => ({ tone: "plain", picture: "help", label, title: "Not checked yet", content }));
+    unchecked("Checking…", () => el("p", null, "The service is checking the log."));
+    try {
+      const verdict = await replay.source.verdict();
+      set(() => ofVerdict(replay, verdict));
+    } catch (error) {
+      const again = (close) => el("button.btn", { type: "button", onclick: () => (close(), check()) }, "Check again");
+      unchecked("Not checked", (close) => [el("p", null, explain(error)), again(close)]);
+    }
+  }
+
+  replay.watch("match", check);
+  return root;
+}

@@ -1,0 +1,44 @@
+// "Play on from here": starts a branch and opens it at the table.
+
+import { asPlayer } from "../../table/client/player.js";
+import { el } from "../../table/render/dom.js";
+import { LEVEL_NAMES, seatName } from "../../table/render/sentences.js";
+import { openDialog } from "../../table/ui/dialogs.js";
+import { form } from "../../table/ui/forms.js";
+import { counted } from "../parts.js";
+
+const choice = (label, name, options, chosen) =>
+  el(
+    "label.field",
+    null,
+    el("span", null, label),
+    el("select", { name }, options.map(([value, words]) => el("option", { value, selected: value === chosen }, words))),
+  );
+
+export function offerBranch(replay, seq, usualSeat) {
+  replay.stop();
+  const { reel, match } = replay;
+  const [first, last] = reel.commandAt(seq);
+  // Nothing follows the move that ended the match, so the offer is to make that move again.
+  const isOver = reel.view(last).status !== "playing";
+  const at = isOver ? first - 1 : last;
+  const { round, turn, seats } = reel.view(at);
+  const seatChoices = seats.map((_, seat) => [seat, seatName(seats, seat) + (seat === turn ? " (on turn)" : "")]);
+  const where = isOver ? "just before the match ended" : `after event ${counted(at)}, in round ${round}`;
+
+  async function start({ seat, level }) {
+    const branch = await asPlayer("POST", `/matches/${match.id}/branches`, { at, seat: Number(seat), level: level || undefined });
+    location.assign(`/#/match/${branch.id}`);
+  }
+
+  openDialog(
+    "Play on from here",
+    form(
+      start,
+      el("p.muted", null, `Take a seat ${where}, and play against bots with the same hidden cards. It is practice, and this match stays as it is.`),
+      choice("Your seat", "seat", seatChoices, usualSeat),
+      choice("Bots", "level", [["", "As they were"], ...Object.entries(LEVEL_NAMES)], ""),
+      el("button.btn.btn-gold", null, "Take the seat"),
+    ),
+  );
+}

@@ -1,0 +1,65 @@
+// The match at a glance: its rounds, its options, where it came from and the reader's disputes.
+
+import { el, fill, listed, plural } from "../../table/render/dom.js";
+import { rulesetName, seatName } from "../../table/render/sentences.js";
+import { counted, glyph, replayPath } from "../parts.js";
+import { createDisputeList } from "./disputes.js";
+
+function roundRows(replay) {
+  const { reel } = replay;
+  return reel.deals.map((dealt, index) => {
+    const [, last] = reel.roundAt(dealt);
+    const { last_round: result, seats, status } = reel.view(last);
+    const hasEnded = result?.round === index + 1;
+    const unfinished = status === "playing" ? "Not over" : "Abandoned";
+    const outcome = hasEnded ? `${listed(result.winners.map((seat) => seatName(seats, seat)))} scored ${result.points}` : unfinished;
+    const words = el("span.grow", null, el("strong", null, `Round ${index + 1}`), el("small", null, outcome));
+    const open = { type: "button", onclick: () => replay.go(reel.stops.round[index]) };
+    return el("li", null, el("button.costly", open, words, el("span.muted.small", null, plural(last - dealt + 1, "event"))));
+  });
+}
+
+function facts({ match }) {
+  const { target_score: target, turn_seconds: seconds, call, ...switches } = match.options;
+  const spoken = (name) => (name === "seven_zero" ? "7-0" : name.replaceAll("_", " "));
+  const pairs = {
+    Rules: `${rulesetName(match.ruleset)}, ${target ? `to ${counted(target)}` : "one round"}`,
+    Options: listed(Object.keys(switches).filter((name) => switches[name]).map(spoken)) || "none",
+    "The call": spoken(call),
+    "Turn timer": seconds ? `${seconds} seconds` : "off",
+    Id: el("code.hex", null, match.id),
+    "Seed hash": el("code.hex", null, match.seed_hash),
+    Seed: match.seed && el("code.hex", null, match.seed),
+  };
+  const rows = Object.entries(pairs).filter(([, value]) => value);
+  return el("dl.pairs.small", null, rows.map(([name, value]) => [el("dt", null, name), el("dd", null, value)]));
+}
+
+function links({ match, source }) {
+  const link = (href, picture, words) => el("a.btn.btn-small", { href }, glyph(picture), words);
+  const parent = source.isStored && match.parent;
+  return el(
+    ".actions",
+    null,
+    source.isStored && match.status === "playing" && link(`/#/match/${match.id}`, "cards", "Go to the table"),
+    parent && link(replayPath(parent.match, { at: parent.at }), "fork", "Where it branched"),
+    parent && link(replayPath("compare", { a: match.id, b: parent.match }), "chart", "Compare with its parent"),
+    link("/replays/", "file", "Open an exported file"),
+  );
+}
+
+export function createDetails(replay) {
+  const disputes = createDisputeList(replay);
+  const about = el(".stack");
+  const root = el(".panel-body.stack", null, disputes.root, about);
+  const draw = () =>
+    fill(
+      about,
+      replay.match.voided && el("p.error", null, "An admin voided this match, so it counts as a draw for all."),
+      el("div", null, el("h2", null, "Rounds"), el("ol.costliest", null, roundRows(replay))),
+      facts(replay),
+      links(replay),
+    );
+  replay.on("match reel", () => root.hidden || root.contains(document.activeElement) || draw());
+  return { root, onShow: () => (draw(), disputes.refresh()) };
+}

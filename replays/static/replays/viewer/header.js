@@ -1,0 +1,95 @@
+// The title, the badge, the choice of viewpoint and what can be done with the current event.
+
+import { API } from "../../table/client/api.js";
+import { el, fill, listed } from "../../table/render/dom.js";
+import { rulesetName, seatName } from "../../table/render/sentences.js";
+import { openDialog } from "../../table/ui/dialogs.js";
+import { complain, toast } from "../../table/ui/notices.js";
+import { counted, dayName, glyph } from "../parts.js";
+import { createBadge } from "./badge.js";
+import { offerBranch } from "./branch.js";
+import { offerDispute } from "./disputes.js";
+import { viewpointsOf } from "./replay.js";
+
+export const titleOf = ({ match }) => (match.daily ? "Daily Match" : `${rulesetName(match.ruleset)} replay`);
+
+function subtitleOf({ match, reel, source }) {
+  if (!source.isStored) return source.name;
+  const kind = match.voided ? "Voided" : match.parent ? "Branch" : match.practice && "Practice";
+  const people = match.seats.flatMap((seat, number) => (seat.kind === "human" ? seatName(match.seats, number) : []));
+  return [kind, dayName(match.daily ?? reel.event(1).at), listed(people)].filter(Boolean).join(" · ");
+}
+
+async function copyLink(replay) {
+  const url = new URL(replay.link, location.href).href;
+  try {
+    await navigator.clipboard.writeText(url);
+    toast(`Copied a link to event ${counted(replay.seq)}.`);
+  } catch {
+    // There is no clipboard on plain HTTP.
+    const box = el("input", { readonly: true, value: url, "aria-label": "Link" });
+    openDialog(`A link to event ${counted(replay.seq)}`, box);
+    box.select();
+  }
+}
+
+function createViewpoint(replay) {
+  const select = el("select", { "aria-label": "Viewpoint", onchange: change });
+  const name = (viewpoint) => ({ all: "All hands", none: "Spectator" })[viewpoint] ?? `As ${seatName(replay.match.seats, viewpoint)}`;
+
+  async function change() {
+    select.ariaBusy = "true";
+    try {
+      await replay.lookThrough(select.value);
+    } catch (error) {
+      complain(error);
+      select.value = replay.viewpoint;
+    }
+    select.ariaBusy = null;
+  }
+
+  replay.watch("match", () => {
+    fill(select, viewpointsOf(replay.match, replay.isOpen).map((value) => el("option", { value }, name(value))));
+    select.value = replay.viewpoint;
+  });
+  replay.on("reel", () => select.ariaBusy || (select.value = replay.viewpoint));
+  return el("label.viewpoint", null, glyph("eye"), select);
+}
+
+function actionsOf(replay) {
+  const { match, source, isOpen } = replay;
+  const tool = (tag, picture, label, attributes) =>
+    el(`${tag}.btn.btn-small.tool`, { title: label, ...attributes }, glyph(picture), el("span", null, label));
+  const action = (picture, label, work) => tool("button", picture, label, { type: "button", onclick: () => work(replay) });
+  if (!source.isStored) return tool("a", "file", "Open another file", { href: "/replays/" });
+  const playOn = { type: "button", "aria-label": "Play on from here", onclick: () => offerBranch(replay, replay.seq, replay.nearSeat) };
+  return [
+    action("link", "Copy link", copyLink),
+    isOpen && tool("a", "download", "Export", { href: `${API}/matches/${match.id}/export`, download: "" }),
+    match.my_seats.length > 0 && action("flag", "Dispute", offerDispute),
+    isOpen && el("button.btn.btn-small.btn-gold", playOn, glyph("fork"), "Play on"),
+  ];
+}
+
+export function createHeader(replay) {
+  const subtitle = el("p.subtitle");
+  const actions = el(".tools");
+  replay.watch("match", () => {
+    subtitle.textContent = subtitleOf(replay);
+    fill(actions, actionsOf(replay));
+  });
+  const { daily } = replay.match;
+  const back = { href: daily && replay.source.isStored ? `/#/daily/${daily}` : "/", "aria-label": "Back" };
+  return el(
+    "header.viewer-head",
+    null,
+    el(
+      ".viewer-title",
+      null,
+      el("a.btn.btn-quiet.btn-icon", back, glyph("back")),
+      el(".titles", null, el("h1", null, titleOf(replay)), subtitle),
+      createBadge(replay),
+    ),
+    el(".toolbar", null, createViewpoint(replay), actions),
+  );
+}

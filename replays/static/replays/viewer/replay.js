@@ -1,0 +1,165 @@
+// What the viewer is showing. Each part of the page changes it here and listens for the changes:
+// "match" (its latest view), "reel", "cursor", "playback", "filter", "review" and "dispute".
+
+import { replayPath } from "../parts.js";
+import { beyond } from "../reel.js";
+
+export const SPEEDS = [0.5, 1, 2, 4, 8, 16];
+const MOVE_MS = 1100;
+const SCORES_MS = 2600;
+const FASTEST_ANIMATED = 2;
+
+/** "all", seats' numbers and "none", as the API's `seat` spells them. The service has the last word. */
+export function viewpointsOf(match, isOpen = match.seed !== null) {
+  const seats = isOpen ? [...match.seats.keys()] : match.my_seats;
+  return [...(isOpen ? ["all"] : []), ...seats.map(String), "none"];
+}
+
+export class Replay {
+  #listeners = new EventTarget();
+  #reels;
+  #wantedViewpoint;
+  #timer = 0;
+  speed = 1;
+  filter = null;
+  review = null;
+
+  /** `source` has `isStored`, `load(viewpoint, reel)` and `verdict()`. */
+  constructor(source, match, viewpoint, reel) {
+    Object.assign(this, { source, match, viewpoint, reel });
+    this.#reels = new Map([[viewpoint, reel]]);
+    this.seq = reel.stops.move[0];
+  }
+
+  on(topics, listener) {
+    for (const topic of topics.split(" ")) this.#listeners.addEventListener(topic, ({ detail }) => listener(detail));
+  }
+
+  /** As `on`, and once now. */
+  watch(topics, listener) {
+    this.on(topics, listener);
+    listener(null);
+  }
+
+  #say(topic, detail) {
+    this.#listeners.dispatchEvent(new CustomEvent(topic, { detail }));
+  }
+
+  get isOpen() {
+    return !this.source.isStored || this.match.seed !== null;
+  }
+
+  get isPlaying() {
+    return this.#timer !== 0;
+  }
+
+  get view() {
+    return this.reel.view(this.seq);
+  }
+
+  /** The seat that the page is about: the one looked through, or else the reader's own. */
+  get nearSeat() {
+    return this.view.seat ?? this.review?.seat ?? this.match.my_seats[0] ?? 0;
+  }
+
+  get link() {
+    const review = this.review ? { review: this.review.seat } : {};
+    return replayPath(this.match.id, { at: this.seq, seat: this.viewpoint, ...review });
+  }
+
+  /** The events that the filter lets through. */
+  get listed() {
+    return this.filter ? this.reel.kinds[this.filter] : this.reel.stops.event;
+  }
+
+  #move(seq, animated) {
+    const [from, to] = [this.seq, Math.max(1, Math.min(this.reel.length, seq))];
+    if (to === from) return;
+    this.seq = to;
+    this.#say("cursor", animated && to > from ? this.reel.events(from + 1, to) : null);
+  }
+
+  go(seq, animated = false) {
+    this.stop();
+    this.#move(seq, animated);
+  }
+
+  /** `unit` is "event", "move" or "round", and `direction` 1 or -1. */
+  step(unit, direction) {
+    this.go(beyond(this.reel.stops[unit], this.seq, direction) ?? this.seq, unit !== "round");
+  }
+
+  jump(direction) {
+    this.go(beyond(this.listed, this.seq, direction) ?? this.seq);
+  }
+
+  play() {
+    if (this.seq === this.reel.length && this.match.status !== "playing") this.go(this.reel.stops.move[0]);
+    this.#schedule(MOVE_MS / 4);
+    this.#say("playback");
+  }
+
+  stop() {
+    if (!this.isPlaying) return;
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.#say("playback");
+  }
+
+  togglePlay() {
+    if (this.isPlaying) this.stop();
+    else this.play();
+  }
+
+  #schedule(ms) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#tick(), ms / this.speed);
+  }
+
+  /** At the end of a running match, playback waits for the next move. */
+  #tick() {
+    this.#move(beyond(this.reel.stops.move, this.seq, 1) ?? this.seq, this.speed <= FASTEST_ANIMATED);
+    if (this.seq === this.reel.length && this.match.status !== "playing") return this.stop();
+    this.#schedule(this.reel.event(this.seq).type === "round_ended" ? SCORES_MS : MOVE_MS);
+  }
+
+  setSpeed(speed) {
+    this.speed = speed;
+    this.#say("playback");
+  }
+
+  setFilter(kind) {
+    this.filter = kind;
+    this.#say("filter");
+  }
+
+  setReview(review) {
+    this.review = review;
+    this.#say("review");
+  }
+
+  noteDispute() {
+    this.#say("dispute");
+  }
+
+  async lookThrough(viewpoint) {
+    this.#wantedViewpoint = viewpoint;
+    let reel = this.#reels.get(viewpoint);
+    if (!reel || reel.length < this.reel.length) reel = await this.source.load(viewpoint, reel);
+    this.#reels.set(viewpoint, reel);
+    if (viewpoint !== this.#wantedViewpoint) return;
+    Object.assign(this, { viewpoint, reel, seq: Math.min(this.seq, reel.length) });
+    this.#say("reel");
+  }
+
+  /** Takes a running match's latest view, and reads the events that led to it. */
+  async grow(match) {
+    if (match.version > this.reel.length) {
+      await this.source.load(this.viewpoint, this.reel);
+      this.#say("reel");
+    }
+    if (match.status === this.match.status) return;
+    this.match = match;
+    this.#say("match");
+  }
+}

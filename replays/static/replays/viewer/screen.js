@@ -1,0 +1,67 @@
+// Lays out the viewer, and draws its table.
+
+import { el } from "../../table/render/dom.js";
+import { createTable } from "../../table/render/table.js";
+import { show } from "../parts.js";
+import { createCaption } from "./caption.js";
+import { createChart } from "./chart.js";
+import { createDetails } from "./details.js";
+import { createHeader, titleOf } from "./header.js";
+import { listenForKeys } from "./keys.js";
+import { createLog } from "./log.js";
+import { createReview } from "./review.js";
+import { createControls, createScrubber } from "./transport.js";
+
+/** `panels` maps each tab's name to its { root, onShow }. */
+function createTabs(panels) {
+  const names = Object.keys(panels);
+  const tabs = names.map((name) => {
+    const [id, panel] = [`tab-${name}`, `panel-${name}`];
+    Object.assign(panels[name].root, { id: panel, role: "tabpanel" }).setAttribute("aria-labelledby", id);
+    return el("button.tab", { id, type: "button", role: "tab", "aria-controls": panel, onclick: () => choose(name) }, name);
+  });
+
+  function choose(chosen) {
+    names.forEach((name, index) => {
+      Object.assign(tabs[index], { ariaSelected: name === chosen, tabIndex: name === chosen ? 0 : -1 });
+      panels[name].root.hidden = name !== chosen;
+    });
+    panels[chosen].onShow?.();
+  }
+
+  function onkeydown(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    // A tab that was clicked has the focus too, and then the arrows should still step the replay.
+    if (!step || !byKeyboard) return;
+    event.preventDefault();
+    const next = (tabs.indexOf(event.target) + step + tabs.length) % tabs.length;
+    choose(names[next]);
+    tabs[next].focus();
+  }
+  let byKeyboard = false;
+  const onfocusin = ({ target }) => (byKeyboard = target.matches(":focus-visible"));
+
+  const list = el(".tabs", { role: "tablist", onkeydown, onfocusin }, tabs);
+  const root = el("section.side", { "aria-label": "About this match" }, list, names.map((name) => panels[name].root));
+  return { root, choose };
+}
+
+export function showViewer(replay, { reviewSeat = null } = {}) {
+  const stage = el("section.stage", { "aria-label": "The table", tabindex: 0 });
+  const table = createTable(stage);
+  const review = createReview(replay, reviewSeat);
+  const side = createTabs({
+    Events: createLog(replay),
+    ...(replay.source.isStored && { Review: review }),
+    Match: createDetails(replay),
+  });
+  const dock = el("section.dock", { "aria-label": "Playback" }, createCaption(replay), createScrubber(replay), createControls(replay));
+  show(titleOf(replay), el(".viewer", null, createHeader(replay), stage, createChart(replay), side.root, dock));
+  side.choose(reviewSeat === null ? "Events" : "Review");
+  replay.watch("cursor reel review", (events) => table.draw(replay.view, { near: replay.nearSeat, events: events ?? [] }));
+  replay.on("dispute", () => {
+    side.choose("Match");
+    side.root.scrollIntoView();
+  });
+  listenForKeys(replay);
+}

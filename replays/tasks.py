@@ -1,0 +1,19 @@
+"""Celery's way into reviews. The task may be lost or repeated without harm."""
+
+import logging
+from uuid import UUID
+
+from finalcard.celery import app
+from finalcard.common import db
+from replays import reviews
+
+logger = logging.getLogger(__name__)
+
+
+@app.task(name=reviews.TASK)
+def review(match_id: str, seat: int) -> None:
+    db.drop_dead_connection()
+    try:
+        reviews.make(UUID(match_id), seat)
+    except db.DATABASE_AWAY:
+        logger.warning("The database is away")  # whoever is waiting will have it sent again
