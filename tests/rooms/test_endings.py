@@ -70,3 +70,14 @@ def test_forgetting_leaves_no_name_or_word_in_any_room(api, ada):
         enumerate(["erased", "member_joined", "erased", "chat", "erased", "host_changed"], 1)
     )
     assert (shown["host"], names(shown)) == (ada.player["id"], ["Ada"])
+
+
+def test_erasing_yourself_in_a_match_leaves_the_room_to_the_others(ada, bo):
+    room = open_room(ada, bo)
+    say(ada, room, "goodbye")
+    start(ada, room)
+
+    assert ada.delete("/me").status_code == 204
+
+    assert (bo.read(room)["host"], bo.read(room)["status"]) == (bo.player["id"], "playing")
+    assert bo.read(f"{room}/chat")["results"] == []

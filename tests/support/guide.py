@@ -1,0 +1,15 @@
+"""The examples in the client guide."""
+
+import re
+from pathlib import Path
+
+GUIDE = Path(__file__).parents[2] / "docs/client-guide.md"
+
+
+def blocks():
+    """Each fenced block, as (language, code)."""
+    return re.findall(r"^```(\w*)\n(.*?)^```$", GUIDE.read_text("utf-8"), re.M | re.S)
+
+
+def program(language):
+    return "\n".join(code for written_in, code in blocks() if written_in == language)
