@@ -1,4 +1,4 @@
-"""The load generator's side of HTTP. It is kept light, as it shares the machine with the service."""
+"""The load generator's side of HTTP, kept light because it shares the machine with the service."""
 
 import time
 import uuid

@@ -8,7 +8,6 @@ from django.conf import settings
 
 from finalcard.common import clock, db
 from finalcard.engine import seating
-from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
 
 CHECK_EVERY = timedelta(seconds=10)
@@ -40,16 +39,22 @@ def _has_erased_seat(match: StoredMatch) -> bool:
 
 
 def note(match: StoredMatch, player: UUID | None) -> None:
-    if player and player in match.holders and matters(match):
+    seats = match.seats_of(player)
+    if player and seats and match.seen_at[seats[0]] < _recently() and matters(match):
         note_all([(match.id, player)])
+
+
+def _recently() -> datetime:
+    """A sign of life since then is fresh enough, which spares most requests a write."""
+    return clock.now() - _grace() / 6
 
 
 def note_all(seen: Collection[tuple[UUID, UUID]]) -> None:
     """Takes (match, player) pairs."""
     if seen:
-        now, (matches, players) = clock.now(), map(list, zip(*seen, strict=True))
-        recently = now - _grace() / 6
-        db.query(_NOTE, {"matches": matches, "players": players, "now": now, "recently": recently})
+        matches, players = map(list, zip(*seen, strict=True))
+        times = {"now": clock.now(), "recently": _recently()}
+        db.query(_NOTE, {"matches": matches, "players": players, **times})
 
 
 def next_check(match: StoredMatch, looked_at: datetime | None) -> datetime | None:
@@ -67,8 +72,8 @@ def absent_seats(match: StoredMatch, reachable_since: datetime) -> list[int]:
     state, cutoff = match.state, clock.now() - _grace()
     if not matters(match) or reachable_since > cutoff:
         return []
-    seen = Seat.objects.filter(match_id=match.id, player__isnull=False, seen_at__gt=cutoff)
-    present = set(seen.values_list("number", flat=True)) - set(state.away)
+    seen = {seat for seat, at in enumerate(match.seen_at) if match.holders[seat] and at > cutoff}
+    present = seen - set(state.away)
     if state.turn in present or not (present or seating.turn_seconds(state)):
         return []
     seats = match.seats_of(match.holders[state.turn]) or [state.turn]

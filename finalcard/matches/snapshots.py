@@ -16,11 +16,12 @@ from finalcard.matches.stored import StoredMatch
 
 _LOAD = """
     SELECT snapshot.position, match.seed, seats.holders, seats.names, match.sealed_until,
-        match.voided
+        match.voided, seats.seen_at
     FROM matches_snapshot snapshot
     JOIN matches_match match ON match.id = snapshot.match_id,
     LATERAL (
-        SELECT array_agg(player_id) AS holders, array_agg(name) AS names
+        SELECT array_agg(player_id) AS holders, array_agg(name) AS names,
+            array_agg(seen_at) AS seen_at
         FROM (SELECT * FROM matches_seat WHERE match_id = match.id ORDER BY number) seat
     ) seats
     WHERE snapshot.match_id = %(match)s

@@ -1,5 +1,6 @@
 """A match as it is loaded: its latest position, and who sits at it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -17,6 +18,7 @@ class StoredMatch:
     names: list[str]
     sealed_until: datetime | None = None
     voided: bool = False
+    seen_at: Sequence[datetime] = ()  # by seat: the last sign of life from its holder
 
     @property
     def state(self) -> State:

@@ -8,6 +8,7 @@ from tqdm import tqdm
 from finalcard.matches import snapshots
 from finalcard.matches.models import Match
 from finalcard.records import settling
+from replays import reviews
 
 
 class Command(BaseCommand):
@@ -23,6 +24,7 @@ class Command(BaseCommand):
                 broken.append(match_id)
                 self.stderr.write(f"The log of {match_id} cannot be folded: {error!r}")
         settling.rebuild(skip=broken)
+        reviews.drop_cache()  # each is computed again when it is next asked for
         self.stdout.write(f"Rebuilt {len(match_ids) - len(broken):,} matches from their logs.")
         if broken:
             raise CommandError(f"{len(broken):,} were left as they were. Run `verify_all`.")
