@@ -12,9 +12,10 @@ x-service: &service
     BROKER_URL: redis://valkey:6379/0
     FINALCARD_SECRET_KEY: ${FINALCARD_SECRET_KEY:?set it in .env}
     FINALCARD_SIGNING_KEY: ${FINALCARD_SIGNING_KEY:?set it in .env}
+    # The health check comes by way of 127.0.0.1.
+    FINALCARD_ALLOWED_HOSTS: ${FINALCARD_ALLOWED_HOSTS:-localhost},127.0.0.1
     # Passed on only when they are set.
     FINALCARD_RETIRED_KEYS:
-    FINALCARD_ALLOWED_HOSTS:
     FINALCARD_HTTPS:
     FINALCARD_PROXIES:
     FINALCARD_THROTTLE:

@@ -1,4 +1,4 @@
-"""TCP ports: the options that choose one, and whether it is free."""
+"""Where and how widely to listen: the options, and whether a port is free."""
 
 import errno
 import socket
@@ -23,6 +23,12 @@ def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default=LOOPBACK, help="address to listen on (%(default)s)")
     parser.add_argument(
         "--port", type=number_up_to(65_535), default=8000, help="port to listen on (%(default)s)"
+    )
+
+
+def add_count_argument(parser: ArgumentParser, option: str, meaning: str) -> None:
+    parser.add_argument(
+        option, type=number_up_to(64), default=1, metavar="N", help=f"{meaning} (1)"
     )
 
 

@@ -7,6 +7,7 @@ import resource
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +33,19 @@ def die_with(parent: int, death_signal: int = signal.SIGKILL) -> None:
         _prctl(PR_SET_PDEATHSIG, int(death_signal), 0, 0, 0)
     if os.getppid() != parent:
         os._exit(1)
+
+
+def die_with_uv() -> None:
+    """Under `uv run`, the process that people see and kill is uv, which cannot pass on SIGKILL."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        wait_until(lambda: os.getppid() != parent, math.inf, pause=0.1)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    with suppress(psutil.Error):
+        if psutil.Process(parent).name() == "uv":
+            threading.Thread(target=watch, name="uv-watcher", daemon=True).start()
 
 
 def launch(

@@ -74,15 +74,18 @@ class Stack:
         return self._health()[0] == 200
 
     def wait_until_healthy(self, seconds: float = HEALTHY_SECONDS) -> None:
-        def healthy() -> bool:
+        def settled() -> bool:
+            nonlocal status, text
             for part in self.parts.values():
                 if not part.running:
                     raise part.failure()
-            return self.is_healthy()
-
-        if not wait_until(healthy, seconds, pause=0.1):
             status, text = self._health()
-            raise StackError(f"Not healthy after {seconds:.0f} s: /healthz says {status} {text}")
+            return 0 < status < 500  # Waiting will not cure a redirect or a refusal.
+
+        status, text = 0, ""
+        wait_until(settled, seconds, pause=0.1)
+        if status != 200:
+            raise StackError(f"The service did not become healthy: /healthz says {status} {text}")
 
     def revive(self) -> bool:
         """Restart the parts that have ended, more slowly each time; say whether any was."""
@@ -106,11 +109,15 @@ class Stack:
     def _health(self) -> tuple[int, str]:
         try:
             with closing(http.client.HTTPConnection(*self.web.address, timeout=10)) as connection:
-                connection.request("GET", "/healthz")
+                connection.request("GET", "/healthz", headers={"Host": self._allowed_host()})
                 reply = connection.getresponse()
                 return reply.status, " ".join(reply.read(300).decode(errors="replace").split())
         except (OSError, http.client.HTTPException) as error:
             return 0, str(error)
+
+    def _allowed_host(self) -> str:
+        first = self.environment.get("FINALCARD_ALLOWED_HOSTS", "").split(",")[0]
+        return first.strip(" .*") or "localhost"
 
     def _log(self, name: str) -> Path | None:
         return self.logs / f"{name}.log" if self.logs else None

@@ -5,13 +5,15 @@ import signal
 import time
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from importlib import import_module
 
 from finalcard.stack import keys
+from finalcard.stack.environment import URL_NAMES
 from finalcard.stack.errors import StackError
 from finalcard.stack.files import try_lock
 from finalcard.stack.folder import DataFolder
-from finalcard.stack.ports import add_address_arguments, claimable_address, number_up_to
-from finalcard.stack.process import raise_open_file_limit
+from finalcard.stack.ports import add_address_arguments, add_count_argument, claimable_address
+from finalcard.stack.process import die_with_uv, raise_open_file_limit, wait_until
 from finalcard.stack.supervisor import Stack
 
 WATCH_SECONDS = 0.25
@@ -20,22 +22,24 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_address_arguments(parser)
-    count = number_up_to(64)
-    parser.add_argument("--web-processes", type=count, default=1, metavar="N", help="(1)")
-    parser.add_argument("--workers", type=count, default=1, metavar="N", help="for bots (1)")
+    add_count_argument(parser, "--web-processes", "processes that serve requests")
+    add_count_argument(parser, "--workers", "processes that play the bots")
 
 
 def run(options: Namespace) -> None:
     folder = DataFolder.for_up(options.data_dir)
     _stop_on_signals()
+    die_with_uv()
     raise_open_file_limit()
     with suppress(KeyboardInterrupt), folder.lock_file("owner") as owner:
-        if not try_lock(owner.fileno()):
+        if not wait_until(lambda: try_lock(owner.fileno()), 0.5):  # The last may be just ending.
             running = folder.running()
             holder = f"`{running.command}` (process {running.owner[0]})" if running else "a command"
             raise StackError(f"{folder.path} is in use by {holder}; stop it or use --data-dir.")
         folder.clear_leftovers()  # They may still hold the port.
         options.host = claimable_address(options.host, options.port)
+        if any(map(os.environ.get, URL_NAMES)):  # The clients it loads are large and slow.
+            import_module("finalcard.stack.external").check_servers()
         keys.generate_missing(folder)
         keys.require(folder)
         _serve(folder, options)

@@ -12,7 +12,7 @@ from granian.log import LogLevels
 
 from finalcard.stack.environment import service_environment
 from finalcard.stack.folder import DataFolder
-from finalcard.stack.ports import add_address_arguments, claimable_address, number_up_to
+from finalcard.stack.ports import add_address_arguments, add_count_argument, claimable_address
 from finalcard.stack.process import die_with, raise_open_file_limit
 
 CONNECTIONS_PER_PROCESS = 30_000
@@ -34,7 +34,7 @@ LOGGING = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_address_arguments(parser)
-    parser.add_argument("--processes", type=number_up_to(64), default=1, metavar="N", help="(1)")
+    add_count_argument(parser, "--processes", "processes that serve requests")
 
 
 def run(options: Namespace) -> None:

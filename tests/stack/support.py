@@ -113,7 +113,7 @@ class Guest:
 
     def __init__(self, url):
         self.url = url
-        self.headers = {}
+        self.headers = {"Host": "localhost"}
         self.headers["Authorization"] = f"Bearer {self.post('/guests', {})['token']}"
 
     def send(self, method, path, body=None, url=None, headers=None):
@@ -134,7 +134,7 @@ class Guest:
 
     def stream(self, match, url=None):
         address = f"{url or self.url}/api/v1/matches/{match}/stream"
-        return httpx.stream("GET", address, timeout=PATIENCE, trust_env=False)
+        return httpx.stream("GET", address, headers=self.headers, timeout=PATIENCE, trust_env=False)
 
     def start_waiting_match(self):
         """The view of a match that stays as it is until this guest moves."""

@@ -87,6 +87,19 @@ def test_a_bad_signing_key_stops_the_start(newcomer, key_file, cause):
     assert cause in newcomer.is_refused("up", "--port", free_port(), FINALCARD_KEY_FILE=file)
 
 
+@pytest.mark.parametrize(
+    ("name", "url", "cause"),
+    [
+        ("DATABASE_URL", "postgres://ada:hunter2@/{}/finalcard", "Cannot reach the database"),
+        ("BROKER_URL", "unix://{}/none.sock", "Cannot reach the broker"),
+    ],
+)
+def test_a_server_that_is_not_there_is_named(newcomer, name, url, cause):
+    said = newcomer.is_refused("up", "--port", free_port(), **{name: url.format(newcomer.home)})
+    assert cause in said
+    assert "hunter2" not in said
+
+
 def test_a_file_is_not_a_data_folder(newcomer):
     file = newcomer.home / "notes"
     file.write_text("mine")

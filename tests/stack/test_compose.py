@@ -34,7 +34,7 @@ def compose_config(variables):
 
 @pytest.fixture(scope="module")
 def services():
-    result = compose_config(SECRETS)
+    result = compose_config(SECRETS | {"FINALCARD_ALLOWED_HOSTS": "localhost"})
     assert (result.returncode, result.stderr) == (0, "")
     return json.loads(result.stdout)["services"]
 

@@ -1,14 +1,17 @@
 """Children are tied to the launching process, not to the thread that asked for them."""
 
+import subprocess
 import sys
 import threading
 
+import psutil
 import pytest
 
 from finalcard.stack.errors import StackError
-from finalcard.stack.process import wait_until
+from finalcard.stack.process import launch, wait_until
 from finalcard.stack.roles import Role
 from finalcard.stack.servers import Servers
+from tests.stack.support import alive
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux ties children to their parent")
@@ -19,6 +22,18 @@ def test_a_server_outlives_the_thread_that_started_it(tmp_path):
         thread.join()
         assert not wait_until(lambda: not servers.valkey.running, 0.2)
         assert servers.valkey.answers()
+
+
+def test_killing_uv_run_kills_what_it_ran():
+    script = (
+        "import os, time; from finalcard.stack.process import die_with_uv; die_with_uv();"
+        "print(os.getpid(), flush=True); time.sleep(120)"
+    )
+    command = ["uv", "run", "--no-project", sys.executable, "-c", script]
+    with launch(command, stdout=subprocess.PIPE) as uv:
+        python = psutil.Process(int(uv.stdout.readline()))
+        python.parent().kill()
+        assert wait_until(lambda: not alive([python]), 30)
 
 
 def test_a_failed_child_is_reported_with_the_cause_from_its_log(tmp_path):

@@ -13,7 +13,8 @@ from tests.stack.support import Guest
 
 @pytest.fixture(scope="module")
 def stack():
-    with temporary_stack(fsync=False, workers=2) as stack:
+    # As in production, the address that it listens on is not a name that it answers to.
+    with temporary_stack({"FINALCARD_ALLOWED_HOSTS": "localhost"}, fsync=False, workers=2) as stack:
         yield stack
 
 
