@@ -1,10 +1,10 @@
-FROM python:3.13-slim AS build
+FROM python:3.11-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /source
 COPY . .
 RUN uv venv /opt/finalcard && uv pip install --python /opt/finalcard --no-cache --compile-bytecode .
 
-FROM python:3.13-slim
+FROM python:3.11-slim
 RUN useradd --create-home --uid 10001 finalcard
 COPY --from=build /opt/finalcard /opt/finalcard
 ENV PATH="/opt/finalcard/bin:$PATH" PYTHONUNBUFFERED=1
