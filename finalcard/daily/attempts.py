@@ -65,6 +65,5 @@ def firsts(player_id: UUID | None, dates: Iterable[date]) -> dict[date, Attempt]
     """The player's earliest attempt at each of these days, which is the ranked one if any is."""
     if player_id is None:
         return {}
-    attempts = Attempt.objects.filter(player_id=player_id, day_id__in=list(dates))
-    earliest = attempts.order_by("day_id", "practice", "created_at").distinct("day_id")
-    return {attempt.day_id: attempt for attempt in earliest.select_related("player__user")}
+    attempts = Attempt.objects.filter(player_id=player_id).order_by("practice", "created_at")
+    return days.first_on_each(dates, attempts.select_related("player__user"))

@@ -1,16 +1,22 @@
 """Which days there are, and the seed and rules of each."""
 
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
+from typing import TypeVar
+
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from finalcard.common import clock
 from finalcard.common.problems import Problem
-from finalcard.daily.models import Day
+from finalcard.daily.models import Attempt, Day, Standing
 from finalcard.engine.setup import Setup
 from finalcard.matches.creating import new_seed
 
 RULESET, TARGET_SCORE = "final_card", 500
 SEAT, LEVELS = 0, (None, "smart", "smart", "smart")
 UNPLAYED_DAYS_KEPT = 366  # a day that somebody played stays for good
+
+M = TypeVar("M", Attempt, Standing)
 
 
 def today() -> date:
@@ -56,6 +62,13 @@ def begin(day: date) -> Day:
     setup = Setup.of(RULESET, LEVELS, {"target_score": TARGET_SCORE}, daily=day.isoformat())
     defaults = {"seed": new_seed(), "setup": setup.as_data()}
     return Day.objects.get_or_create(date=day, defaults=defaults)[0]
+
+
+def first_on_each(dates: Iterable[date], ordered: QuerySet[M]) -> dict[date, M]:
+    """Reads one row for each day, where DISTINCT ON would read them all."""
+    first = Subquery(ordered.filter(day_id=OuterRef("date")).values("match_id")[:1])
+    matches = Day.objects.filter(date__in=list(dates)).values_list(first, flat=True)
+    return {row.day_id: row for row in ordered.filter(match_id__in=list(filter(None, matches)))}
 
 
 def _no_such_day(detail: str) -> Problem:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, QuerySet
 
 from finalcard.common import clock
 from finalcard.daily import days
@@ -78,10 +78,8 @@ def of_day(day: date, accounts_only: bool = False) -> QuerySet[Standing]:
 
 
 def leaders(dates: Iterable[date]) -> dict[date, Standing]:
-    best = Standing.objects.filter(day_id=OuterRef("date")).order_by(*ORDER).values("match_id")[:1]
-    matches = Day.objects.filter(date__in=list(dates)).values_list(Subquery(best), flat=True)
-    found = Standing.objects.filter(match_id__in=[match for match in matches if match])
-    return {standing.day_id: standing for standing in found.select_related("player__user")}
+    best_first = Standing.objects.order_by(*ORDER)
+    return days.first_on_each(dates, best_first.select_related("player__user"))
 
 
 def _ended_at(match: StoredMatch) -> datetime:

@@ -60,7 +60,10 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["day", "-created_at"], name="attempts_by_day"),
-                    models.Index(fields=["player", "day"], name="attempts_by_player_and_day"),
+                    models.Index(
+                        fields=["player", "day", "practice", "created_at"],
+                        name="attempts_by_player_and_day",
+                    ),
                     models.Index(fields=["player", "-created_at"], name="attempts_by_player"),
                 ],
                 "constraints": [
