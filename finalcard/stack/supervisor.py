@@ -74,6 +74,8 @@ class Stack:
         return self._health()[0] == 200
 
     def wait_until_healthy(self, seconds: float = HEALTHY_SECONDS) -> None:
+        status, text = 0, ""
+
         def settled() -> bool:
             nonlocal status, text
             for part in self.parts.values():
@@ -82,7 +84,6 @@ class Stack:
             status, text = self._health()
             return 0 < status < 500  # Waiting will not cure a redirect or a refusal.
 
-        status, text = 0, ""
         wait_until(settled, seconds, pause=0.1)
         if status != 200:
             raise StackError(f"The service did not become healthy: /healthz says {status} {text}")

@@ -18,6 +18,7 @@ from tests.stack.support import MANAGE, PATIENCE
     [
         *("help", "help migrate", "migrate --help", "migrat", "*", "check --deploy", "verify x"),
         *("arena smart casual", "tune", "spectacular", "makemigrations", "bench", "faults"),
+        "calibrate",
     ],
 )
 def test_these_need_no_database(line):
