@@ -14,7 +14,7 @@ UNSTOPPABLE = "gold-skip gold-skip gold-reverse gold-reverse gold-draw2 gold-dra
 HARMLESS = "ocean-1 ocean-1 ocean-2 ocean-2 ocean-3 ocean-3 ocean-4"
 
 _NEXT_CLICK = """() => [
-    ".dialog-summary", ".dialog-picker .stack button", ".privacy .btn",
+    ".dialog-summary", ".privacy .btn",
     ".game:has(.hand-card.fits) .call[aria-disabled=false][aria-pressed=false]:not([hidden])",
     "button.hand-card.fits", ".control-row:not([hidden]) .control[aria-disabled=false]",
 ].find((selector) => document.querySelector(selector))"""
@@ -109,6 +109,9 @@ class Sitter:
         if selector and selector != ".dialog-summary":
             corner = CARD_CORNER if "hand-card" in selector else None
             self.tap(self.page.locator(selector).first, corner)
+            choices = self.page.locator(".dialog-picker .stack button")
+            if corner and choices.count():
+                self.tap(choices.first)
             self.await_answer()
         return selector
 

@@ -9,6 +9,20 @@ from tests.browser.sitting import CARD_CORNER, HARMLESS, UNSTOPPABLE, Sitter, pl
 
 SHORT_ROUND = "12" * 32
 
+# Pop-ups and sounds are over in a second, so the page notes them as they happen.
+WATCH_EFFECTS = """
+    window.effects = { popups: [], pitches: [], flights: 0 };
+    const spy = (owner, method, note) => {
+        const real = owner[method];
+        owner[method] = function (...given) { note(...given); return real.apply(this, given); };
+    };
+    spy(AudioParam.prototype, "setValueAtTime", (value) => effects.pitches.push(value));
+    spy(Element.prototype, "animate", () => (effects.flights += 1));
+    spy(Element.prototype, "replaceChildren", (child) => {
+        if (child?.matches?.(".popup")) effects.popups.push(child.lastChild.firstChild.innerText);
+    });
+"""
+
 
 @pytest.fixture
 def sit(new_page, live):
@@ -34,7 +48,7 @@ def test_one_tap_deals_and_a_round_against_bots_is_played_by_clicking(sit, size,
 
 
 def test_an_armed_call_goes_with_the_card_and_the_end_links_to_the_replay(sit):
-    ada = sit("phone", reduced_motion="no-preference")
+    ada = sit("phone")
     ada.start(f"{UNSTOPPABLE} {HARMLESS} gold-9", options={"target_score": 0})
     page = ada.page
     ada.play("gold-skip")
@@ -53,6 +67,30 @@ def test_an_armed_call_goes_with_the_card_and_the_end_links_to_the_replay(sit):
     ada.press("Play again")
     expect(ada.hand).to_have_count(7)
     assert ada.match_id != finished
+
+
+def test_each_special_card_has_its_own_pop_up_and_sound_until_muted(sit):
+    hand = "gold-skip gold-reverse gold-draw2 wild-draw4 gold-skip wild gold-1"
+    ada = sit("phone", reduced_motion="no-preference")
+    ada.page.add_init_script(WATCH_EFFECTS)
+    ada.start(f"{hand} {HARMLESS} gold-9", bot_delay_ms=5000)
+
+    def effects_of(card):
+        ada.page.evaluate("effects = { popups: [], pitches: [], flights: 0 }")
+        ada.play(card)
+        if card.startswith("wild"):
+            ada.tap(ada.page.get_by_role("dialog").get_by_role("button", name="Gold"))
+            ada.await_answer()
+        return ada.page.evaluate("effects")
+
+    heard = [effects_of(card) for card in hand.split()[:4]]
+    titles = [["Skip!"], ["Reverse!"], ["Draw Two!"], ["Draw Four!"]]
+    assert [effects["popups"] for effects in heard] == titles
+    assert len({tuple(effects["pitches"]) for effects in heard}) == 4
+    assert all(effects["flights"] for effects in heard)
+    ada.press("Mute")
+    ada.page.emulate_media(reduced_motion="reduce")
+    assert effects_of("wild") == {"popups": ["Wild!"], "pitches": [], "flights": 0}
 
 
 def test_the_keyboard_alone_draws_passes_plays_picks_a_colour_and_calls(sit, axe):

@@ -49,9 +49,10 @@ def test_a_phone_and_a_desktop_go_from_invitation_to_rematch(new_page, live, axe
     options = ada.api(f"matches/{first}")["options"]
     assert options["stacking"] and options["seven_zero"] and options["target_score"] == 0
 
-    # Nobody can play seven cards within two clicks, so this is always the middle of the round.
+    # Two moves are too few to end a round.
     assert not play_to_summary(ada, sam, most_moves=2)
-    ada.page.wait_for_function("() => !document.querySelector('.seat.on-turn .avatar .icon')")
+    for sitter in (ada, sam):  # until no bot is on turn, and the table stands still
+        expect(sitter.page.locator(".seat.on-turn .avatar .icon")).to_have_count(0)
     sam.page.reload()
     expect(sam.hand.first).to_be_visible()
     seen = sam.api(f"matches/{first}")

@@ -20,7 +20,7 @@ import { createPrivacy, mustHandOver } from "./privacy.js";
 import { createSequel, roomOf } from "./sequel.js";
 import { Session } from "./session.js";
 import { playSound } from "./sounds.js";
-import { showEnd, showRound } from "./summary.js";
+import { noteTurn, showEnd, showRound } from "./summary.js";
 
 const LAST_CARD_MS = 1300;
 const TICKING_SECONDS = 5;
@@ -75,6 +75,8 @@ export async function gameScreen({ id, signal, show }) {
     showEnd(session.view, me, sequel);
   }
 
+  const isAwaited = (view) => me !== null && view.turn === me && Boolean(membership || view.deadline);
+
   function drawClock() {
     const left = shown.deadline && Math.ceil((Date.parse(shown.deadline) - serviceNow()) / 1000);
     const seconds = shown.deadline ? Math.max(0, Math.min(left, shown.options.turn_seconds)) : null;
@@ -96,6 +98,7 @@ export async function gameScreen({ id, signal, show }) {
     away.hidden = !session.isAway;
     results.hidden = view.status === "playing";
     setTitle(isMyTurn ? "Your turn" : "At the table");
+    noteTurn(isAwaited(view));
     drawClock();
   }
 
@@ -119,6 +122,7 @@ export async function gameScreen({ id, signal, show }) {
       draw(session.view, since);
       if (hasEnded) summariseMatch();
       else showRound(session.view, me);
+      noteTurn(isAwaited(shown));
     }
     if (seenLive) setTimeout(summarise, LAST_CARD_MS);
     else summarise();

@@ -61,13 +61,20 @@ function open(title, words, view, round, isWin, actions) {
 // With nobody in particular at the screen, as in Pass and Play, any win is worth a cheer.
 const cheers = (winners, me) => (me === null ? winners.length > 0 : winners.includes(me));
 
+/** The next round does not wait for the summary to be closed, so it says when the player is awaited. */
+export function noteTurn(isAwaited) {
+  const note = document.querySelector(".dialog-summary .your-turn");
+  const words = isAwaited ? "The next round has begun, and it is your turn." : "";
+  if (note && note.textContent !== words) note.textContent = words;
+}
+
 export function showRound(view, me) {
   const round = view.last_round;
   const next = button(".btn-gold", () => dialog.close(), "Next round");
   const how = round.blocked ? "Nobody could move, so the lightest hand scores" : "The cards left are worth";
   const words = `${how} ${plural(round.points, "point")}. First to ${view.options.target_score} wins.`;
   const title = `${winnersWin(view, round.winners, me)} round ${round.round}`;
-  const dialog = open(title, words, view, round, cheers(round.winners, me), el(".actions", null, next));
+  const dialog = open(title, words, view, round, cheers(round.winners, me), el(".actions", null, el("p.your-turn", { role: "status" }), next));
   next.focus({ preventScroll: true });
   return dialog;
 }

@@ -5,6 +5,7 @@ import { el } from "./dom.js";
 
 const NARROWEST_STRIP = 30; // pixels of each card left to tap
 const ROW_STEP = 0.44; // of a card's height: enough to read its corner
+const LONG_HAND = 20;
 const MOST_BACKS = 30;
 const KEY_STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -999, End: 999 };
 
@@ -82,6 +83,7 @@ export function createHand(onCard) {
       if (cards) mark(slot, card, playable.has(card) && (card !== drawn || key === drawnKey), key === drawnKey);
     });
     root.setAttribute("aria-label", label);
+    root.classList.toggle("is-long", wanted.length > LONG_HAND);
     root.classList.toggle("choosing", playable.size > 0);
     arrange();
 

@@ -82,7 +82,7 @@ export function createTable(element, { onCard, onPile } = {}) {
       el("span.fact", null, round, target > 0 && el("span.fact-aside", null, `to ${target}`)),
       el("span.fact", { role: "img", "aria-label": `Play goes ${direction}` }, icon(direction), el("span.fact-word", null, direction)),
       view.debt > 0 && el("span.fact.fact-debt", null, `${view.debt} owed`),
-      allowance > 0 && clock,
+      allowance > 0 && view.status === "playing" && clock,
       view.status !== "playing" && el("span.fact.fact-word.fact-status", null, view.status),
     );
     if (!clock.firstChild || !view.deadline) setClock(null);

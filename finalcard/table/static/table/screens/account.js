@@ -36,7 +36,7 @@ function doors(me) {
   return [
     panel(
       "Sign up",
-      note(`An account adds XP, challenges and the leaderboard, on any device.${me ? " You keep your history." : ""}`),
+      note(`Join the leaderboard, and play on any device.${me ? " You keep your history and XP." : ""}`),
       form(enterBy("/accounts", "Welcome"), username(), password("New password", "password", "new-password"), el("button.btn.btn-gold", null, "Sign up")),
     ),
     panel(

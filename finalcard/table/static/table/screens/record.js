@@ -4,6 +4,7 @@ import { mine } from "../client/player.js";
 import { el } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 import { avatar } from "../render/seats.js";
+import { inTheme } from "../render/theme.js";
 import { page, pagedRows, panel, timeUntil } from "../ui/page.js";
 import { matchRow } from "./people.js";
 
@@ -21,20 +22,19 @@ const signUp = (words) => el(".row", null, el("p.muted.small.grow", null, words)
 
 function profile(me) {
   const [earned, needed] = [me.xp - me.level_xp, me.next_level_xp - me.level_xp];
-  const about = me.username ? `Level ${me.level} · ${me.xp} XP` : "Guest";
+  const about = `${me.username ? "" : "Guest · "}Level ${me.level} · ${me.xp} XP`;
   const total = ([name, label]) => el("div", null, el("dt", null, label), el("dd", null, me.record[name]));
   return panel(
     null,
     el(".row.profile", null, avatar(me), el(".grow", null, el("h2", null, el("bdi", null, me.name)), el("p.muted", null, about))),
-    me.username
-      ? el(
-          "div",
-          null,
-          el("progress", { value: earned, max: needed, "aria-label": "Progress to the next level" }),
-          el("p.muted.small", null, `${needed - earned} XP to level ${me.level + 1}`),
-        )
-      : signUp("An account adds XP, challenges and a place on the leaderboard. You keep this history."),
+    el(
+      "div",
+      null,
+      el("progress", { value: earned, max: needed, "aria-label": "Progress to the next level" }),
+      el("p.muted.small", null, `${needed - earned} XP to level ${me.level + 1}`),
+    ),
     el("dl.totals", null, Object.entries(TOTALS).map(total)),
+    !me.username && signUp("Sign up to keep this record on any device, and join the leaderboard."),
   );
 }
 
@@ -45,8 +45,8 @@ function challengeRow({ title, goal, progress, done, xp }) {
     el(
       ".grow",
       null,
-      el("strong", null, title),
-      el("progress", { value: progress, max: goal, "aria-label": title }),
+      el("strong", null, inTheme(title)),
+      el("progress", { value: progress, max: goal, "aria-label": inTheme(title) }),
       el("small", null, done ? "Done" : `${progress} of ${goal}`),
     ),
     el(done ? "span.chip.chip-good" : "span.chip", null, done && icon("check"), `${xp} XP`),

@@ -39,7 +39,8 @@ export const whenWas = (stamp) =>
 
 export function timeUntil(stamp) {
   const minutes = Math.max(1, Math.ceil((Date.parse(stamp) - serviceNow()) / 60_000));
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  const words = minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return words.replaceAll(" ", "\u00a0");
 }
 
 /** Content that `build(query)` makes again when a filter changes. An overtaken answer is dropped. */
