@@ -46,7 +46,8 @@ function noteClock(response) {
 async function attempt(url, init) {
   try {
     const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
+    const isJson =
+      response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
     const body = isJson ? await response.json() : {};
     noteClock(response);
     return { status: response.status, body, wait: Number(response.headers.get("Retry-After")) };

@@ -29,4 +29,5 @@ export function read(name, fallback) {
   }
 }
 
-export const write = (name, value) => writeText(name, value === null ? null : JSON.stringify(value));
+export const write = (name, value) =>
+  writeText(name, value === null ? null : JSON.stringify(value));

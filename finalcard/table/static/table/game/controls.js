@@ -13,8 +13,13 @@ function prompt(view, armed) {
   if (offers(view, "call")) return "One card left: call Final Card!";
   const waiting = `${seatName(view.seats, view.turn)} is playing…`;
   if (view.my_seats.length === 0) return `You are watching. ${waiting}`;
-  if (view.turn !== view.seat) return offers(view, "play") ? "Jump in! Tap your glowing card." : waiting;
-  const plays = { play: "play a glowing card", drawn: "play the card you drew", penalty: "stack a card" };
+  if (view.turn !== view.seat)
+    return offers(view, "play") ? "Jump in! Tap your glowing card." : waiting;
+  const plays = {
+    play: "play a glowing card",
+    drawn: "play the card you drew",
+    penalty: "stack a card",
+  };
   const choices = [
     offers(view, "play") && plays[view.phase],
     offers(view, "challenge") && "challenge",
@@ -27,8 +32,13 @@ function prompt(view, armed) {
 export function createControls(moves, table, signal) {
   const control = (classes, key, onclick) =>
     el(`button.btn${classes}`, { type: "button", "aria-keyshortcuts": key, onclick });
-  const mover = (type, key) => control(".control", key, ({ currentTarget }) => moves.make({ type }, currentTarget));
-  const buttons = { draw: mover("draw", "D"), pass: mover("pass", "P"), challenge: mover("challenge", "C") };
+  const mover = (type, key) =>
+    control(".control", key, ({ currentTarget }) => moves.make({ type }, currentTarget));
+  const buttons = {
+    draw: mover("draw", "D"),
+    pass: mover("pass", "P"),
+    challenge: mover("challenge", "C"),
+  };
   const call = control(".call", "F", () => moves.call());
   const words = el("p.prompt", { role: "status" });
   const row = el(".control-row", null, buttons.draw, call, buttons.pass, buttons.challenge);
@@ -39,10 +49,12 @@ export function createControls(moves, table, signal) {
 
   function pressKey(event) {
     const typing = event.target.closest("input, textarea, dialog");
-    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || row.hidden) return;
+    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || row.hidden)
+      return;
     const inHand = table.hand.contains(event.target);
     if (event.key === "ArrowLeft" || event.key === "ArrowRight") {
-      if (!inHand) (table.hand.querySelector("button.fits") ?? table.hand.querySelector("button"))?.focus();
+      if (!inHand)
+        (table.hand.querySelector("button.fits") ?? table.hand.querySelector("button"))?.focus();
     } else if (/^[a-z]$/i.test(event.key)) {
       row.querySelector(`[aria-keyshortcuts="${event.key.toUpperCase()}"]:not([hidden])`)?.click();
     }

@@ -4,7 +4,10 @@ import { el, fill } from "../render/dom.js";
 import { iconButton } from "../ui/forms.js";
 
 export function createDrawer() {
-  const root = el("aside.drawer", { hidden: true, onkeydown: ({ key }) => key === "Escape" && close() });
+  const root = el("aside.drawer", {
+    hidden: true,
+    onkeydown: ({ key }) => key === "Escape" && close(),
+  });
   let opener = null;
 
   function close() {

@@ -25,7 +25,10 @@ export function createMute() {
 }
 
 async function leave(session) {
-  const cost = session.view.daily && !session.view.practice ? " This Daily Match will no longer be ranked." : "";
+  const cost =
+    session.view.daily && !session.view.practice
+      ? " This Daily Match will no longer be ranked."
+      : "";
   const words = `A bot plays your cards while others play on. You can take the seat back until the match ends.${cost}`;
   if (!(await confirmed("Leave this match?", words, "Leave"))) return;
   await session.leave();
@@ -36,9 +39,17 @@ async function leave(session) {
 export function openMenu(session, { home }, onSettings) {
   const { view } = session;
   const isPlaying = view.status === "playing" && view.my_seats.length > 0;
-  const showRules = () => openDialog("How to play", el(".stack", { tabindex: 0 }, rulesOf(view.options)), { kind: "wide" });
+  const showRules = () =>
+    openDialog("How to play", el(".stack", { tabindex: 0 }, rulesOf(view.options)), {
+      kind: "wide",
+    });
   const dialog = openDialog(view.daily ? `Daily Match, ${view.daily}` : rulesetName(view.ruleset), [
-    el(".row.chips", null, view.practice && el("span.chip.chip-gold", null, "Practice"), optionChips(view.options)),
+    el(
+      ".row.chips",
+      null,
+      view.practice && el("span.chip.chip-gold", null, "Practice"),
+      optionChips(view.options),
+    ),
     lookAndSound(onSettings),
     el(
       ".menu-actions",

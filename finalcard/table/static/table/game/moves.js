@@ -23,10 +23,17 @@ export function dropDoubleTaps(signal) {
   function check(event) {
     const isKey = event.detail === 0;
     const distance = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY);
-    if (!isKey && event.timeStamp - last.timeStamp < DOUBLE_TAP_MS && distance < DOUBLE_TAP_PIXELS) {
+    if (
+      !isKey &&
+      event.timeStamp - last.timeStamp < DOUBLE_TAP_MS &&
+      distance < DOUBLE_TAP_PIXELS
+    ) {
       event.stopPropagation();
       event.preventDefault();
-    } else if (!isKey && event.target.closest(".table button, .controls button, .dialog-picker button")) {
+    } else if (
+      !isKey &&
+      event.target.closest(".table button, .controls button, .dialog-picker button")
+    ) {
       last = event;
     }
   }
@@ -68,7 +75,10 @@ export function createMoves(session, shown, onChange) {
     const plays = seen.legal.filter((move) => move.card === card);
     if (sending) return;
     if (plays.length > 1) {
-      picker = { dialog: pickAmong(plays, seen, (move) => make(move, source, seen)), turnId: seen.turn_id };
+      picker = {
+        dialog: pickAmong(plays, seen, (move) => make(move, source, seen)),
+        turnId: seen.turn_id,
+      };
     } else {
       make(plays[0] ?? { type: "play", card, colour: seen.colour }, source);
     }

@@ -37,7 +37,10 @@ export function pickAmong(moves, view, onPick) {
   });
   const dialog = openDialog(
     isColour ? "Choose a colour" : "Swap hands with",
-    [el(isColour ? ".colour-choices" : ".target-choices", null, choices), miniHand(view.seats[view.seat].hand)],
+    [
+      el(isColour ? ".colour-choices" : ".target-choices", null, choices),
+      miniHand(view.seats[view.seat].hand),
+    ],
     { kind: "picker" },
   );
   return dialog;

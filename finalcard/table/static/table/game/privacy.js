@@ -44,11 +44,16 @@ export function createPrivacy(session, moves, table) {
 
   // The window stays open after Ready, until the next player moves, so this outlasts the screen.
   function drawCall(view) {
-    const seat = view.my_seats.includes(view.uncalled) && view.uncalled !== view.seat ? view.uncalled : null;
+    const seat =
+      view.my_seats.includes(view.uncalled) && view.uncalled !== view.seat ? view.uncalled : null;
     if (seat === caller) return;
     caller = seat;
     const name = seat !== null && el("bdi", null, view.seats[seat].name);
-    fill(lateCall, name && button(".call.is-due", () => moves.call(seat), el("span", null, name, ": Final Card!")));
+    fill(
+      lateCall,
+      name &&
+        button(".call.is-due", () => moves.call(seat), el("span", null, name, ": Final Card!")),
+    );
   }
 
   function draw(view) {

@@ -28,13 +28,17 @@ const TICKING_SECONDS = 5;
 /** The table as the round ended. The service deals again at once, so no view ever shows it. */
 function lastMoment(before, view, events) {
   const ending = events.slice(0, events.findLastIndex(({ type }) => type === "round_ended") + 1);
-  const { card = before.top, colour = before.colour } = ending.findLast(({ type }) => type === "card_played")?.data ?? {};
+  const { card = before.top, colour = before.colour } =
+    ending.findLast(({ type }) => type === "card_played")?.data ?? {};
   const seats = view.seats.map((seat, number) => {
     const hand = view.last_round.hands[number];
     return { ...seat, cards: hand.length, hand: before.seats[number].hand && hand };
   });
   const still = { turn: null, legal: [], drawn: null, uncalled: null, debt: 0, deadline: null };
-  return [{ ...before, ...still, seats, top: card, colour, winners: view.last_round.winners }, ending];
+  return [
+    { ...before, ...still, seats, top: card, colour, winners: view.last_round.winners },
+    ending,
+  ];
 }
 
 export async function gameScreen({ id, signal, show }) {
@@ -49,7 +53,11 @@ export async function gameScreen({ id, signal, show }) {
   let held = null; // the events that wait while a round's last card is on show
   let clockShown = null;
 
-  const moves = createMoves(session, () => shown, () => controls.draw(shown));
+  const moves = createMoves(
+    session,
+    () => shown,
+    () => controls.draw(shown),
+  );
   const stage = el(".stage");
   const taps = {
     onCard: (card, { currentTarget }) => moves.play(card, currentTarget),
@@ -69,13 +77,18 @@ export async function gameScreen({ id, signal, show }) {
     el("p.grow", null, "A bot is playing your seat."),
     button(".btn-gold.btn-small", () => session.comeBack(), "Take it back"),
   );
-  const results = el(".control-row", null, button(".btn-gold", summariseMatch, icon("trophy"), "See the result"));
+  const results = el(
+    ".control-row",
+    null,
+    button(".btn-gold", summariseMatch, icon("trophy"), "See the result"),
+  );
 
   function summariseMatch() {
     showEnd(session.view, me, sequel);
   }
 
-  const isAwaited = (view) => me !== null && view.turn === me && Boolean(membership || view.deadline);
+  const isAwaited = (view) =>
+    me !== null && view.turn === me && Boolean(membership || view.deadline);
 
   function drawClock() {
     const left = shown.deadline && Math.ceil((Date.parse(shown.deadline) - serviceNow()) / 1000);
@@ -159,7 +172,16 @@ export async function gameScreen({ id, signal, show }) {
   );
   table.centre.append(popups.root);
   controls.root.append(results);
-  const board = el(".board", null, bar, away, stage, controls.root, privacy.screen, privacy.lateCall);
+  const board = el(
+    ".board",
+    null,
+    bar,
+    away,
+    stage,
+    controls.root,
+    privacy.screen,
+    privacy.lateCall,
+  );
   show(el(".game", null, board, drawer.root, commentary.spoken));
 
   const isFreshDeal = shown.turn_id === 0;

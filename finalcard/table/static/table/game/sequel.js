@@ -25,7 +25,10 @@ function joinChat({ room, me }, drawer, signal, onRoom) {
     if (chat.root.offsetParent) return;
     const letters = [...text];
     unread.textContent = Math.min(99, Number(unread.textContent) + 1);
-    toast(`${player.name}: ${letters.slice(0, PREVIEW_LETTERS).join("")}${letters.length > PREVIEW_LETTERS ? "…" : ""}`, "chat");
+    toast(
+      `${player.name}: ${letters.slice(0, PREVIEW_LETTERS).join("")}${letters.length > PREVIEW_LETTERS ? "…" : ""}`,
+      "chat",
+    );
   });
   const chatButton = drawer.offer("chat", "Chat", chat.root, () => {
     unread.textContent = "";
@@ -43,16 +46,31 @@ export function createSequel(session, membership, drawer, signal) {
     room = latest;
     if (room.match !== session.view.id) enterNewMatch(room);
   }
-  const home = room ? { href: `#/room/${room.code}`, words: "Room" } : { href: "#/", words: "Home" };
+  const home = room
+    ? { href: `#/room/${room.code}`, words: "Room" }
+    : { href: "#/", words: "Home" };
 
   function again() {
     const { view } = session;
     const rematch = async () => onRoom(await request("POST", `${roomPath(room.code)}/start`, {}));
-    const hasOthers = view.seats.some(({ kind }, seat) => kind === "human" && !view.my_seats.includes(seat));
-    if (room && room.host === membership.me.id) return button(".btn-gold", rematch, icon("clockwise"), "Rematch");
+    const hasOthers = view.seats.some(
+      ({ kind }, seat) => kind === "human" && !view.my_seats.includes(seat),
+    );
+    if (room && room.host === membership.me.id)
+      return button(".btn-gold", rematch, icon("clockwise"), "Rematch");
     if (room) return el("p.waiting", null, "Stay here for the host’s rematch.");
-    if (view.daily) return el("a.btn.btn-gold", { href: `#/daily/${view.daily}` }, icon("trophy"), "See the standings");
-    return view.my_seats.length > 0 && !hasOthers && button(".btn-gold", () => startAgain(view), icon("clockwise"), "Play again");
+    if (view.daily)
+      return el(
+        "a.btn.btn-gold",
+        { href: `#/daily/${view.daily}` },
+        icon("trophy"),
+        "See the standings",
+      );
+    return (
+      view.my_seats.length > 0 &&
+      !hasOthers &&
+      button(".btn-gold", () => startAgain(view), icon("clockwise"), "Play again")
+    );
   }
 
   return { again, home, chatButton: membership && joinChat(membership, drawer, signal, onRoom) };

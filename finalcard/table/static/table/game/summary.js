@@ -19,7 +19,9 @@ function confetti() {
       "--wait": `${Math.random() * 0.9}s`,
       "--spin": `${Math.random() * 900 - 450}deg`,
     });
-  return motionIsWelcome() && el(".confetti", { "aria-hidden": true }, Array.from({ length: 36 }, piece));
+  return (
+    motionIsWelcome() && el(".confetti", { "aria-hidden": true }, Array.from({ length: 36 }, piece))
+  );
 }
 
 function winnersWin(view, winners, me) {
@@ -44,7 +46,12 @@ function scores(view, round) {
         hand && (hand.length ? miniHand(hand) : el("p.muted.small", null, "Went out")),
       ),
       won && el("span.chip.chip-gold", null, `+${round.points}`),
-      el("strong.score-total", null, seat.score, el("span.visually-hidden", null, " points in all")),
+      el(
+        "strong.score-total",
+        null,
+        seat.score,
+        el("span.visually-hidden", null, " points in all"),
+      ),
     );
   };
   const ranked = [...view.seats.entries()].sort(([, one], [, other]) => other.score - one.score);
@@ -52,8 +59,17 @@ function scores(view, round) {
 }
 
 function open(title, words, view, round, isWin, actions) {
-  const medal = el(isWin ? ".medal.is-gold" : ".medal", null, icon(view.status === "playing" ? "crown" : "trophy"));
-  const content = [el("p.muted.centred", null, words), scores(view, round), actions, isWin && confetti()];
+  const medal = el(
+    isWin ? ".medal.is-gold" : ".medal",
+    null,
+    icon(view.status === "playing" ? "crown" : "trophy"),
+  );
+  const content = [
+    el("p.muted.centred", null, words),
+    scores(view, round),
+    actions,
+    isWin && confetti(),
+  ];
   playSound(isWin ? "win" : "lose");
   return openDialog(title, content, { kind: "summary", above: medal });
 }
@@ -71,10 +87,19 @@ export function noteTurn(isAwaited) {
 export function showRound(view, me) {
   const round = view.last_round;
   const next = button(".btn-gold", () => dialog.close(), "Next round");
-  const how = round.blocked ? "Nobody could move, so the lightest hand scores" : "The cards left are worth";
+  const how = round.blocked
+    ? "Nobody could move, so the lightest hand scores"
+    : "The cards left are worth";
   const words = `${how} ${plural(round.points, "point")}. First to ${view.options.target_score} wins.`;
   const title = `${winnersWin(view, round.winners, me)} round ${round.round}`;
-  const dialog = open(title, words, view, round, cheers(round.winners, me), el(".actions", null, el("p.your-turn", { role: "status" }), next));
+  const dialog = open(
+    title,
+    words,
+    view,
+    round,
+    cheers(round.winners, me),
+    el(".actions", null, el("p.your-turn", { role: "status" }), next),
+  );
   next.focus({ preventScroll: true });
   return dialog;
 }
@@ -83,9 +108,14 @@ export function showRound(view, me) {
 export function showEnd(view, me, { again, home }) {
   const finished = view.status === "finished";
   const isWin = finished && !view.voided && cheers(view.winners, me);
-  let title = finished ? `${winnersWin(view, view.winners, me)} the match${isWin ? "!" : ""}` : "Match abandoned";
-  let words = finished ? `${plural(view.seats[view.winners[0]].score, "point")} in ${plural(view.round, "round")}.` : "It ended without a winner.";
-  if (view.voided) [title, words] = ["Match voided", "An admin voided it, so it is a draw for all."];
+  let title = finished
+    ? `${winnersWin(view, view.winners, me)} the match${isWin ? "!" : ""}`
+    : "Match abandoned";
+  let words = finished
+    ? `${plural(view.seats[view.winners[0]].score, "point")} in ${plural(view.round, "round")}.`
+    : "It ended without a winner.";
+  if (view.voided)
+    [title, words] = ["Match voided", "An admin voided it, so it is a draw for all."];
   if (view.practice) words += " Practice counts towards no record.";
   const actions = el(
     ".actions",

@@ -7,8 +7,7 @@ import { COLOURS, colourName } from "./theme.js";
 // Each colour has a shape, for those who cannot tell the colours apart. They span -50 to 50.
 const SHAPES = {
   violet: "M-6-51Q0-58 6-51L44-6Q49 0 44 6L6 51Q0 58-6 51L-44 6Q-49 0-44-6Z",
-  crimson:
-    "M0-30C8-48 48-50 48-14C48 12 22 32 5 46Q0 50-5 46C-22 32-48 12-48-14C-48-50-8-48 0-30Z",
+  crimson: "M0-30C8-48 48-50 48-14C48 12 22 32 5 46Q0 50-5 46C-22 32-48 12-48-14C-48-50-8-48 0-30Z",
   gold:
     "M-5-50Q0-57 5-50L20-28 46-20Q54-17 49-10L33 11 33 38Q33 47 25 44L0 35-25 44" +
     "Q-33 47-33 38L-33 11-49-10Q-54-17-46-20L-20-28Z",
@@ -60,7 +59,12 @@ function glyph(symbol) {
 }
 
 function rosette(reach, scale) {
-  const places = [[0, -reach], [reach, 0], [0, reach], [-reach, 0]];
+  const places = [
+    [0, -reach],
+    [reach, 0],
+    [0, reach],
+    [-reach, 0],
+  ];
   return COLOURS.map((colour, index) => at(...places[index], scale, outline(colour, "card-gem")));
 }
 
@@ -126,7 +130,12 @@ function copyOf(key, draw) {
 export function cardFace(card, { mini = false } = {}) {
   return el(
     mini ? "span.card.card-mini" : "span.card",
-    { role: "img", "aria-label": cardName(card), "data-colour": parts(card).colour, "data-card": card },
+    {
+      role: "img",
+      "aria-label": cardName(card),
+      "data-colour": parts(card).colour,
+      "data-card": card,
+    },
     copyOf(`${card} ${mini}`, () => (mini ? drawMini(card) : drawFace(card))),
   );
 }
@@ -150,5 +159,9 @@ export function colourShape(colour) {
 
 /** A hand as a wrapping row of small cards. */
 export function miniHand(cards) {
-  return el("span.mini-hand", null, sortHand(cards).map((card) => cardFace(card, { mini: true })));
+  return el(
+    "span.mini-hand",
+    null,
+    sortHand(cards).map((card) => cardFace(card, { mini: true })),
+  );
 }

@@ -38,10 +38,16 @@ export function createHand(onCard) {
     const all = [...slots.values()];
     const [room, width] = [root.clientWidth, all[0]?.offsetWidth];
     if (!width) return root.style.setProperty("--rows", 0);
-    const fitInRow = Math.max(2, Math.floor((room - width) / Math.max(NARROWEST_STRIP, width * 0.3)) + 1);
+    const fitInRow = Math.max(
+      2,
+      Math.floor((room - width) / Math.max(NARROWEST_STRIP, width * 0.3)) + 1,
+    );
     const rows = Math.ceil(all.length / fitInRow);
     const perRow = Math.ceil(all.length / rows);
-    const step = Math.min(width * 0.74, (room - width - (rows > 1 ? 0 : 16)) / Math.max(1, perRow - 1));
+    const step = Math.min(
+      width * 0.74,
+      (room - width - (rows > 1 ? 0 : 16)) / Math.max(1, perRow - 1),
+    );
     const tilt = rows > 1 ? 0 : Math.min(2.4, 14 / perRow);
     root.style.setProperty("--rows", (rows - 1) * ROW_STEP);
     all.forEach((slot, index) => {
@@ -49,7 +55,10 @@ export function createHand(onCard) {
       const fromMiddle = (index % perRow) - (Math.min(perRow, all.length - row * perRow) - 1) / 2;
       const sag = (fromMiddle ** 2 * step * tilt * Math.PI) / 360;
       slot.style.setProperty("--x", `${fromMiddle * step}px`);
-      slot.style.setProperty("--y", `${row * ROW_STEP * width * 1.5 + Math.min(sag, width * 0.2)}px`);
+      slot.style.setProperty(
+        "--y",
+        `${row * ROW_STEP * width * 1.5 + Math.min(sag, width * 0.2)}px`,
+      );
       slot.style.setProperty("--tilt", `${fromMiddle * tilt}deg`);
     });
   }
@@ -57,7 +66,11 @@ export function createHand(onCard) {
   function newSlot(card) {
     if (card === "back") return el("span.hand-card", null, cardBack());
     if (!onCard) return el("span.hand-card", { "data-card": card }, cardFace(card));
-    const attributes = { type: "button", "data-card": card, onclick: (event) => onCard(card, event) };
+    const attributes = {
+      type: "button",
+      "data-card": card,
+      onclick: (event) => onCard(card, event),
+    };
     return el("button.hand-card", attributes, cardFace(card));
   }
 
@@ -80,7 +93,13 @@ export function createHand(onCard) {
     wanted.forEach(({ card, key }, index) => {
       const slot = slots.get(key);
       if (root.children[index] !== slot) root.insertBefore(slot, root.children[index] ?? null);
-      if (cards) mark(slot, card, playable.has(card) && (card !== drawn || key === drawnKey), key === drawnKey);
+      if (cards)
+        mark(
+          slot,
+          card,
+          playable.has(card) && (card !== drawn || key === drawnKey),
+          key === drawnKey,
+        );
     });
     root.setAttribute("aria-label", label);
     root.classList.toggle("is-long", wanted.length > LONG_HAND);

@@ -42,7 +42,14 @@ export function createSeat(number) {
     const name = seat.name ?? `Seat ${number}`;
     const onTurn = view.turn === number;
     const badge = flag(view, number);
-    const looks = JSON.stringify([seat, near, onTurn, badge?.textContent, view.options.teams, theme()]);
+    const looks = JSON.stringify([
+      seat,
+      near,
+      onTurn,
+      badge?.textContent,
+      view.options.teams,
+      theme(),
+    ]);
     if (looks === drawnAs) return;
     drawnAs = looks;
 
@@ -58,7 +65,11 @@ export function createSeat(number) {
         null,
         !near && !seat.hand && backs(seat.cards),
         avatar({ name, kind: seat.away ? "bot" : seat.kind }, number),
-        el("span.seat-count", { role: "img", "aria-label": plural(seat.cards, "card") }, seat.cards),
+        el(
+          "span.seat-count",
+          { role: "img", "aria-label": plural(seat.cards, "card") },
+          seat.cards,
+        ),
       ),
       el(
         "span.seat-text",

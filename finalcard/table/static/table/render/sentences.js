@@ -19,7 +19,8 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 /** A seat's name, isolated if it could reorder the sentence around it. */
 export function seatName(seats, seat) {
-  const name = (typeof seats[seat] === "string" ? seats[seat] : seats[seat]?.name) || `Seat ${seat}`;
+  const name =
+    (typeof seats[seat] === "string" ? seats[seat] : seats[seat]?.name) || `Seat ${seat}`;
   return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
 }
 
@@ -55,7 +56,9 @@ const TELLERS = {
     `with ${data.seats.length} seats.`,
   round_dealt: (data) => `Round ${data.round} was dealt, and the starter is ${cardName(data.top)}.`,
   turn_started: ({ seat, phase }, { Who, whose }) =>
-    phase === "penalty" ? `${Who(seat)} must answer the penalty or draw it.` : `It is ${whose(seat)} turn.`,
+    phase === "penalty"
+      ? `${Who(seat)} must answer the penalty or draw it.`
+      : `It is ${whose(seat)} turn.`,
   turn_skipped: ({ seat }, { Who }) => `${Who(seat)} missed a turn.`,
   turn_passed: ({ seat }, { Who }) => `${Who(seat)} passed.`,
   card_played({ seat, card, colour, jump_in, bluff }, { Who }) {
@@ -83,11 +86,14 @@ const TELLERS = {
   challenge_decided: ({ seat, accused, upheld }, { Who, who }) =>
     `${Who(seat)} challenged ${who(accused)} and ` +
     (upheld ? "won: the Wild Draw Four was a bluff." : "lost: the Wild Draw Four was honest."),
-  hands_swapped: ({ seat, target }, { Who, who }) => `${Who(seat)} swapped hands with ${who(target)}.`,
+  hands_swapped: ({ seat, target }, { Who, who }) =>
+    `${Who(seat)} swapped hands with ${who(target)}.`,
   hands_rotated: (data) => `Every hand moved one seat ${directionName(data.direction)}.`,
   call_omitted: ({ seat }, { Who }) => `${Who(seat)} went down to one card without calling.`,
   call_made: ({ seat, automatic }, { Who, who }) =>
-    automatic ? `Final Card was called automatically for ${who(seat)}.` : `${Who(seat)} called Final Card!`,
+    automatic
+      ? `Final Card was called automatically for ${who(seat)}.`
+      : `${Who(seat)} called Final Card!`,
   seat_caught: ({ seat, catcher }, { Who, who, was }) =>
     `${Who(seat)} ${was(seat)} caught by ${who(catcher)} without calling Final Card.`,
   round_ended: ({ round, winners, blocked, points }, { All }) =>
@@ -101,7 +107,8 @@ const TELLERS = {
   seat_left: ({ seat, reason }, { Who, was }) =>
     `${Who(seat)} ${reason === "absent" ? `${was(seat)} gone too long` : "left"}, and a bot took the seat.`,
   seat_returned: ({ seat }, { Who }) => `${Who(seat)} came back and took the seat from the bot.`,
-  seat_taken: ({ seat }, { whose }) => `Practice begins here, with a person in ${whose(seat)} seat.`,
+  seat_taken: ({ seat }, { whose }) =>
+    `Practice begins here, with a person in ${whose(seat)} seat.`,
   clock_restarted: ({ seat, reason }, { whose }) =>
     `The clock for ${whose(seat)} turn restarted, ` +
     (reason === "outage" ? "after an outage." : "as the match resumed."),

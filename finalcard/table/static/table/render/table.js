@@ -40,7 +40,9 @@ function directionRing() {
 
 export function createTable(element, { onCard, onPile } = {}) {
   const hand = createHand(onCard);
-  const [left, across, right] = ["left", "across", "right"].map((side) => el(`.seats.seats-${side}`));
+  const [left, across, right] = ["left", "across", "right"].map((side) =>
+    el(`.seats.seats-${side}`),
+  );
   const nearSeat = el(".near-seat");
   const facts = el(".facts");
   const clock = el("span.fact.fact-clock", { role: "timer" });
@@ -50,7 +52,13 @@ export function createTable(element, { onCard, onPile } = {}) {
   const discards = el("span.discards", { role: "img" });
   const inPlay = el("span.in-play");
   const debt = el("span.debt", { "aria-hidden": true });
-  const centre = el(".centre", null, directionRing(), el(".piles", null, pile, discards, debt), inPlay);
+  const centre = el(
+    ".centre",
+    null,
+    directionRing(),
+    el(".piles", null, pile, discards, debt),
+    inPlay,
+  );
   const flights = el(".flights", { "aria-hidden": true });
   const arena = el(".arena", null, el(".felt"), left, across, right, centre);
   const root = el(".table", null, facts, arena, el(".near", null, nearSeat, hand.root), flights);
@@ -80,7 +88,12 @@ export function createTable(element, { onCard, onPile } = {}) {
     fill(
       facts,
       el("span.fact", null, round, target > 0 && el("span.fact-aside", null, `to ${target}`)),
-      el("span.fact", { role: "img", "aria-label": `Play goes ${direction}` }, icon(direction), el("span.fact-word", null, direction)),
+      el(
+        "span.fact",
+        { role: "img", "aria-label": `Play goes ${direction}` },
+        icon(direction),
+        el("span.fact-word", null, direction),
+      ),
       view.debt > 0 && el("span.fact.fact-debt", null, `${view.debt} owed`),
       allowance > 0 && view.status === "playing" && clock,
       view.status !== "playing" && el("span.fact.fact-word.fact-status", null, view.status),
@@ -98,16 +111,25 @@ export function createTable(element, { onCard, onPile } = {}) {
     centre.dataset.colour = view.colour ?? "none";
     pileCount.textContent = view.draw_pile;
     pile.classList.toggle("is-empty", view.draw_pile === 0);
-    pile.classList.toggle("fits", view.legal.some(({ type }) => type === "draw") && !playable(view).size);
+    pile.classList.toggle(
+      "fits",
+      view.legal.some(({ type }) => type === "draw") && !playable(view).size,
+    );
     pile.setAttribute("aria-label", `Draw pile, ${plural(view.draw_pile, "card")}`);
     debt.textContent = view.debt ? `+${view.debt}` : "";
     fill(inPlay, view.colour && [colourShape(view.colour), colourName(view.colour)]);
-    discards.setAttribute("aria-label", view.top ? `Top card: ${cardName(view.top)}` : "No card played");
+    discards.setAttribute(
+      "aria-label",
+      view.top ? `Top card: ${cardName(view.top)}` : "No card played",
+    );
 
     // Earlier discards show only if they were seen to land: a view does not list them.
     for (const { type, data, seq } of events) {
       if (type === "round_dealt") fill(discards);
-      if (type === "card_played") discards.append(el("span", { "--tilt": `${((seq * 7) % 25) - 12}deg` }, cardFace(data.card)));
+      if (type === "card_played")
+        discards.append(
+          el("span", { "--tilt": `${((seq * 7) % 25) - 12}deg` }, cardFace(data.card)),
+        );
     }
     if (discards.lastChild?.firstChild.dataset.card !== view.top) {
       fill(discards, view.top && el("span", { "--tilt": "4deg" }, cardFace(view.top)));
@@ -123,7 +145,9 @@ export function createTable(element, { onCard, onPile } = {}) {
     const place = (seat) => (seat === near ? hand.root : faceOf(seat));
     let source = pile;
     if (dealt) {
-      seats.forEach((_, seat) => seat !== near && sendBacks(flights, pile, faceOf(seat), 3, seat * 60));
+      seats.forEach(
+        (_, seat) => seat !== near && sendBacks(flights, pile, faceOf(seat), 3, seat * 60),
+      );
       arrive(discards.lastChild, pile.getBoundingClientRect(), 400);
     }
     const lastPlay = events.findLast(({ type }) => type === "card_played");
@@ -141,7 +165,9 @@ export function createTable(element, { onCard, onPile } = {}) {
         source = faceOf(data.seat === near ? data.target : data.seat);
       } else if (type === "hands_rotated") {
         const step = (seat, by) => (seat + by + seats.length) % seats.length;
-        seats.forEach((_, seat) => sendBacks(flights, place(seat), place(step(seat, data.direction)), 2, 200));
+        seats.forEach((_, seat) =>
+          sendBacks(flights, place(seat), place(step(seat, data.direction)), 2, 200),
+        );
         source = faceOf(step(near, -data.direction));
       }
     }
@@ -152,7 +178,8 @@ export function createTable(element, { onCard, onPile } = {}) {
   function draw(view, { near = view.seat ?? 0, events = [] } = {}) {
     const moving = events.length > 0 && motionIsWelcome() && !document.hidden;
     const played = moving && events.findLast(({ type }) => type === "card_played")?.data;
-    const leaving = played?.seat === near && hand.root.querySelector(`[data-card="${played.card}"]`);
+    const leaving =
+      played?.seat === near && hand.root.querySelector(`[data-card="${played.card}"]`);
     const leftFrom = leaving ? leaving.getBoundingClientRect() : null;
 
     shown = view;
@@ -160,7 +187,10 @@ export function createTable(element, { onCard, onPile } = {}) {
     seats.forEach((seat, number) => seat.draw(view, number === near));
     const openRivals = view.seats.filter((seat, number) => seat.hand && number !== near).length;
     root.classList.toggle("is-open", openRivals > 0);
-    root.classList.toggle("all-open", openRivals > 2 || (openRivals > 0 && openRivals === seats.length - 1));
+    root.classList.toggle(
+      "all-open",
+      openRivals > 2 || (openRivals > 0 && openRivals === seats.length - 1),
+    );
     drawFacts(view);
     drawCentre(view, events);
     const { hand: cards, cards: count } = view.seats[near];
@@ -174,5 +204,13 @@ export function createTable(element, { onCard, onPile } = {}) {
     if (moving && view.top) animate(events, near, arrivals, leftFrom);
   }
 
-  return { draw, setClock, root, centre, nearSeat, hand: hand.root, seat: (number) => seats[number]?.root };
+  return {
+    draw,
+    setClock,
+    root,
+    centre,
+    nearSeat,
+    hand: hand.root,
+    seat: (number) => seats[number]?.root,
+  };
 }

@@ -25,7 +25,9 @@ export const colourName = (colour) => NAMES[theme()][colour] ?? colour;
 /** A sentence from the service, with its colours named as the theme names them. */
 export function inTheme(text) {
   if (theme() === "jewel") return text;
-  return text.replace(/\b(violet|crimson|gold|ocean)\b/gi, (word) => colourName(word.toLowerCase()));
+  return text.replace(/\b(violet|crimson|gold|ocean)\b/gi, (word) =>
+    colourName(word.toLowerCase()),
+  );
 }
 
 function saved() {

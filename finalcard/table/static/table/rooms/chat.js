@@ -19,10 +19,22 @@ const NOTES = {
 /** `onHeard(data)` is called for each new message from someone else. */
 export function createChat(code, me, onHeard = () => {}) {
   const lines = el(".chat-lines", { role: "log", "aria-label": "Messages", tabindex: 0 });
-  const input = el("input", { "aria-label": "Message", placeholder: "Say something", maxlength: LONGEST_MESSAGE, autocomplete: "off", dir: "auto" });
+  const input = el("input", {
+    "aria-label": "Message",
+    placeholder: "Say something",
+    maxlength: LONGEST_MESSAGE,
+    autocomplete: "off",
+    dir: "auto",
+  });
   const error = el("p.error.small", { role: "alert" });
   const sender = el("button.btn.btn-icon", { "aria-label": "Send" }, icon("send"));
-  const root = el(".chat", null, lines, error, el("form.inline-form", { onsubmit: send }, input, sender));
+  const root = el(
+    ".chat",
+    null,
+    lines,
+    error,
+    el("form.inline-form", { onsubmit: send }, input, sender),
+  );
   let sending = Promise.resolve();
 
   const scrollDown = () => (lines.scrollTop = lines.scrollHeight);
@@ -48,7 +60,12 @@ export function createChat(code, me, onHeard = () => {}) {
     const name = el("bdi", null, data.player.name);
     const line =
       type === "chat"
-        ? el(isMine ? "p.said.is-mine" : "p.said", null, el("strong", null, name), el("span", { dir: "auto" }, data.text))
+        ? el(
+            isMine ? "p.said.is-mine" : "p.said",
+            null,
+            el("strong", null, name),
+            el("span", { dir: "auto" }, data.text),
+          )
         : el("p.chat-note", null, name, NOTES[type]);
     lines.ariaLive = isNews ? "polite" : "off";
     lines.append(line);

@@ -21,8 +21,17 @@ async function join(code, name, me) {
 
 function roomRow({ code, members, ruleset, status }) {
   const about = `${status === "playing" ? "Playing" : rulesetName(ruleset)} · ${listed(members.map(({ name }) => name))}`;
-  const link = el("a.btn.btn-small", { href: `#/room/${code}`, "aria-label": `Open room ${code}` }, "Open");
-  return el("li", null, el(".grow", null, el("strong", null, code), el("small", null, about)), link);
+  const link = el(
+    "a.btn.btn-small",
+    { href: `#/room/${code}`, "aria-label": `Open room ${code}` },
+    "Open",
+  );
+  return el(
+    "li",
+    null,
+    el(".grow", null, el("strong", null, code), el("small", null, about)),
+    link,
+  );
 }
 
 export async function roomsScreen({ show }) {
@@ -33,7 +42,13 @@ export async function roomsScreen({ show }) {
   async function create() {
     const { ruleset, size, level, options } = lastChoice("room");
     await setName(typedName(), me);
-    const room = await asPlayer("POST", "/rooms", { ruleset, size, options, bot_level: level, bot_delay_ms: botDelay() });
+    const room = await asPlayer("POST", "/rooms", {
+      ruleset,
+      size,
+      options,
+      bot_level: level,
+      bot_delay_ms: botDelay(),
+    });
     go(`/room/${room.code}`);
   }
 
@@ -52,13 +67,21 @@ export async function roomsScreen({ show }) {
     autocapitalize: "characters",
     spellcheck: "false",
   });
-  const about = el("p.muted", null, "You get a code and a link to share. Bots fill any empty seats.");
+  const about = el(
+    "p.muted",
+    null,
+    "You get a code and a link to share. Bots fill any empty seats.",
+  );
   show(
     page("Play with friends", [
       panel(null, name),
-      panel("Host a room", form(create, about, el("button.btn.btn-gold", null, icon("plus"), "Create a room"))),
+      panel(
+        "Host a room",
+        form(create, about, el("button.btn.btn-gold", null, icon("plus"), "Create a room")),
+      ),
       panel("Join a room", form(enter, code, el("button.btn", null, "Join"))),
-      rooms?.results.length > 0 && panel("Your rooms", el("ul.rows", null, rooms.results.map(roomRow))),
+      rooms?.results.length > 0 &&
+        panel("Your rooms", el("ul.rows", null, rooms.results.map(roomRow))),
     ]),
   );
 }
@@ -68,7 +91,8 @@ function invitation(code, room, me) {
     await join(code, name, me);
     reload();
   };
-  const inside = room && el("p.muted.centred", null, `With ${listed(room.members.map(({ name }) => name))}.`);
+  const inside =
+    room && el("p.muted.centred", null, `With ${listed(room.members.map(({ name }) => name))}.`);
   return page(
     "You’re invited",
     panel(

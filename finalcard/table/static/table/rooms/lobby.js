@@ -5,7 +5,13 @@ import { el, fill, plural } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 import { avatar, teamName } from "../render/seats.js";
 import { LEVEL_NAMES } from "../render/sentences.js";
-import { fitted, houseRuleSwitches, paceChoices, rulesets, tableChoices } from "../screens/options.js";
+import {
+  fitted,
+  houseRuleSwitches,
+  paceChoices,
+  rulesets,
+  tableChoices,
+} from "../screens/options.js";
 import { remember } from "../screens/starting.js";
 import { confirmed } from "../ui/dialogs.js";
 import { button, iconButton, keepingFocus } from "../ui/forms.js";
@@ -15,16 +21,29 @@ import { go, returnHere } from "../ui/router.js";
 import { createChat } from "./chat.js";
 import { enterNewMatch, followRoom, roomPath } from "./feed.js";
 
-const choiceOf = ({ ruleset, size, bot_level: level, options }) => ({ ruleset, size, level, options });
+const choiceOf = ({ ruleset, size, bot_level: level, options }) => ({
+  ruleset,
+  size,
+  level,
+  options,
+});
 
 function invitePanel(code) {
   const url = `${location.origin}/#/room/${code}`;
-  const link = el("input", { readonly: true, value: url, "aria-label": "Invite link", onfocus: () => link.select() });
+  const link = el("input", {
+    readonly: true,
+    value: url,
+    "aria-label": "Invite link",
+    onfocus: () => link.select(),
+  });
 
   async function copy() {
     link.select();
     // The clipboard API is missing on plain HTTP.
-    const copied = await (navigator.clipboard?.writeText(url).then(() => true, () => false) ?? document.execCommand("copy"));
+    const copied = await (navigator.clipboard?.writeText(url).then(
+      () => true,
+      () => false,
+    ) ?? document.execCommand("copy"));
     toast(copied ? "Invite link copied." : "The link is selected: copy it from there.");
   }
 
@@ -51,7 +70,11 @@ export async function showLobby(room, me, { signal, show }) {
   if (signal.aborted || enterNewMatch(room)) return;
   const path = roomPath(room.code);
   const chat = createChat(room.code, me);
-  const [people, settings, action] = [el("section.panel"), el("fieldset.stack"), el(".sticky-action")];
+  const [people, settings, action] = [
+    el("section.panel"),
+    el("fieldset.stack"),
+    el(".sticky-action"),
+  ];
   const [drawPeople, drawSettings, drawAction] = [people, settings, action].map(section);
   const isHost = () => room.host === me.id;
   let unsaved = null; // the host's latest choice, shown before the service has confirmed it
@@ -84,13 +107,18 @@ export async function showLobby(room, me, { signal, show }) {
   }
 
   async function leave() {
-    if (room.status === "playing" && !(await confirmed("Leave the room?", "A bot takes your seat in its match.", "Leave"))) return;
+    if (
+      room.status === "playing" &&
+      !(await confirmed("Leave the room?", "A bot takes your seat in its match.", "Leave"))
+    )
+      return;
     await request("POST", `${path}/leave`, {});
     go("/", { replace: true });
   }
 
   async function remove({ id, name }) {
-    if (!(await confirmed(`Remove ${name}?`, "They cannot join this room again.", "Remove"))) return;
+    if (!(await confirmed(`Remove ${name}?`, "They cannot join this room again.", "Remove")))
+      return;
     accept(await request("DELETE", `${path}/members/${id}`));
   }
 
@@ -105,30 +133,56 @@ export async function showLobby(room, me, { signal, show }) {
   }
 
   function memberRow(member, place) {
-    const roles = [member.id === room.host && "Host", member.id === me.id && "You"].filter(Boolean).join(" · ");
+    const roles = [member.id === room.host && "Host", member.id === me.id && "You"]
+      .filter(Boolean)
+      .join(" · ");
     return el(
       "li",
       null,
       avatar(member, place),
-      el(".grow", null, el("strong", null, el("bdi", null, member.name)), roles && el("small", null, roles)),
+      el(
+        ".grow",
+        null,
+        el("strong", null, el("bdi", null, member.name)),
+        roles && el("small", null, roles),
+      ),
       teamOf(member),
-      isHost() && member.id !== me.id && iconButton("close", `Remove ${member.name}`, () => remove(member)),
+      isHost() &&
+        member.id !== me.id &&
+        iconButton("close", `Remove ${member.name}`, () => remove(member)),
     );
   }
 
   function peopleIn() {
     const empty = room.size - room.members.length;
     const bots = `${plural(empty, `${LEVEL_NAMES[room.bot_level]} bot`)} will play unless friends join.`;
-    const open = el(".grow", null, el("strong", null, plural(empty, "open seat")), el("small", null, bots));
+    const open = el(
+      ".grow",
+      null,
+      el("strong", null, plural(empty, "open seat")),
+      el("small", null, bots),
+    );
     return [
       el("h2", null, `Players ${room.members.length}/${room.size}`),
-      el("ul.rows", null, room.members.map(memberRow), empty > 0 && el("li.open-seats", null, avatar({ kind: "bot" }), open)),
+      el(
+        "ul.rows",
+        null,
+        room.members.map(memberRow),
+        empty > 0 && el("li.open-seats", null, avatar({ kind: "bot" }), open),
+      ),
     ];
   }
 
   function nextStep() {
-    if (room.status === "playing") return el("a.btn.btn-gold.btn-large", { href: `#/match/${room.match}` }, "Go to the table");
-    if (isHost()) return button(".btn-gold.btn-large", start, icon("cards"), room.match ? "Rematch" : "Start the match");
+    if (room.status === "playing")
+      return el("a.btn.btn-gold.btn-large", { href: `#/match/${room.match}` }, "Go to the table");
+    if (isHost())
+      return button(
+        ".btn-gold.btn-large",
+        start,
+        icon("cards"),
+        room.match ? "Rematch" : "Start the match",
+      );
     return el("p.waiting", { role: "status" }, "Waiting for the host to start…");
   }
 
@@ -138,7 +192,11 @@ export async function showLobby(room, me, { signal, show }) {
     drawPeople([room.members, room.host, room.size, room.bot_level], peopleIn);
     drawAction([room.status, room.match, isHost()], nextStep);
     drawSettings([choice, isHost()], () => [
-      panel(isHost() ? "The table" : "The host’s choices", tableChoices(choice, all, change, {}), paceChoices(choice, all, change)),
+      panel(
+        isHost() ? "The table" : "The host’s choices",
+        tableChoices(choice, all, change, {}),
+        paceChoices(choice, all, change),
+      ),
       panel("House rules", houseRuleSwitches(choice, all, change)),
     ]);
   }
@@ -149,8 +207,18 @@ export async function showLobby(room, me, { signal, show }) {
   }
 
   draw();
-  const columns = el(".columns", null, el(".stack", null, invitePanel(room.code), people, panel("Chat", chat.root)), settings);
-  show(page("Your room", [columns, action], { wide: true, aside: button(".btn-small", leave, icon("leave"), "Leave") }));
+  const columns = el(
+    ".columns",
+    null,
+    el(".stack", null, invitePanel(room.code), people, panel("Chat", chat.root)),
+    settings,
+  );
+  show(
+    page("Your room", [columns, action], {
+      wide: true,
+      aside: button(".btn-small", leave, icon("leave"), "Leave"),
+    }),
+  );
   returnHere(true);
   followRoom(room, me, { chat, onRoom: accept, onGone, signal });
 }

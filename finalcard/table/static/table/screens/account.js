@@ -11,8 +11,16 @@ import { page, panel } from "../ui/page.js";
 import { go, reload } from "../ui/router.js";
 import { adoptPreferences } from "./starting.js";
 
-const username = () => field("Username", { name: "username", required: true, autocomplete: "username", autocapitalize: "none", spellcheck: "false" });
-const password = (label, name, autocomplete) => field(label, { name, type: "password", required: true, autocomplete });
+const username = () =>
+  field("Username", {
+    name: "username",
+    required: true,
+    autocomplete: "username",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
+const password = (label, name, autocomplete) =>
+  field(label, { name, type: "password", required: true, autocomplete });
 const note = (words) => el("p.muted.small", null, words);
 
 function enterBy(path, greeting) {
@@ -36,13 +44,29 @@ function doors(me) {
   return [
     panel(
       "Sign up",
-      note(`Join the leaderboard, and play on any device.${me ? " You keep your history and XP." : ""}`),
-      form(enterBy("/accounts", "Welcome"), username(), password("New password", "password", "new-password"), el("button.btn.btn-gold", null, "Sign up")),
+      note(
+        `Join the leaderboard, and play on any device.${me ? " You keep your history and XP." : ""}`,
+      ),
+      form(
+        enterBy("/accounts", "Welcome"),
+        username(),
+        password("New password", "password", "new-password"),
+        el("button.btn.btn-gold", null, "Sign up"),
+      ),
     ),
     panel(
       "Sign in",
-      note(me ? "Matches played here as a guest do not move to an account you already have." : "Carry on with an account you already have."),
-      form(enterBy("/tokens", "Welcome back"), username(), password("Password", "password", "current-password"), el("button.btn", null, "Sign in")),
+      note(
+        me
+          ? "Matches played here as a guest do not move to an account you already have."
+          : "Carry on with an account you already have.",
+      ),
+      form(
+        enterBy("/tokens", "Welcome back"),
+        username(),
+        password("Password", "password", "current-password"),
+        el("button.btn", null, "Sign in"),
+      ),
     ),
   ];
 }
@@ -77,13 +101,19 @@ function security(me) {
     panel(
       "Devices",
       el("p.muted", null, "You are signed in as ", el("bdi", null, me.username), "."),
-      el(".actions", null, button("", signOut, icon("leave"), "Sign out"), button("", signOutElsewhere, "Sign out everywhere else")),
+      el(
+        ".actions",
+        null,
+        button("", signOut, icon("leave"), "Sign out"),
+        button("", signOutElsewhere, "Sign out everywhere else"),
+      ),
     ),
   ];
 }
 
 function identity(me) {
-  const loss = "Your name, record and chat are deleted for good. Your matches still replay, without your name.";
+  const loss =
+    "Your name, record and chat are deleted for good. Your matches still replay, without your name.";
   async function rename({ name }) {
     await setName(name);
     toast("Name saved.");
@@ -94,12 +124,21 @@ function identity(me) {
     exitWith("Your data has been erased.");
   }
   return [
-    panel("At the table", form(rename, nameField(me.name, { required: true }), el("button.btn", null, "Save name"))),
+    panel(
+      "At the table",
+      form(rename, nameField(me.name, { required: true }), el("button.btn", null, "Save name")),
+    ),
     panel("Erase your data", note(loss), button(".btn-danger", erase, "Erase my data")),
   ];
 }
 
 export async function accountScreen({ show }) {
   const me = await mine("/me");
-  show(page("Account", el(".columns", null, me?.username ? security(me) : doors(me), me && identity(me)), { wide: true }));
+  show(
+    page(
+      "Account",
+      el(".columns", null, me?.username ? security(me) : doors(me), me && identity(me)),
+      { wide: true },
+    ),
+  );
 }

@@ -7,8 +7,10 @@ import { iconButton } from "../ui/forms.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
-const format = (date, parts) => new Date(date).toLocaleDateString("en-GB", { timeZone: "UTC", ...parts });
-export const dayName = (date) => format(date, { weekday: "long", day: "numeric", month: "long", year: "numeric" });
+const format = (date, parts) =>
+  new Date(date).toLocaleDateString("en-GB", { timeZone: "UTC", ...parts });
+export const dayName = (date) =>
+  format(date, { weekday: "long", day: "numeric", month: "long", year: "numeric" });
 
 /** The date that is `day` of the month `months` after the one that `date` is in. */
 function shifted(date, months, day = 1) {
@@ -23,7 +25,11 @@ export async function createCalendar(archive, chosen) {
   const title = el("h2.grow.centred", { "aria-live": "polite" });
   const grid = el(".calendar");
   const earlier = iconButton("back", "Earlier month", () => draw(shifted(month, -1)));
-  const later = iconButton("next", "Later month", () => later.ariaDisabled === "true" || draw(shifted(month, 1)));
+  const later = iconButton(
+    "next",
+    "Later month",
+    () => later.ariaDisabled === "true" || draw(shifted(month, 1)),
+  );
   let { next } = archive;
   let month = null;
 
@@ -32,9 +38,20 @@ export async function createCalendar(archive, chosen) {
     if (date > today) return el("span.day.is-future", { "aria-hidden": true }, number);
     const { players = 0, attempt } = days.find((day) => day.date === date) ?? {};
     const mark = attempt && (attempt.won ? "won" : "played");
-    const label = [dayName(date), plural(players, "player"), mark && `you ${mark}`].filter(Boolean).join(", ");
-    const attributes = { href: `#/daily/${date}`, "aria-label": label, title: label, "aria-current": date === chosen ? "date" : null };
-    return el(`a.day${mark ? `.is-${mark}` : ""}${players ? ".has-players" : ""}`, attributes, number);
+    const label = [dayName(date), plural(players, "player"), mark && `you ${mark}`]
+      .filter(Boolean)
+      .join(", ");
+    const attributes = {
+      href: `#/daily/${date}`,
+      "aria-label": label,
+      title: label,
+      "aria-current": date === chosen ? "date" : null,
+    };
+    return el(
+      `a.day${mark ? `.is-${mark}` : ""}${players ? ".has-players" : ""}`,
+      attributes,
+      number,
+    );
   }
 
   async function draw(first) {
@@ -58,6 +75,18 @@ export async function createCalendar(archive, chosen) {
 
   await draw(shifted(chosen, 0));
   const key = (kind, words) => el("span", null, el(`span.day.${kind}`), words);
-  const legend = el("p.legend", { "aria-hidden": true }, key("is-won", "You won"), key("is-played", "You played"), key("has-players", "Has standings"));
-  return el("nav.panel.stack", { "aria-label": "Archive" }, el(".row", null, earlier, title, later), grid, legend);
+  const legend = el(
+    "p.legend",
+    { "aria-hidden": true },
+    key("is-won", "You won"),
+    key("is-played", "You played"),
+    key("has-players", "Has standings"),
+  );
+  return el(
+    "nav.panel.stack",
+    { "aria-label": "Archive" },
+    el(".row", null, earlier, title, later),
+    grid,
+    legend,
+  );
 }

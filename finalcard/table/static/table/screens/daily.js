@@ -17,14 +17,27 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
   const words = sealed
     ? `Everyone gets the same deals, against three Medium bots, to 500. Your first attempt is ranked if you finish it in the next ${timeUntil(endsAt)}.`
     : "This day has ended. Replay any entry, or play its deals as practice.";
-  const result = attempt && !isRunning && `You ${attempt.won ? "won with" : "scored"} ${plural(attempt.score, "point")} in ${plural(attempt.rounds, "round")}.`;
-  const label = isRunning ? "Resume your attempt" : isRanked ? "Play today’s match" : "Play as practice";
+  const result =
+    attempt &&
+    !isRunning &&
+    `You ${attempt.won ? "won with" : "scored"} ${plural(attempt.score, "point")} in ${plural(attempt.rounds, "round")}.`;
+  const label = isRunning
+    ? "Resume your attempt"
+    : isRanked
+      ? "Play today’s match"
+      : "Play as practice";
   return el(
     "section.panel.stack.daily-card",
     null,
     el("div", null, el("span.chip.chip-gold", null, sealed ? "Today" : "Archive")),
     el("h2", null, dayName(date)),
-    el("p", null, result && sealed ? `${result} The next deal is in ${timeUntil(endsAt)}.` : [result, words].filter(Boolean).join(" ")),
+    el(
+      "p",
+      null,
+      result && sealed
+        ? `${result} The next deal is in ${timeUntil(endsAt)}.`
+        : [result, words].filter(Boolean).join(" "),
+    ),
     button(".btn-gold.btn-large", () => startDaily(date), icon("cards"), label),
   );
 }
@@ -33,22 +46,39 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
 function standings(day, own) {
   function row(line) {
     const isOwn = line.player.id === day.me?.player.id;
-    const link = (href, words) => el("a.btn.btn-small", { href, "aria-description": line.player.name }, words);
+    const link = (href, words) =>
+      el("a.btn.btn-small", { href, "aria-description": line.player.name }, words);
     const links =
       (!day.sealed || isOwn) &&
       el(
         ".entry-links",
         null,
         link(`/replays/${line.match}`, "Replay"),
-        own && own !== line.match && !day.sealed && link(`/replays/compare?a=${own}&b=${line.match}`, "Compare with mine"),
+        own &&
+          own !== line.match &&
+          !day.sealed &&
+          link(`/replays/compare?a=${own}&b=${line.match}`, "Compare with mine"),
       );
     const figure = el("span.figure", null, line.score, el("small", null, "points"));
-    return rankedRow(line, day.me, `${line.won ? "Won" : "Lost"} in ${plural(line.rounds, "round")}`, figure, links);
+    return rankedRow(
+      line,
+      day.me,
+      `${line.won ? "Won" : "Lost"} in ${plural(line.rounds, "round")}`,
+      figure,
+      links,
+    );
   }
-  const hint = day.sealed ? "Other people’s replays open at midnight UTC." : !own && "Finish this day yourself to compare your attempt with any of these.";
+  const hint = day.sealed
+    ? "Other people’s replays open at midnight UTC."
+    : !own && "Finish this day yourself to compare your attempt with any of these.";
   return [
     ownLine(day, row),
-    pagedRows(day, load, row, day.sealed ? "Nobody has finished yet." : "Nobody was ranked on this day."),
+    pagedRows(
+      day,
+      load,
+      row,
+      day.sealed ? "Nobody has finished yet." : "Nobody was ranked on this day.",
+    ),
     day.results.length > 0 && hint && el("p.muted.small", null, hint),
   ];
 }
@@ -56,15 +86,31 @@ function standings(day, own) {
 export async function dailyScreen({ date = "today", show }) {
   const standingsOf = (accounts) => load(`/daily/${date}?limit=20&accounts=${accounts}`);
   const [day, archive] = await Promise.all([standingsOf(false), load("/daily")]);
-  const [attempts, calendar] = await Promise.all([mine(`/me/matches?daily=${day.date}&limit=10`), createCalendar(archive, day.date)]);
+  const [attempts, calendar] = await Promise.all([
+    mine(`/me/matches?daily=${day.date}&limit=10`),
+    createCalendar(archive, day.date),
+  ]);
   const own = day.me?.match ?? attempts?.results.find(({ status }) => status === "finished")?.id;
-  const list = await filtered({ accounts: false }, async ({ accounts }) => standings(accounts ? await standingsOf(true) : day, own));
-  const narrow = day.players > 0 && el(".switches", null, toggle("Accounts only", null, false, (accounts) => list.change({ accounts })));
+  const list = await filtered({ accounts: false }, async ({ accounts }) =>
+    standings(accounts ? await standingsOf(true) : day, own),
+  );
+  const narrow =
+    day.players > 0 &&
+    el(
+      ".switches",
+      null,
+      toggle("Accounts only", null, false, (accounts) => list.change({ accounts })),
+    );
   const columns = el(
     ".columns",
     null,
     el(".stack", null, playPanel(day), panel("Standings", narrow, list.root)),
-    el(".stack", null, calendar, attempts?.results.length > 0 && panel("Your attempts", pagedRows(attempts, mine, matchRow))),
+    el(
+      ".stack",
+      null,
+      calendar,
+      attempts?.results.length > 0 && panel("Your attempts", pagedRows(attempts, mine, matchRow)),
+    ),
   );
   show(page("Daily Match", columns, { wide: true }));
 }

@@ -10,33 +10,58 @@ import { HOUSE_RULES, rulesets } from "./options.js";
 const CARDS = [
   ["gold-7", "Numbers", "No effect. Worth their face value."],
   ["crimson-skip", "Skip", "The next player misses a turn. Worth 20."],
-  ["ocean-reverse", "Reverse", "Play changes direction. With two players it is also a Skip. Worth 20."],
+  [
+    "ocean-reverse",
+    "Reverse",
+    "Play changes direction. With two players it is also a Skip. Worth 20.",
+  ],
   ["violet-draw2", "Draw Two", "The next player draws two and misses a turn. Worth 20."],
   ["wild", "Wild", "Fits anything, and you name the colour. Worth 50."],
-  ["wild-draw4", "Wild Draw Four", "A wild, and the next player draws four and misses a turn. Worth 50."],
+  [
+    "wild-draw4",
+    "Wild Draw Four",
+    "A wild, and the next player draws four and misses a turn. Worth 50.",
+  ],
 ];
 
 const CALLS = {
   before_play: "If another player plays a card before you call, you draw two.",
-  before_move: "If another player plays, draws, passes or challenges before you call, you draw two.",
+  before_move:
+    "If another player plays, draws, passes or challenges before you call, you draw two.",
 };
 
 const HOUSE_RULE_DETAILS = {
-  stacking: "Answer a Draw Two with a Draw Two, or a Wild Draw Four with another, and the whole debt moves on.",
+  stacking:
+    "Answer a Draw Two with a Draw Two, or a Wild Draw Four with another, and the whole debt moves on.",
   challenge:
     "A Wild Draw Four is a bluff if its player held the colour in play. Challenge a bluff and they " +
     "draw the cards instead. Challenge an honest one and you draw two extra.",
-  jump_in: "If you hold a coloured card identical to the top card, play it at any time. Play goes on from you.",
-  seven_zero: "A 7 swaps your hand with a player you choose. A 0 moves every hand one seat in the direction of play.",
+  jump_in:
+    "If you hold a coloured card identical to the top card, play it at any time. Play goes on from you.",
+  seven_zero:
+    "A 7 swaps your hand with a player you choose. A 0 moves every hand one seat in the direction of play.",
   force_play: "If the card you draw fits, you must play it.",
   draw_to_play: "With no card that fits, you keep drawing until one does.",
-  teams: "With 4 or 6 players, alternate seats form two teams. Teammates see each other’s hands and score together.",
+  teams:
+    "With 4 or 6 players, alternate seats form two teams. Teammates see each other’s hands and score together.",
 };
 
-const KEYS = [["← →", "Move through your hand"], ["Enter", "Play the card"], ["D", "Draw"], ["P", "Pass"], ["C", "Challenge"], ["F", "Final Card!"]];
+const KEYS = [
+  ["← →", "Move through your hand"],
+  ["Enter", "Play the card"],
+  ["D", "Draw"],
+  ["P", "Pass"],
+  ["C", "Challenge"],
+  ["F", "Final Card!"],
+];
 
 const topic = (title, ...sentences) =>
-  el("section.topic", null, el("h3", null, title), el("p", null, sentences.filter(Boolean).join(" ")));
+  el(
+    "section.topic",
+    null,
+    el("h3", null, title),
+    el("p", null, sentences.filter(Boolean).join(" ")),
+  );
 
 const houseRule = (name) => topic(HOUSE_RULES[name][0], HOUSE_RULE_DETAILS[name]);
 
@@ -45,12 +70,16 @@ export function rulesOf(options) {
     topic(
       "The aim",
       "Be the first to play all your cards, and score every card left in your rivals’ hands.",
-      options.target_score ? `The first to ${options.target_score} points wins the match.` : "One round decides the match.",
+      options.target_score
+        ? `The first to ${options.target_score} points wins the match.`
+        : "One round decides the match.",
     ),
     topic(
       "Your turn",
       "Play a card with the colour in play, the top card’s number or symbol, or a wild. Cards that fit glow gold.",
-      options.draw_when_able ? "You may draw instead, even if a card fits." : "You may draw only if no card fits.",
+      options.draw_when_able
+        ? "You may draw instead, even if a card fits."
+        : "You may draw only if no card fits.",
       !options.force_play && "If the card you draw fits, play it or pass and keep it.",
     ),
     options.call === "automatic"
@@ -60,9 +89,15 @@ export function rulesOf(options) {
           "Tap Final Card! when you are down to one card, or tap it while you hold two and it goes with your play.",
           CALLS[options.call],
         ),
-    Object.keys(HOUSE_RULES).filter((name) => options[name]).map(houseRule),
-    options.turn_seconds > 0 && topic("Turn timer", `After ${options.turn_seconds} seconds a bot finishes your turn.`),
-    topic("A blocked round", "If nothing is left to draw and everyone passes, the lightest hand wins. It scores its rivals’ points less its own."),
+    Object.keys(HOUSE_RULES)
+      .filter((name) => options[name])
+      .map(houseRule),
+    options.turn_seconds > 0 &&
+      topic("Turn timer", `After ${options.turn_seconds} seconds a bot finishes your turn.`),
+    topic(
+      "A blocked round",
+      "If nothing is left to draw and everyone passes, the lightest hand wins. It scores its rivals’ points less its own.",
+    ),
   ];
 }
 
@@ -72,20 +107,34 @@ export async function helpScreen({ show }) {
   const rules = el(".stack");
   function drawRules(name) {
     const { min_seats: fewest, max_seats: most, options } = all[name];
-    fill(rules, el("p.muted", null, `For ${fewest} to ${most} players, with seven cards each.`), rulesOf(options));
+    fill(
+      rules,
+      el("p.muted", null, `For ${fewest} to ${most} players, with seven cards each.`),
+      rulesOf(options),
+    );
   }
   drawRules(first);
 
   const card = ([name, title, words]) =>
-    el("li", null, cardFace(name), el(".grow", null, el("strong", null, title), el("small", null, words)));
-  const shape = (colour) => el("span.chip", null, colourShape(colour), `${colourName(colour)} ${SHAPE_NAMES[colour]}`);
+    el(
+      "li",
+      null,
+      cardFace(name),
+      el(".grow", null, el("strong", null, title), el("small", null, words)),
+    );
+  const shape = (colour) =>
+    el("span.chip", null, colourShape(colour), `${colourName(colour)} ${SHAPE_NAMES[colour]}`);
   const key = ([keys, words]) => [el("dt", null, el("kbd", null, keys)), el("dd", null, words)];
   const choices = Object.values(all).map(({ name, title }) => [name, title]);
   const columns = el(
     ".columns",
     null,
     panel("The rules", segments("Rule set", choices, first, drawRules), rules),
-    panel("The cards", el("ul.rows.card-guide", null, CARDS.map(card)), el(".row.chips", null, COLOURS.map(shape))),
+    panel(
+      "The cards",
+      el("ul.rows.card-guide", null, CARDS.map(card)),
+      el(".row.chips", null, COLOURS.map(shape)),
+    ),
     panel("House rules", Object.keys(HOUSE_RULES).map(houseRule)),
     panel("Keys", el("dl.keys", null, KEYS.map(key))),
   );

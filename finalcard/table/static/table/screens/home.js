@@ -76,7 +76,12 @@ export async function homeScreen({ show }) {
       el(
         ".stack",
         null,
-        matches?.results.length > 0 && el(".running", null, panel("Still playing", el("ul.rows", null, matches.results.map(matchRow)))),
+        matches?.results.length > 0 &&
+          el(
+            ".running",
+            null,
+            panel("Still playing", el("ul.rows", null, matches.results.map(matchRow))),
+          ),
         el("nav.modes", { "aria-label": "Modes" }, MODES.map(modeTile)),
         el("nav.links", { "aria-label": "More" }, LINKS.map(link)),
       ),

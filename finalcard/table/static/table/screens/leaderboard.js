@@ -13,10 +13,23 @@ async function ranking(query) {
   const board = await load(`/leaderboard?${new URLSearchParams({ ...query, limit: 20 })}`);
   function row(line) {
     const other = query.by === "wins" ? plural(line.points, "point") : plural(line.wins, "win");
-    const figure = el("span.figure", null, line[query.by], el("small", null, query.by === "wins" && line.wins === 1 ? "win" : query.by));
+    const figure = el(
+      "span.figure",
+      null,
+      line[query.by],
+      el("small", null, query.by === "wins" && line.wins === 1 ? "win" : query.by),
+    );
     return rankedRow(line, board.me, `${line.played} played · ${other}`, figure);
   }
-  return [ownLine(board, row), pagedRows(board, load, row, "Nobody is ranked here yet. Sign up and finish a match to be the first.")];
+  return [
+    ownLine(board, row),
+    pagedRows(
+      board,
+      load,
+      row,
+      "Nobody is ranked here yet. Sign up and finish a match to be the first.",
+    ),
+  ];
 }
 
 export async function leaderboardScreen({ show }) {
@@ -28,10 +41,28 @@ export async function leaderboardScreen({ show }) {
     el(
       ".filter-pair",
       null,
-      segments("Rank by", [["wins", "Wins"], ["points", "Points"]], query.by, (by) => list.change({ by })),
-      segments("Period", [["all", "All time"], ["week", "This week"]], query.period, (period) => list.change({ period })),
+      segments(
+        "Rank by",
+        [
+          ["wins", "Wins"],
+          ["points", "Points"],
+        ],
+        query.by,
+        (by) => list.change({ by }),
+      ),
+      segments(
+        "Period",
+        [
+          ["all", "All time"],
+          ["week", "This week"],
+        ],
+        query.period,
+        (period) => list.change({ period }),
+      ),
     ),
-    segments("Rule set", [["all", "All"], ...presets], query.ruleset, (ruleset) => list.change({ ruleset })),
+    segments("Rule set", [["all", "All"], ...presets], query.ruleset, (ruleset) =>
+      list.change({ ruleset }),
+    ),
   );
   show(page("Leaderboard", [filters, panel(null, list.root)]));
 }

@@ -23,7 +23,9 @@ let presets = null;
 
 /** The service's rule sets, by name. */
 export async function rulesets() {
-  presets ??= Object.fromEntries((await asAnyone("GET", "/rulesets")).results.map((preset) => [preset.name, preset]));
+  presets ??= Object.fromEntries(
+    (await asAnyone("GET", "/rulesets")).results.map((preset) => [preset.name, preset]),
+  );
   return presets;
 }
 
@@ -32,7 +34,9 @@ const targetWords = (target) => (target ? `First to ${target}` : "One round");
 export function optionChips(options) {
   const words = [
     targetWords(options.target_score),
-    ...Object.keys(HOUSE_RULES).filter((name) => options[name]).map((name) => HOUSE_RULES[name][0]),
+    ...Object.keys(HOUSE_RULES)
+      .filter((name) => options[name])
+      .map((name) => HOUSE_RULES[name][0]),
     options.turn_seconds > 0 && `${options.turn_seconds} s turns`,
   ];
   return words.filter(Boolean).map((text) => el("span.chip", null, text));
@@ -50,16 +54,30 @@ export function fitted(choice, all, mostSeats = Infinity) {
   return { ...choice, ruleset: preset.name, size, options };
 }
 
-const including = (values, value) => [...new Set([...values, value])].sort((one, other) => one - other);
+const including = (values, value) =>
+  [...new Set([...values, value])].sort((one, other) => one - other);
 
 /** The rule set, the number of seats and the bots' level. `countsRivals` leaves the player out. */
-export function tableChoices(choice, all, change, { countsRivals, mostSeats = Infinity, hasBots = true }) {
+export function tableChoices(
+  choice,
+  all,
+  change,
+  { countsRivals, mostSeats = Infinity, hasBots = true },
+) {
   const { min_seats: fewest, max_seats: most } = all[choice.ruleset];
-  const sizes = Array.from({ length: Math.min(most, mostSeats) - fewest + 1 }, (_, step) => fewest + step);
-  const kept = Object.fromEntries(Object.entries(choice.options).filter(([name]) => !SET_BY_RULESET.includes(name)));
+  const sizes = Array.from(
+    { length: Math.min(most, mostSeats) - fewest + 1 },
+    (_, step) => fewest + step,
+  );
+  const kept = Object.fromEntries(
+    Object.entries(choice.options).filter(([name]) => !SET_BY_RULESET.includes(name)),
+  );
   return [
-    segments("Rule set", Object.values(all).map(({ name, title }) => [name, title]), choice.ruleset, (ruleset) =>
-      change({ ruleset, options: kept }),
+    segments(
+      "Rule set",
+      Object.values(all).map(({ name, title }) => [name, title]),
+      choice.ruleset,
+      (ruleset) => change({ ruleset, options: kept }),
     ),
     segments(
       countsRivals ? "Rivals" : "Players",
@@ -67,17 +85,24 @@ export function tableChoices(choice, all, change, { countsRivals, mostSeats = In
       choice.size,
       (size) => change({ size }),
     ),
-    hasBots && segments("Bot level", Object.entries(LEVEL_NAMES), choice.level, (level) => change({ level })),
+    hasBots &&
+      segments("Bot level", Object.entries(LEVEL_NAMES), choice.level, (level) =>
+        change({ level }),
+      ),
   ];
 }
 
 const inForce = (choice, all) => ({ ...all[choice.ruleset].options, ...choice.options });
-const setter = (choice, change, name) => (value) => change({ options: { ...choice.options, [name]: value } });
+const setter = (choice, change, name) => (value) =>
+  change({ options: { ...choice.options, [name]: value } });
 
 export function paceChoices(choice, all, change, { timed = true } = {}) {
   const { target_score: target, turn_seconds: seconds } = inForce(choice, all);
   const targets = including(TARGETS, target).map((score) => [score, score || "One round"]);
-  const timers = including(TIMERS, seconds).map((allowed) => [allowed, allowed ? `${allowed} s` : "Off"]);
+  const timers = including(TIMERS, seconds).map((allowed) => [
+    allowed,
+    allowed ? `${allowed} s` : "Off",
+  ]);
   return [
     segments("Play to", targets, target, setter(choice, change, "target_score")),
     timed && segments("Turn timer", timers, seconds, setter(choice, change, "turn_seconds")),
@@ -90,7 +115,12 @@ export function houseRuleSwitches(choice, all, change, without = []) {
     .filter(([name]) => !without.includes(name))
     .map(([name, [label, hint]]) => {
       const lacksSeats = name === "teams" && !TEAM_SIZES.includes(choice.size);
-      const node = toggle(label, lacksSeats ? "Needs 4 or 6 players." : hint, options[name], setter(choice, change, name));
+      const node = toggle(
+        label,
+        lacksSeats ? "Needs 4 or 6 players." : hint,
+        options[name],
+        setter(choice, change, name),
+      );
       node.querySelector("input").disabled = lacksSeats;
       return node;
     });

@@ -10,7 +10,9 @@ const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw
 /** A line of the leaderboard or of a day's standings. Names are not unique, but usernames are. */
 export function rankedRow({ rank, player }, me, about, ...rest) {
   const isMe = player.id === me?.player.id;
-  const handle = player.username ? player.username !== player.name && `@${player.username}` : !player.demo && "Guest";
+  const handle = player.username
+    ? player.username !== player.name && `@${player.username}`
+    : !player.demo && "Guest";
   const tag = (words) => words && [" ", el("span.chip", null, words)];
   return el(
     isMe ? "li.ranked.is-me" : "li.ranked",
@@ -31,14 +33,20 @@ export function rankedRow({ rank, player }, me, about, ...rest) {
 
 /** A list's own line for the player, when it is not on the first page. */
 export function ownLine({ me, results }, row) {
-  return me && !results.some(({ player }) => player.id === me.player.id) && el("ul.rows", null, row(me));
+  return (
+    me && !results.some(({ player }) => player.id === me.player.id) && el("ul.rows", null, row(me))
+  );
 }
 
 export function matchRow(match) {
   const isShared = match.my_seats.length > 1;
   const others = [...match.seats.keys()].filter((seat) => isShared || seat !== match.seat);
   const names = listed(others.map((seat) => seatName(match.seats, seat)));
-  const kind = match.daily ? `Daily Match, ${match.daily}` : isShared ? "Pass and Play" : rulesetName(match.ruleset);
+  const kind = match.daily
+    ? `Daily Match, ${match.daily}`
+    : isShared
+      ? "Pass and Play"
+      : rulesetName(match.ruleset);
   const isRunning = match.status === "playing";
   const facts = [
     isShared ? names : `Against ${names}`,
@@ -51,7 +59,14 @@ export function matchRow(match) {
   return el(
     "li",
     null,
-    el(".grow", null, el("strong", null, kind), " ", outcome && el(`span.chip${tone}`, null, outcome), el("small", null, facts.filter(Boolean).join(" · "))),
+    el(
+      ".grow",
+      null,
+      el("strong", null, kind),
+      " ",
+      outcome && el(`span.chip${tone}`, null, outcome),
+      el("small", null, facts.filter(Boolean).join(" · ")),
+    ),
     isRunning
       ? el("a.btn.btn-small", { href: `#/match/${match.id}` }, "Continue")
       : el("a.btn.btn-small", { href: `/replays/${match.id}` }, "Replay"),

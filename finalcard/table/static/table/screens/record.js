@@ -18,15 +18,27 @@ const TOTALS = {
   daily_wins: "Daily Match wins",
 };
 
-const signUp = (words) => el(".row", null, el("p.muted.small.grow", null, words), el("a.btn.btn-gold.btn-small", { href: "#/account" }, "Sign up"));
+const signUp = (words) =>
+  el(
+    ".row",
+    null,
+    el("p.muted.small.grow", null, words),
+    el("a.btn.btn-gold.btn-small", { href: "#/account" }, "Sign up"),
+  );
 
 function profile(me) {
   const [earned, needed] = [me.xp - me.level_xp, me.next_level_xp - me.level_xp];
   const about = `${me.username ? "" : "Guest · "}Level ${me.level} · ${me.xp} XP`;
-  const total = ([name, label]) => el("div", null, el("dt", null, label), el("dd", null, me.record[name]));
+  const total = ([name, label]) =>
+    el("div", null, el("dt", null, label), el("dd", null, me.record[name]));
   return panel(
     null,
-    el(".row.profile", null, avatar(me), el(".grow", null, el("h2", null, el("bdi", null, me.name)), el("p.muted", null, about))),
+    el(
+      ".row.profile",
+      null,
+      avatar(me),
+      el(".grow", null, el("h2", null, el("bdi", null, me.name)), el("p.muted", null, about)),
+    ),
     el(
       "div",
       null,
@@ -54,16 +66,44 @@ function challengeRow({ title, goal, progress, done, xp }) {
 }
 
 export async function recordScreen({ show }) {
-  const [me, challenges, history] = await Promise.all(["/me", "/me/challenges", "/me/matches?limit=10"].map(mine));
+  const [me, challenges, history] = await Promise.all(
+    ["/me", "/me/challenges", "/me/matches?limit=10"].map(mine),
+  );
   if (!me) {
-    const play = el(".actions", null, el("a.btn.btn-gold", { href: "#/bots" }, "Play a match"), el("a.btn", { href: "#/account" }, "Sign in"));
-    return show(page("Your record", panel(null, el("p.empty", null, "Your wins, history and challenges appear here once you have played."), play)));
+    const play = el(
+      ".actions",
+      null,
+      el("a.btn.btn-gold", { href: "#/bots" }, "Play a match"),
+      el("a.btn", { href: "#/account" }, "Sign in"),
+    );
+    return show(
+      page(
+        "Your record",
+        panel(
+          null,
+          el(
+            "p.empty",
+            null,
+            "Your wins, history and challenges appear here once you have played.",
+          ),
+          play,
+        ),
+      ),
+    );
   }
   const today = panel(
     "Today’s challenges",
     el("ul.rows", null, challenges.results.map(challengeRow)),
-    el("p.muted.small", null, `New ones in ${timeUntil(challenges.ends_at)}. Practice and Pass and Play do not count.`),
+    el(
+      "p.muted.small",
+      null,
+      `New ones in ${timeUntil(challenges.ends_at)}. Practice and Pass and Play do not count.`,
+    ),
   );
   const matches = panel("History", pagedRows(history, mine, matchRow, "No matches yet."));
-  show(page("Your record", el(".columns", null, el(".stack", null, profile(me), today), matches), { wide: true }));
+  show(
+    page("Your record", el(".columns", null, el(".stack", null, profile(me), today), matches), {
+      wide: true,
+    }),
+  );
 }

@@ -18,31 +18,60 @@ function setupScreen({ mode, title, start, isShared }) {
     let choice = fitted(lastChoice(mode), all, mostSeats);
 
     function nameField(_, seat) {
-      const oninput = ({ target }) => (choice.names = Object.assign([...choice.names], { [seat]: target.value }));
+      const oninput = ({ target }) =>
+        (choice.names = Object.assign([...choice.names], { [seat]: target.value }));
       const value = choice.names[seat] ?? "";
-      return field(`Player ${seat + 1}`, { value, oninput, placeholder: "Name", maxlength: 40, autocomplete: "off" });
+      return field(`Player ${seat + 1}`, {
+        value,
+        oninput,
+        placeholder: "Name",
+        maxlength: 40,
+        autocomplete: "off",
+      });
     }
 
     function change(changes) {
       choice = fitted({ ...choice, ...changes }, all, mostSeats);
       const table = panel(
         "The table",
-        tableChoices(choice, all, change, { countsRivals: !isShared, hasBots: !isShared, mostSeats }),
+        tableChoices(choice, all, change, {
+          countsRivals: !isShared,
+          hasBots: !isShared,
+          mostSeats,
+        }),
         isShared && el(".names", null, Array.from({ length: choice.size }, nameField)),
         paceChoices(choice, all, change, { timed: !isShared }),
       );
       // Nobody can jump in with their hand behind the privacy screen.
-      const rules = panel("House rules", houseRuleSwitches(choice, all, change, isShared ? ["jump_in"] : []));
+      const rules = panel(
+        "House rules",
+        houseRuleSwitches(choice, all, change, isShared ? ["jump_in"] : []),
+      );
       keepingFocus(columns, () => fill(columns, table, rules));
     }
 
     change({});
-    const deal = el(".sticky-action", null, el("button.btn.btn-gold.btn-large", null, icon("cards"), "Deal"));
-    show(page(title, form(() => start(choice), columns, deal), { wide: true }));
+    const deal = el(
+      ".sticky-action",
+      null,
+      el("button.btn.btn-gold.btn-large", null, icon("cards"), "Deal"),
+    );
+    show(
+      page(
+        title,
+        form(() => start(choice), columns, deal),
+        { wide: true },
+      ),
+    );
   };
 }
 
-export const botsScreen = setupScreen({ mode: "bots", title: "Vs Bots", start: startAgainstBots, isShared: false });
+export const botsScreen = setupScreen({
+  mode: "bots",
+  title: "Vs Bots",
+  start: startAgainstBots,
+  isShared: false,
+});
 
 export const passAndPlayScreen = setupScreen({
   mode: "pass_and_play",

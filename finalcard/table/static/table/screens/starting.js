@@ -34,7 +34,12 @@ export function adoptPreferences({ mode, bot_level: level, player_count: size, r
 }
 
 async function startMatch(ruleset, options, seats) {
-  const view = await asPlayer("POST", "/matches", { ruleset, options, seats, bot_delay_ms: botDelay() });
+  const view = await asPlayer("POST", "/matches", {
+    ruleset,
+    options,
+    seats,
+    bot_delay_ms: botDelay(),
+  });
   go(`/match/${view.id}`);
 }
 
@@ -45,7 +50,10 @@ export async function startAgainstBots(choice) {
 }
 
 export async function startPassAndPlay(choice) {
-  const person = (_, seat) => ({ kind: "human", name: choice.names[seat]?.trim() || `Player ${seat + 1}` });
+  const person = (_, seat) => ({
+    kind: "human",
+    name: choice.names[seat]?.trim() || `Player ${seat + 1}`,
+  });
   await startMatch(choice.ruleset, choice.options, Array.from({ length: choice.size }, person));
   remember("pass_and_play", choice);
 }
@@ -58,6 +66,7 @@ export async function startDaily(date) {
 
 /** A new deal for the same table. */
 export function startAgain({ ruleset, options, seats, my_seats: held }) {
-  const like = ({ kind, level, name }) => (kind === "bot" ? { kind, level } : { kind, name: held.length > 1 ? name : undefined });
+  const like = ({ kind, level, name }) =>
+    kind === "bot" ? { kind, level } : { kind, name: held.length > 1 ? name : undefined };
   return startMatch(ruleset, options, seats.map(like));
 }

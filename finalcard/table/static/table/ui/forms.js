@@ -37,7 +37,11 @@ export function form(work, ...children) {
     event.preventDefault();
     error.textContent = "";
     const values = Object.fromEntries(new FormData(node));
-    once(node, () => work(values), (failure) => (error.textContent = explain(failure)));
+    once(
+      node,
+      () => work(values),
+      (failure) => (error.textContent = explain(failure)),
+    );
   });
   return node;
 }
@@ -46,7 +50,13 @@ export const field = (label, attributes) =>
   el("label.field", null, el("span", null, label), el("input", attributes));
 
 export const nameField = (value = "", attributes = {}) =>
-  field("Your name", { name: "name", value, maxlength: 40, autocomplete: "nickname", ...attributes });
+  field("Your name", {
+    name: "name",
+    value,
+    maxlength: 40,
+    autocomplete: "nickname",
+    ...attributes,
+  });
 
 export function toggle(label, hint, checked, onChange) {
   const onchange = ({ target }) => onChange(target.checked);
@@ -73,7 +83,12 @@ export function segments(label, choices, chosen, onChange) {
       }),
       el("span", null, words),
     );
-  return el("fieldset", null, el("legend", null, label), el(".segments", null, choices.map(choice)));
+  return el(
+    "fieldset",
+    null,
+    el("legend", null, label),
+    el(".segments", null, choices.map(choice)),
+  );
 }
 
 /** Runs `redraw`, then puts the focus back on the control with the same data-key. */

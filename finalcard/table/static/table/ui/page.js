@@ -9,7 +9,11 @@ import { setTitle } from "./router.js";
 
 export function page(title, content, { wide = false, back = "#/", aside = null } = {}) {
   setTitle(title);
-  const backLink = el("a.btn.btn-quiet.btn-icon", { href: back, "aria-label": "Back" }, icon("back"));
+  const backLink = el(
+    "a.btn.btn-quiet.btn-icon",
+    { href: back, "aria-label": "Back" },
+    icon("back"),
+  );
   const head = el("header.page-head", null, backLink, el("h1.grow", null, title), aside);
   return el(wide ? ".page.page-wide" : ".page", null, head, content);
 }
@@ -35,11 +39,17 @@ export function pagedRows(first, load, row, whenEmpty) {
 }
 
 export const whenWas = (stamp) =>
-  new Date(stamp).toLocaleString("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+  new Date(stamp).toLocaleString("en-GB", {
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
 
 export function timeUntil(stamp) {
   const minutes = Math.max(1, Math.ceil((Date.parse(stamp) - serviceNow()) / 60_000));
-  const words = minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  const words =
+    minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
   return words.replaceAll(" ", "\u00a0");
 }
 
@@ -48,7 +58,9 @@ export async function filtered(query, build) {
   const root = el(".stack", null, await build(query));
   async function change(changes) {
     const asked = (query = { ...query, ...changes });
-    const content = await build(asked).catch((error) => el("p.error", { role: "alert" }, explain(error)));
+    const content = await build(asked).catch((error) =>
+      el("p.error", { role: "alert" }, explain(error)),
+    );
     if (asked === query) fill(root, content);
   }
   return { root, change };

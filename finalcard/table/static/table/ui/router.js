@@ -32,7 +32,14 @@ function failure(title, words, mayRetry) {
   const home = el("a.btn", { href: "#/" }, "Home");
   const actions = el(".actions", null, mayRetry && button(".btn-gold", reload, "Try again"), home);
   setTitle(title);
-  return el(".notice.stack", null, el(".medal", null, icon("alert")), el("h1", null, title), el("p.muted", null, words), actions);
+  return el(
+    ".notice.stack",
+    null,
+    el(".medal", null, icon("alert")),
+    el("h1", null, title),
+    el("p.muted", null, words),
+    actions,
+  );
 }
 
 async function showCurrent() {
@@ -41,7 +48,10 @@ async function showCurrent() {
   const { signal } = leaving;
   const main = document.getElementById("screen");
   const path = location.hash.slice(1).replace(/\/$/, "");
-  const spinner = setTimeout(() => signal.aborted || fill(main, el(".spinner", { role: "img", "aria-label": "Loading" })), SPINNER_AFTER_MS);
+  const spinner = setTimeout(
+    () => signal.aborted || fill(main, el(".spinner", { role: "img", "aria-label": "Loading" })),
+    SPINNER_AFTER_MS,
+  );
   main.inert = true; // the screen being left has stopped listening
   closeDialogs();
 
@@ -59,7 +69,8 @@ async function showCurrent() {
   }
 
   const [pattern, screen] = routes.find(([candidate]) => candidate.test(path)) ?? [];
-  if (!screen) return show(failure("Nothing here", "Check the link, or start from the home screen."));
+  if (!screen)
+    return show(failure("Nothing here", "Check the link, or start from the home screen."));
   try {
     await screen({ ...pattern.exec(path).groups, signal, show });
   } catch (error) {
