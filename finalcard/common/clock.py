@@ -1,11 +1,26 @@
 """The service's time: UTC, to the millisecond."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
+
+_stopped: ContextVar[datetime | None] = ContextVar("stopped", default=None)
 
 
 def now() -> datetime:
-    moment = datetime.now(UTC)
+    moment = _stopped.get() or datetime.now(UTC)
     return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
+
+
+@contextmanager
+def stopped_at(moment: datetime) -> Iterator[None]:
+    """Makes `now` give `moment`, in this thread alone. It lets `demo` play on past days."""
+    token = _stopped.set(moment.astimezone(UTC))
+    try:
+        yield
+    finally:
+        _stopped.reset(token)
 
 
 def stamp(moment: datetime) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.contrib.auth.management import create_permissions
 from django.db.models.signals import post_migrate
 
@@ -21,7 +21,7 @@ class DeskConfig(AppConfig):
 def _create_group(app_config: AppConfig, using: str, **_signal: Any) -> None:
     create_permissions(app_config, verbosity=0, using=using)  # Django's own call comes after ours
     groups, permissions = (
-        app_config.apps.get_model("auth", name).objects.using(using)
+        apps.get_model("auth", name).objects.using(using)
         for name in ("Group", "Permission")
     )
     group, created = groups.get_or_create(name=GROUP)

@@ -2,6 +2,7 @@
 
 import uuid
 
+from django.conf import settings
 from django.db import models
 
 from finalcard.common import clock
@@ -34,10 +35,8 @@ class Dispute(models.Model):
 
 
 class StaffAct(models.Model):
-    """Names its author without a foreign key, so that it outlives their account."""
-
-    staff_id = models.IntegerField()
-    staff_name = models.TextField()
+    staff = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    staff_name = models.TextField()  # as it was then, since a user can be renamed
     created_at = models.DateTimeField(default=clock.now)
 
     class Meta:

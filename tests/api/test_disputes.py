@@ -3,6 +3,7 @@
 import uuid
 
 import pytest
+from django.contrib.auth.models import User
 
 from finalcard.common import limits
 from replays.desk.forgetting import forget
@@ -76,7 +77,8 @@ def test_disputes_are_rate_limited_and_paged(api, settings):
 def test_forgetting_erases_the_words_and_keeps_the_ruling(api, deleted):
     ada = api.guest()
     kept = Dispute.objects.get(id=ok(dispute(ada, ada.start()), 201)["id"])
-    Ruling.objects.create(dispute=kept, outcome="upheld", reason="So.", staff_id=1, staff_name="a")
+    staff = User.objects.create_user("judge")
+    Ruling.objects.create(dispute=kept, outcome="upheld", reason="So.", staff=staff)
     player = kept.player
     forget(player.id)
     if deleted:

@@ -1,0 +1,63 @@
+"""Puts the desk's pages in Django's admin, behind one permission. Nothing here can be edited."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+
+from finalcard.common.pages import strict_page
+from replays.desk import views
+from replays.desk.apps import PERMISSION
+from replays.desk.forms import ThrottledSignIn
+from replays.desk.models import AuditedMatch, Dispute, Look
+
+admin.site.site_header = admin.site.site_title = "Final Card admin"
+admin.site.index_title = "Administration"
+admin.site.login_form = ThrottledSignIn
+
+
+class DeskPages(admin.ModelAdmin):
+    """Replaces the admin's own list and form, which would count every row and show every column."""
+
+    pages: dict[str, Callable[..., HttpResponse]]
+    _ADDRESSES = {"changelist": "", "change": "<uuid:id>/"}
+
+    def get_urls(self) -> list[URLPattern]:
+        permitted = permission_required(PERMISSION, raise_exception=True)
+        return [
+            path(
+                self._ADDRESSES[name],
+                self.admin_site.admin_view(permitted(strict_page(view))),
+                name=f"desk_{self.opts.model_name}_{name}",
+            )
+            for name, view in self.pages.items()
+        ]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(PERMISSION)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+
+@admin.register(Dispute)
+class Disputes(DeskPages):
+    pages = {"changelist": views.queue, "change": views.dispute}
+
+
+@admin.register(AuditedMatch)
+class Matches(DeskPages):
+    pages = {"changelist": views.matches, "change": views.match}
+
+
+@admin.register(Look)
+class Looks(DeskPages):
+    pages = {"changelist": views.looks}

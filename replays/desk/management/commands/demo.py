@@ -1,0 +1,48 @@
+"""`demo`: gives an empty instance something to open."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import transaction
+from django.urls import reverse
+from tqdm import tqdm
+
+from finalcard.common import db
+from finalcard.daily import days
+from replays.desk import demo
+from replays.desk.models import Dispute
+
+MOST_DAYS = 31
+_ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(hashtext('demo'))"
+
+
+class Command(BaseCommand):
+    help = "Fills an empty instance with a week of Daily Matches and a dispute, played by bots."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--days", type=int, default=7, help="past days to play (default 7)")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        past_days = options["days"]
+        if not 1 <= past_days <= MOST_DAYS:
+            raise CommandError(f"--days is 1 to {MOST_DAYS}.")
+        with transaction.atomic():  # an interruption leaves the instance empty
+            db.query(_ONE_AT_A_TIME)
+            if not demo.is_empty():
+                raise CommandError(
+                    "This instance already has matches, and a match can never be removed. "
+                    "For a demo beside it, give `demo` and `up` a new --data-dir."
+                )
+            total = past_days * len(demo.LEVELS)
+            played = list(tqdm(demo.fill(past_days), "Playing", total, unit="match", disable=None))
+        self.stdout.write(
+            f"Demo bots played {len(played)} Daily Matches. With `up` running, open:\n"
+            f"  The archive  /#/daily/{days.today() - timedelta(days=1)}\n"
+            f"  A replay     /replays/{played[0]}"
+        )
+        for dispute in Dispute.objects.all():
+            address = reverse("admin:desk_dispute_change", args=[dispute.id])
+            self.stdout.write(
+                f"  The dispute  {address}\n`createsuperuser` makes an admin who can open that."
+            )

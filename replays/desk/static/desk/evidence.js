@@ -1,0 +1,44 @@
+// Draws a case's tables and tells its events, with the renderer that the players see.
+
+import { miniHand } from "../table/render/cards.js";
+import { el, fill } from "../table/render/dom.js";
+import { seatName, tell } from "../table/render/sentences.js";
+import { createTable } from "../table/render/table.js";
+
+const { events, viewers } = JSON.parse(document.getElementById("drawing").textContent);
+const { seats } = viewers.widest.after;
+
+function tellEvents() {
+  const bySeq = new Map(events.map((event) => [String(event.seq), event]));
+  for (const node of document.querySelectorAll("[data-tell]")) {
+    node.textContent = tell(bySeq.get(node.dataset.tell), seats);
+  }
+}
+
+function showKnowledge() {
+  for (const article of document.querySelectorAll(".knowledge [data-seat]")) {
+    const { before, event } = viewers[article.dataset.seat];
+    const hands = (before?.seats ?? []).map(
+      ({ hand }, seat) => hand?.length > 0 && [el("span.muted.small", null, seatName(seats, seat)), miniHand(hand)],
+    );
+    fill(article.querySelector(".hands-seen"), hands.some(Boolean) ? hands : "none");
+    fill(article.querySelector(".was-told"), tell(event, seats, Number(article.dataset.seat)));
+  }
+}
+
+function drawTables(viewer) {
+  for (const moment of ["before", "after"]) {
+    const [place, view] = [document.getElementById(moment), viewers[viewer][moment]];
+    if (view) createTable(place).draw(view, { near: view.seat ?? viewers.widest.event.data.seat ?? 0 });
+    else fill(place, el("p.muted", null, "The match had not begun."));
+  }
+}
+
+// The rest of the page names colours as the log does, whatever theme this browser plays in.
+document.documentElement.dataset.cards = "jewel";
+
+const choice = document.getElementById("viewer");
+choice?.addEventListener("change", () => drawTables(choice.value));
+tellEvents();
+showKnowledge();
+drawTables(choice?.value ?? "widest");

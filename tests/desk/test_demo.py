@@ -1,0 +1,42 @@
+"""`demo` fills an empty instance, and no other."""
+
+import re
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from finalcard.common import clock
+from finalcard.daily import days
+from finalcard.matches.models import Match, Snapshot
+from finalcard.players.models import Player
+from tests.support.matches import work
+
+
+def test_the_demo_has_standings_and_a_dispute_that_a_void_corrects(api, desk, monkeypatch):
+    monkeypatch.setattr(days, "new_seed", lambda: bytes(32))
+    out = StringIO()
+    with clock.stopped_at(clock.now()):  # midnight must not come half-way
+        call_command("demo", days=1, stdout=out)
+        day = f"/daily/{days.today() - timedelta(days=1)}"
+    standings = api.read(day)["results"]
+    assert len(standings) == Match.objects.count() == 4
+    assert all(player.demo and "demo bot" in player.name for player in Player.objects.all())
+    assert not Snapshot.objects.filter(wake_at__isnull=False).exists()
+    call_command("verify_all", stdout=StringIO())
+
+    page = re.search(r"/admin/\S+", out.getvalue())[0]
+    assert "demo bot's call arrived 212 ms after the catch." in desk.read(page)
+    desk.rule(page, "voided")
+    voided = str(Match.objects.get(voided=True).id)
+    work(voided)
+    left = [row["match"] for row in standings if row["match"] != voided]
+    assert [row["match"] for row in api.read(day)["results"]] == left and len(left) == 3
+
+
+def test_the_demo_refuses_an_instance_with_matches(ada):
+    ada.start()
+    with pytest.raises(CommandError, match="already has matches"):
+        call_command("demo")
+    assert not Player.objects.filter(demo=True).exists()
