@@ -1,10 +1,13 @@
 """Players, and what belongs to them outside any match."""
 
 import uuid
+from typing import Any
 
 from django.conf import settings
 from django.contrib.postgres.indexes import BrinIndex
 from django.db import models
+from django.db.models.signals import post_save, pre_delete
+from django.dispatch import receiver
 
 from finalcard.common import clock
 
@@ -60,3 +63,17 @@ class Answer(models.Model):
 
     class Meta:
         indexes = [BrinIndex(fields=["created_at"], name="answer_age", autosummarize=True)]
+
+
+@receiver(post_save, sender=settings.AUTH_USER_MODEL)
+def _revoke_when_locked_out(instance: Any, created: bool, **_signal: Any) -> None:
+    """Staff who deactivate a user, or set their password, mean to sign them out."""
+    password_was_set = instance._password is not None  # but not merely hashed anew
+    if not created and (password_was_set or not instance.is_active):
+        Token.objects.filter(player__user=instance).delete()
+
+
+@receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
+def _release_account(instance: Any, **_signal: Any) -> None:
+    Token.objects.filter(player__user=instance).delete()
+    Player.objects.filter(user=instance).update(username_shape=None)

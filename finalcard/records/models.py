@@ -1,8 +1,14 @@
 """Caches, every one: a result comes from one log, and the rest are sums of results."""
 
+from typing import Any
+
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 
+from finalcard.daily.models import Standing
 from finalcard.matches.models import Match
 from finalcard.players.models import Player
 
@@ -75,3 +81,10 @@ class Progress(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="progress", db_index=False)
     day = models.DateField()
     feats = models.JSONField(default=dict)
+
+
+@receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
+def _unlist(instance: Any, **_signal: Any) -> None:
+    """A user deleted in the admin leaves a guest behind, and guests are not listed."""
+    Tally.objects.filter(player__user=instance).update(listed=False)
+    Standing.objects.filter(player__user=instance).update(is_account=False)

@@ -8,6 +8,7 @@ from django.contrib.auth.hashers import MD5PasswordHasher
 from django.contrib.auth.models import User
 
 from finalcard.common import broker, limits
+from finalcard.common.problems import Problem
 from finalcard.players import accounts
 from finalcard.players.models import Player
 from tests.records.tables import PASSWORD, credentials, quick_hashing, sign_up
@@ -91,7 +92,7 @@ def test_the_database_refuses_a_look_alike_that_was_checked_at_the_same_time(api
     late = accounts.new_user("Аda", PASSWORD, ())
     sign_up(api, "Ada")
 
-    with pytest.raises(Exception, match="is taken"):
+    with pytest.raises(Problem, match="is taken"):
         accounts.sign_up(late, None)
     assert (User.objects.count(), Player.objects.count()) == (1, 1)
 
@@ -215,6 +216,29 @@ def test_staff_get_one_linked_player_and_keep_their_password_for_the_admin(api):
 
     assert first.player == second.player == {"id": str(user.player.id), "name": "root"}
     problem(change_password(first), 403, "forbidden")
+
+
+@pytest.mark.parametrize(
+    ("change", "stays_signed_in"),
+    [
+        (lambda user: user.set_password(NEW_PASSWORD), False),
+        (lambda user: setattr(user, "is_active", False), False),
+        (lambda user: setattr(user, "first_name", "Augusta"), True),
+    ],
+)
+def test_locking_a_user_out_in_the_admin_revokes_their_tokens(ada, change, stays_signed_in):
+    change(user := User.objects.get())
+    user.save()
+
+    assert is_signed_in(ada) == stays_signed_in
+
+
+def test_a_hash_that_is_upgraded_on_signing_in_revokes_nothing(api, ada):
+    weak = MD5PasswordHasher().encode(PASSWORD, "salt")
+    User.objects.update(password=weak)
+
+    assert list(map(is_signed_in, (sign_in(api), ada))) == [True, True]
+    assert User.objects.get().password != weak
 
 
 def test_preferences_are_merged_and_cleared_one_by_one(api):

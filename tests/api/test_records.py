@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from django.contrib.auth.models import User
 
 from finalcard.engine.setup import Setup
 from finalcard.matches import playing
@@ -252,6 +253,16 @@ def test_a_guest_brings_their_history_to_the_leaderboard(api):
     assert leaders(api) == leaders(api, period="week", ruleset="ono") == [("Ada", 1, points)]
     assert account.read("/leaderboard")["me"]["rank"] == 1
     assert account.read("/me") == before | {"name": "Ada", "username": "Ada"}
+
+
+def test_a_user_deleted_in_the_admin_leaves_the_leaderboard_and_frees_the_name(api, ada):
+    finish(duel(ada))
+
+    User.objects.all().delete()
+
+    problem(ada.get("/me"), 401, "unauthenticated")
+    assert id_of(sign_up(api, "Ada")) != id_of(ada)
+    assert leaders(api) == []
 
 
 def test_a_demo_player_is_marked_in_the_standings_and_kept_off_the_leaderboard(api, ada):

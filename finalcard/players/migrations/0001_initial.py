@@ -28,6 +28,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.TextField()),
+                ("username_shape", models.TextField(editable=False, null=True, unique=True)),
+                ("demo", models.BooleanField(default=False)),
+                ("preferences", models.JSONField(blank=True, default=dict)),
                 ("created_at", models.DateTimeField(default=finalcard.common.clock.now)),
                 (
                     "user",
