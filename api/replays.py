@@ -8,7 +8,7 @@ import orjson
 from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
-from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema, extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
@@ -53,16 +53,18 @@ class FileQuery(shapes.SeatQuery):
         return fields
 
 
+@extend_schema_field({"oneOf": [{"$ref": "#/components/schemas/SeatView"}, {"type": "null"}]})
+class SeatChange(s.JSONField):
+    """The whole seat, or null if it did not change."""
+
+
 class ViewChanges(shapes.View):
     """The fields of the view that an event changed. The first step of an answer has them all."""
 
-    id = s.CharField()
-    seats = s.ListField(
-        child=shapes.SeatView(allow_null=True), help_text="Null for a seat that did not change."
-    )
-
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields()
+        fields["id"] = s.CharField()  # a file's need not be a UUID
+        fields["seats"] = s.ListField(child=SeatChange())
         for field in fields.values():
             field.required = False
         return fields
@@ -113,7 +115,8 @@ class Timeline(MatchEndpoint):
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The frames of `/replay` in short, 2,000 at a time: each event and what it changed.
 
-        Lay each step's `changes` over the view before it to get the view after it.
+        Lay each step's `changes` over the view before it to get the view after it. In
+        `seats`, null stands for a seat that did not change.
         """
         asked = self.query(TimelineQuery)
         match, viewer = self.look(id, asked["seat"])
@@ -133,6 +136,8 @@ class Rounds(MatchEndpoint):
 
 
 class Verification(MatchEndpoint, UploadEndpoint):
+    open_methods = ("GET",)
+
     @extend_schema("verify_match", responses=Verdict)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """What `POST /verify` says of an open match's export, without your sending it back."""
