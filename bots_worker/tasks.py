@@ -16,17 +16,23 @@ logger = logging.getLogger(__name__)
 
 @app.task(name=ADVANCE)
 def advance(due: list[tuple[str, int]]) -> None:
-    for match_id, version in due:
-        db.drop_dead_connection()
-        try:
-            turns.advance(UUID(match_id), version)
-        except db.DATABASE_AWAY:
-            logger.warning("The database is away")  # the lease runs out, and it is sent again
-            return
-        except Exception:
-            logger.exception("A match could not be advanced", extra={"match": match_id})
-            waking.back_off(UUID(match_id), version)
+    try:
+        for match_id, version in due:
+            _advance_or_back_off(UUID(match_id), version)
+    except db.DATABASE_AWAY:
+        logger.warning("The database is away")  # the leases run out, and they are sent again
     metrics.flush()
+
+
+def _advance_or_back_off(match_id: UUID, version: int) -> None:
+    db.drop_dead_connection()
+    try:
+        turns.advance(match_id, version)
+    except Exception:
+        # A deadlock or a timeout raises what an outage does. This write tells them apart.
+        db.drop_dead_connection()
+        waking.back_off(match_id, version)
+        logger.exception("A match could not be advanced", extra={"match": str(match_id)})
 
 
 @app.task(name=PULSE)

@@ -31,6 +31,11 @@ app.add_defaults(
             "priority_steps": [0],
             "socket_connect_timeout": 1,
             "socket_timeout": 5,
+            # A worker drops a connection that has been silent for this long, and makes another.
+            "health_check_interval": 5,
+            # Otherwise each task is copied aside, to be sent again an hour after a worker's death.
+            "ack_emulation": False,
+            "max_retries": 0,  # for senders: the scheduler has a quicker retry of its own
         },
         "task_default_queue": PEOPLE_QUEUE,
         "task_ignore_result": True,

@@ -1,6 +1,7 @@
 """`worker`: one Celery worker process."""
 
 import gc
+import logging
 import os
 import warnings
 from argparse import ArgumentParser
@@ -8,14 +9,36 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
 from django.core.management.base import BaseCommand
+from kombu import Connection
 
 from finalcard.celery import LIVE_QUEUES, REVIEW_QUEUE, app
+
+logger = logging.getLogger(__name__)
+
+RECONNECT_SECONDS = 0.5
 
 
 @setup_logging.connect
 def keep_our_logging(**_details: Any) -> None:
     """Celery leaves logging alone if anything answers this signal."""
+
+
+class PromptConsumer(Consumer):
+    """Celery's own pauses between attempts grow to 30 s, and no setting changes them."""
+
+    def ensure_connected(self, conn: Connection) -> Connection:
+        def warn(error: Exception, _pause: float) -> None:
+            logger.warning("The broker is away", extra={"cause": type(error).__name__})
+
+        return conn.ensure_connection(
+            warn,
+            interval_start=RECONNECT_SECONDS,
+            interval_max=RECONNECT_SECONDS,
+            callback=maybe_shutdown,
+        )
 
 
 class Command(BaseCommand):
@@ -41,6 +64,7 @@ class Command(BaseCommand):
         app.Worker(
             hostname=f"worker-{os.getpid()}",
             queues=[REVIEW_QUEUE] if options["reviews"] else list(LIVE_QUEUES),
+            consumer_cls=PromptConsumer,
             pool_cls="solo",
             concurrency=1,
             prefetch_multiplier=0,
