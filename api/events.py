@@ -44,9 +44,7 @@ class EventList(Shape):
     next = s.URLField(allow_null=True)
 
 
-@extend_schema_field(
-    {"oneOf": [{"type": "integer", "minimum": 0}, {"enum": ["all", "none"]}, {"type": "null"}]}
-)
+@extend_schema_field({"oneOf": [{"type": "integer", "minimum": 0}, {"enum": ["all", "none"]}]})
 class TicketSeat(shapes.SeatChoice):
     pass
 

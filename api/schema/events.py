@@ -6,7 +6,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.cards import CARDS, COLOURS
 from finalcard.engine.commands import MOVE_TYPES, ORDER_TYPES, SENDERS
 from finalcard.engine.drawing import DRAW_REASONS
-from finalcard.engine.options import RULESETS
+from finalcard.engine.options import RULESETS, Options
 from finalcard.engine.seating import ABANDON_REASONS, LEAVE_REASONS, RESTART_REASONS
 from finalcard.engine.setup import LEVELS
 from finalcard.engine.state import PHASES, STATUSES
@@ -49,6 +49,8 @@ def _object(required: Schema, optional: Schema) -> Schema:
 INT, BOOL, TEXT = {"type": "integer"}, {"type": "boolean"}, {"type": "string"}
 CARD, COLOUR, INTS = ref("Card"), ref("Colour"), _list(INT)
 CARD_LIST, HANDS, SEATS = _list(CARD), _list(_list(CARD)), _list(ref("SeatKind"))
+# Not a `date-time`: a generated client would write it back differently, and break the hash.
+HASHED_TIME = TEXT | {"description": "RFC 3339. It is hashed, so keep it exactly as it is."}
 
 _ONLY_SOMETIMES = {"bluff"}
 _EVENTS: dict[str, tuple[str, Schema]] = {
@@ -56,7 +58,7 @@ _EVENTS: dict[str, tuple[str, Schema]] = {
         "The rules and seats are fixed.",
         {
             "ruleset": ref("RulesetName"),
-            "options": ref("Options"),
+            "options": ref("StoredOptions"),
             "seats": SEATS,
             "seed_hash": TEXT,
             "practice": BOOL,
@@ -150,9 +152,14 @@ _EVENTS: dict[str, tuple[str, Schema]] = {
 }
 
 
-def schemas() -> Schema:
+def schemas(options: Schema) -> Schema:
+    """`options` is the schema of a view's options."""
     found: Schema = {name: _word(words) for name, words in ENUMS.items()}
     found["SeatKind"] = _object({"kind": _word(("human", "bot"))}, {"level": ref("Level")})
+    found["StoredOptions"] = options | {
+        "required": list(Options().as_stored()),
+        "description": "An option from a later release is left out unless the match sets it.",
+    }
     found["StoredCommand"] = _object(
         {"type": _word(("start", *MOVE_TYPES, *ORDER_TYPES))},
         {"seat": INT, "card": CARD, "colour": COLOUR, "target": INT, "call": BOOL}
@@ -187,7 +194,7 @@ def _event(kind: str, full: bool) -> Schema:
     envelope = {
         "seq": INT,
         "type": _word((kind,)),
-        "at": {"type": "string", "format": "date-time"},
+        "at": HASHED_TIME if full else {"type": "string", "format": "date-time"},
         "data": _object(always, sometimes),
     }
     return _object(envelope | ({"hash": TEXT} if full else {}), {}) | {"description": meaning}

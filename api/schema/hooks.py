@@ -1,11 +1,15 @@
 """Adds what holds for every route to the OpenAPI document, so that no view repeats it."""
 
+from http import HTTPStatus
 from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.serializers import ListField, Serializer
 
 from api.errors import PROBLEM_JSON
+from api.fields import Body, Shape
+from api.holding import EVENT_STREAM
 from api.schema import events
 from api.schema.events import Schema, ref
 from finalcard.engine.refusals import REFUSAL_CODES
@@ -48,12 +52,44 @@ _IDEMPOTENCY_KEY = {
     "description": "A repeat within 24 hours has no second effect, and gets the first answer.",
     "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
 }
+_LAST_EVENT_ID = {
+    "in": "header",
+    "name": "Last-Event-ID",
+    "description": "The `id` of the last message that you have. It takes the place of `after`.",
+    "schema": {"type": "string", "pattern": "^[0-9]{1,9}$"},
+}
+# Each stream's messages by their `event`, with the schema of their `data`.
+_MESSAGES = {
+    "stream_match": {"message": "Event", "view": "View"},
+    "stream_room": {"message": "RoomEvent", "room": "Room"},
+}
+_RETRY_AFTER = {
+    "description": "Seconds to wait before sending the request again.",
+    "required": True,
+    "schema": {"type": "integer", "minimum": 1},
+}
 
 
 class AutoSchema(openapi.AutoSchema):
     def get_auth(self) -> list[Any]:
         optional = self.method in getattr(self.view, "open_methods", ())
         return [*super().get_auth(), *([{}] if optional else [])]
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Schema:
+        schema = super()._map_basic_serializer(serializer, direction)
+        if schema.get("description") in (Body.__doc__, Shape.__doc__):  # meant for us, not clients
+            del schema["description"]
+        if isinstance(serializer, Body) and direction == "request":
+            schema["additionalProperties"] = False
+        return schema
+
+    def _map_serializer_field(self, field: Any, *args: Any, **kwargs: Any) -> Schema:
+        schema = super()._map_serializer_field(field, *args, **kwargs)
+        child = getattr(field, "child", None)
+        # The library loses `allow_null` on a list's objects, though not on its plain values.
+        if isinstance(field, ListField) and isinstance(child, Serializer) and child.allow_null:
+            schema["items"] = {"oneOf": [schema["items"], {"type": "null"}]}
+        return schema
 
 
 class BearerScheme(OpenApiAuthenticationExtension):
@@ -83,16 +119,38 @@ def without_trailing_slashes(endpoints: list[Any]) -> list[Any]:
 def add_conventions(result: Schema, **_generation: Any) -> Schema:
     schemas = result["components"]["schemas"]
     _name_shared_enums(result)
-    schemas |= {"Problem": _PROBLEM, **events.schemas()}
+    schemas |= {"Problem": _PROBLEM, **events.schemas(schemas["Options"])}
     for operations in result["paths"].values():
         for method, operation in operations.items():
-            problems = _PROBLEMS if method == "get" else _PROBLEMS | _PROBLEMS_OF_WRITES
-            for status, meaning in problems.items():
-                content = {PROBLEM_JSON: {"schema": ref("Problem")}}
-                operation["responses"][status] = {"description": meaning, "content": content}
-            if method == "post":
-                operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
+            _complete(method, operation)
     return result
+
+
+def _complete(method: str, operation: Schema) -> None:
+    responses = operation["responses"]
+    for status, response in responses.items():
+        response["description"] = response["description"] or HTTPStatus(int(status)).phrase
+        if EVENT_STREAM in response.get("content", ()):
+            operation.setdefault("parameters", []).append(_LAST_EVENT_ID)
+            _describe_stream(response, _MESSAGES[operation["operationId"]])
+    problems = _PROBLEMS if method == "get" else _PROBLEMS | _PROBLEMS_OF_WRITES
+    for status, meaning in problems.items():
+        content = {PROBLEM_JSON: {"schema": ref("Problem")}}
+        responses[status] = {"description": meaning, "content": content}
+        if "Retry-After" in meaning:
+            responses[status]["headers"] = {"Retry-After": _RETRY_AFTER}
+    if method == "post":
+        operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
+
+
+def _describe_stream(response: Schema, messages: dict[str, str]) -> None:
+    """In OpenAPI 3.1 a schema is of the whole body, and a generated client would parse it so."""
+    kinds = "; ".join(f"`{event}`: `{name}`" for event, name in messages.items())
+    response["description"] = f"Each message's `data` is JSON, typed by its `event`. {kinds}."
+    response["content"][EVENT_STREAM] = {
+        "schema": {"type": "string"},
+        "x-messages": {event: ref(name) for event, name in messages.items()},
+    }
 
 
 def _name_shared_enums(node: Any) -> None:
