@@ -26,10 +26,13 @@ class ApiHandler(WSGIHandler):
         self._middleware_chain = chain
 
 
+# A probe often asks by IP address, so it must also skip the pages' check of the host name.
+_WITHOUT_COOKIES = ("/api/v1/", "/healthz", "/metrics")
+
 _pages = get_wsgi_application()
 _api = ApiHandler()
 
 
 def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
-    handler = _api if environ["PATH_INFO"].startswith("/api/v1/") else _pages
+    handler = _api if environ["PATH_INFO"].startswith(_WITHOUT_COOKIES) else _pages
     return handler(environ, start_response)
