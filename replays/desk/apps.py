@@ -21,8 +21,7 @@ class DeskConfig(AppConfig):
 def _create_group(app_config: AppConfig, using: str, **_signal: Any) -> None:
     create_permissions(app_config, verbosity=0, using=using)  # Django's own call comes after ours
     groups, permissions = (
-        apps.get_model("auth", name).objects.using(using)
-        for name in ("Group", "Permission")
+        apps.get_model("auth", name).objects.using(using) for name in ("Group", "Permission")
     )
     group, created = groups.get_or_create(name=GROUP)
     if created:

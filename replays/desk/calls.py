@@ -1,5 +1,6 @@
 """Answers "I called in time and still drew two" from the log and the journal of refusals."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +11,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.cards import spoken
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import RefusedCommand
-from finalcard.matches.playing import REFUSALS_KEPT_PER_SEAT
+from finalcard.matches.playing import REFUSALS_KEPT_PER_SEAT, REFUSALS_KEPT_PER_VERSION
 from replays.desk.wording import span, time_of
 
 NEARBY = 30  # events; a player often points a little after the one they mean
@@ -136,8 +137,8 @@ class _Case:
         else:
             headline = f"No call from {self.who} is on record."
             notes.append(
-                f"The journal of refusals is full for {self.who}, so one may have gone unrecorded."
-                if len(self.refusals) >= REFUSALS_KEPT_PER_SEAT
+                f"The journal of refusals was full for {self.who}, so one may be missing."
+                if self._journal_was_full(catch)
                 else "A call that was lost on the way, or stopped by a rate limit, leaves no trace."
             )
         return Finding(headline, self.steps, notes)
@@ -156,6 +157,11 @@ class _Case:
                 words = f"{self.who} drew {entry.data['count']} for {cause}, not for the call."
                 self.steps.append(_step(entry, words))
         return found
+
+    def _journal_was_full(self, catch: Entry) -> bool:
+        kept = Counter(r.version for r in self.refusals if 0 <= r.version - catch.seq <= NEARBY)
+        crowded = max(kept.values(), default=0) >= REFUSALS_KEPT_PER_VERSION
+        return crowded or len(self.refusals) >= REFUSALS_KEPT_PER_SEAT
 
     def _refused_calls(self, catch: Entry) -> tuple[RefusedCommand | None, RefusedCommand | None]:
         """The last one before the play, and the first after the catch."""

@@ -66,6 +66,7 @@ def test_an_admin_answers_i_called_in_time_and_rules(live_api, admin_page, axe):
 
     page.get_by_role("button", name="Look at the secrets").click()
     expect(page.locator("#before").get_by_label("Hand of Ada, 1 card")).to_be_visible()
+    expect(page.locator("#before").get_by_text("Final Card!")).to_be_hidden()
     expect(page.locator("#after").get_by_label("Hand of Ada, 3 cards")).to_be_visible()
     expect(page.locator(".knowledge [data-seat='0']")).to_contain_text("call Final Card")
     page.get_by_label("As known to").select_option("Sam")

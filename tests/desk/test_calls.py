@@ -1,5 +1,6 @@
 """A dispute's page says what became of a call."""
 
+from finalcard.matches.playing import REFUSALS_KEPT_PER_VERSION
 from tests.desk import cases
 from tests.desk.cases import call_in_vain, catch, go_down_to_one, two_cards_left
 from tests.support.client import HUMAN, ok
@@ -55,6 +56,16 @@ def test_a_rivals_call_is_not_taken_for_the_players(ada, desk):
     text = page(desk, ada, match, drew)
     assert "No call from Ada is on record." in text
     assert "plays, draws, passes or challenges" in text
+
+
+def test_a_full_journal_is_not_taken_as_proof_of_no_call(ada, desk):
+    match = two_cards_left(ada)
+    go_down_to_one(ada, match)
+    drew = catch(ada, match)
+    for _ in range(REFUSALS_KEPT_PER_VERSION):
+        assert ada.command(match, "challenge", seat=0).status_code == 409
+    call_in_vain(ada, match)
+    assert "The journal of refusals was full for Ada" in page(desk, ada, match, drew)
 
 
 def test_two_cards_for_a_draw_two_are_told_from_a_catch(ada, desk):
