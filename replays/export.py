@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from typing import Any, NoReturn
 from uuid import UUID
@@ -14,8 +15,11 @@ from finalcard.matches.models import Event, Match
 
 FORMAT = "finalcard-match/1"
 MAX_EVENTS = EVENT_LIMIT + 100  # the command that reaches the limit is stored whole
-# Parsed JSON takes many times its size, so values are counted first. The longest match has less.
-MAX_VALUES, MAX_CONTAINERS = 2_000_000, 400_000
+# Parsed JSON takes many times its size, so its marks are counted first. A match has fewer even if
+# every third event lists all the cards.
+MAX_VALUES, MAX_COLONS, MAX_CONTAINERS = 2_600_000, 1_000_000, 400_000
+# An export has no escape and no long text. These two leave room for a file that has been edited.
+MAX_ESCAPES, MAX_RUN_BYTES = 100, 128 * 1024
 
 
 class Unreadable(ValueError):
@@ -71,19 +75,41 @@ def read(content: bytes) -> Export:
 
 
 def _parsed(content: bytes) -> Any:
-    if len(content) > limits.EXPORT_BYTES:
-        raise Unreadable(f"An export is {limits.EXPORT_BYTES:,} bytes at most.")
-    containers = content.count(b"{") + content.count(b"[")
-    if containers > MAX_CONTAINERS or content.count(b",") > MAX_VALUES:
-        raise Unreadable("The file holds more values than the longest match does.")
+    _require_the_size_of_a_match(content)
     try:
-        return json.loads(content, object_pairs_hook=_object, parse_constant=_not_a_number)
+        return json.loads(_text(content), object_pairs_hook=_object, parse_constant=_not_a_number)
     except RecursionError:
         raise Unreadable("The file is nested far more deeply than an export.") from None
     except Unreadable:
         raise
     except ValueError as error:
         raise Unreadable(f"The file is not JSON: {error}.") from None
+
+
+def _require_the_size_of_a_match(content: bytes) -> None:
+    if len(content) > limits.EXPORT_BYTES:
+        raise Unreadable(f"An export is {limits.EXPORT_BYTES:,} bytes at most.")
+    if (
+        content.count(b"{") + content.count(b"[") > MAX_CONTAINERS
+        or content.count(b",") > MAX_VALUES
+        or content.count(b":") > MAX_COLONS
+    ):
+        raise Unreadable("The file holds more values than the longest match does.")
+    if content.count(b"\\") > MAX_ESCAPES:
+        raise Unreadable("This is not a match export: it is full of backslashes.")
+    blocks = range(0, len(content) - MAX_RUN_BYTES, MAX_RUN_BYTES)
+    if any(content.find(b'"', start, start + MAX_RUN_BYTES) < 0 for start in blocks):
+        raise Unreadable(
+            "This is not a match export: it has a value or a gap that is far too long."
+        )
+
+
+def _text(content: bytes) -> str:
+    encoding = json.detect_encoding(content)
+    if not encoding.startswith("utf-8"):
+        return content.decode(encoding, "surrogatepass")
+    # A sound export is ASCII, and a single emoji would make the whole text four bytes a letter.
+    return str(memoryview(content)[len(BOM_UTF8) if encoding == "utf-8-sig" else 0 :], "latin-1")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
