@@ -116,9 +116,11 @@ def idle_streams(rig: Rig) -> Iterator[Figure]:
         return held, client.latencies
 
     held, latencies = drive(rig.stack.url, run)
+    supervisor = psutil.Process(rig.stack.web.pid).memory_info().rss / 1e6
     yield Figure(
         f"{len(seats):,} idle streams",
-        f"{held:.0f} MB resident in the web processes; meanwhile a view takes"
+        f"{held:.0f} MB resident in the process that holds them, and {supervisor:.0f} MB in the"
+        " server's supervisor; meanwhile a view takes"
         f" {ms(percentile(latencies, 0.5))} (median), p99 {ms(percentile(latencies, 0.99))}",
         f"{empty:.0f} MB with none",
         "under 250 MB",
@@ -127,4 +129,4 @@ def idle_streams(rig: Rig) -> Iterator[Figure]:
 
 
 def _megabytes(rig: Rig) -> float:
-    return sum(psutil.Process(pid).memory_info().rss for pid in rig.stack.web.pids()) / 1e6
+    return sum(psutil.Process(pid).memory_info().rss for pid in rig.stack.web.pids()[1:]) / 1e6

@@ -69,7 +69,7 @@ def throughput(rig: Rig) -> Iterator[Figure]:
 
 def length(rig: Rig) -> Iterator[Figure]:
     late, around = rig.sized(5000, 100), rig.sized(40, 4)
-    early_runs, late_runs = [], []
+    early_runs, late_runs = list[float](), list[float]()
     for n in range(rig.sized(3)):
         for at, runs in ((50, early_runs), (late, late_runs)):
             scripts = [scripted(n * MATCHES + m, at - around, 2 * around) for m in range(MATCHES)]

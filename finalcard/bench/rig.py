@@ -8,12 +8,12 @@ from importlib import import_module, reload
 from unittest import mock
 
 import psutil
+from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.test import override_settings
 
 from finalcard.stack.supervisor import Stack, temporary_stack
 
-_FROM_THE_STACK = ("BROKER_URL", "KEY_FILE", "SIGNING_KEY", "THROTTLE")
+_FROM_THE_STACK = ("BROKER_URL", "SECRET_KEY", "KEY_FILE", "SIGNING_KEY", "THROTTLE")
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,15 @@ def rig(scale: float) -> Iterator[Rig]:
 
 @contextmanager
 def attached(stack: Stack) -> Iterator[None]:
-    """Gives this process the stack's database, broker and signing key."""
+    """Gives this process the stack's database, broker and secrets."""
     with mock.patch.dict(os.environ, stack.environment, clear=True):
         theirs = reload(import_module("finalcard.settings"))
     ours = connections[DEFAULT_DB_ALIAS]
     with mock.patch.dict(connections.settings, connections.configure_settings(theirs.DATABASES)):
         connections[DEFAULT_DB_ALIAS] = connections.create_connection(DEFAULT_DB_ALIAS)
         try:
-            with override_settings(**{name: getattr(theirs, name) for name in _FROM_THE_STACK}):
+            # `override_settings` cannot go back to having no secret key.
+            with mock.patch.dict(vars(settings), {n: getattr(theirs, n) for n in _FROM_THE_STACK}):
                 yield
         finally:
             connections[DEFAULT_DB_ALIAS].close()

@@ -46,7 +46,7 @@ async def read_request(scope: Scope, receive: Receive) -> Environ:
     body: IO[bytes] = BytesIO() if limit == limits.BODY_BYTES else TemporaryFile()  # noqa: SIM115
     if size > limit:
         await _drain(receive)
-    elif size or "HTTP_TRANSFER_ENCODING" in environ or scope["http_version"] == "2":
+    elif size or "HTTP_TRANSFER_ENCODING" in environ:
         size = await _read_body(receive, body, limit)
     # A body over the limit is not kept. Its size is, and Django answers that with a 413.
     environ["CONTENT_LENGTH"], environ["wsgi.input"] = str(size), body

@@ -55,19 +55,17 @@ class Gateway:
             self._threads, bridge.call, self._application, environ
         )
         metrics.observe(metrics.REQUEST, str(response.status), time.monotonic() - began)
-        return response, environ.pop(HOLD, None) if scope["method"] == "GET" else None
+        scope.clear()  # the server keeps it for as long as the request is open
+        return response, environ.pop(HOLD, None) if environ["REQUEST_METHOD"] == "GET" else None
 
     async def _stream(self, hold: Hold, response: Response, receive: Receive, send: Send) -> None:
-        feed, chunk = hold.feed, response.body
-        response.body = b""
+        feed = hold.feed
         await _send_head(send, response)
+        await _send_part(send, response.body)
+        response.body, response.headers = b"", []  # thousands of these may wait for hours
         async with self._holding(hold, receive) as woken:
-            while True:
-                if chunk:
-                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
-                if feed.ended:
-                    break
-                chunk = await self._next(feed, woken, KEEP_ALIVE_SECONDS) or KEEP_ALIVE
+            while not feed.ended:
+                await _send_part(send, await self._next(feed, woken, KEEP_ALIVE_SECONDS))
         await send({"type": "http.response.body"})
 
     async def _long_poll(
@@ -121,6 +119,10 @@ async def _send_head(send: Send, response: Response) -> None:
     await send(
         {"type": "http.response.start", "status": response.status, "headers": response.headers}
     )
+
+
+async def _send_part(send: Send, part: bytes) -> None:
+    await send({"type": "http.response.body", "body": part or KEEP_ALIVE, "more_body": True})
 
 
 async def _send_whole(send: Send, response: Response) -> None:

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from granian import Granian
-from granian.constants import Interfaces, Loops
+from granian.constants import HTTPModes, Interfaces, Loops
 from granian.log import LogLevels
 
 from finalcard.stack.environment import service_environment
@@ -50,6 +50,7 @@ def run(options: Namespace) -> None:
             interface=Interfaces.ASGINL,
             loop=Loops.uvloop,
             workers=options.processes,
+            http=HTTPModes.http1,  # Allowing HTTP/2 too costs 12 kB a stream; a proxy adds it.
             websockets=False,
             backlog=4096,
             backpressure=CONNECTIONS_PER_PROCESS,
