@@ -1,11 +1,12 @@
 """Looking back over a match: frames, changes, rounds and its verdict; and the same for a file."""
 
 import hashlib
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
 import orjson
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema, extend_schema_field
@@ -180,6 +181,12 @@ class ReplayFile(UploadEndpoint):
                 raise problems.invalid("seat", f"This match has seats 0 to {seats - 1}.")
             steps = timeline.as_changes(timeline.verified_frames(verdict, viewer))
             return answer({"verdict": verdict.as_data(), "steps": steps})
+
+    def _post_once(
+        self, post: Callable[..., HttpResponse], key: str, request: HttpRequest, **kwargs: Any
+    ) -> HttpResponse:
+        """A repeat gets the same answer anyway, and keeping the first would store the match."""
+        return post(request, **kwargs)
 
 
 urlpatterns = routes(

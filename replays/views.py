@@ -10,13 +10,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from finalcard.common import limits
 from finalcard.common.pages import strict_page
 
 
 @strict_page
 @require_safe
 def page(request: HttpRequest, script: str, id: UUID | None = None) -> HttpResponse:
-    return render(request, "replays/page.html", {"script": f"replays/{script}.js", "icon": _icon()})
+    context = {"script": f"replays/{script}.js", "icon": _icon(), "most_bytes": limits.EXPORT_BYTES}
+    return render(request, "replays/page.html", context)
 
 
 @cache

@@ -6,6 +6,7 @@ import pytest
 
 from api import replays
 from finalcard.matches.models import Match
+from finalcard.players.models import Answer
 from replays import verify
 from tests.records.tables import finish
 from tests.support.client import ok, problem
@@ -91,7 +92,7 @@ def test_a_verdict_is_kept_until_the_log_changes(api, ended, monkeypatch):
     assert_shape("Verdict", unreadable)
 
 
-def test_a_file_replays_like_its_match_and_is_not_stored(api, ended):
+def test_a_file_replays_like_its_match_and_is_not_stored(api, ada, ended):
     path = f"/matches/{ended['id']}"
     indented = json.dumps(api.read(f"{path}/export"), indent=2).replace("\n", "\r\n")
     for seat, encoding in (("all", "utf-8-sig"), ("1", "utf-16"), ("none", "utf-8")):
@@ -104,7 +105,8 @@ def test_a_file_replays_like_its_match_and_is_not_stored(api, ended):
         assert replayed["verdict"]["valid"]
         assert list(frames_of(replayed["steps"])) == stored
     assert_shape("ReplayedFile", replayed)
-    assert Match.objects.count() == 1
+    ok(ada.post("/replays", content=indented, headers={"Idempotency-Key": "once"}))
+    assert (Match.objects.count(), Answer.objects.count()) == (1, 0)
 
 
 @pytest.mark.parametrize("bad", [1, 2, 7])

@@ -24,7 +24,9 @@ class Watcher:
         self.dialog = page.get_by_role("dialog")
         self.viewpoint = page.get_by_role("combobox", name="Viewpoint")
         if player:
-            page.add_init_script(f"localStorage.setItem('finalcard.token', '{player.token}')")
+            page.add_init_script(
+                f"if (location.host) localStorage['finalcard.token'] = '{player.token}'"
+            )
 
     def open(self, path):
         self.page.goto(f"{self.url}/replays/{path}")
@@ -112,10 +114,12 @@ def test_a_match_is_stepped_through_from_any_viewpoint(live, new_page, size, axe
     assert requests == []
 
     watcher.slider.fill("2")
+    page.evaluate("scrollTo(0, 0)")
     watcher.viewpoint.select_option(label="Spectator")
     watcher.sees_hands(0)
     watcher.viewpoint.select_option(label=f"As {RIVALS_NAME}")
     watcher.sees_hands(1)
+    expect(page.locator(".stage .hand-card").last).to_be_in_viewport(ratio=1)
     expect(page).to_have_url(f"{live.url}/replays/{match}?at=2&seat=1")
     page.reload()
     watcher.button("Raw event").click()
@@ -146,12 +150,13 @@ def test_an_export_opens_again_and_an_altered_one_stops_where_it_fails(
     picker.set_input_files(file)
     expect(watcher.button("Verified")).to_be_visible()
     expect(watcher.slider).to_have_attribute("max", str(len(events)))
-    watcher.viewpoint.select_option(label="As Seat 2")
-    watcher.sees_hands(1)
-
     export = json.loads(file.read_text())
     export["events"][39]["data"]["v"] = 2
     file.write_text(json.dumps(export))
+    watcher.viewpoint.select_option(label="As Seat 2")  # of the file as it was when opened
+    watcher.sees_hands(1)
+    expect(watcher.slider).to_have_attribute("max", str(len(events)))
+
     page.get_by_role("link", name="Open another file").click()
     picker.set_input_files(file)
     watcher.button("Check failed").click()

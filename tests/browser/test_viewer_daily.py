@@ -123,3 +123,7 @@ def test_a_past_day_is_reviewed_and_played_on_from_its_costliest_move(
     branch = sitter.api(f"matches/{sitter.match_id}")
     assert branch["parent"] == {"match": str(past.own), "at": past.blunder_at}
     assert (branch["practice"], branch["last_round"]["winner"]) == (True, 0)
+
+    watcher.open(branch["id"]).page.get_by_role("tab", name="Match").click()
+    page.get_by_role("link", name="Compare with its parent").click()
+    expect(page.locator(".choice")).to_contain_text(["won round", "Ada drew"])

@@ -14,11 +14,20 @@ const picker = el("input", { type: "file", accept: ".json,application/json", onc
 const dropZone = el("label.drop-zone", null, picker, el("span.btn.btn-gold", null, "Choose a file"), el("span.muted.small", null, "or drop it here"));
 const choosing = new AbortController();
 
+const unusable = (detail) => new Problem(400, { detail });
+
+/** Once, since the file may have changed or gone by the time another viewpoint is asked for. */
+async function read(file) {
+  const most = Number(document.body.dataset.mostBytes);
+  if (file.size > most) throw unusable(`An export is ${most / 2 ** 20} MiB at most.`);
+  return file.arrayBuffer().catch(() => Promise.reject(unusable("It is a folder, or cannot be read.")));
+}
+
 /** Sends the file's own bytes, so that the service reads any encoding and sees any fault in them. */
-async function upload(file, viewpoint) {
+async function upload(bytes, viewpoint) {
   let response;
   try {
-    response = await fetch(`${API}/replays?seat=${viewpoint}`, { method: "POST", body: file });
+    response = await fetch(`${API}/replays?seat=${viewpoint}`, { method: "POST", body: bytes });
   } catch {
     throw new Problem(0);
   }
@@ -32,13 +41,14 @@ async function open(file) {
   error.textContent = "";
   progress.hidden = false;
   try {
-    const { verdict, steps } = await upload(file, "all");
-    if (!steps.length) throw new Problem(400, { detail: `Its very first event fails the check. ${verdict.failure.reason}` });
+    const bytes = await read(file);
+    const { verdict, steps } = await upload(bytes, "all");
+    if (!steps.length) throw unusable(`Its very first event fails the check. ${verdict.failure.reason}`);
     const reel = new Reel().add(steps);
     const source = {
       isStored: false,
       name: file.name,
-      load: async (viewpoint) => new Reel().add((await upload(file, viewpoint)).steps),
+      load: async (viewpoint) => new Reel().add((await upload(bytes, viewpoint)).steps),
       verdict: async () => verdict,
     };
     choosing.abort();

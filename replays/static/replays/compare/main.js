@@ -25,11 +25,11 @@ function summary({ match, reel, seat, side, name, label }) {
     "section.panel.attempt",
     { "data-side": side, "aria-label": `Attempt ${label}` },
     el(".attempt-name", null, avatar(match.seats[seat], seat), el("h2", null, name), el("span.side-label", null, label)),
-    el("p.attempt-score", null, el("strong", null, match.seats[seat].score), ` points in ${plural(reel.deals.length, "round")}`),
+    el("p.attempt-score", null, el("strong", null, match.seats[seat].score), " points"),
     el(
       ".row.chips",
       null,
-      el(outcome === "Won" ? "span.chip.chip-gold" : "span.chip", null, outcome),
+      el(outcome === "Won" ? "span.chip.chip-gold" : "span.chip", null, `${outcome} · ${plural(reel.deals.length, "round")}`),
       match.voided && el("span.chip.chip-bad", null, "Voided"),
       match.practice && el("span.chip", null, "Practice"),
       match.my_seats.length > 0 && el("span.chip", null, "Yours"),
@@ -79,14 +79,14 @@ function roundTable(attempts, rounds, open) {
 
   function parts({ sides, partsAt }) {
     if (sides.includes(null)) return "–";
-    if (sides[0].first !== sides[1].first) return "Other first player";
+    if (sides[0].first !== sides[1].first) return "Who starts";
     return partsAt === null ? "Never" : `Move ${partsAt + 1}`;
   }
 
   const row = (round) =>
     el(
       "tr",
-      { "data-round": round.number },
+      null,
       el("th", { scope: "row" }, el("button.btn.btn-small", { type: "button", "aria-label": `Round ${round.number}`, onclick: () => open(round) }, round.number)),
       attempts.map((attempt) => outcome(attempt, round)),
       el("td.muted", null, parts(round)),
@@ -105,7 +105,7 @@ function showComparison(attempts) {
 
   function open(round, count = (round.partsAt ?? -1) + 1) {
     view.open(round, count);
-    view.root.scrollIntoView();
+    view.root.scrollIntoView({ block: "nearest" });
     view.root.focus({ preventScroll: true });
   }
 
@@ -118,8 +118,8 @@ function showComparison(attempts) {
       null,
       el("header.page-head", null, back, titles),
       el(".two", null, attempts.map(summary)),
-      el(".columns", null, firstDifference(attempts, parted, open), roundTable(attempts, rounds, open)),
-      view.root,
+      firstDifference(attempts, parted, open),
+      el(".compare-rounds", null, roundTable(attempts, rounds, open), view.root),
     ),
   );
   view.open(parted ?? rounds[0], parted ? parted.partsAt + 1 : 0);

@@ -5,9 +5,15 @@ import { tell } from "../../table/render/sentences.js";
 import { openDialog } from "../../table/ui/dialogs.js";
 import { counted, glyphButton } from "../parts.js";
 
+const LONG_CAPTION = 70;
+
 export const sentenceAt = (reel, seq) => tell(reel.event(seq), reel.view(seq).seats);
 
 const timeOf = ({ at }) => `${at.slice(0, 10)} at ${at.slice(11, -1)} UTC`;
+
+/** Indented, but with each hand or list of numbers on one line. */
+const asJson = (event) =>
+  JSON.stringify(event, null, 2).replace(/\[\s+([^[\]{}]*?)\s+\]/g, (_, items) => `[${items.replace(/\n\s*/g, " ")}]`);
 
 export function showRawEvent({ reel, seq }) {
   const event = reel.event(seq);
@@ -16,7 +22,7 @@ export function showRawEvent({ reel, seq }) {
     [
       el("p", null, sentenceAt(reel, seq)),
       el("p.muted.small", null, `Stored on ${timeOf(event)}. It is shown as this viewpoint may know it.`),
-      el("pre.raw", { tabindex: 0, role: "group", "aria-label": "The event as JSON" }, JSON.stringify(event, null, 2)),
+      el("pre.raw", { tabindex: 0, role: "group", "aria-label": "The event as JSON" }, asJson(event)),
       el("p.small.muted", null, "Hash ", el("code.hex", null, reel.view(seq).hash)),
     ],
     { kind: "wide" },
@@ -30,10 +36,12 @@ export function createCaption(replay) {
     const [first] = reel.commandAt(seq);
     const told = (event) => el(event.type === "turn_started" ? "span.muted" : "span", null, `${sentenceAt(reel, event.seq)} `);
     fill(words, reel.events(first, seq).map(told));
+    words.classList.toggle("is-long", words.textContent.length > LONG_CAPTION);
   });
   // Autoplay would otherwise bury a screen reader's user in speech.
   replay.watch("playback", () => (words.ariaLive = replay.isPlaying && replay.speed > 1 ? "off" : "polite"));
-  // A long move overflows, and its newest sentence is the one to keep in sight.
-  replay.on("cursor", () => requestAnimationFrame(() => (words.scrollTop = words.scrollHeight)));
+  // A long move overflows. Part-way through it the newest sentence matters most, and after it the first.
+  const scroll = () => (words.scrollTop = replay.reel.event(replay.seq).type === "turn_started" ? 0 : words.scrollHeight);
+  replay.on("cursor", () => requestAnimationFrame(scroll));
   return el(".caption", null, words, glyphButton("code", "Raw event", () => showRawEvent(replay)));
 }

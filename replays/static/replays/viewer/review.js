@@ -65,12 +65,13 @@ export function createReview(replay, seatInLink) {
   }
 
   function costlyRow(decision) {
-    const { at, round, played, loss } = decision;
+    const { at, round, played, loss, win_chance: chance } = decision;
     const open = () => {
       visit(at);
       current.scrollIntoView({ block: "nearest" });
     };
-    const words = el("span.grow", null, el("strong", null, moveName(played, seats)), el("small", null, `Round ${round} · ${inPoints(loss)}% less chance`));
+    const cost = `Round ${round} · ${percent(chance)}, best ${percent(chance + loss)}`;
+    const words = el("span.grow", null, el("strong", null, moveName(played, seats)), el("small", null, cost));
     return el("li", null, el("button.costly", { type: "button", "data-at": at, onclick: open }, moveToken(played), words, markChip(decision)));
   }
 

@@ -46,9 +46,18 @@ function createTabs(panels) {
   return { root, choose };
 }
 
+/** Many seats or long hands make the table taller. It shrinks to fit, so that the page keeps still. */
+function createStage() {
+  const surface = el(".stage-surface");
+  const root = el("section.stage", { "aria-label": "The table" }, surface);
+  const fit = new ResizeObserver(() => surface.style.setProperty("--fit", Math.min(1, root.clientHeight / surface.offsetHeight)));
+  fit.observe(root);
+  fit.observe(surface);
+  return { stage: root, table: createTable(surface) };
+}
+
 export function showViewer(replay, { reviewSeat = null } = {}) {
-  const stage = el("section.stage", { "aria-label": "The table", tabindex: 0 });
-  const table = createTable(stage);
+  const { stage, table } = createStage();
   const review = createReview(replay, reviewSeat);
   const side = createTabs({
     Events: createLog(replay),
