@@ -7,8 +7,11 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from replays.desk.models import Dispute, Ruling
+from replays.desk.clearance import Staff
+from replays.desk.models import Dispute
+from replays.desk.rulings import rule
 from tests.conftest import database_of
+from tests.desk.cases import staff_member
 from tests.support.client import BOT, HUMAN, Api, ok
 from tests.support.matches import QUICK_DECK
 from tests.support.replays import eventful_match, every_event
@@ -210,11 +213,10 @@ def test_a_player_raises_a_dispute_and_reads_the_ruling(live_db, new_page, size,
     axe(watcher.page)
 
     dispute = Dispute.objects.get(match_id=match, seq=caught, seat=0, reason=reason)
-    Ruling.objects.create(
-        dispute=dispute, staff_id=1, staff_name="x", outcome="dismissed", reason="It came late."
-    )
+    rule(dispute.id, Staff(staff_member(f"viewer-{size}")), "dismissed", "It came late.")
     watcher.page.get_by_role("tab", name="Match").click()
     expect(row).to_contain_text(re.compile("An admin dismissed it, .* It came late."))
+    expect(row.locator(".chip")).to_have_text("dismissed")
     watcher.page.keyboard.press("Home")
     row.get_by_role("button", name=f"Event {caught}").click()
     watcher.is_at(caught)
