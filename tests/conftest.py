@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import environ
 import pytest
-from django.core import signals
-from django.db import close_old_connections, connection
+from django.db import connection
+from django.db.backends.postgresql.base import DatabaseWrapper
 from django.db.backends.postgresql.operations import DatabaseOperations
 from django.test import override_settings
 
@@ -34,12 +34,11 @@ def servers():
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(servers):
     point_at(servers.database_url)
-    # A request must not close the connection that holds the test's transaction.
-    signals.request_started.disconnect(close_old_connections)
-    signals.request_finished.disconnect(close_old_connections)
-
     flush = DatabaseOperations.execute_sql_flush
-    with pytest.MonkeyPatch.context() as patch:  # emptying the tables needs the triggers off
+    with pytest.MonkeyPatch.context() as patch:
+        # A request must not close the connection that holds the test's transaction.
+        patch.setattr(DatabaseWrapper, "close_if_unusable_or_obsolete", lambda self: None)
+        # Emptying the tables needs the triggers off.
         patch.setattr(
             DatabaseOperations,
             "execute_sql_flush",

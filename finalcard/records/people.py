@@ -1,6 +1,6 @@
 """The two changes to a person that reach their records: signing up, and erasure."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from django.db import transaction
@@ -25,7 +25,7 @@ def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple
     return player, token
 
 
-def erase(player_id: UUID, elsewhere: Iterable[Callable[[UUID], object]] = ()) -> None:
+def erase(player_id: UUID, elsewhere: Sequence[Callable[[UUID], object]] = ()) -> None:
     """Removes the person, all at once or not at all. `elsewhere` forget them in other apps."""
     with transaction.atomic():
         accounts.require_erasable(profiles.load(player_id))
@@ -35,6 +35,8 @@ def erase(player_id: UUID, elsewhere: Iterable[Callable[[UUID], object]] = ()) -
         player = Player.objects.select_for_update().filter(id=player_id).first()
         if player is None:
             return
+        for forget in elsewhere:  # again, for whatever they did while we waited for the lock
+            forget(player_id)
         standings.withdraw(player.standings.all())
         running = forgetting.forget(player_id)
         accounts.delete(player)

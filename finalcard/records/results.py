@@ -27,7 +27,8 @@ def outcome(match: StoredMatch, seat: int) -> str | None:
 
 
 def of_match(match: StoredMatch, players: Iterable[UUID], may_rank: bool) -> list[Result]:
-    events = log.entries(match.id, types=challenges.JUDGED_EVENTS)
+    # A match may have been voided because its log is damaged.
+    events = [] if match.voided else log.entries(match.id, types=challenges.JUDGED_EVENTS)
     return [_result(match, player, events, may_rank) for player in players]
 
 

@@ -1,5 +1,7 @@
 """Rulings are appended, reach the players, and correct the records."""
 
+from uuid import UUID
+
 import pytest
 from django.db import IntegrityError, transaction
 
@@ -9,7 +11,7 @@ from replays.desk.models import Look, Ruling
 from tests.desk import cases
 from tests.desk.cases import dispute_page, raise_dispute
 from tests.support.client import BOT, HUMAN, ok
-from tests.support.matches import play_to_the_end, work
+from tests.support.matches import play_to_the_end, tampering, work
 
 
 def follow(player, dispute):
@@ -90,3 +92,15 @@ def test_a_void_corrects_the_record_and_the_leaderboard(ada, desk):
     assert [me["record"][name] for name in ("wins", "draws", "losses")] == [0, 1, 0]
     assert me["xp"] == 0
     assert ada.read("/leaderboard")["results"] == []
+
+
+def test_a_match_whose_log_is_damaged_can_still_be_voided(ada):
+    match = ada.start(seats=[HUMAN, BOT], options={"target_score": 0})
+    play_to_the_end(match, ada)
+    with tampering() as cursor:
+        cursor.execute("UPDATE matches_event SET body = '?' || body")
+
+    playing.void(UUID(match["id"]))
+    work(match)
+
+    assert ada.read("/me")["record"]["draws"] == 1

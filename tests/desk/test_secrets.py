@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import User
+from django.test import Client
 
 from finalcard.common import clock, limits
 from finalcard.engine.cards import spoken
@@ -14,7 +15,7 @@ from finalcard.players.models import Player
 from replays.desk.models import Look, Ruling
 from tests.desk import cases
 from tests.desk.cases import dispute_page, match_page, raise_dispute
-from tests.desk.conftest import Desk, Visitor
+from tests.desk.conftest import Desk
 from tests.support.client import ok
 
 LISTS = ["/admin/desk/dispute/", "/admin/desk/auditedmatch/", "/admin/desk/look/"]
@@ -36,7 +37,7 @@ def test_the_desk_needs_its_permission(ada, desk):
         desk.read(path)
         other_staff.read(path, 403)
         other_staff.read(path, 403, look=1)
-        assert Visitor().get(path).url.startswith("/admin/login/")
+        assert Client().get(path).url.startswith("/admin/login/")
     assert all(path in desk.read("/admin/") for path in LISTS)
     assert "/admin/desk/" not in other_staff.read("/admin/")
 
@@ -130,7 +131,7 @@ def test_signing_in_is_throttled(db, settings, right_at_last):
     name = cases.staff_member(f"guessed{right_at_last}", "right").username
 
     def sign_in(password):
-        return Visitor().post("/admin/login/", {"username": name, "password": password})
+        return Client().post("/admin/login/", {"username": name, "password": password})
 
     for _ in range(limits.WRONG_PASSWORDS.most - right_at_last):
         assert b"correct username and password" in sign_in("wrong").content
