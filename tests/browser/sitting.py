@@ -19,6 +19,14 @@ _NEXT_CLICK = """() => [
     "button.hand-card.fits", ".control-row:not([hidden]) .control[aria-disabled=false]",
 ].find((selector) => document.querySelector(selector))"""
 
+# Playwright's own waits look again only every 100 ms or more, which adds up over a round.
+_UNTIL_IDLE = """async () => {
+    for (const began = Date.now(); Date.now() - began < 30000; ) {
+        if (!document.querySelector("[aria-busy=true]")) return true;
+        await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+}"""
+
 
 class Sitter:
     def __init__(self, page, url):
@@ -97,7 +105,7 @@ class Sitter:
             self.await_answer()
 
     def await_answer(self):
-        expect(self.page.locator('[aria-busy="true"]')).to_have_count(0)
+        assert self.page.evaluate(_UNTIL_IDLE), "The page is still waiting for an answer."
 
     def choose(self, group, choice):
         choices = self.page.get_by_role("group", name=group)

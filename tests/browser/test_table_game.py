@@ -30,7 +30,8 @@ def sit(new_page, live):
 
 
 def test_one_tap_deals_and_a_round_against_bots_is_played_by_clicking(sit, size, axe):
-    ada = sit(size).rig(seed=SHORT_ROUND).open()
+    motion = {"phone": "no-preference", "desktop": "reduce"}[size]
+    ada = sit(size, reduced_motion=motion).rig(seed=SHORT_ROUND).open()
     page = ada.page
     ada.press("Play now")
     expect(page.locator(".seats .seat-name")).to_have_text(["Nova", "Rex", "Ivy"])

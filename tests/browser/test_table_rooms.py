@@ -30,7 +30,7 @@ def test_a_phone_and_a_desktop_go_from_invitation_to_rematch(new_page, live, axe
     expect(ada.page.locator(".rows strong")).to_have_text(["Ada", MARKUP, "2 open seats"])
 
     ada.choose("Play to", "One round")
-    for rule in ("Stacking", "7-0", "Teams"):
+    for rule in ("Stacking", "Force play", "Teams"):
         ada.page.get_by_role("switch", name=rule).check()
         expect(sam.page.get_by_role("switch", name=rule)).to_be_checked()
     expect(sam.page.get_by_role("switch", name="Stacking")).to_be_disabled()
@@ -47,7 +47,7 @@ def test_a_phone_and_a_desktop_go_from_invitation_to_rematch(new_page, live, axe
         expect(sitter.page.locator(".seats .mini-hand")).to_have_count(1)  # the teammate's
     first = ada.match_id
     options = ada.api(f"matches/{first}")["options"]
-    assert options["stacking"] and options["seven_zero"] and options["target_score"] == 0
+    assert options["stacking"] and options["force_play"] and options["target_score"] == 0
 
     # Two moves are too few to end a round.
     assert not play_to_summary(ada, sam, most_moves=2)

@@ -1,10 +1,12 @@
-"""The screens around the game: accounts, the record, remembered choices, help and the policy."""
+"""The screens around the game: accounts, records, the Daily Match, choices, help and settings."""
 
 import secrets
+from datetime import date, timedelta
 
 from playwright.sync_api import expect
 
 from tests.browser.sitting import HARMLESS, UNSTOPPABLE, Sitter
+from tests.support.client import BOT, HUMAN, Api, eventually, ok
 
 PASSWORD, NEW_PASSWORD = "violet skips twice", "ocean draws four"
 
@@ -91,3 +93,48 @@ def test_help_follows_the_rule_set_and_settings_outlast_a_reload(new_page, live,
     policy = response.headers["content-security-policy"]
     assert policy.startswith("default-src 'self';")
     assert "unsafe" not in policy
+
+
+def test_a_finished_match_shows_in_the_record_and_on_the_leaderboard(new_page, live, live_api, axe):
+    account = {"username": f"sam{secrets.token_hex(4)}", "password": PASSWORD}
+    with Api(live.url, **ok(live_api.post("/accounts", json=account), 201)) as sam:
+        match = sam.start(ruleset="ono", seats=[HUMAN, BOT])
+        while (view := sam.view(match))["status"] == "playing":
+            if view["legal"]:
+                ok(sam.move(match, view))
+            else:
+                sam.events(match, after=view["version"], wait=30)
+        line = eventually(lambda: sam.read("/leaderboard", ruleset="ono")["me"])
+    page = new_page()
+    page.add_init_script(f"localStorage.setItem('finalcard.token', '{sam.token}')")
+    sitter = Sitter(page, live.url).open("record")
+    expect(page.locator(".totals dd").first).to_have_text("1")
+    entry = page.get_by_role("listitem").filter(has=page.get_by_role("link", name="Replay"))
+    expect(entry).to_contain_text("Won" if view["winners"] == [0] else "Lost")
+
+    sitter.open("leaderboard")
+    sitter.choose("Rank by", "Points")
+    expect(page.locator(".is-me .figure")).to_have_text(f"{line['points']}points")
+    axe(page)
+    sitter.choose("Rule set", "Scuffed")
+    expect(page.locator(".is-me")).to_have_count(0)
+
+
+def test_today_s_attempt_resumes_and_a_past_day_is_practice(new_page, live, axe):
+    ada = Sitter(new_page("phone"), live.url).open("daily")
+    page = ada.page
+    ada.press("Play today’s match")
+    expect(ada.hand.first).to_be_visible()
+    ranked = ada.api(f"matches/{ada.match_id}")
+    assert not ranked["practice"]
+    page.go_back()
+    expect(ada.button("Resume your attempt")).to_be_visible()
+    axe(page)
+
+    past = date.fromisoformat(ranked["daily"]).replace(day=1) - timedelta(days=1)
+    ada.press("Earlier month")
+    page.get_by_role("link", name=f"{past.day} {past:%B %Y}").click()
+    ada.press("Play as practice")
+    expect(ada.hand.first).to_be_visible()
+    practice = ada.api(f"matches/{ada.match_id}")
+    assert (practice["daily"], practice["practice"]) == (past.isoformat(), True)

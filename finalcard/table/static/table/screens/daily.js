@@ -44,6 +44,9 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
 
 /** `own` is the id of the player's own ended attempt at the day, if there is one. */
 function standings(day, own) {
+  const [base, compare] = own
+    ? [own, "Compare with mine"]
+    : [day.winner?.match, "Compare with first"];
   function row(line) {
     const isOwn = line.player.id === day.me?.player.id;
     const link = (href, words) =>
@@ -54,10 +57,9 @@ function standings(day, own) {
         ".entry-links",
         null,
         link(`/replays/${line.match}`, "Replay"),
-        own &&
-          own !== line.match &&
+        base !== line.match &&
           !day.sealed &&
-          link(`/replays/compare?a=${own}&b=${line.match}`, "Compare with mine"),
+          link(`/replays/compare?a=${base}&b=${line.match}`, compare),
       );
     const figure = el("span.figure", null, line.score, el("small", null, "points"));
     return rankedRow(

@@ -24,7 +24,7 @@ export function rankedRow({ rank, player }, me, about, ...rest) {
       null,
       el("strong", null, el("bdi", null, player.name)),
       tag(isMe && "You"),
-      tag(player.demo && "Demo bot"),
+      tag(player.demo && "Demo"),
       el("small", null, handle && [el("bdi", null, handle), " · "], about),
     ),
     rest,
