@@ -127,6 +127,7 @@ def add_conventions(result: Schema, **_generation: Any) -> Schema:
 
 
 def _complete(method: str, operation: Schema) -> None:
+    operation["summary"] = operation["operationId"].replace("_", " ").capitalize()
     responses = operation["responses"]
     for status, response in responses.items():
         response["description"] = response["description"] or HTTPStatus(int(status)).phrase
