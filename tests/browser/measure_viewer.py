@@ -5,7 +5,6 @@ uv run pytest -s tests/browser/measure_viewer.py
 
 import os
 import time
-from statistics import median, quantiles
 
 import pytest
 from django.db import transaction
@@ -14,23 +13,25 @@ from playwright.sync_api import expect
 from tests.browser.test_viewer import Watcher
 from tests.records.tables import play, table
 
-# Script and layout for each action. A frame is painted between actions, and is not counted.
-_TIMES = """async (action) => {
-    const slider = document.querySelector(".scrubber input"), times = [];
+ACTIONS = 100
+_ACT = """async ([action, times]) => {
+    const slider = document.querySelector(".scrubber input");
     const seek = (seq) => { slider.value = seq; slider.dispatchEvent(new Event("input")); };
     seek(Math.floor(slider.max / 2));
-    for (let count = 0; count < 200; count += 1) {
-        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-        const began = performance.now();
+    for (let count = 0; count < times; count += 1) {
         if (action === "jump") seek(1 + (count * 7919) % slider.max);
         else document.querySelector('[aria-label="Next move"]').click();
-        document.body.offsetHeight;
-        times.push(performance.now() - began);
+        await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     }
-    return times;
 }"""
 _FETCHED = """performance.getEntriesByType("resource")
     .filter(({ name }) => name.includes("/timeline")).map((entry) => entry.encodedBodySize)"""
+
+
+def main_thread_seconds(devtools):
+    """Script, style, layout and paint."""
+    metrics = devtools.send("Performance.getMetrics")["metrics"]
+    return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
 
 @pytest.mark.parametrize("target_score", [500, 3000])
@@ -45,6 +46,9 @@ def test_how_long_loading_and_stepping_take(live_db, live_api, new_page, target_
     expect(watcher.button("Verified")).to_be_visible()
     print(f"\n{events:,} events, at a load average of {os.getloadavg()[0]:.1f}")
     print(f"  ready in {loaded:.1f} s; {len(sizes)} requests, {sum(sizes) / 1000:.0f} kB")
+    devtools = watcher.page.context.new_cdp_session(watcher.page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
     for action in ("step", "jump"):
-        times = watcher.page.evaluate(_TIMES, action)
-        print(f"  {action}: median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
+        before = main_thread_seconds(devtools)
+        watcher.page.evaluate(_ACT, [action, ACTIONS])
+        print(f"  {action}: {(main_thread_seconds(devtools) - before) / ACTIONS * 1000:.1f} CPU ms")

@@ -50,7 +50,7 @@ function createTabs(panels) {
 function createStage() {
   const surface = el(".stage-surface");
   const root = el("section.stage", { "aria-label": "The table" }, surface);
-  const fit = new ResizeObserver(() => surface.style.setProperty("--fit", Math.min(1, root.clientHeight / surface.offsetHeight)));
+  const fit = new ResizeObserver(() => (surface.style.scale = Math.min(1, root.clientHeight / surface.offsetHeight)));
   fit.observe(root);
   fit.observe(surface);
   return { stage: root, table: createTable(surface) };
@@ -67,7 +67,12 @@ export function showViewer(replay, { reviewSeat = null } = {}) {
   const dock = el("section.dock", { "aria-label": "Playback" }, createCaption(replay), createScrubber(replay), createControls(replay));
   show(titleOf(replay), el(".viewer", null, createHeader(replay), stage, createChart(replay), side.root, dock));
   side.choose(reviewSeat === null ? "Events" : "Review");
-  replay.watch("cursor reel review", (events) => table.draw(replay.view, { near: replay.nearSeat, events: events ?? [] }));
+  // The table is the dearest thing to draw, so steps that come faster than frames share one drawing.
+  let frame = 0;
+  replay.watch("cursor reel review", (events) => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => table.draw(replay.view, { near: replay.nearSeat, events: events ?? [] }));
+  });
   replay.on("dispute", () => {
     side.choose("Match");
     side.root.scrollIntoView();
