@@ -133,7 +133,9 @@ def test_a_match_is_stepped_through_from_any_viewpoint(live, new_page, size, axe
     watcher.button("Verified").click()
     expect(watcher.dialog).to_contain_text(f"All {len(events):,} events follow one another")
     expect(watcher.dialog).to_contain_text("does not prove that the service chose the seed blindly")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    for width in (page.viewport_size["width"], 320):
+        page.set_viewport_size({"width": width, "height": 640})
+        page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_an_export_opens_again_and_an_altered_one_stops_where_it_fails(
