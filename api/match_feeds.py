@@ -30,12 +30,19 @@ class MatchFeed(Feed):
         self.match_id, self.caller, self.viewer, self.after = match_id, caller, viewer, after
         self.player = caller.id if caller else None
         self.shows_presence = False
+        self._recent: StoredMatch | None = None  # as of `after`
 
     def catch_up(self) -> tuple[StoredMatch, list[dict[str, Any]]]:
         require_still_signed_in(self.caller)
-        match = snapshots.load(self.match_id)
-        events = next_page(match, self.after, self.viewer)
+        if match := self._recent:  # folding a few events is cheaper than loading the snapshot too
+            entries = log.entries(match.id, self.after)
+            match.position = match.position.after(entries)
+            events = viewing.events(match, entries, self.viewer)
+        if not match or match.has_ended:  # its end may be a ruling, which only the tables know of
+            match = snapshots.load(self.match_id)
+            events = next_page(match, self.after, self.viewer)
         self.after += len(events)
+        self._recent = match if self.after == match.state.version else None
         self.has_more = self.after < match.state.version
         self.ended |= match.has_ended and not self.has_more
         self.notice(match)
@@ -46,6 +53,8 @@ class MatchFeed(Feed):
 
     @classmethod
     def sweep(cls, feeds: Sequence[Self]) -> list[Self]:
+        for feed in feeds:
+            feed._recent = None  # so that an idle stream stays small
         presence.note_all({(f.match_id, f.player) for f in feeds if f.shows_presence and f.player})
         versions = snapshots.versions({feed.match_id for feed in feeds})
         return [feed for feed in feeds if versions.get(feed.match_id, 0) > feed.after]

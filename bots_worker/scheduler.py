@@ -23,6 +23,8 @@ _QUEUES = {True: (PEOPLE_QUEUE, 16), False: (BOTS_QUEUE, 1)}
 # The backlog stays in Postgres, in order, so that leases do not run out in the queue.
 MOST_QUEUED = 16
 FULL_QUEUE_REST, FAILURE_REST = 0.02, 0.5
+# A task costs more to send than a move does to make, so what falls due this close goes together.
+GATHER_SECONDS = 0.015
 _CHORES = ((PULSE, PEOPLE_QUEUE, 1.0), (TIDY, REVIEW_QUEUE, 60.0))
 
 
@@ -37,7 +39,11 @@ class Scheduler:
             try:
                 db.drop_dead_connection()
                 self._send_chores()
-                self._wait(self.dispatch())
+                began = time.monotonic()
+                rest = self.dispatch()
+                if rest <= 0:
+                    time.sleep(max(0, began + GATHER_SECONDS - time.monotonic()))
+                self._wait(rest)
             except (redis.RedisError, CannotSend, OSError, *db.DATABASE_AWAY) as error:
                 logger.warning("Scheduling is held up", extra={"cause": type(error).__name__})
                 with suppress(redis.RedisError):

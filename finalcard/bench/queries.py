@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from http.client import HTTPConnection
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -88,7 +88,12 @@ def _filled(rig: Rig, matches: int) -> Filled:
     reader, token = create_guest()
     today, players = days.today(), matches // MATCHES_A_PLAYER
     match = attempts.start(create_guest()[0].id, today).match
-    values = {"reader": reader.id, "match": match.id, "today": today, "players": players}
+    values: dict[str, Any] = {
+        "reader": reader.id,
+        "match": match.id,
+        "today": today,
+        "players": players,
+    }
     with connection.cursor() as cursor:
         cursor.execute(_FILL, values | {"each": MATCHES_A_PLAYER, "days": DAYS})
         cursor.execute("VACUUM ANALYZE")

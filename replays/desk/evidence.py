@@ -122,10 +122,6 @@ class Evidence:
         viewers: dict[str, Viewer] = {"widest": self._viewer} | {str(s): s for s in seats}
         return {
             "events": self._told,
-            "midCommand": {
-                "before": self.seq > self.command[0].seq,
-                "after": self.seq < self.command[-1].seq,
-            },
             "viewers": {
                 name: {
                     "before": self._view(self.seq - 1, viewer),

@@ -5,7 +5,7 @@ import { el, fill } from "../table/render/dom.js";
 import { seatName, tell } from "../table/render/sentences.js";
 import { createTable } from "../table/render/table.js";
 
-const { events, midCommand, viewers } = JSON.parse(document.getElementById("drawing").textContent);
+const { events, viewers } = JSON.parse(document.getElementById("drawing").textContent);
 const { seats } = viewers.widest.after;
 
 function tellEvents() {
@@ -29,7 +29,6 @@ function showKnowledge() {
 function drawTables(viewer) {
   for (const moment of ["before", "after"]) {
     const [place, view] = [document.getElementById(moment), viewers[viewer][moment]];
-    place.classList.toggle("mid-command", midCommand[moment]);
     if (view) createTable(place).draw(view, { near: view.seat ?? viewers.widest.event.data.seat ?? 0 });
     else fill(place, el("p.muted", null, "The match had not begun."));
   }

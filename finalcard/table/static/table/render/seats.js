@@ -23,7 +23,8 @@ function flag(view, number) {
   if (view.status !== "playing") return null;
   if (view.uncalled === number) return el("span.seat-flag.is-red", null, "Not called");
   if (seat.away) return el("span.seat-flag", null, "Away");
-  return seat.cards === 1 && el("span.seat-flag.is-gold", null, "Final Card!");
+  // Not "Final Card!": a seat can come to one card by a swap, or be part-way through a catch.
+  return seat.cards === 1 && el("span.seat-flag.is-gold", null, "Last card");
 }
 
 function backs(count) {
