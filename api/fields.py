@@ -14,9 +14,9 @@ LARGEST_NUMBER = 2**31 - 1
 _QUOTED_LENGTH = 60
 
 
+# These two have comments, since a docstring would describe each subclass in the OpenAPI document.
+# A JSON object that has no fields but its own.
 class Body(serializers.Serializer[Any]):
-    """A JSON object that has no fields but its own."""
-
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
             known = ", ".join(self.fields) or "none"
@@ -27,8 +27,9 @@ class Body(serializers.Serializer[Any]):
         return super().to_internal_value(data)
 
 
+# A query string, or an answer. An answer's shape serves only the OpenAPI document.
 class Shape(serializers.Serializer[Any]):
-    """A query string, or an answer. An answer's shape serves only the OpenAPI document."""
+    pass
 
 
 class Integer(serializers.IntegerField):
