@@ -50,6 +50,7 @@ class Appraisal:
         self._counts: list[int] = [shown["cards"] for shown in view["seats"]]
         self._teammates = shape_of(tuple(sight.teammates_cards()))
         self._pool = cardsets.less(memory.unplayed, sight.hand + sight.teammates_cards())
+        self._pool_size = max(1, self._pool.bit_count())
         self._leader = min(sight.rivals, key=self._counts.__getitem__)
         self._lacking: dict[tuple[int, CardSet], int] = {}
 
@@ -131,6 +132,9 @@ class Appraisal:
             "wild": symbol == cards.WILD,
             "draw_four": symbol == cards.WILD_DRAW_FOUR,
             "spends_last_wild": card in cards.WILDS and not shape.wilds,
+            "wild_with_cards_left": min(len(kept), 8) if card in cards.WILDS else 0,
+            "holds_back_nearly_out": 0 if card else 12 // len(kept),
+            "holds_back_in_danger": 0 if card else 12 // danger,
             "face": POINTS[card] if card and symbol.isdigit() else 0,
             "points_shed_in_danger": POINTS[card] // danger if card and danger < 4 else 0,
             "changes_colour": colour != view["colour"],
@@ -146,6 +150,8 @@ class Appraisal:
             "keeps_one_coloured": len(kept) - shape.wilds == 1,
             "keeps_wild_for_each_colour": bool(kept)
             and shape.wilds >= shape.colours - (in_colour > 0),
+            "keeps_answers": (self._pool & shape.follows).bit_count() * 20 // self._pool_size,
+            "last_leaves_no_answer": self.lacks(last, shape.follows),
             "teammates_in_colour": self._teammates.by_colour[colour],
             "moves_again": again,
             "moves_again_with_a_fit": again and in_colour + linked > 0,
@@ -161,6 +167,9 @@ class Appraisal:
             "facing_goes_out": 100 - stuck if counts[facing] == 1 and not again else 0,
             "leader_stuck": leader_stuck // danger,
             "leader_lacks_colour": self.lacks(self._leader, COLOURED[colour]),
+            "rivals_lack_colour": sum(
+                [self.lacks(seat, COLOURED[colour]) // counts[seat] for seat in sight.rivals]
+            ),
             "last_lacks_colour": self.lacks(last, COLOURED[colour]),
             "last_threat": 12 // counts[last],
             "unseen_in_colour": (self._pool & COLOURED[colour]).bit_count(),

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from bots_worker.policies.cardsets import COLOURED, SAME_SYMBOL, CardSet
 from finalcard.engine.cards import (
     CARDS,
     COLOUR_OF,
@@ -29,17 +30,19 @@ class Shape(NamedTuple):
     by_colour: dict[str, int]
     by_symbol: dict[str, int]
     actions: Cards
+    follows: CardSet  # the cards on which it could play without a wild
 
 
 @lru_cache(maxsize=256)
 def shape_of(hand: Cards) -> Shape:
     by_colour = dict.fromkeys(COLOURS, 0)
     by_symbol: dict[str, int] = {}
-    wilds = points = 0
+    wilds = points = follows = 0
     for card in hand:
         points += POINTS[card]
         if colour := COLOUR_OF[card]:
             by_colour[colour] += 1
+            follows |= COLOURED[colour] | SAME_SYMBOL[card]
             by_symbol[SYMBOL_OF[card]] = by_symbol.get(SYMBOL_OF[card], 0) + 1
         else:
             wilds += 1
@@ -53,6 +56,7 @@ def shape_of(hand: Cards) -> Shape:
         by_colour,
         by_symbol,
         tuple([card for card in hand if card in ACTIONS]),
+        follows,
     )
 
 

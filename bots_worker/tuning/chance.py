@@ -18,8 +18,8 @@ from finalcard.engine.options import RULESETS
 from finalcard.engine.setup import LEVELS, Setup
 from finalcard.engine.state import DRAWN
 
-BATCHES, ROUNDS_A_BATCH = 250, 200
-UNITS, PARTS, RATE, TRUST = 24, 8, 0.004, 0.7
+BATCHES, ROUNDS_A_BATCH = 160, 120
+UNITS, PARTS, RATE, TRUST = 24, 8, 0.005, 0.7
 HALVES = ((0, 1), (2, 3), (0, 2), (1, 3))  # for each network, which rounds in every four
 LEVEL_SHARES = (2, 4, 2, 2)  # Smart also stands for people
 

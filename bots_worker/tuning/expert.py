@@ -10,22 +10,25 @@ from bots_worker.policies.network import Network
 from bots_worker.tuning.learner import Array, Learner, returns
 from bots_worker.tuning.rounds import Step, play_round
 
-BATCHES, ROUNDS_A_BATCH = 500, 400
+BATCHES, ROUNDS_A_BATCH = 220, 500
+DUELS_IN = 5  # two seats need one round for every five that more seats do
 UNITS, CRITIC_UNITS = 32, 48
 PASSES, PARTS = 2, 4  # over each batch, and in each pass
-RATE, CRITIC_RATE = 0.005, 0.003
+RATE, CRITIC_RATE = 0.0035, 0.003
 CLIP, TRUST, CURIOSITY = 0.25, 0.65, 0.002
 # Where tuning starts: roughly Smart, so that the first rounds are not spent drawing at random.
 FIRST_LEANINGS = {
-    "draws": -3.0,
-    "passes": -2.0,
+    "draws": -3.5,
+    "passes": -3.0,
     "pays": -3.0,
     "waits": -2.0,
     "challenges": -4.5,
     "bluff_chance": 0.03,
-    "wild": -3.5,
-    "draw_four": -3.5,
+    "wild": -4.0,
+    "draw_four": -4.0,
     "keeps_in_colour": 0.4,
+    "keeps_answers": 0.1,
+    "points_shed_in_danger": 0.04,
     "facing_stuck": 0.01,
     "runs_out_now": 5.0,
     "swap_sheds": 0.5,
@@ -52,9 +55,18 @@ class Batch:
 
 def tune(seed: int, batches: int, rounds: int) -> Iterator[tuple[list[dict[str, Any]], float]]:
     """After each batch: the weights so far, and what the batch's rounds were worth on average."""
+    duels = _tune_one(seed, batches, max(rounds // DUELS_IN, 8), duel=True)
+    larger = _tune_one(seed, batches, rounds, duel=False)
+    for (first, first_worth), (second, second_worth) in zip(duels, larger, strict=True):
+        yield [first, second], (first_worth + second_worth) / 2
 
+
+def _tune_one(
+    seed: int, batches: int, rounds: int, duel: bool
+) -> Iterator[tuple[dict[str, Any], float]]:
     def play(number: int, network: Network | None) -> list[tuple[list[Step], float]]:
-        return [play_round(seed_for("tune", seed, number, n), network) for n in range(rounds)]
+        seeds = (seed_for("tune", seed, duel, number, each) for each in range(rounds))
+        return [play_round(each, duel, network) for each in seeds]
 
     sample = Batch(play(-1, None))
     policy = Learner(sample.names, sample.moves, UNITS, seed)
@@ -65,7 +77,7 @@ def tune(seed: int, batches: int, rounds: int) -> Iterator[tuple[list[dict[str, 
         played = play(number, Network(policy.as_weights()))
         left = 1 - number / batches
         _learn(policy, critic, Batch(played), left)
-        yield [policy.as_weights()], float(np.mean([worth for _taken, worth in played]))
+        yield policy.as_weights(), float(np.mean([worth for _taken, worth in played]))
 
 
 def _learn(policy: Learner, critic: Learner, batch: Batch, left: float) -> None:

@@ -12,7 +12,7 @@ from bots_worker.policies.network import Features, Network
 from bots_worker.policies.sight import Sight
 from bots_worker.policies.turns import POLICIES
 from bots_worker.position import position
-from finalcard.engine.setup import BOTS_VERSION, Setup
+from finalcard.engine.setup import BOTS_VERSION, TEAM_SEAT_COUNTS, Setup
 from finalcard.engine.state import State
 
 HOUSE_RULES = ("stacking", "jump_in", "seven_zero", "force_play", "draw_to_play")
@@ -31,31 +31,34 @@ class Step:
     position: Features = field(default_factory=dict)
 
 
-def table_for(chance: Random) -> tuple[Setup, int]:
+def table_for(chance: Random, duel: bool) -> tuple[Setup, int]:
     """One round's table and Expert's seat: mostly the standard game, but every rule in turn."""
     kind = chance.random()
     rivals = ["master"]
     options: dict[str, object] = {}
-    if kind < 0.78:
-        ruleset, seats = "final_card", 2 if kind < 0.3 else 4
-    elif kind < 0.82:
-        ruleset, seats = "ono", chance.choice((2, 3, 4, 6))
-    elif kind < 0.88:
-        ruleset, seats = "scuffed", chance.choice((2, 3, 4, 4, 6))
+    if kind < 0.8:
+        ruleset, seats = "final_card", 4
+    elif kind < 0.83:
+        ruleset, seats = "ono", chance.choice((3, 4, 6))
+    elif kind < 0.89:
+        ruleset, seats = "scuffed", chance.choice((3, 4, 4, 6))
         options = dict.fromkeys(HOUSE_RULES, True)
-        options["teams"] = seats > 3 and chance.random() < 0.4
+        options["teams"] = chance.random() < 0.4
     else:
         ruleset, seats, options = arena.random_rules(chance)
         rivals = ["casual", "smart", "master"]
+    seats = 2 if duel else max(3, seats)
+    if seats not in TEAM_SEAT_COUNTS:
+        options["teams"] = False
     levels, seat = chance.choices(rivals, k=seats), chance.randrange(seats)
     levels[seat] = "expert"
     return Setup.of(ruleset, levels, options), seat
 
 
-def play_round(seed: bytes, network: Network | None) -> tuple[list[Step], float]:
+def play_round(seed: bytes, duel: bool, network: Network | None) -> tuple[list[Step], float]:
     """Expert explores, choosing each move as often as its score suggests (evenly, with none)."""
     chance = Random(seed)
-    setup, seat = table_for(chance)
+    setup, seat = table_for(chance, duel)
     taken: list[Step] = []
 
     def explore(sight: Sight) -> Choice | None:
