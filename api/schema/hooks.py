@@ -8,7 +8,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.serializers import ListField, Serializer
 
 from api.errors import PROBLEM_JSON
-from api.fields import Body, Shape
+from api.fields import Body
 from api.holding import EVENT_STREAM
 from api.schema import events
 from api.schema.events import Schema, ref
@@ -77,8 +77,6 @@ class AutoSchema(openapi.AutoSchema):
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Schema:
         schema = super()._map_basic_serializer(serializer, direction)
-        if schema.get("description") in (Body.__doc__, Shape.__doc__):  # meant for us, not clients
-            del schema["description"]
         if isinstance(serializer, Body) and direction == "request":
             schema["additionalProperties"] = False
         return schema
