@@ -16,6 +16,7 @@ from api.fields import Body, Shape
 from api.matches import view_of_new
 from api.paging import PageQuery, list_of, listed, page
 from api.rankings import Competitor, competitor, ranked_page
+from api.rationed import RationedEndpoint
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import attempts, days, standings
@@ -102,7 +103,7 @@ class Standings(Endpoint):
         return answer(_days([day], self.player_id)[0] | ranked)
 
 
-class Attempts(Endpoint):
+class Attempts(RationedEndpoint):
     open_methods = ("GET",)
 
     @extend_schema("list_attempts", [_DATE, PageQuery], responses=list_of(DailyAttempt))

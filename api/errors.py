@@ -4,6 +4,8 @@ import logging
 from http import HTTPStatus
 
 import orjson
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 from rest_framework.exceptions import MethodNotAllowed
@@ -22,6 +24,11 @@ def as_problem(error: Exception) -> Problem:
         return error
     if isinstance(error, ImpossibleSetup):
         return problems.invalid(error.field, str(error))
+    if isinstance(error, DisallowedHost):
+        return problems.invalid("Host", "It is not among this service's FINALCARD_ALLOWED_HOSTS.")
+    if isinstance(error, TooManyFieldsSent):
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+        return problems.invalid("query", f"It may have {most:,} parameters at most.")
     if isinstance(error, MethodNotAllowed):
         return Problem(405, "method_not_allowed", str(error.detail))
     if isinstance(error, db.DATABASE_AWAY):

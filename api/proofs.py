@@ -16,6 +16,7 @@ from api.endpoint import JSON, Endpoint, answer, routes
 from api.fields import Shape
 from api.matches import MatchEndpoint
 from api.paging import list_of, listed
+from api.rationed import RationedEndpoint
 from finalcard.common import limits, problems
 from finalcard.matches import access, signing
 from replays import export, verify
@@ -58,7 +59,7 @@ class Verdict(Shape):
     failure = Failure(allow_null=True)
 
 
-class UploadEndpoint(Endpoint):
+class UploadEndpoint(RationedEndpoint):
     open_methods = ("POST",)
 
     @contextmanager

@@ -1,5 +1,6 @@
 """Private rooms: the lobby, starting a match, chat and the room's stream."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -8,10 +9,11 @@ from rest_framework.request import Request
 
 from api import room_shapes, shapes
 from api.auth import ticket_url
-from api.endpoint import Endpoint, answer, routes
+from api.endpoint import answer, routes
 from api.fields import Body, Integer, Shape
 from api.holding import EVENT_STREAM, StreamEndpoint
 from api.paging import PageQuery, list_of, paged
+from api.rationed import RationedEndpoint
 from api.room_feeds import RoomFeed
 from finalcard.rooms import access, chat, hosting, membership, viewing
 from finalcard.rooms.access import Visitor
@@ -22,14 +24,15 @@ class RoomStreamQuery(Shape):
     after = Integer(default=0, help_text="The last `seq` that you have.")
 
 
-class RoomEndpoint(Endpoint):
+class RoomEndpoint(RationedEndpoint):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # It refuses an unknown host, which must happen before the room is changed.
+        self.site = request.build_absolute_uri("/")
+
     @property
     def visitor(self) -> Visitor:
         return Visitor(self.caller.id, self.caller.name, self.origin)
-
-    @property
-    def site(self) -> str:
-        return self.request.build_absolute_uri("/")
 
     def show(self, room: Room, status: int = 200) -> HttpResponse:
         return answer(viewing.view(room, self.site), status)

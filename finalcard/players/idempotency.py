@@ -25,6 +25,7 @@ _KEEP = """
     VALUES (%(player)s, %(key)s, %(fingerprint)s, %(status)s, %(body)s, %(now)s)
     ON CONFLICT DO NOTHING RETURNING true
 """
+_WAIT_FOR_KEY = "SELECT pg_advisory_xact_lock(hashtextextended(%(key)s, 0))"
 
 
 class Reply(NamedTuple):
@@ -56,6 +57,13 @@ def once(player: UUID, key: str, request: bytes, act: Callable[[], Reply]) -> Re
     sealed = bytes(first.sealed_body)
     body = _cipher().decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None)
     return Reply(first.status, body, repeated=True)
+
+
+def require_unused(player: UUID, key: str) -> None:
+    """Call it first in `once`'s `act`, so that a repeat, even a concurrent one, does not run."""
+    db.query(_WAIT_FOR_KEY, {"key": f"{player}:{key}"})
+    if Answer.objects.filter(player_id=player, key=key).exists():
+        raise _key_reused()  # `once` then answers a true repeat with the first answer
 
 
 def forget_old_answers() -> None:

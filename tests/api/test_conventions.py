@@ -64,6 +64,20 @@ def test_a_body_may_be_64_kib_and_no_more(api):
     problem(api.post("/guests", content=b"{}".ljust(65_537)), 413, "too_large")
 
 
+def test_an_unknown_host_is_a_400_that_changes_nothing(ada, duel):
+    for path in ("/rooms", f"/matches/{duel['id']}/tickets"):
+        response = ada.post(path, headers={"Host": "cards.example"})
+
+        assert "Host" in problem(response, 400, "invalid")["errors"]
+    assert ada.read("/rooms")["results"] == []
+
+
+def test_a_query_with_too_many_parameters_is_a_400(api):
+    response = api.get("/leaderboard", params={f"p{n}": 1 for n in range(1001)})
+
+    assert "1,000" in problem(response, 400, "invalid")["detail"]
+
+
 def test_cors_is_open_without_cookies(api):
     origin = {"Origin": "https://client.example"}
 
