@@ -11,9 +11,9 @@ from rest_framework.request import Request
 from api import shapes
 from api.endpoint import Endpoint, answer, no_content, routes
 from api.fields import Body, Integer, PersonName, Shape, Text
+from api.guarded import GuardedEndpoint
 from api.guests import SignedIn, signed_in
 from api.paging import PageQuery, list_of, paged
-from api.rationed import RationedEndpoint
 from finalcard.common import clock, limits
 from finalcard.engine.options import MAX_SEATS
 from finalcard.players import accounts, profiles
@@ -87,7 +87,7 @@ class Profile(Shape):
     preferences = Preferences()
 
 
-class Accounts(RationedEndpoint):
+class Accounts(GuardedEndpoint):
     open_methods = ("POST",)
 
     @extend_schema("sign_up", request=Credentials, responses={201: SignedIn})
@@ -98,7 +98,7 @@ class Accounts(RationedEndpoint):
         return signed_in(*people.sign_up(given["username"], given["password"], self.player_id))
 
 
-class Tokens(RationedEndpoint):
+class Tokens(GuardedEndpoint):
     open_methods = ("POST",)
 
     @extend_schema("list_tokens", [PageQuery], responses=list_of(HeldToken))
@@ -145,7 +145,7 @@ class OneToken(Endpoint):
         return no_content()
 
 
-class Password(RationedEndpoint):
+class Password(GuardedEndpoint):
     @extend_schema("change_password", request=PasswordChange, responses={204: None})
     def post(self, request: Request) -> HttpResponse:
         """Changes your password, and revokes your other tokens."""

@@ -13,10 +13,10 @@ from rest_framework.request import Request
 from api import shapes
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, Shape
+from api.guarded import GuardedEndpoint
 from api.matches import view_of_new
 from api.paging import PageQuery, list_of, listed, page
 from api.rankings import Competitor, competitor, ranked_page
-from api.rationed import RationedEndpoint
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import attempts, days, standings
@@ -103,7 +103,7 @@ class Standings(Endpoint):
         return answer(_days([day], self.player_id)[0] | ranked)
 
 
-class Attempts(RationedEndpoint):
+class Attempts(GuardedEndpoint):
     open_methods = ("GET",)
 
     @extend_schema("list_attempts", [_DATE, PageQuery], responses=list_of(DailyAttempt))

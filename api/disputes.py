@@ -10,8 +10,8 @@ from rest_framework.request import Request
 
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, Integer, Shape, Text
+from api.guarded import GuardedEndpoint
 from api.paging import PageQuery, list_of, paged
-from api.rationed import RationedEndpoint
 from replays.desk import disputes, models
 
 
@@ -45,7 +45,7 @@ class Dispute(Shape):
     rulings = Ruling(many=True, help_text="Oldest first.")
 
 
-class DisputeList(RationedEndpoint):
+class DisputeList(GuardedEndpoint):
     def newest_first(self, rows: QuerySet[models.Dispute]) -> HttpResponse:
         order = ("-created_at", "-id")
         return paged(self.request, rows, order, lambda row: disputes.shown(row, self.caller.id))

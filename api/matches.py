@@ -12,8 +12,8 @@ from rest_framework.request import Request
 from api import shapes
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, PersonName, Shape, Word
+from api.guarded import GuardedEndpoint
 from api.paging import list_of, listed
-from api.rationed import RationedEndpoint
 from finalcard.engine.cards import FRESH_DECK
 from finalcard.engine.options import DEFAULT_RULESET, RULESETS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
@@ -67,7 +67,7 @@ class Ruleset(Shape):
     options = shapes.Options()
 
 
-class MatchEndpoint(RationedEndpoint):
+class MatchEndpoint(GuardedEndpoint):
     """A route of one match. Spectators need no token to read."""
 
     open_methods: tuple[str, ...] = ("GET",)
@@ -103,7 +103,7 @@ class Rulesets(Endpoint):
         )
 
 
-class Matches(RationedEndpoint):
+class Matches(GuardedEndpoint):
     @extend_schema("create_match", request=NewMatch, responses={201: shapes.View})
     def post(self, request: Request) -> HttpResponse:
         """Starts a match. You hold every human seat, so several of them is Pass and Play."""

@@ -14,9 +14,9 @@ from rest_framework.request import Request
 
 from api.endpoint import JSON, Endpoint, answer, routes
 from api.fields import Shape
+from api.guarded import GuardedEndpoint
 from api.matches import MatchEndpoint
 from api.paging import list_of, listed
-from api.rationed import RationedEndpoint
 from finalcard.common import limits, problems
 from finalcard.matches import access, signing
 from replays import export, verify
@@ -59,7 +59,7 @@ class Verdict(Shape):
     failure = Failure(allow_null=True)
 
 
-class UploadEndpoint(RationedEndpoint):
+class UploadEndpoint(GuardedEndpoint):
     open_methods = ("POST",)
 
     @contextmanager

@@ -11,9 +11,9 @@ from api import room_shapes, shapes
 from api.auth import ticket_url
 from api.endpoint import answer, routes
 from api.fields import Body, Integer, Shape
+from api.guarded import GuardedEndpoint
 from api.holding import EVENT_STREAM, StreamEndpoint
 from api.paging import PageQuery, list_of, paged
-from api.rationed import RationedEndpoint
 from api.room_feeds import RoomFeed
 from finalcard.rooms import access, chat, hosting, membership, viewing
 from finalcard.rooms.access import Visitor
@@ -24,7 +24,7 @@ class RoomStreamQuery(Shape):
     after = Integer(default=0, help_text="The last `seq` that you have.")
 
 
-class RoomEndpoint(RationedEndpoint):
+class RoomEndpoint(GuardedEndpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         # It refuses an unknown host, which must happen before the room is changed.

@@ -5,8 +5,12 @@ from uuid import UUID
 
 from django.db import transaction
 
-from finalcard.common import problems
+from finalcard.common import db, problems
 from finalcard.players.models import Player
+
+# Not the player's row lock, which comes after a room's: these two come before every other lock.
+_SHARE = "SELECT pg_advisory_xact_lock_shared(hashtextextended(%(player)s, 0))"
+_EXCLUDE = "SELECT pg_advisory_xact_lock(hashtextextended(%(player)s, 0))"
 
 
 def load(player_id: UUID) -> Player:
@@ -25,6 +29,18 @@ def lock_all(player_ids: Iterable[UUID]) -> list[Player]:
     """
     players = Player.objects.filter(id__in=list(player_ids))
     return list(players.select_for_update(no_key=True).order_by("id"))
+
+
+def put_off_erasure(player_id: UUID) -> None:
+    """Keeps the player until this transaction ends. Raises 401 if they have already gone."""
+    db.query(_SHARE, {"player": str(player_id)})
+    load(player_id)
+
+
+def begin_erasure(player_id: UUID) -> Player:
+    """Waits for every transaction that has put it off, and makes later ones wait."""
+    db.query(_EXCLUDE, {"player": str(player_id)})
+    return load(player_id)
 
 
 @transaction.atomic

@@ -28,15 +28,11 @@ def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple
 def erase(player_id: UUID, elsewhere: Sequence[Callable[[UUID], object]] = ()) -> None:
     """Removes the person, all at once or not at all. `elsewhere` forget them in other apps."""
     with transaction.atomic():
-        accounts.require_erasable(profiles.load(player_id))
+        accounts.require_erasable(profiles.begin_erasure(player_id))
         for forget in elsewhere:  # first, since a room's lock comes before a player's
             forget(player_id)
         # The full lock also waits for any match that is seating them just now.
-        player = Player.objects.select_for_update().filter(id=player_id).first()
-        if player is None:
-            return
-        for forget in elsewhere:  # again, for whatever they did while we waited for the lock
-            forget(player_id)
+        player = Player.objects.select_for_update().get(id=player_id)
         standings.withdraw(player.standings.all())
         running = forgetting.forget(player_id)
         accounts.delete(player)

@@ -1,14 +1,18 @@
 """`DELETE /me` removes the person and leaves their matches whole."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.apps import apps
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.auth.models import User
+from django.db import connection
 
+from finalcard.common import db, limits
 from finalcard.daily import days
-from finalcard.records import settling
+from finalcard.records import people, settling
 from tests.records.tables import every_record, finish, id_of, sign_up, table
-from tests.support.client import BOT, HUMAN, ok, problem
+from tests.support.client import BOT, HUMAN, Api, eventually, ok, problem
 
 
 @pytest.fixture
@@ -83,6 +87,45 @@ def test_a_seat_that_they_had_already_left_is_no_obstacle(api, ada):
     erase(ada)
 
     assert [seat["away"] for seat in api.view(match)["seats"]] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [("/rooms", {}), ("/matches", {}), ("/matches/{id}/disputes", {"seq": 1, "reason": "Byron"})],
+)
+def test_a_request_under_way_is_finished_and_then_erased(transactional_db, monkeypatch, path, body):
+    byron = Api().guest("Byron")
+    path, erasures = path.format(**byron.start()), []
+
+    def erase_elsewhere():
+        try:
+            erase(Api(token=byron.token))
+        finally:
+            connection.close()
+
+    def erase_meanwhile(rate, _who):
+        if rate in (limits.NEW_ROOMS, limits.NEW_MATCHES, limits.DISPUTES):
+            erasures.append(erasure := thread.submit(erase_elsewhere))
+            eventually(
+                lambda: erasure.done() or db.query("SELECT 1 FROM pg_locks WHERE NOT granted")
+            )
+
+    monkeypatch.setattr(limits, "spend", erase_meanwhile)
+    with ThreadPoolExecutor(1) as thread:
+        ok(byron.post(path, json=body), 201)
+
+    assert [erasure.result() for erasure in erasures] == [None]
+    assert tables_that_mention("Byron", byron.player["id"]) == set()
+
+
+def test_a_request_that_an_erasure_overtakes_is_a_401(ada, monkeypatch):
+    def erase_meanwhile(rate, who):
+        if rate is limits.REQUESTS:
+            people.erase(who)
+
+    monkeypatch.setattr(limits, "spend", erase_meanwhile)
+
+    problem(ada.post("/rooms"), 401, "unauthenticated")
 
 
 def test_the_username_is_free_again(api, ada):
