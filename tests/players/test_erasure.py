@@ -10,6 +10,7 @@ from django.db import connection
 
 from finalcard.common import db, limits
 from finalcard.daily import days
+from finalcard.players import profiles
 from finalcard.records import people, settling
 from tests.records.tables import every_record, finish, id_of, sign_up, table
 from tests.support.client import BOT, HUMAN, Api, eventually, ok, problem
@@ -119,11 +120,13 @@ def test_a_request_under_way_is_finished_and_then_erased(transactional_db, monke
 
 
 def test_a_request_that_an_erasure_overtakes_is_a_401(ada, monkeypatch):
-    def erase_meanwhile(rate, who):
-        if rate is limits.REQUESTS:
-            people.erase(who)
+    put_off_erasure = profiles.put_off_erasure
 
-    monkeypatch.setattr(limits, "spend", erase_meanwhile)
+    def too_late(player):
+        people.erase(player)
+        put_off_erasure(player)
+
+    monkeypatch.setattr(profiles, "put_off_erasure", too_late)
 
     problem(ada.post("/rooms"), 401, "unauthenticated")
 
