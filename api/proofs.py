@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -22,7 +23,7 @@ from finalcard.matches import access, signing
 from replays import export, verify
 
 # Reading the longest export takes some hundreds of megabytes, so a process reads one at a time.
-_reading = threading.Lock()
+_reading = threading.RLock()
 READING_WAIT_SECONDS = 2
 
 
@@ -59,20 +60,31 @@ class Verdict(Shape):
     failure = Failure(allow_null=True)
 
 
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    if not _reading.acquire(timeout=READING_WAIT_SECONDS):
+        raise problems.unavailable("Another export is being read. Try again shortly.")
+    try:
+        yield
+    finally:
+        _reading.release()
+
+
 class UploadEndpoint(GuardedEndpoint):
     open_methods = ("POST",)
 
     @contextmanager
     def uploaded_export(self) -> Iterator[export.Export]:
         limits.spend(limits.UPLOADS, self.origin)
-        if not _reading.acquire(timeout=READING_WAIT_SECONDS):
-            raise problems.unavailable("Another export is being read. Try again shortly.")
-        try:
-            yield export.read(self.raw_body)
-        except export.Unreadable as error:
-            raise problems.invalid("body", str(error)) from None
-        finally:
-            _reading.release()
+        with _one_at_a_time():
+            try:
+                yield export.read(self.raw_body)
+            except export.Unreadable as error:
+                raise problems.invalid("body", str(error)) from None
+
+    def _post_once(self, *args: Any, **kwargs: Any) -> HttpResponse:
+        with _one_at_a_time():  # the body is read here first, to tell a repeat from a new request
+            return super()._post_once(*args, **kwargs)
 
 
 class Export(MatchEndpoint):

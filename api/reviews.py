@@ -70,9 +70,9 @@ class Reviews(MatchEndpoint):
 
         A worker makes the review, so the answer is 202 until it is ready.
         """
-        asked = self.query(ReviewQuery).get("seat")
         match, _viewer = self.look(id, None)
         access.require_open(match, "The review")
+        asked = self.query(ReviewQuery).get("seat")
         seat = access.viewer_for(match, self.player_id, asked)
         if not isinstance(seat, int):
             raise problems.invalid("seat", "Say which seat to review.")

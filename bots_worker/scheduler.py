@@ -72,10 +72,10 @@ class Scheduler:
     def _send_chores(self) -> None:
         for chore, due in self._chores_due.items():
             task, queue, every = chore
-            if due <= time.monotonic():
+            # One that finds no room stays due, and so takes the next place before any match does.
+            if due <= time.monotonic() and self._room_in(queue) > 0:
                 self._chores_due[chore] = time.monotonic() + every
-                if self._room_in(queue) > 0:
-                    self._send(task, queue)
+                self._send(task, queue)
 
     def _room_in(self, queue: str) -> int:
         return MOST_QUEUED - self._valkey.llen(queue)

@@ -35,4 +35,6 @@ _api = ApiHandler()
 
 def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
     handler = _api if environ["PATH_INFO"].startswith(_WITHOUT_COOKIES) else _pages
+    if handler is _api:  # its bodies are JSON, and Django would decode the query by this charset
+        environ.pop("CONTENT_TYPE", None)
     return handler(environ, start_response)

@@ -48,8 +48,9 @@ def django_db_modify_db_settings(servers):
 
 
 @pytest.fixture
-def api(db):
+def api(db, servers):
     """The API in this process, with no token. `api.guest()` gives a player. No worker runs."""
+    servers.valkey.flush()  # rate counts outlive a test's transaction
     return Api()
 
 

@@ -18,8 +18,8 @@ class Rate(NamedTuple):
     seconds: int
 
 
-REQUESTS = Rate("requests", 600, 10)  # for each player; without a token, for each address
-ADDRESS_REQUESTS = Rate("requests from one address", 6000, 10)
+REQUESTS = Rate("requests", 2000, 30)  # for each player; without a token, for each address
+ADDRESS_REQUESTS = Rate("requests from one address", 20_000, 30)
 NEW_PLAYERS = Rate("new players", 200, 600)
 NEW_MATCHES = Rate("new matches", 300, 600)
 NEW_ROOMS = Rate("new rooms", 60, 600)

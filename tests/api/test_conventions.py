@@ -12,7 +12,7 @@ from finalcard.players.models import Token
 from tests.support.client import Api, ok, problem
 
 
-@pytest.mark.parametrize("path", ["/nothing", "/matches/7", f"/matches/{uuid.uuid4()}/events"])
+@pytest.mark.parametrize("path", ["/nothing", "/matches/7", f"/matches/{uuid.UUID(int=1)}/events"])
 def test_what_is_not_there_is_a_404_problem(api, path):
     problem(api.get(path), 404, "not_found")
 
@@ -57,6 +57,16 @@ def test_a_body_saved_by_a_windows_editor_reads_like_a_clean_one(api):
     body = '\ufeff{\r\n\t"name": " 李 <b>🃏 "\r\n}\r\n'.encode()
 
     assert ok(api.post("/guests", content=body), 201)["player"]["name"] == "李 <b>🃏"
+
+
+def test_a_content_type_is_ignored(ada, duel):
+    odd = {"Content-Type": "text/plain; charset=hex"}
+
+    assert ok(ada.get(f"/matches/{duel['id']}?seat=0", headers=odd)) == duel
+
+
+def test_a_probe_is_answered_whatever_host_it_names(api):
+    problem(api.get("http://192.0.2.1/healthz"), 503, "unavailable")  # in process, with no worker
 
 
 def test_a_body_may_be_64_kib_and_no_more(api):

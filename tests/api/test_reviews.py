@@ -128,6 +128,7 @@ def test_a_review_needs_one_seat_of_the_match(api, ended, queue):
 def test_a_running_match_has_no_review(api, ada, duel, queue):
     for client in (ada, api):
         problem(ask(client, duel, seat=0), 403, "forbidden")
+        problem(ask(client, duel, seat="all"), 403, "forbidden")
     assert queue() == []
 
 

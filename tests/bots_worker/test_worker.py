@@ -11,8 +11,9 @@ from kombu import Connection
 
 from bots_worker import tasks, turns
 from bots_worker.management.commands.worker import PromptConsumer
+from bots_worker.scheduler import MOST_QUEUED, PULSE, Scheduler
 from finalcard.celery import BOTS_QUEUE, PEOPLE_QUEUE
-from finalcard.common import db
+from finalcard.common import broker, db
 from finalcard.matches.models import Snapshot
 from tests.support.client import BOT, HUMAN, eventually, ok
 from tests.support.matches import QUICK_DECK
@@ -82,3 +83,15 @@ def test_the_pause_between_attempts_to_reach_the_broker_never_grows(tmp_path, mo
         PromptConsumer.ensure_connected(None, absent)
 
     assert set(pauses) == {0.5}
+
+
+def test_a_pulse_that_finds_the_queue_full_takes_the_next_place(servers, monkeypatch):
+    scheduler, sent = Scheduler(), []
+    monkeypatch.setattr(scheduler, "_send", lambda task, queue: sent.append(task))
+    broker.client().rpush(PEOPLE_QUEUE, *["a task"] * MOST_QUEUED)
+
+    scheduler._send_chores()
+    assert PULSE not in sent
+    broker.client().delete(PEOPLE_QUEUE)
+    scheduler._send_chores()
+    assert PULSE in sent

@@ -1,0 +1,75 @@
+"""Records what a release stores, for every later release to open. Run it once, when releasing:
+
+    uv run python -m tests.releases.record 1.0.0
+
+The keys and the password in a recording were made for it, and guard nothing.
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.stack.support import Up, User
+from tests.support.client import BOT, HUMAN, Api, eventually, ok
+
+HERE = Path(__file__).parent
+ACCOUNT = {"username": "recorder", "password": "kept with the fixtures"}
+HOUSE_RULES = ("stacking", "jump_in", "seven_zero", "force_play", "draw_to_play", "teams")
+TABLES = {
+    "final_card": {"options": {"target_score": 150}},
+    "ono": {"options": {"stacking": True, "turn_seconds": 45}},
+    "scuffed": {"options": dict.fromkeys(HOUSE_RULES, True)},
+}
+
+
+def play(player, match, moves=100_000):
+    while (view := player.view(match))["status"] == "playing" and moves:
+        if view["legal"]:
+            moves -= player.move(match, view).is_success
+        else:
+            player.events(match, after=view["version"], wait=5)
+    return view
+
+
+def answers(player, paths):
+    return {path: ok(player.get(path)) for path in paths}
+
+
+def record(folder, home):
+    user = User(home)
+    user.succeeds("demo", "--days", "1", "--data-dir", home / "data")
+    up = Up(user, home / "data").start()
+    player = Api(up.url, **ok(Api(up.url).post("/accounts", json=ACCOUNT), 201))
+    levels = [{"kind": "bot", "level": level} for level in ("casual", "master", "expert")]
+
+    paths = ["/keys", "/me/disputes", "/leaderboard"]
+    for ruleset, table in TABLES.items():
+        match = play(player, player.start(ruleset=ruleset, seats=[HUMAN, *levels], **table))
+        path = f"/matches/{match['id']}"
+        (folder / f"{ruleset}.json").write_bytes(player.get(f"{path}/export").content)
+        paths += [path, f"{path}/rounds", f"{path}/replay?at={match['version'] // 2}&seat=all"]
+    ok(player.post(f"{path}/disputes", json={"seq": 3, "reason": "A recorded dispute."}), 201)
+    branch = play(
+        player, ok(player.post(f"{path}/branches", json={"at": 9, "bot_delay_ms": 0}), 201)
+    )
+    (folder / "branch.json").write_bytes(player.get(f"/matches/{branch['id']}/export").content)
+
+    room = ok(player.post("/rooms"), 201)["code"]
+    ok(player.post(f"/rooms/{room}/chat", json={"text": "A recorded line."}), 201)
+    running = player.start(seats=[HUMAN, BOT], options={"target_score": 0})
+    eventually(lambda: player.view(running)["legal"])
+    day = player.read("/daily")["results"][1]["date"]
+    eventually(lambda: player.read("/me")["record"]["played"] == len(TABLES))
+    paths += [f"/matches/{running['id']}", f"/daily/{day}", "/me", "/me/matches"]
+
+    kept = {"running": running["id"], "answers": answers(player, paths)}
+    (folder / "answers.json").write_text(json.dumps(kept, indent=1) + "\n")
+    up.end()
+    user.succeeds("backup", folder.resolve() / "backup.tar")
+
+
+if __name__ == "__main__":
+    (release := HERE / sys.argv[1]).mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        record(release, Path(scratch))
