@@ -18,11 +18,9 @@ from finalcard.engine.options import (
     OPTION_TYPES,
     RULESETS,
 )
-from finalcard.engine.setup import LEVELS, MAX_BOT_DELAY_MS
+from finalcard.engine.setup import LEVEL_ALIASES, LEVELS, MAX_BOT_DELAY_MS
 from finalcard.engine.state import PHASES, STATUSES
 from finalcard.matches.access import SeatAsked
-
-LEVEL_ALIASES = {"easy": "casual", "medium": "smart", "hard": "master"}
 
 
 def card(**rest: Any) -> Word:

@@ -23,8 +23,9 @@ _QUEUES = {True: (PEOPLE_QUEUE, 16), False: (BOTS_QUEUE, 1)}
 # The backlog stays in Postgres, in order, so that leases do not run out in the queue.
 MOST_QUEUED = 16
 FULL_QUEUE_REST, FAILURE_REST = 0.02, 0.5
-# A task costs more to send than a move does to make, so what falls due this close goes together.
-GATHER_SECONDS = 0.015
+# A task costs more to send than a move does to make, so a busy scheduler lets matches gather: for
+# this long for each one that it has just sent, up to the most.
+GATHER_SECONDS, MOST_GATHER_SECONDS = 0.006, 0.03
 _CHORES = ((PULSE, PEOPLE_QUEUE, 1.0), (TIDY, REVIEW_QUEUE, 60.0))
 
 
@@ -39,11 +40,7 @@ class Scheduler:
             try:
                 db.drop_dead_connection()
                 self._send_chores()
-                began = time.monotonic()
-                rest = self.dispatch()
-                if rest <= 0:
-                    time.sleep(max(0, began + GATHER_SECONDS - time.monotonic()))
-                self._wait(rest)
+                self._wait(self.dispatch())
             except (redis.RedisError, CannotSend, OSError, *db.DATABASE_AWAY) as error:
                 logger.warning("Scheduling is held up", extra={"cause": type(error).__name__})
                 with suppress(redis.RedisError):
@@ -67,6 +64,8 @@ class Scheduler:
         for start in range(0, len(due), per_task):
             share = [(str(match_id), version) for match_id, version in due[start:][:per_task]]
             self._send(ADVANCE, queue, share)
+        if has_people:
+            time.sleep(min(len(due) * GATHER_SECONDS, MOST_GATHER_SECONDS))
         return 0.0 if due else FULL_QUEUE_REST
 
     def _send_chores(self) -> None:

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
 from finalcard.engine.options import OPTION_TYPES
-from finalcard.engine.setup import LEVELS
+from finalcard.engine.setup import LEVEL_ALIASES, LEVELS
 
-LEVEL_ALIASES = {"easy": "casual", "medium": "smart", "hard": "master"}
 MAX_MATCHES = 1_000_000
 _BOOLEANS = {"true": True, "on": True, "false": False, "off": False}
 

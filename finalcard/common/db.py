@@ -2,6 +2,7 @@
 
 import select
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import psycopg
@@ -16,8 +17,19 @@ def query(sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
     if connection.connection is None:
         connection.ensure_connection()
     with connection.wrap_database_errors:
-        cursor = psycopg.Cursor(connection.connection).execute(sql, values, binary=True)
-        return cursor.fetchall() if cursor.rownumber is not None else []
+        cursor = _cursor_for(connection.connection, sql).execute(sql, values)
+        rows = cursor.fetchall() if cursor.rownumber is not None else []
+    if cursor.pgresult:
+        cursor.pgresult.clear()  # it may be a whole log
+    return rows
+
+
+@lru_cache(maxsize=1024)
+def _cursor_for(connection: psycopg.Connection[Any], sql: str) -> psycopg.Cursor[Any]:
+    """A cursor that runs the same statement again keeps its adapters, which are slow to make."""
+    cursor = psycopg.Cursor(connection)
+    cursor.format = psycopg.pq.Format.BINARY
+    return cursor
 
 
 def drop_dead_connection() -> None:

@@ -21,6 +21,7 @@ from finalcard.engine.options import (
 RULES_VERSION = 1
 BOTS_VERSION = 1
 LEVELS = ("casual", "smart", "master", "expert")
+LEVEL_ALIASES = {"easy": "casual", "medium": "smart", "hard": "master"}
 DEFAULT_BOT_DELAY_MS, MAX_BOT_DELAY_MS = 900, 5000
 TEAM_SEAT_COUNTS = (4, 6)
 _TYPE_WORDS = {bool: "true or false", int: "a whole number", str: "a name"}

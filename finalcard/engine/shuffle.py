@@ -9,15 +9,20 @@ from finalcard.engine.cards import Card, Cards
 SEED_BYTES = 32
 
 
+def keyed_hash(key: bytes, message: bytes) -> bytes:
+    """HMAC-SHA256. `hmac.digest` would give up the interpreter lock, and so switch threads."""
+    return hmac.new(key, message, "sha256").digest()
+
+
 def shuffled(cards: Sequence[Card], seed: bytes, round_number: int, shuffle: int) -> Cards:
     prefix = b"shuffle:%d:%d:" % (round_number, shuffle)
-    keys = [hmac.digest(seed, prefix + b"%d" % index, "sha256") for index in range(len(cards))]
+    keys = [keyed_hash(seed, prefix + b"%d" % index) for index in range(len(cards))]
     return tuple(card for _key, card in sorted(zip(keys, cards, strict=True)))
 
 
 def bot_chance(seed: bytes, turn_id: int, seat: int) -> bytes:
     """32 bytes for one bot's choice, from which the seed cannot be recovered."""
-    return hmac.digest(seed, b"bot:%d:%d" % (turn_id, seat), "sha256")
+    return keyed_hash(seed, b"bot:%d:%d" % (turn_id, seat))
 
 
 def seed_hash(seed: bytes) -> str:

@@ -1,12 +1,12 @@
 """Events as they are stored: numbered, timed and chained by a hash keyed with the seed."""
 
-import hmac
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import orjson
 
 from finalcard.engine.events import Data, Fact
+from finalcard.engine.shuffle import keyed_hash
 
 NO_HASH = "00" * 32
 
@@ -32,7 +32,7 @@ def canonical(value: Data) -> bytes:
 
 
 def link(seed: bytes, previous: str, body: bytes) -> str:
-    return hmac.digest(seed, bytes.fromhex(previous) + body, "sha256").hex()
+    return keyed_hash(seed, bytes.fromhex(previous) + body).hex()
 
 
 def chained(

@@ -14,6 +14,7 @@ from django.utils.crypto import salted_hmac
 
 from finalcard.common import clock, db
 from finalcard.common.problems import Problem
+from finalcard.engine.shuffle import keyed_hash
 from finalcard.players.models import Answer
 
 KEPT_FOR = timedelta(hours=25)
@@ -41,7 +42,7 @@ def once(player: UUID, key: str, request: bytes, act: Callable[[], Reply]) -> Re
     too, and is rolled back, whether it then succeeds or is refused. A concurrent one waits for the
     first at the row it locks, or at the key's unique index.
     """
-    fingerprint = hmac.digest(_secret("request"), request, "sha256")
+    fingerprint = keyed_hash(_secret("request"), request)
     try:
         with transaction.atomic():
             reply = act()

@@ -9,6 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 PATIENCE_MS = 30_000
+# With no GPU, emulating one costs more than drawing without it. The rest keep it off the network.
+QUIETLY = ["--disable-gpu", "--disable-quic", "--disable-sync"]
 
 
 @pytest.fixture(scope="package")
