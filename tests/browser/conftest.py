@@ -57,7 +57,9 @@ def new_page(browser):
                 note(f"{message.text} ({message.location['url']})")
 
         defaults = {"viewport": SIZES[size], "has_touch": size == "phone"}
-        context = browser.new_context(**defaults | {"reduced_motion": "reduce"} | options)
+        # The layout is the same at half the pixel density, and drawing it is far cheaper.
+        cheaply = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
+        context = browser.new_context(**defaults | cheaply | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", note_console)

@@ -1,6 +1,6 @@
 """Times the viewer on a long match and a short one. No part of the suite: name this file to run it.
 
-uv run pytest -s tests/browser/measure_viewer.py
+uv run pytest -n0 -s tests/browser/measure_viewer.py
 """
 
 import os
@@ -40,7 +40,7 @@ def test_how_long_loading_and_stepping_take(live_db, live_api, new_page, target_
         seats = (live_api.guest(), None, None, None)
         match = table(*seats, ruleset="final_card", seed=0, target_score=target_score)
         events = play(match).version
-    watcher, began = Watcher(new_page(), live_db.url), time.monotonic()
+    watcher, began = Watcher(new_page(device_scale_factor=1), live_db.url), time.monotonic()
     expect(watcher.open(match["id"]).slider).to_have_attribute("max", str(events))
     loaded, sizes = time.monotonic() - began, watcher.page.evaluate(_FETCHED)
     expect(watcher.button("Verified")).to_be_visible()

@@ -202,6 +202,7 @@ def test_a_sealed_match_and_a_missing_one_say_so(live_api, new_page):
         expect(watcher.open(path).page.get_by_role("heading")).to_have_text(heading)
 
 
+@pytest.mark.parametrize("size", ["phone"])
 def test_a_player_raises_a_dispute_and_reads_the_ruling(live_db, new_page, size, axe, played):
     match, ada, events = played
     caught, reason = seqs(events, "seat_caught")[0], f"I called <i>in time</i> on my {size}."

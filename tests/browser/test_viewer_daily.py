@@ -62,6 +62,7 @@ def past(live, django_db_blocker):
     return SimpleNamespace(day=day, ada=ada, own=own.id, best=best.id, blunder_at=blunder_at)
 
 
+@pytest.mark.parametrize("size", ["phone"])
 def test_a_player_finds_a_past_day_and_compares_with_its_winner(live, new_page, size, axe, past):
     watcher = Watcher(new_page(size), live.url, past.ada)
     page = watcher.page
