@@ -105,19 +105,22 @@ class _Audit:
 
     def _linked(self, raw: Any, seq: int) -> Entry:
         if not isinstance(raw, dict) or {k: type(v) for k, v in raw.items()} != _FIELDS:
-            raise Failure("chain", seq, "An event is exactly seq, type, at, data and hash.")
+            reason = "An event is exactly `seq` (a whole number), `type`, `at`, `data` and `hash`."
+            raise Failure("chain", seq, reason)
         entry = Entry(**raw)
         if entry.seq != seq:
             raise Failure("chain", seq, "It is missing, or out of order.")
         try:
             body = rfc8785.dumps(chain.body_of(self.export.match, *entry[:4]))
-            well_timed = clock.stamp(clock.parse(entry.at)) == entry.at >= self.position.at
+            stamp = clock.stamp(clock.parse(entry.at))
         except (*_MALFORMED, OverflowError):
             raise Failure("chain", seq, "It holds a value that no event can hold.") from None
+        if stamp != entry.at:  # some JSON tools rewrite whatever looks like a time
+            raise Failure("chain", seq, f"Its time has been rewritten; the form is {stamp}.")
         if chain.link(self.export.seed, self.position.hash, body) != entry.hash:
             raise Failure("chain", seq, "It does not match its hash, so the log has been altered.")
-        if not well_timed:
-            raise Failure("chain", seq, "Its time is malformed, or earlier than the one before.")
+        if entry.at < self.position.at:
+            raise Failure("chain", seq, "Its time is earlier than the one before.")
         return entry
 
     def _decided(self, entry: Entry) -> list[Event]:

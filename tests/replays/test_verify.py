@@ -106,6 +106,13 @@ def test_an_edit_fails_at_its_event(file, run):
         run(file)
 
 
+def test_a_time_that_a_tool_has_respelled_is_named_as_the_cause(file, run):
+    file["events"][0]["at"] = file["events"][0]["at"].replace("Z", "+00:00")
+
+    with pytest.raises(CommandError, match="Event 1: Its time has been rewritten"):
+        run(file)
+
+
 def swap_a_dealt_card(file):
     data = (event := first(file, "round_dealt"))["data"]
     data["hands"][0][0], data["pile"][-1] = data["pile"][-1], data["hands"][0][0]
