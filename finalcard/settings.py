@@ -142,9 +142,9 @@ LOGGING = {
             "timestamp": True,
         }
     },
-    "filters": {"no_request": {"()": "finalcard.common.logs.DropRequest"}},
+    "filters": {"tidy": {"()": "finalcard.common.logs.TidyRequests"}},
     "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["no_request"]}
+        "stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["tidy"]}
     },
     "root": {"handlers": ["stderr"], "level": env.str("FINALCARD_LOG_LEVEL", default="WARNING")},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

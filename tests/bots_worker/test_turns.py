@@ -6,10 +6,12 @@ from uuid import UUID
 import pytest
 import time_machine
 
+from api.match_feeds import MatchStream
 from bots_worker import tasks, turns
 from finalcard.common import clock
 from finalcard.matches import uptime, waking
 from finalcard.matches.models import Snapshot
+from finalcard.players import tokens
 from tests.support.client import BOT, HUMAN, Api, ok, problem
 from tests.support.matches import (
     QUICK_DECK,
@@ -224,6 +226,18 @@ class TestLeavingAndReturning:
 
         expected = [("leave", "service"), ("play", "bot")] if taken_over else []
         assert senders(bob, match) == expected
+
+    def test_an_open_stream_is_a_sign_of_life(self, ada, bob, wait):
+        match = seat_together(ada, bob, deck=SLOW_DECK)
+        stream = MatchStream(UUID(match["id"]), tokens.caller_with(ada.token), 0, after=0)
+        stream.read()
+
+        for _ in range(12):
+            MatchStream.sweep([stream])
+            bob.view(match)
+            wait(10, match)
+
+        assert senders(bob, match) == []
 
     def test_a_match_with_no_person_present_pauses_and_so_does_its_clock(self, ada, wait):
         match = ada.start(options={"turn_seconds": 45}, seed="33" * 32)
