@@ -33,6 +33,7 @@ def admin_page(live_db, new_page):
 
 
 def fits_its_window(page):
+    page.wait_for_load_state()  # a click returns before the next page has its style sheets
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -94,6 +95,7 @@ def test_an_admin_shows_that_an_altered_log_fails_at_the_right_event(live_api, a
     page.get_by_role("link", name="Matches").click()
     page.get_by_label("Match id, player or room code").fill(match["id"])
     page.get_by_role("button", name="Find").click()
+    page.wait_for_url(lambda url: match["id"] in url)
     assert fits_its_window(page)
     page.get_by_role("link", name="Ada, Player 2").click()
     expect(page.get_by_role("heading", name="The log verifies")).to_be_visible()
