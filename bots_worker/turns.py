@@ -60,19 +60,20 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
     if not (waking.idle_at(match) <= now or match.position.deadline or presence.matters(match)):
         return []
     # What follows costs a person something, so none of it happens while they cannot reach us.
-    reachable_since = uptime.reachable_since()
-    if reachable_since is None:
+    reach = uptime.reach()
+    if reach is None:
         return []
-    if _is_idle(writer, reachable_since):
+    if _is_idle(writer, reach.since):
         return [Order("abandon", reason="idle")]
     if seating.bot_level(match.state, match.state.turn):
         return []
-    if absent := presence.absent_seats(match, reachable_since):
+    if absent := presence.absent_seats(match, reach.since):
         return [Order("leave", seat, "absent") for seat in absent]
     if deadline := match.position.deadline:
-        if clock.parse(match.position.clock_at) < reachable_since <= now:
+        if clock.parse(match.position.clock_at) < reach.since <= now:
             return [Order("restart_clock", reason="outage")]
-        if deadline <= now:
+        # Only a heartbeat after the deadline shows that a last-second move could have arrived.
+        if deadline <= min(reach.until, now):
             return [timer_command(match.state, history)]
     return []
 

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from finalcard.common import broker, clock, db
 from finalcard.engine import seating
-from finalcard.matches import presence
+from finalcard.matches import presence, uptime
 from finalcard.matches.models import Snapshot
 from finalcard.matches.stored import StoredMatch
 
@@ -15,7 +15,7 @@ SCHEDULER_TOPIC = "due"
 SCHEDULER_POLL = timedelta(milliseconds=250)  # what is due later needs no announcement
 LEASE = timedelta(seconds=5)  # a task that was lost is sent again after this
 MAX_BACK_OFF_SECONDS = 300
-RECHECK = timedelta(seconds=1)
+RECHECK = uptime.NEXT_BEAT_WITHIN  # a deadline that has passed waits for a heartbeat
 
 _CLAIM = """
     WITH due AS MATERIALIZED (

@@ -132,12 +132,13 @@ async def _send_whole(send: Send, response: Response) -> None:
 
 async def _beat() -> None:
     thread = ThreadPoolExecutor(1, "beat")  # its own, so that a busy process is not an outage
+    heartbeat = uptime.Heartbeat()
     while True:
-        for chore in (uptime.beat, metrics.flush):
+        for chore in (heartbeat.beat, metrics.flush):
             try:
                 await on_thread(thread, chore)
             except db.DATABASE_AWAY:
                 pass
             except Exception:
                 logger.exception("A web process's heartbeat failed")
-        await asyncio.sleep(uptime.BEAT_SECONDS)
+        await asyncio.sleep(uptime.BEAT.total_seconds())

@@ -1,14 +1,16 @@
 """What a worker does as time passes: bots, the turn timer, takeovers, outages and idleness."""
 
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 from uuid import UUID
 
 import pytest
 import time_machine
+from django.db import OperationalError
 
 from api.match_feeds import MatchStream
 from bots_worker import tasks, turns
-from finalcard.common import clock
+from finalcard.common import clock, db
 from finalcard.matches import uptime, waking
 from finalcard.matches.models import Snapshot
 from finalcard.players import tokens
@@ -155,17 +157,63 @@ class TestTheTurnTimer:
 
         assert ada.view(match)["deadline"] == match["deadline"]
 
-    def test_nobody_loses_a_turn_to_an_outage_and_the_timer_still_fires(self, ada, wait):
-        uptime.beat()
-        match = ada.start(seats=[HUMAN] * 2, deck=SLOW_DECK, options={"turn_seconds": 15})
 
+class TestOutages:
+    @pytest.fixture
+    def match(self, ada):
+        uptime.Heartbeat().beat()
+        return ada.start(seats=[HUMAN] * 2, deck=SLOW_DECK, options={"turn_seconds": 15})
+
+    @pytest.fixture
+    def serve(self, match, wait):
+        """`serve(seconds)` lets time pass with a web process up: a new one, unless it is given."""
+
+        def beat_for(seconds, web=None):
+            web = web or uptime.Heartbeat()
+            for _half_second in range(round(seconds * 2)):
+                web.beat()
+                wait(0.5, match)
+            return web
+
+        return beat_for
+
+    def test_nobody_loses_a_turn_to_one_and_the_timer_still_fires(self, ada, match, wait, serve):
         wait(100, match)  # the workers are up, but no web process is
         assert senders(ada, match) == []
 
-        for _second in range(17):
-            uptime.beat()
-            wait(1, match)
+        serve(16)
         assert senders(ada, match) == [("restart_clock", "service"), ("play", "timer")]
+
+    @pytest.mark.parametrize("up_for", [10, 14.5, 15])
+    def test_a_quick_restart_is_one_even_at_the_deadline(self, ada, match, wait, serve, up_for):
+        serve(up_for)
+        wait(1, match)
+        serve(1)
+
+        assert senders(ada, match) == [("restart_clock", "service")]
+
+    def test_so_is_a_moment_without_the_database(self, ada, match, wait, serve, monkeypatch):
+        web = serve(14.5)
+        with monkeypatch.context() as patch, pytest.raises(OperationalError):
+            patch.setattr(db, "query", Mock(side_effect=OperationalError))
+            web.beat()
+        wait(1, match)
+        serve(1, web)
+
+        assert senders(ada, match) == [("restart_clock", "service")]
+
+    def test_a_late_heartbeat_is_not_one(self, ada, match, wait, serve):
+        web = serve(10)
+        wait(2, match)
+        serve(4, web)
+
+        assert senders(ada, match) == [("play", "timer")]
+
+    def test_nor_is_a_web_process_that_joins_another(self, ada, match, serve):
+        serve(10)
+        serve(6)
+
+        assert senders(ada, match) == [("play", "timer")]
 
 
 class TestLeavingAndReturning:
