@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 PATIENCE_MS = 30_000
-# With no GPU, emulating one costs more than drawing without it. The rest keep it off the network.
-QUIETLY = ["--disable-gpu", "--disable-quic", "--disable-sync"]
+# The headless shell comes first: the full browser also draws its own toolbar for every page.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 @pytest.fixture(scope="package")
@@ -20,9 +20,9 @@ def browser():
     Django takes that for async code and refuses the ORM, hence the variable. The scope is the
     package, so that tests elsewhere can run event loops of their own.
     """
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not chromium:
-        pytest.fail("The browser tests need `chromium` on PATH (apt install chromium).")
+        pytest.fail(f"The browser tests need one of these on PATH: {', '.join(PROGRAMS)}.")
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
