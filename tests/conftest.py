@@ -1,6 +1,9 @@
 """Real servers for the tests: a database and broker in this process's use, and a whole service."""
 
+import os
 from contextlib import contextmanager
+from random import Random
+from types import SimpleNamespace
 
 import environ
 import pytest
@@ -9,6 +12,7 @@ from django.db.backends.postgresql.base import DatabaseWrapper
 from django.db.backends.postgresql.operations import DatabaseOperations
 from django.test import override_settings
 
+from finalcard.matches import creating
 from finalcard.stack.supervisor import temporary_stack
 from tests.support.client import BOT, HUMAN, Api
 from tests.support.matches import QUICK_DECK
@@ -45,6 +49,13 @@ def django_db_modify_db_settings(servers):
             lambda self, sql: flush(self, ["SET LOCAL session_replication_role = replica", *sql]),
         )
         yield
+
+
+@pytest.fixture(autouse=True)
+def repeatable_deals(request, monkeypatch):
+    """A test gets the same deals in every run. Setting FINALCARD_TEST_SEED gives it others."""
+    chance = Random(f"{request.node.nodeid} {os.environ.get('FINALCARD_TEST_SEED', '')}")
+    monkeypatch.setattr(creating, "secrets", SimpleNamespace(token_bytes=chance.randbytes))
 
 
 @pytest.fixture

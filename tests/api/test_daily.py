@@ -8,8 +8,9 @@ import pytest
 
 from finalcard.daily import days
 from finalcard.daily.models import Day
+from finalcard.engine import events as ev
 from finalcard.engine.setup import Setup
-from finalcard.matches import playing
+from finalcard.matches import log, playing
 from tests.records.tables import finish, id_of, order, play, seed_won_by, sign_up
 from tests.support.client import ok, problem
 from tests.support.matches import work
@@ -58,17 +59,22 @@ def test_it_is_final_card_to_500_against_three_smart_bots(ada):
     assert (view["seat"], view["daily"], view["practice"]) == (0, TODAY, False)
 
 
-def test_everyone_gets_the_same_deal_in_every_round_however_they_play(api, ada):
+def test_everyone_gets_the_same_deal_in_every_round_however_they_play(api, ada, monkeypatch):
+    # Round 2 starts on a Draw Two, which falls on whoever won round 1.
+    monkeypatch.setattr(days, "new_seed", iter([(58).to_bytes(32), bytes(32)]).__next__)
     grace = api.guest("Grace")
     matches = attempt(ada), attempt(grace, TODAY)
     work(matches[1])
     ok(grace.command(matches[1], "draw"))
 
-    def deals(player, match):
-        state = play(match, until=lambda state: state.round == 2)
-        return match["seats"][0]["hand"], match["top"], state.round, state.hands, state.pile
+    def deals(match):
+        dealt = [entry.data for entry in log.entries(id_of(match), types=[ev.ROUND_DEALT])]
+        return [(deal["round"], deal["hands"], deal["top"], deal["pile"]) for deal in dealt]
 
-    assert deals(ada, matches[0]) == deals(grace, matches[1])
+    states = [play(match, until=lambda state: state.round == 2) for match in matches]
+
+    assert [list(map(len, state.hands)) for state in states] == [[7, 9, 7, 7], [7, 7, 7, 9]]
+    assert deals(matches[0]) == deals(matches[1])
     assert attempt(ada, YESTERDAY)["seed_hash"] != matches[0]["seed_hash"]
 
 
