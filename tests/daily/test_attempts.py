@@ -7,7 +7,7 @@ from itertools import product
 from finalcard.daily import attempts, days, standings
 from finalcard.daily.models import Attempt, Day
 from finalcard.players.models import Player
-from tests.records.tables import at_once
+from tests.support.matches import at_once
 
 
 def test_requests_at_once_share_one_day_and_one_attempt_each(transactional_db):

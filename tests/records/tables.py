@@ -1,13 +1,10 @@
 """People, and whole matches played quickly, for the tests of accounts, records and days."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
-from threading import Barrier
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection
 from django.test import override_settings
 
 from bots_worker.policies.turns import HISTORY, next_command, timer_command
@@ -96,19 +93,3 @@ def every_record():
         for model in (Result, Record, Tally, Progress, Standing)
     }
     return rows | {"Day": list(Day.objects.order_by("date").values("date", "players"))}
-
-
-def at_once(*jobs):
-    """Each job's result, from a thread and a database connection of its own."""
-    ready = Barrier(len(jobs))
-
-    def run(job):
-        try:
-            connection.ensure_connection()
-            ready.wait(60)
-            return job()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        return list(pool.map(run, jobs))

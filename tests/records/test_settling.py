@@ -13,9 +13,9 @@ from finalcard.matches import playing, snapshots, waking
 from finalcard.matches.models import Match
 from finalcard.records import settling
 from finalcard.records.models import Progress, Record, Result, Tally
-from tests.records.tables import at_once, every_record, finish, id_of, order, play, sign_up, table
+from tests.records.tables import every_record, finish, id_of, order, play, sign_up, table
 from tests.support.client import Api
-from tests.support.matches import work
+from tests.support.matches import at_once, work
 
 CACHES = (Result, Record, Tally, Progress, Standing)
 

@@ -72,7 +72,7 @@ def at_once(*calls):
     def run(call):
         try:
             connection.ensure_connection()
-            ready.wait()
+            ready.wait(60)
             return call()
         finally:
             connection.close()
