@@ -53,7 +53,7 @@ def django_db_modify_db_settings(servers):
 
 @pytest.fixture(autouse=True)
 def repeatable_deals(request, monkeypatch):
-    """A test gets the same deals in every run. Setting FINALCARD_TEST_SEED gives it others."""
+    """Deals made in this process are the same in every run, until FINALCARD_TEST_SEED changes."""
     chance = Random(f"{request.node.nodeid} {os.environ.get('FINALCARD_TEST_SEED', '')}")
     monkeypatch.setattr(creating, "secrets", SimpleNamespace(token_bytes=chance.randbytes))
 
