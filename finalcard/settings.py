@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "replays",
     "replays.desk",
     "api",
+    "finalcard.browser",
     "finalcard.table",
     "finalcard.bench",
     "django.contrib.admin",
@@ -93,6 +94,8 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
+# Release 1.0.0 served the shared files under the table's address, which still answers.
+STATICFILES_DIRS = [("table", Path(__file__).parent / "browser/static/shared")]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0  # file names carry no hash, so browsers revalidate them
 

@@ -24,4 +24,4 @@ def page(request: HttpRequest, script: str, id: UUID | None = None) -> HttpRespo
 @cache
 def _icon() -> str:
     """Inline, since browsers ask for the icon again whenever stepping changes the address."""
-    return f"data:image/svg+xml,{quote(Path(str(finders.find('table/favicon.svg'))).read_bytes())}"
+    return f"data:image/svg+xml,{quote(Path(str(finders.find('shared/favicon.svg'))).read_bytes())}"

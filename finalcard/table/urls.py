@@ -9,5 +9,5 @@ from finalcard.common.pages import strict_page
 urlpatterns = [
     path("", strict_page(TemplateView.as_view(template_name="table/index.html")), name="table"),
     # Browsers ask for this on pages that name no icon, such as the admin's.
-    path("favicon.ico", RedirectView.as_view(url=static("table/favicon.svg"))),
+    path("favicon.ico", RedirectView.as_view(url=static("shared/favicon.svg"))),
 ]

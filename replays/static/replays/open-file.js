@@ -1,8 +1,8 @@
 // The page at /replays/: an exported file, which the service checks and replays but does not keep.
 
-import { API, Problem } from "../table/client/api.js";
-import { el } from "../table/render/dom.js";
-import { explain } from "../table/ui/notices.js";
+import { API, Problem } from "../shared/client/api.js";
+import { el } from "../shared/render/dom.js";
+import { explain } from "../shared/ui/notices.js";
 import { homeLink, showNotice } from "./parts.js";
 import { Reel } from "./reel.js";
 import { Replay } from "./viewer/replay.js";

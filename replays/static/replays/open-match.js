@@ -1,8 +1,8 @@
 // The page at /replays/ID: a stored match, which is followed for as long as it runs.
 
-import { pause } from "../table/client/api.js";
-import { asAnyone } from "../table/client/player.js";
-import { toast } from "../table/ui/notices.js";
+import { pause } from "../shared/client/api.js";
+import { asAnyone } from "../shared/client/player.js";
+import { toast } from "../shared/ui/notices.js";
 import { showFailure, showLoading } from "./parts.js";
 import { Reel } from "./reel.js";
 import { Replay, viewpointsOf } from "./viewer/replay.js";

@@ -1,12 +1,12 @@
 // Small pieces that the viewer and the comparison share: icons, words and whole-page messages.
 
-import { cardFace, cardName } from "../table/render/cards.js";
-import { el, fill, svg } from "../table/render/dom.js";
-import { ICON_PATHS } from "../table/render/icons.js";
-import { avatar } from "../table/render/seats.js";
-import { seatName } from "../table/render/sentences.js";
-import { colourName } from "../table/render/theme.js";
-import { explain } from "../table/ui/notices.js";
+import { cardFace, cardName } from "../shared/render/cards.js";
+import { el, fill, svg } from "../shared/render/dom.js";
+import { ICON_PATHS } from "../shared/render/icons.js";
+import { avatar } from "../shared/render/seats.js";
+import { seatName } from "../shared/render/sentences.js";
+import { colourName } from "../shared/render/theme.js";
+import { explain } from "../shared/ui/notices.js";
 
 const PATHS = {
   ...ICON_PATHS,

@@ -1,8 +1,8 @@
 // A reel: every frame of a match from one viewpoint, held in the page so that stepping is instant.
 // It only lays the service's changes over one another, and knows no rule of the game.
 
-import { localPath } from "../table/client/api.js";
-import { asAnyone } from "../table/client/player.js";
+import { localPath } from "../shared/client/api.js";
+import { asAnyone } from "../shared/client/player.js";
 
 const ofType = (...types) => (event) => types.includes(event.type);
 

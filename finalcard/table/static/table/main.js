@@ -1,5 +1,6 @@
 // The table's screens, by address.
 
+import { startRouter } from "../shared/ui/router.js";
 import { gameScreen } from "./game/screen.js";
 import { roomScreen, roomsScreen } from "./rooms/doors.js";
 import { accountScreen } from "./screens/account.js";
@@ -10,7 +11,6 @@ import { leaderboardScreen } from "./screens/leaderboard.js";
 import { recordScreen } from "./screens/record.js";
 import { settingsScreen } from "./screens/settings.js";
 import { botsScreen, passAndPlayScreen } from "./screens/setup.js";
-import { startRouter } from "./ui/router.js";
 
 startRouter([
   [/^$/, homeScreen],

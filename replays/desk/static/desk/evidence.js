@@ -1,9 +1,9 @@
 // Draws a case's tables and tells its events, with the renderer that the players see.
 
-import { miniHand } from "../table/render/cards.js";
-import { el, fill } from "../table/render/dom.js";
-import { seatName, tell } from "../table/render/sentences.js";
-import { createTable } from "../table/render/table.js";
+import { miniHand } from "../shared/render/cards.js";
+import { el, fill } from "../shared/render/dom.js";
+import { seatName, tell } from "../shared/render/sentences.js";
+import { createTable } from "../shared/render/table.js";
 
 const { events, viewers } = JSON.parse(document.getElementById("drawing").textContent);
 const { seats } = viewers.widest.after;

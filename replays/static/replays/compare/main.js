@@ -1,10 +1,10 @@
 // The page at /replays/compare?a=ID&b=ID: two attempts at the same deals, side by side.
 
-import { asAnyone } from "../../table/client/player.js";
-import { miniHand } from "../../table/render/cards.js";
-import { el, listed, plural } from "../../table/render/dom.js";
-import { avatar } from "../../table/render/seats.js";
-import { seatName } from "../../table/render/sentences.js";
+import { asAnyone } from "../../shared/client/player.js";
+import { miniHand } from "../../shared/render/cards.js";
+import { el, listed, plural } from "../../shared/render/dom.js";
+import { avatar } from "../../shared/render/seats.js";
+import { seatName } from "../../shared/render/sentences.js";
 import { dayName, glyph, homeLink, replayPath, show, showFailure, showLoading, showNotice } from "../parts.js";
 import { Reel } from "../reel.js";
 import { createRoundView, moveInWords } from "./round-view.js";

@@ -1,8 +1,8 @@
 // One round of both attempts: two tables that step together, over the two lists of moves.
 
-import { el, fill } from "../../table/render/dom.js";
-import { tell } from "../../table/render/sentences.js";
-import { createTable } from "../../table/render/table.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { tell } from "../../shared/render/sentences.js";
+import { createTable } from "../../shared/render/table.js";
 import { glyphButton, replayPath, token } from "../parts.js";
 import { positionAfter } from "./rounds.js";
 

@@ -1,8 +1,8 @@
 // The verification badge, and what stands behind it.
 
-import { el, fill } from "../../table/render/dom.js";
-import { openDialog } from "../../table/ui/dialogs.js";
-import { explain } from "../../table/ui/notices.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { explain } from "../../shared/ui/notices.js";
 import { counted, glyph } from "../parts.js";
 
 const LIMIT_OF_PROOF =

@@ -1,10 +1,10 @@
 // "Play on from here": starts a branch and opens it at the table.
 
-import { asPlayer } from "../../table/client/player.js";
-import { el } from "../../table/render/dom.js";
-import { LEVEL_NAMES, seatName } from "../../table/render/sentences.js";
-import { openDialog } from "../../table/ui/dialogs.js";
-import { form } from "../../table/ui/forms.js";
+import { asPlayer } from "../../shared/client/player.js";
+import { el } from "../../shared/render/dom.js";
+import { LEVEL_NAMES, seatName } from "../../shared/render/sentences.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { form } from "../../shared/ui/forms.js";
 import { counted } from "../parts.js";
 
 const choice = (label, name, options, chosen) =>

@@ -1,8 +1,8 @@
 // The current move in plain sentences, and the current event in its raw form.
 
-import { el, fill } from "../../table/render/dom.js";
-import { tell } from "../../table/render/sentences.js";
-import { openDialog } from "../../table/ui/dialogs.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { tell } from "../../shared/render/sentences.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
 import { counted, glyphButton } from "../parts.js";
 
 const LONG_CAPTION = 70;

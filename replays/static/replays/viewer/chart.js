@@ -1,7 +1,7 @@
 // Hand sizes, scores and win chance over the match. Clicking or dragging on it moves the replay.
 
-import { el, fill, svg } from "../../table/render/dom.js";
-import { seatName } from "../../table/render/sentences.js";
+import { el, fill, svg } from "../../shared/render/dom.js";
+import { seatName } from "../../shared/render/sentences.js";
 import { seatHue } from "../parts.js";
 
 const [WIDTH, HEIGHT] = [1000, 100];

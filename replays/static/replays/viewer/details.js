@@ -1,7 +1,7 @@
 // The match at a glance: its rounds, its options, where it came from and the reader's disputes.
 
-import { el, fill, listed, plural } from "../../table/render/dom.js";
-import { rulesetName, seatName } from "../../table/render/sentences.js";
+import { el, fill, listed, plural } from "../../shared/render/dom.js";
+import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { counted, glyph, replayPath } from "../parts.js";
 import { createDisputeList } from "./disputes.js";
 

@@ -1,12 +1,12 @@
 // Raising a dispute about an event, and following those of the match.
 
-import { asAnyone } from "../../table/client/player.js";
-import { el, fill } from "../../table/render/dom.js";
-import { seatName } from "../../table/render/sentences.js";
-import { openDialog } from "../../table/ui/dialogs.js";
-import { form } from "../../table/ui/forms.js";
-import { explain, toast } from "../../table/ui/notices.js";
-import { pagedRows, whenWas } from "../../table/ui/page.js";
+import { asAnyone } from "../../shared/client/player.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { seatName } from "../../shared/render/sentences.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { form } from "../../shared/ui/forms.js";
+import { explain, toast } from "../../shared/ui/notices.js";
+import { pagedRows, whenWas } from "../../shared/ui/page.js";
 import { counted } from "../parts.js";
 import { sentenceAt } from "./caption.js";
 

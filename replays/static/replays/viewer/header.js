@@ -1,10 +1,10 @@
 // The title, the badge, the choice of viewpoint and what can be done with the current event.
 
-import { API } from "../../table/client/api.js";
-import { el, fill, listed } from "../../table/render/dom.js";
-import { rulesetName, seatName } from "../../table/render/sentences.js";
-import { openDialog } from "../../table/ui/dialogs.js";
-import { complain, toast } from "../../table/ui/notices.js";
+import { API } from "../../shared/client/api.js";
+import { el, fill, listed } from "../../shared/render/dom.js";
+import { rulesetName, seatName } from "../../shared/render/sentences.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { complain, toast } from "../../shared/ui/notices.js";
 import { counted, dayName, glyph } from "../parts.js";
 import { createBadge } from "./badge.js";
 import { offerBranch } from "./branch.js";

@@ -1,8 +1,8 @@
 // The keyboard. One list both binds the keys and explains them.
 
-import { el } from "../../table/render/dom.js";
-import { openDialog } from "../../table/ui/dialogs.js";
-import { complain } from "../../table/ui/notices.js";
+import { el } from "../../shared/render/dom.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { complain } from "../../shared/ui/notices.js";
 import { showRawEvent } from "./caption.js";
 import { SPEEDS, viewpointsOf } from "./replay.js";
 

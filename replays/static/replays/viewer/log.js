@@ -1,6 +1,6 @@
 // Every event in a sentence, with filters. Only the rows in sight are in the page.
 
-import { el, fill } from "../../table/render/dom.js";
+import { el, fill } from "../../shared/render/dom.js";
 import { counted, glyphButton, seatHue, token } from "../parts.js";
 import { KINDS, beyond, countUpTo } from "../reel.js";
 import { sentenceAt } from "./caption.js";

@@ -1,12 +1,12 @@
 // The review of one seat: its costliest decisions, and the alternatives to the one on the table.
 
-import { pause } from "../../table/client/api.js";
-import { asAnyone } from "../../table/client/player.js";
-import { el, fill, plural } from "../../table/render/dom.js";
-import { seatName } from "../../table/render/sentences.js";
-import { inTheme } from "../../table/render/theme.js";
-import { keepingFocus } from "../../table/ui/forms.js";
-import { complain, explain } from "../../table/ui/notices.js";
+import { pause } from "../../shared/client/api.js";
+import { asAnyone } from "../../shared/client/player.js";
+import { el, fill, plural } from "../../shared/render/dom.js";
+import { seatName } from "../../shared/render/sentences.js";
+import { inTheme } from "../../shared/render/theme.js";
+import { keepingFocus } from "../../shared/ui/forms.js";
+import { complain, explain } from "../../shared/ui/notices.js";
 import { glyph, glyphButton, moveName, token } from "../parts.js";
 import { beyond } from "../reel.js";
 import { offerBranch } from "./branch.js";

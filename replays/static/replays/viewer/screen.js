@@ -1,7 +1,7 @@
 // Lays out the viewer, and draws its table.
 
-import { el } from "../../table/render/dom.js";
-import { createTable } from "../../table/render/table.js";
+import { el } from "../../shared/render/dom.js";
+import { createTable } from "../../shared/render/table.js";
 import { show } from "../parts.js";
 import { createCaption } from "./caption.js";
 import { createChart } from "./chart.js";

@@ -1,6 +1,6 @@
 // The scrubber with its marks, and the buttons that step and play.
 
-import { el, fill } from "../../table/render/dom.js";
+import { el, fill } from "../../shared/render/dom.js";
 import { counted, glyph, glyphButton } from "../parts.js";
 import { showKeys } from "./keys.js";
 import { SPEEDS } from "./replay.js";

@@ -1,7 +1,7 @@
 // The match in words: the latest move, the list of moves, and the same for a screen reader.
 
-import { el } from "../render/dom.js";
-import { tell } from "../render/sentences.js";
+import { el } from "../../shared/render/dom.js";
+import { tell } from "../../shared/render/sentences.js";
 
 const MOVES_LISTED = 120;
 // The prompt says whose turn it is, and the draw itself says what was owed.

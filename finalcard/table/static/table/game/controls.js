@@ -1,8 +1,8 @@
 // The buttons under the hand, their keys, and the line that says what to do now.
 
-import { el, fill } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { seatName } from "../render/sentences.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { seatName } from "../../shared/render/sentences.js";
 import { mayArm, offers } from "./moves.js";
 
 const either = (words) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);

@@ -1,7 +1,7 @@
 // The panel beside the table, for the list of moves or the chat. Play goes on while it is open.
 
-import { el, fill } from "../render/dom.js";
-import { iconButton } from "../ui/forms.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { iconButton } from "../../shared/ui/forms.js";
 
 export function createDrawer() {
   const root = el("aside.drawer", {

@@ -1,14 +1,14 @@
 // The match's menu and mute switch.
 
-import { el, fill } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { rulesetName } from "../render/sentences.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { rulesetName } from "../../shared/render/sentences.js";
 import { rulesOf } from "../screens/help.js";
 import { optionChips } from "../screens/options.js";
 import { lookAndSound } from "../screens/settings.js";
-import { confirmed, openDialog } from "../ui/dialogs.js";
-import { button, iconButton } from "../ui/forms.js";
-import { go } from "../ui/router.js";
+import { confirmed, openDialog } from "../../shared/ui/dialogs.js";
+import { button, iconButton } from "../../shared/ui/forms.js";
+import { go } from "../../shared/ui/router.js";
 import { isMuted, setMuted } from "./sounds.js";
 
 export function createMute() {

@@ -1,8 +1,8 @@
 // Turns taps into commands. What is allowed comes from the view's `legal`; anything else is sent
 // too, so that the service can say which rule it breaks.
 
-import { shake } from "../render/motion.js";
-import { clearToast, complainOfMove } from "../ui/notices.js";
+import { shake } from "../../shared/render/motion.js";
+import { clearToast, complainOfMove } from "../../shared/ui/notices.js";
 import { pickAmong } from "./pickers.js";
 import { playSound } from "./sounds.js";
 

@@ -1,10 +1,10 @@
 // Asks which of a card's legal plays is meant: a wild's colour, or whom a 7 swaps with.
 
-import { colourShape, miniHand, parts } from "../render/cards.js";
-import { el, plural } from "../render/dom.js";
-import { avatar, teamName } from "../render/seats.js";
-import { colourName } from "../render/theme.js";
-import { openDialog } from "../ui/dialogs.js";
+import { colourShape, miniHand, parts } from "../../shared/render/cards.js";
+import { el, plural } from "../../shared/render/dom.js";
+import { avatar, teamName } from "../../shared/render/seats.js";
+import { colourName } from "../../shared/render/theme.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
 
 function colourChoice({ colour }, view) {
   const held = view.seats[view.seat].hand.filter((card) => parts(card).colour === colour).length;

@@ -1,10 +1,10 @@
 // The pop-up and the sound that each special moment gets.
 
-import { colourShape, parts } from "../render/cards.js";
-import { el, fill } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { directionName, seatName } from "../render/sentences.js";
-import { colourName } from "../render/theme.js";
+import { colourShape, parts } from "../../shared/render/cards.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { directionName, seatName } from "../../shared/render/sentences.js";
+import { colourName } from "../../shared/render/theme.js";
 import { playSound } from "./sounds.js";
 
 const SHOWN_MS = 1150;

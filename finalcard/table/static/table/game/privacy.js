@@ -1,9 +1,9 @@
 // Pass and Play: the screen between two players, and the outgoing player's call.
 
-import { el, fill } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { avatar } from "../render/seats.js";
-import { button } from "../ui/forms.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { avatar } from "../../shared/render/seats.js";
+import { button } from "../../shared/ui/forms.js";
 
 /** Whether the hand on screen must go, because another person at this device is on turn. */
 export function mustHandOver(session) {

@@ -1,15 +1,15 @@
 // The game screen: joins a match's session to the table, the controls and everything around them.
 
-import { serviceNow } from "../client/api.js";
-import { el } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { motionIsWelcome } from "../render/motion.js";
-import { rulesetName } from "../render/sentences.js";
-import { createTable } from "../render/table.js";
-import { closeDialogs } from "../ui/dialogs.js";
-import { button, iconButton } from "../ui/forms.js";
-import { complain } from "../ui/notices.js";
-import { returnHere, setTitle } from "../ui/router.js";
+import { serviceNow } from "../../shared/client/api.js";
+import { el } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { motionIsWelcome } from "../../shared/render/motion.js";
+import { rulesetName } from "../../shared/render/sentences.js";
+import { createTable } from "../../shared/render/table.js";
+import { closeDialogs } from "../../shared/ui/dialogs.js";
+import { button, iconButton } from "../../shared/ui/forms.js";
+import { complain } from "../../shared/ui/notices.js";
+import { returnHere, setTitle } from "../../shared/ui/router.js";
 import { createCommentary } from "./commentary.js";
 import { createControls } from "./controls.js";
 import { createDrawer } from "./drawer.js";

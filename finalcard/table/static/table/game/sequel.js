@@ -1,14 +1,14 @@
 // What a match belongs to, and so what follows it: another like it, a day's standings or a rematch.
 
-import { request } from "../client/api.js";
-import { mine } from "../client/player.js";
-import { el } from "../render/dom.js";
-import { icon } from "../render/icons.js";
+import { request } from "../../shared/client/api.js";
+import { mine } from "../../shared/client/player.js";
+import { el } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
 import { createChat } from "../rooms/chat.js";
 import { enterNewMatch, followRoom, roomPath } from "../rooms/feed.js";
 import { startAgain } from "../screens/starting.js";
-import { button } from "../ui/forms.js";
-import { toast } from "../ui/notices.js";
+import { button } from "../../shared/ui/forms.js";
+import { toast } from "../../shared/ui/notices.js";
 
 const PREVIEW_LETTERS = 90;
 

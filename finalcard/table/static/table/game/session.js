@@ -1,8 +1,8 @@
 // One match as this page follows it: the latest view, each event once and in order, and commands.
 
-import { API, request, token } from "../client/api.js";
-import { asAnyone } from "../client/player.js";
-import { follow } from "../client/stream.js";
+import { API, request, token } from "../../shared/client/api.js";
+import { asAnyone } from "../../shared/client/player.js";
+import { follow } from "../../shared/client/stream.js";
 
 const EVENTS_RECALLED = 40; // on opening, so that the list of moves does not start empty
 

@@ -1,6 +1,6 @@
 // Every sound, synthesised with Web Audio, and the mute switch.
 
-import { read, write } from "../client/saved.js";
+import { read, write } from "../../shared/client/saved.js";
 
 // A note is [start in seconds, length, pitch in Hz, wave, pitch to slide to]. "air" is noise.
 const run = (pitches, gap, length, wave = "triangle") =>

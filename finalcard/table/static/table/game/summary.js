@@ -1,14 +1,14 @@
 // The end of a round or of the match: who won, everyone's last cards, and the scores.
 
-import { miniHand } from "../render/cards.js";
-import { el, listed, plural } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { motionIsWelcome } from "../render/motion.js";
-import { avatar, teamName } from "../render/seats.js";
-import { seatName } from "../render/sentences.js";
-import { COLOURS } from "../render/theme.js";
-import { openDialog } from "../ui/dialogs.js";
-import { button } from "../ui/forms.js";
+import { miniHand } from "../../shared/render/cards.js";
+import { el, listed, plural } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { motionIsWelcome } from "../../shared/render/motion.js";
+import { avatar, teamName } from "../../shared/render/seats.js";
+import { seatName } from "../../shared/render/sentences.js";
+import { COLOURS } from "../../shared/render/theme.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { button } from "../../shared/ui/forms.js";
 import { playSound } from "./sounds.js";
 
 function confetti() {

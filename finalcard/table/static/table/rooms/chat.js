@@ -1,10 +1,10 @@
 // A room's chat, with its comings and goings. Names and messages are only ever text nodes.
 
-import { request } from "../client/api.js";
+import { request } from "../../shared/client/api.js";
 import { playSound } from "../game/sounds.js";
-import { el } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { explain } from "../ui/notices.js";
+import { el } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { explain } from "../../shared/ui/notices.js";
 import { roomPath } from "./feed.js";
 
 const LINES_KEPT = 300;

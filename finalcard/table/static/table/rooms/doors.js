@@ -1,14 +1,14 @@
 // The ways into a room: creating one, typing its code, or following an invite link.
 
-import { asPlayer, mine, setName } from "../client/player.js";
-import { el, listed } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { rulesetName } from "../render/sentences.js";
+import { asPlayer, mine, setName } from "../../shared/client/player.js";
+import { el, listed } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { rulesetName } from "../../shared/render/sentences.js";
 import { botDelay } from "../screens/settings.js";
 import { lastChoice } from "../screens/starting.js";
-import { field, form, nameField } from "../ui/forms.js";
-import { page, panel } from "../ui/page.js";
-import { go, reload } from "../ui/router.js";
+import { field, form, nameField } from "../../shared/ui/forms.js";
+import { page, panel } from "../../shared/ui/page.js";
+import { go, reload } from "../../shared/ui/router.js";
 import { roomPath } from "./feed.js";
 import { showLobby } from "./lobby.js";
 

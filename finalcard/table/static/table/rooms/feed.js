@@ -1,9 +1,9 @@
 // Follows a room's stream, for the lobby and for the table while the room's match is played.
 
-import { request } from "../client/api.js";
-import { read, write } from "../client/saved.js";
-import { follow } from "../client/stream.js";
-import { go } from "../ui/router.js";
+import { request } from "../../shared/client/api.js";
+import { read, write } from "../../shared/client/saved.js";
+import { follow } from "../../shared/client/stream.js";
+import { go } from "../../shared/ui/router.js";
 
 export const roomPath = (code) => `/rooms/${encodeURIComponent(code)}`;
 

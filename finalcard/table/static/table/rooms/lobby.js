@@ -1,10 +1,10 @@
 // A room's lobby: the invitation, who is in, the host's settings and the chat.
 
-import { request } from "../client/api.js";
-import { el, fill, plural } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { avatar, teamName } from "../render/seats.js";
-import { LEVEL_NAMES } from "../render/sentences.js";
+import { request } from "../../shared/client/api.js";
+import { el, fill, plural } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { avatar, teamName } from "../../shared/render/seats.js";
+import { LEVEL_NAMES } from "../../shared/render/sentences.js";
 import {
   fitted,
   houseRuleSwitches,
@@ -13,11 +13,11 @@ import {
   tableChoices,
 } from "../screens/options.js";
 import { remember } from "../screens/starting.js";
-import { confirmed } from "../ui/dialogs.js";
-import { button, iconButton, keepingFocus } from "../ui/forms.js";
-import { complain, toast } from "../ui/notices.js";
-import { page, panel } from "../ui/page.js";
-import { go, returnHere } from "../ui/router.js";
+import { confirmed } from "../../shared/ui/dialogs.js";
+import { button, iconButton, keepingFocus } from "../../shared/ui/forms.js";
+import { complain, toast } from "../../shared/ui/notices.js";
+import { page, panel } from "../../shared/ui/page.js";
+import { go, returnHere } from "../../shared/ui/router.js";
 import { createChat } from "./chat.js";
 import { enterNewMatch, followRoom, roomPath } from "./feed.js";
 

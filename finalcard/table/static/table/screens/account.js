@@ -1,14 +1,14 @@
 // Signing up, in and out; the player's name and password; and erasure.
 
-import { request, setToken } from "../client/api.js";
-import { forgetPlayer, mine, setName } from "../client/player.js";
-import { el } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { confirmed } from "../ui/dialogs.js";
-import { button, field, form, nameField } from "../ui/forms.js";
-import { toast } from "../ui/notices.js";
-import { page, panel } from "../ui/page.js";
-import { go, reload } from "../ui/router.js";
+import { request, setToken } from "../../shared/client/api.js";
+import { forgetPlayer, mine, setName } from "../../shared/client/player.js";
+import { el } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { confirmed } from "../../shared/ui/dialogs.js";
+import { button, field, form, nameField } from "../../shared/ui/forms.js";
+import { toast } from "../../shared/ui/notices.js";
+import { page, panel } from "../../shared/ui/page.js";
+import { go, reload } from "../../shared/ui/router.js";
 import { adoptPreferences } from "./starting.js";
 
 const username = () =>

@@ -1,9 +1,9 @@
 // The Daily Match's archive, a month at a time. Every date here is in UTC.
 
-import { localPath } from "../client/api.js";
-import { asAnyone } from "../client/player.js";
-import { el, fill, plural } from "../render/dom.js";
-import { iconButton } from "../ui/forms.js";
+import { localPath } from "../../shared/client/api.js";
+import { asAnyone } from "../../shared/client/player.js";
+import { el, fill, plural } from "../../shared/render/dom.js";
+import { iconButton } from "../../shared/ui/forms.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 

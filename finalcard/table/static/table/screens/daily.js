@@ -1,10 +1,10 @@
 // The Daily Match: playing a day, its standings, and the archive of other days.
 
-import { asAnyone, mine } from "../client/player.js";
-import { el, plural } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { button, toggle } from "../ui/forms.js";
-import { filtered, page, pagedRows, panel, timeUntil } from "../ui/page.js";
+import { asAnyone, mine } from "../../shared/client/player.js";
+import { el, plural } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { button, toggle } from "../../shared/ui/forms.js";
+import { filtered, page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
 import { createCalendar, dayName } from "./calendar.js";
 import { matchRow, ownLine, rankedRow } from "./people.js";
 import { startDaily } from "./starting.js";

@@ -1,10 +1,10 @@
 // How to play, written from a match's options, so that it is right for any house rules.
 
-import { SHAPE_NAMES, cardFace, colourShape } from "../render/cards.js";
-import { el, fill } from "../render/dom.js";
-import { COLOURS, colourName } from "../render/theme.js";
-import { segments } from "../ui/forms.js";
-import { page, panel } from "../ui/page.js";
+import { SHAPE_NAMES, cardFace, colourShape } from "../../shared/render/cards.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { COLOURS, colourName } from "../../shared/render/theme.js";
+import { segments } from "../../shared/ui/forms.js";
+import { page, panel } from "../../shared/ui/page.js";
 import { HOUSE_RULES, rulesets } from "./options.js";
 
 const CARDS = [

@@ -1,14 +1,14 @@
 // The home screen: one tap to play, the four modes, and the matches still running.
 
-import { mine } from "../client/player.js";
-import { cardFace } from "../render/cards.js";
-import { el, plural } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { avatar } from "../render/seats.js";
-import { LEVEL_NAMES, rulesetName } from "../render/sentences.js";
-import { button } from "../ui/forms.js";
-import { panel } from "../ui/page.js";
-import { setTitle } from "../ui/router.js";
+import { mine } from "../../shared/client/player.js";
+import { cardFace } from "../../shared/render/cards.js";
+import { el, plural } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { avatar } from "../../shared/render/seats.js";
+import { LEVEL_NAMES, rulesetName } from "../../shared/render/sentences.js";
+import { button } from "../../shared/ui/forms.js";
+import { panel } from "../../shared/ui/page.js";
+import { setTitle } from "../../shared/ui/router.js";
 import { matchRow } from "./people.js";
 import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
 

@@ -1,9 +1,9 @@
 // Accounts ranked by wins or points, for all time or this week.
 
-import { asAnyone } from "../client/player.js";
-import { el, plural } from "../render/dom.js";
-import { segments } from "../ui/forms.js";
-import { filtered, page, pagedRows, panel } from "../ui/page.js";
+import { asAnyone } from "../../shared/client/player.js";
+import { el, plural } from "../../shared/render/dom.js";
+import { segments } from "../../shared/ui/forms.js";
+import { filtered, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { rulesets } from "./options.js";
 import { ownLine, rankedRow } from "./people.js";
 

@@ -1,9 +1,9 @@
 // A match's options in a player's words, and the switches that choose them.
 
-import { asAnyone } from "../client/player.js";
-import { el } from "../render/dom.js";
-import { LEVEL_NAMES } from "../render/sentences.js";
-import { segments, toggle } from "../ui/forms.js";
+import { asAnyone } from "../../shared/client/player.js";
+import { el } from "../../shared/render/dom.js";
+import { LEVEL_NAMES } from "../../shared/render/sentences.js";
+import { segments, toggle } from "../../shared/ui/forms.js";
 
 export const HOUSE_RULES = {
   stacking: ["Stacking", "Answer a +2 with a +2, or a +4 with a +4."],

@@ -1,9 +1,9 @@
 // How players and matches appear in lists.
 
-import { el, listed } from "../render/dom.js";
-import { avatar } from "../render/seats.js";
-import { rulesetName, seatName } from "../render/sentences.js";
-import { whenWas } from "../ui/page.js";
+import { el, listed } from "../../shared/render/dom.js";
+import { avatar } from "../../shared/render/seats.js";
+import { rulesetName, seatName } from "../../shared/render/sentences.js";
+import { whenWas } from "../../shared/ui/page.js";
 
 const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw: ["Draw", ""] };
 

@@ -1,11 +1,11 @@
 // The player's record: level and XP, totals, today's challenges and the match history.
 
-import { mine } from "../client/player.js";
-import { el } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { avatar } from "../render/seats.js";
-import { inTheme } from "../render/theme.js";
-import { page, pagedRows, panel, timeUntil } from "../ui/page.js";
+import { mine } from "../../shared/client/player.js";
+import { el } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { avatar } from "../../shared/render/seats.js";
+import { inTheme } from "../../shared/render/theme.js";
+import { page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
 import { matchRow } from "./people.js";
 
 const TOTALS = {

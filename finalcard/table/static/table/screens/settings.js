@@ -1,12 +1,12 @@
 // Settings that belong to this browser: sound, the card theme and the bots' pace.
 
-import { read, write } from "../client/saved.js";
+import { read, write } from "../../shared/client/saved.js";
 import { isMuted, setMuted } from "../game/sounds.js";
-import { cardFace } from "../render/cards.js";
-import { el } from "../render/dom.js";
-import { setTheme, theme } from "../render/theme.js";
-import { segments, toggle } from "../ui/forms.js";
-import { page, panel } from "../ui/page.js";
+import { cardFace } from "../../shared/render/cards.js";
+import { el } from "../../shared/render/dom.js";
+import { setTheme, theme } from "../../shared/render/theme.js";
+import { segments, toggle } from "../../shared/ui/forms.js";
+import { page, panel } from "../../shared/ui/page.js";
 
 const PACES = [
   [1600, "Relaxed"],

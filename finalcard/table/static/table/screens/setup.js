@@ -1,9 +1,9 @@
 // Choosing a match against bots, or a Pass and Play match.
 
-import { el, fill } from "../render/dom.js";
-import { icon } from "../render/icons.js";
-import { field, form, keepingFocus } from "../ui/forms.js";
-import { page, panel } from "../ui/page.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { field, form, keepingFocus } from "../../shared/ui/forms.js";
+import { page, panel } from "../../shared/ui/page.js";
 import { fitted, houseRuleSwitches, paceChoices, rulesets, tableChoices } from "./options.js";
 import { lastChoice, startAgainstBots, startPassAndPlay } from "./starting.js";
 

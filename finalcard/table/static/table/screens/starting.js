@@ -1,9 +1,9 @@
 // Starts each kind of match, and remembers the last choice made for it.
 
-import { request } from "../client/api.js";
-import { asPlayer } from "../client/player.js";
-import { read, write } from "../client/saved.js";
-import { go } from "../ui/router.js";
+import { request } from "../../shared/client/api.js";
+import { asPlayer } from "../../shared/client/player.js";
+import { read, write } from "../../shared/client/saved.js";
+import { go } from "../../shared/ui/router.js";
 import { botDelay } from "./settings.js";
 
 const FIRST_CHOICES = {
