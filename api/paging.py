@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.core import signing
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from api.endpoint import answer
 from api.fields import Integer, Shape, read
-from finalcard.common import problems
+from finalcard.common import keyset, problems
 
 PAGE_SIZE, MAX_PAGE_SIZE = 50, 200
 M = TypeVar("M", bound=Model)
@@ -47,17 +46,15 @@ def url_with(request: Request, **changes: object) -> str:
 def page(request: Request, rows: QuerySet[M], order: Sequence[str]) -> tuple[list[M], str | None]:
     """One page of `rows` and the address of the next. `order` must leave no ties and no nulls."""
     asked = read(PageQuery, {k: v for k, v in request.query_params.dict().items() if v})
-    salt, limit = f"cursor:{','.join(order)}", asked["limit"]
-    if "cursor" in asked:
-        try:
-            rows = rows.filter(_beyond(order, signing.loads(asked["cursor"], salt=salt)))
-        except signing.BadSignature:
-            raise problems.invalid("cursor", "It is not a cursor from this list.") from None
-    found = list(rows.order_by(*order)[: limit + 1])
-    if len(found) <= limit:
+    salt = f"cursor:{','.join(order)}"
+    try:
+        after = signing.loads(asked["cursor"], salt=salt) if "cursor" in asked else None
+    except signing.BadSignature:
+        raise problems.invalid("cursor", "It is not a cursor from this list.") from None
+    found, last = keyset.page(rows, order, after, asked["limit"])
+    if last is None:
         return found, None
-    last = [_plain(getattr(found[limit - 1], name.lstrip("-"))) for name in order]
-    return found[:limit], url_with(request, cursor=signing.dumps(last, salt=salt))
+    return found, url_with(request, cursor=signing.dumps(list(map(_plain, last)), salt=salt))
 
 
 def paged(
@@ -65,17 +62,6 @@ def paged(
 ) -> HttpResponse:
     found, next_url = page(request, rows, order)
     return listed([shown(row) for row in found], next_url)
-
-
-def _beyond(order: Sequence[str], last: Sequence[Any]) -> Q:
-    names = [name.lstrip("-") for name in order]
-    further = ["lt" if name.startswith("-") else "gt" for name in order]
-    ways = (
-        Q(*zip(names[:n], last, strict=False), (f"{names[n]}__{further[n]}", last[n]))
-        for n in range(len(order))
-    )
-    # The first condition is implied by the second, but it is the one that an index can use.
-    return Q((f"{names[0]}__{further[0]}e", last[0])) & reduce(or_, ways)
 
 
 def _plain(value: Any) -> Any:

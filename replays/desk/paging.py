@@ -1,17 +1,18 @@
-"""Pages of the desk's lists. Each goes on from a row, so none is counted or skipped over."""
+"""Pages of the desk's lists, with cursors that read plainly in an address."""
 
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+
+from finalcard.common import keyset
 
 PAGE_SIZE = 25
+OLDEST_FIRST, NEWEST_FIRST = ("created_at", "id"), ("-created_at", "-id")
 
 
-@dataclass(frozen=True, slots=True)
-class Cursor:
+class Cursor(NamedTuple):
     created_at: datetime
     id: UUID
 
@@ -29,20 +30,8 @@ class Cursor:
         return cursor if cursor.created_at.tzname() == "UTC" else None
 
 
-def beyond(
-    rows: QuerySet[Any, Any], cursor: Cursor | None, key: str = "id", *, oldest_first: bool = False
-) -> QuerySet[Any, Any]:
-    """One row more than a page, which tells whether there is another."""
-    way, sign = ("gt", "") if oldest_first else ("lt", "-")
-    if cursor:
-        further = Q((f"created_at__{way}", cursor.created_at)) | Q((f"{key}__{way}", cursor.id))
-        rows = rows.filter(Q((f"created_at__{way}e", cursor.created_at)), further)
-    return rows.order_by(f"{sign}created_at", f"{sign}{key}")[: PAGE_SIZE + 1]
-
-
-def split(rows: list[Any]) -> tuple[list[Any], Cursor | None]:
-    """A page, and the cursor of the next."""
-    if len(rows) <= PAGE_SIZE:
-        return rows, None
-    last = rows[PAGE_SIZE - 1]
-    return rows[:PAGE_SIZE], Cursor(last.created_at, last.id)
+def page(
+    rows: QuerySet[Any], order: tuple[str, str], cursor: Cursor | None
+) -> tuple[list[Any], Cursor | None]:
+    found, last = keyset.page(rows, order, cursor, PAGE_SIZE)
+    return found, Cursor(*last) if last else None

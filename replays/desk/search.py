@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db.models import QuerySet, Value
 from django.db.models.functions import Collate, Lower
 
+from finalcard.common import keyset
 from finalcard.matches.models import Match, Seat
 from finalcard.players.models import Player
 from finalcard.rooms import codes
@@ -40,11 +41,12 @@ def find(text: str = "", day: date | None = None, cursor: Cursor | None = None) 
         if day:
             ends = [datetime.combine(day, end, UTC) for end in (time.min, time.max)]
             rows = rows.filter(created_at__range=ends)
-        found.update(paging.beyond(rows.values_list("created_at", key).distinct(), cursor, key))
-    newest = sorted(found, reverse=True)[: paging.PAGE_SIZE + 1]
-    page, following = paging.split([Cursor(*row) for row in newest])
+        rows = rows.values_list("created_at", key).distinct()
+        found.update(keyset.beyond(rows, ("-created_at", f"-{key}"), cursor, paging.PAGE_SIZE))
+    newest = map(Cursor._make, sorted(found, reverse=True))
+    page, last = keyset.split(newest, paging.NEWEST_FIRST, paging.PAGE_SIZE)
     matches = Match.objects.prefetch_related("seats").in_bulk([row.id for row in page])
-    return Found([matches[row.id] for row in page], following)
+    return Found([matches[row.id] for row in page], Cursor(*last) if last else None)
 
 
 def names_beginning(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from finalcard.common import keyset
 from finalcard.common.problems import Problem
 from finalcard.matches import signing
 from finalcard.matches.models import Match
@@ -24,8 +25,8 @@ LISTED_BESIDE_A_MATCH = 50
 def queue(request: HttpRequest) -> HttpResponse:
     status = given if (given := request.GET.get("status")) in STATUSES else OPEN
     rows = Dispute.objects.filter(status=status).prefetch_related("match__seats")
-    rows = paging.beyond(rows, _cursor(request), oldest_first=status == OPEN)
-    disputes, following = paging.split(list(rows))
+    order = paging.OLDEST_FIRST if status == OPEN else paging.NEWEST_FIRST
+    disputes, following = paging.page(rows, order, _cursor(request))
     staff = _staff(request)
     listed = [(one, _raiser(one), staff.clearance(one.match)) for one in disputes]
     context = {"disputes": listed, "next": following, "status": status, "statuses": STATUSES}
@@ -43,11 +44,10 @@ def matches(request: HttpRequest) -> HttpResponse:
 
 
 def looks(request: HttpRequest) -> HttpResponse:
-    rows = Look.objects.order_by("-id")
-    if before := _number(request.GET.get("from", "")):
-        rows = rows.filter(id__lt=before)
-    found, following = paging.split(list(rows[: paging.PAGE_SIZE + 1]))
-    context = {"looks": found, "next": following and following.id}
+    before = _number(request.GET.get("from", ""))
+    after = [before] if before else None
+    found, last = keyset.page(Look.objects.all(), ["-id"], after, paging.PAGE_SIZE)
+    context = {"looks": found, "next": last and last[0]}
     return _page(request, "looks", "Looks at secrets", context)
 
 
