@@ -20,8 +20,6 @@ from finalcard.players import accounts, profiles
 from finalcard.players.models import Token
 from finalcard.records import people, xp
 from finalcard.records.models import Record
-from finalcard.rooms import forgetting as rooms
-from replays.desk import forgetting as desk
 
 
 def _password() -> Text:
@@ -171,7 +169,7 @@ class Me(Endpoint):
     @extend_schema("erase_me", responses={204: None})
     def delete(self, request: Request) -> HttpResponse:
         """Erases you, for good. Your matches still replay and verify, without your name."""
-        people.erase(self.caller.id, (rooms.forget, desk.forget))
+        people.erase(self.caller.id)
         return no_content()
 
 

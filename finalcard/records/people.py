@@ -1,9 +1,9 @@
 """The two changes to a person that reach their records: signing up, and erasure."""
 
-from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from finalcard.daily import standings
 from finalcard.matches import forgetting
@@ -11,8 +11,11 @@ from finalcard.matches.creating import BOT_NAMES
 from finalcard.players import accounts, profiles
 from finalcard.players.models import Player
 from finalcard.records import leaderboard
+from finalcard.rooms import forgetting as rooms
 
 RESERVED_NAMES = (*BOT_NAMES, forgetting.ERASED_NAME)
+# For the apps above this one, which it cannot import. Sent with `player_id`, inside the erasure.
+erasing = Signal()
 
 
 def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple[Player, str]:
@@ -25,12 +28,12 @@ def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple
     return player, token
 
 
-def erase(player_id: UUID, elsewhere: Sequence[Callable[[UUID], object]] = ()) -> None:
-    """Removes the person, all at once or not at all. `elsewhere` forget them in other apps."""
+def erase(player_id: UUID) -> None:
+    """Removes the person from everywhere, all at once or not at all."""
     with transaction.atomic():
         accounts.require_erasable(profiles.begin_erasure(player_id))
-        for forget in elsewhere:  # first, since a room's lock comes before a player's
-            forget(player_id)
+        rooms.forget(player_id)  # first, since a room's lock comes before a player's
+        erasing.send(Player, player_id=player_id)
         # The full lock also waits for any match that is seating them just now.
         player = Player.objects.select_for_update().get(id=player_id)
         standings.withdraw(player.standings.all())

@@ -1,5 +1,6 @@
 """The desk as a Django app, with a group that is ready to put staff in."""
 
+from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig, apps
@@ -15,6 +16,7 @@ class DeskConfig(AppConfig):
     verbose_name = "Audit desk"
 
     def ready(self) -> None:
+        import_module(f"{self.name}.forgetting")  # it listens for erasures
         post_migrate.connect(_create_group, sender=self)
 
 

@@ -2,9 +2,13 @@
 
 from uuid import UUID
 
+from django.dispatch import receiver
+
+from finalcard.records import people
 from replays.desk.models import Dispute
 
 
-def forget(player_id: UUID) -> None:
-    """Their words go, and the link to them. Rulings stay. Call it before deleting the player."""
+@receiver(people.erasing)
+def forget(player_id: UUID, **_signal: object) -> None:
+    """Their words go, and the link to them. Rulings stay."""
     Dispute.objects.filter(player_id=player_id).update(player=None, reason="")
