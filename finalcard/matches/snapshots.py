@@ -33,6 +33,9 @@ class LogCutShort(Exception):
     pass
 
 
+DAMAGED_LOG = (LogCutShort, ValueError, LookupError, TypeError)  # what folding one can raise
+
+
 def load(match_id: UUID, *, lock: bool = False) -> StoredMatch:
     """Raises 404 if there is no such match. A missing or unreadable snapshot is rebuilt."""
     match = _from_snapshot(match_id, lock)

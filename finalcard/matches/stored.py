@@ -30,14 +30,23 @@ class StoredMatch:
 
     @property
     def is_sealed(self) -> bool:
-        return self.sealed_until is not None and clock.now() < self.sealed_until
+        return is_sealed(self.sealed_until)
 
     @property
     def is_open(self) -> bool:
-        return self.has_ended and not self.is_sealed
+        return is_open(self.state.status, self.sealed_until)
 
     def seats_of(self, player: UUID | None) -> list[int]:
         return [seat for seat, holder in enumerate(self.holders) if player and holder == player]
+
+
+def is_sealed(sealed_until: datetime | None) -> bool:
+    return sealed_until is not None and clock.now() < sealed_until
+
+
+def is_open(status: str, sealed_until: datetime | None) -> bool:
+    """Whether a match's secrets may be shown. Its own row is enough, should its log be damaged."""
+    return status != PLAYING and not is_sealed(sealed_until)
 
 
 def topic(match_id: UUID) -> str:

@@ -9,9 +9,9 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 
 from finalcard.engine.state import PLAYING
+from finalcard.matches import stored
 from finalcard.matches.models import Match, Seat
 from finalcard.players.models import Player
-from replays.desk import disputes
 from replays.desk.models import Look
 
 OWN_MATCH = "You play in this match."
@@ -43,12 +43,12 @@ class Staff:
         return {"staff": self.user, "staff_name": self.user.get_username()}
 
     def clearance(self, match: Match) -> Clearance:
-        sealed, conflict = disputes.is_sealed(match), None
+        sealed, conflict = stored.is_sealed(match.sealed_until), None
         if self.player_id and any(seat.player_id == self.player_id for seat in match.seats.all()):
             conflict = OWN_MATCH
         elif sealed and self.player_id and self._could_play(self.player_id, match.sealed_until):
             conflict = OWN_DEAL
-        return Clearance(disputes.is_open(match), sealed, conflict)
+        return Clearance(stored.is_open(match.status, match.sealed_until), sealed, conflict)
 
     def look(self, match: Match, seq: int) -> None:
         """Call it before showing any secret. It raises, or else logs the look."""

@@ -15,6 +15,7 @@ from finalcard.daily.models import Day
 from finalcard.engine import events as ev
 from finalcard.engine.commands import CALL, Command
 from finalcard.engine.decide import decide
+from finalcard.engine.setup import LEVELS
 from finalcard.matches import playing, snapshots
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match
@@ -23,7 +24,6 @@ from finalcard.players.models import Player
 from replays.desk import disputes
 from replays.desk.models import Dispute
 
-LEVELS = ("casual", "smart", "master", "expert")
 THINKING, LATE_BY = timedelta(milliseconds=2400), timedelta(milliseconds=212)
 CLAIM = "I called in time and still drew two. (A demo bot raised this dispute.)"
 

@@ -6,9 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from finalcard.common import clock, limits, problems
-from finalcard.engine.state import PLAYING
-from finalcard.matches import access, snapshots
-from finalcard.matches.models import Match
+from finalcard.matches import access, snapshots, stored
 from replays.desk.models import Dispute
 
 
@@ -42,18 +40,10 @@ def one(dispute_id: UUID, player: UUID) -> Dispute:
     return of_match(found.match_id, player).get(id=dispute_id)
 
 
-def is_open(match: Match) -> bool:
-    """`StoredMatch.is_open` from the match's own row, which a damaged log leaves readable."""
-    return match.status != PLAYING and not is_sealed(match)
-
-
-def is_sealed(match: Match) -> bool:
-    return match.sealed_until is not None and clock.now() < match.sealed_until
-
-
 def shown(dispute: Dispute, player: UUID) -> dict[str, Any]:
     """Free text can name hidden cards, so some of it waits until the match is open."""
-    opened, mine = is_open(dispute.match), dispute.player_id == player
+    opened = stored.is_open(dispute.match.status, dispute.match.sealed_until)
+    mine = dispute.player_id == player
     return {
         "id": dispute.id,
         "match": dispute.match_id,

@@ -6,12 +6,9 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from finalcard.common import problems
-from finalcard.matches import playing
-from finalcard.matches.snapshots import LogCutShort
+from finalcard.matches import playing, snapshots
 from replays.desk.clearance import Staff
 from replays.desk.models import VOIDED, Dispute, Ruling
-
-_UNFOLDABLE = (LogCutShort, ValueError, LookupError, TypeError)
 
 
 @transaction.atomic
@@ -34,7 +31,7 @@ def rule(
     if outcome == VOIDED:
         try:
             playing.void(dispute.match_id)
-        except _UNFOLDABLE as error:
+        except snapshots.DAMAGED_LOG as error:
             detail = "The match cannot be voided: its snapshot and its log are both damaged."
             raise problems.conflict("damaged", detail) from error
     dispute.status = outcome

@@ -20,7 +20,7 @@ class Command(BaseCommand):
         for match_id in tqdm(match_ids, "Snapshots", unit="match", disable=None):
             try:
                 snapshots.rebuild(match_id)
-            except (snapshots.LogCutShort, ValueError, LookupError, TypeError) as error:
+            except snapshots.DAMAGED_LOG as error:
                 broken.append(match_id)
                 self.stderr.write(f"The log of {match_id} cannot be folded: {error!r}")
         settling.rebuild(skip=broken)

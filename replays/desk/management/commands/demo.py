@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from finalcard.common import db
 from finalcard.daily import days
+from finalcard.engine.setup import LEVELS
 from replays.desk import demo
 from replays.desk.models import Dispute
 
@@ -34,7 +35,7 @@ class Command(BaseCommand):
                     "This instance already has matches, and a match can never be removed. "
                     "For a demo beside it, give `demo` and `up` a new --data-dir."
                 )
-            total = past_days * len(demo.LEVELS)
+            total = past_days * len(LEVELS)
             played = list(tqdm(demo.fill(past_days), "Playing", total, unit="match", disable=None))
         self.stdout.write(
             f"Demo bots played {len(played)} Daily Matches. With `up` running, open:\n"
