@@ -31,26 +31,30 @@ class Samples:
 
 
 def tables(rig: Rig) -> Iterator[Figure]:
-    tokens = [create_guest()[1] for _ in range(rig.sized(300))]
-    ramp, seconds = rig.sized(8), rig.sized(30, 3)
+    tokens = [create_guest()[1] for _ in range(rig.sized(500))]
+    ramp, seconds = rig.sized(8), rig.repeats(30, 3)
     samples = Samples()
 
-    async def run(client: Client) -> tuple[list[float], float]:
+    async def run(client: Client) -> tuple[list[float], float, float]:
         async with asyncio.TaskGroup() as group:
             sitting = [group.create_task(_sit(client, t, ramp, samples)) for t in tokens]
             await asyncio.sleep(ramp * 1.25)
             for warm_up in (client.latencies, samples.streamed, samples.lateness):
                 warm_up.clear()
-            before = rig.cpu()
+            before, own = rig.cpu(), time.process_time()
             await asyncio.sleep(seconds)
             for table in sitting:
                 table.cancel()
-            return client.latencies, sum(rig.cpu_since(before).values()) / seconds
+            own = time.process_time() - own
+            return client.latencies, sum(rig.cpu_since(before).values()) / seconds, own / seconds
 
-    commands, cores = drive(rig.stack.url, run)
+    commands, cores, own_cores = drive(rig.stack.url, run)
     for match_id in Match.objects.filter(status="playing").values_list("id", flat=True):
         playing.void(match_id)
-    pace = f"{len(samples.streamed) / seconds:,.0f} moves/s on {cores:.2f} cores"
+    pace = (
+        f" ({len(samples.streamed) / seconds:,.0f} moves/s on {cores:.2f} cores,"
+        f" and {own_cores:.2f} for the load generator)"
+    )
     for name, values in (
         ("a command", commands),
         ("stored to streamed", samples.streamed),
@@ -59,16 +63,17 @@ def tables(rig: Rig) -> Iterator[Figure]:
         p99 = percentile(values, 0.99)
         yield Figure(
             f"{len(tokens)} tables at a person's pace, each with a stream: {name}",
-            f"p99 {ms(p99)}, median {ms(percentile(values, 0.5))} ({pace})",
+            f"p99 {ms(p99)}, median {ms(percentile(values, 0.5))}{pace}",
             target=f"p99 under {ms(AIM)}",
             met=p99 < AIM,
         )
+        pace = ""
 
 
 async def _sit(client: Client, token: str, ramp: float, samples: Samples) -> None:
     await asyncio.sleep(random.uniform(0, ramp))
     view = await client.post("/matches", token, {"options": {"target_score": 5000}})
-    path, bots_due = f"/matches/{view['id']}", None
+    path, bots_due, answered = f"/matches/{view['id']}", None, None
 
     async def move(view: dict[str, Any]) -> None:
         await asyncio.sleep(PACE)
@@ -77,7 +82,8 @@ async def _sit(client: Client, token: str, ramp: float, samples: Samples) -> Non
 
     async with asyncio.TaskGroup() as moves:
         async for message in client.stream(f"{path}/stream?after={view['version']}", token):
-            if message.get("legal"):
+            if message.get("legal") and message["turn_id"] != answered:
+                answered = message["turn_id"]
                 moves.create_task(move(message))
             elif message.get("type") == ev.ROUND_DEALT:
                 bots_due = None  # they wait longer, on purpose
@@ -104,7 +110,7 @@ def idle_streams(rig: Rig) -> Iterator[Figure]:
         streams = []
         for first in range(0, len(seats), 100):
             streams += await asyncio.gather(*(open_one(client, *s) for s in seats[first:][:100]))
-        until = time.monotonic() + rig.sized(20)  # through sweeps and a keep-alive
+        until = time.monotonic() + rig.repeats(20)  # through sweeps and a keep-alive
         while time.monotonic() < until:
             await client.get(*random.choice(seats))
             await asyncio.sleep(0.02)

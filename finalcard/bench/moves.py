@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -15,6 +15,7 @@ from finalcard.bench.client import Client, drive
 from finalcard.bench.figures import Figure, ms, percentile
 from finalcard.bench.rig import Rig
 from finalcard.bench.scripts import Script, scripted
+from finalcard.engine.commands import Command
 from finalcard.engine.setup import Setup
 from finalcard.matches import snapshots
 from finalcard.matches.creating import Sitter, create_match
@@ -22,6 +23,7 @@ from finalcard.matches.models import Snapshot
 from finalcard.stack.programs import program
 
 MATCHES, ROUNDS = 16, 5
+MOST_TRANSACTIONS = 12
 
 
 class Run(NamedTuple):
@@ -36,15 +38,12 @@ class Run(NamedTuple):
 
 
 def throughput(rig: Rig) -> Iterator[Figure]:
-    each = rig.sized(250, 10)
-    scripts = [scripted(n, 0, each * (ROUNDS + 1)) for n in range(MATCHES)]
+    each, rounds = rig.sized(125 if rig.brief else 250, 10), rig.sized(3 if rig.brief else ROUNDS)
+    scripts = [scripted(n, 0, each * (rounds + 1)) for n in range(MATCHES)]
     _pgbench(rig, "--initialize", f"--scale={rig.sized(MATCHES)}")
-    _send(rig, scripts, 0, each)  # to warm up
+    send(rig, scripts, 0, each)  # to warm up
     # In turn, so that whatever else the machine does falls on both alike.
-    pairs = [
-        (_send(rig, scripts, each * n, each), _pgbench_cpu(rig))
-        for n in range(1, rig.sized(ROUNDS) + 1)
-    ]
+    pairs = [(send(rig, scripts, each * n, each), _pgbench_cpu(rig)) for n in range(1, rounds + 1)]
     pairs.sort(key=lambda pair: pair[0].cpu_per_move / pair[1])
     run, baseline = pairs[len(pairs) // 2]
     ratio, rest_rate = run.cpu_per_move / baseline, run.moves / run.seconds
@@ -54,8 +53,8 @@ def throughput(rig: Rig) -> Iterator[Figure]:
         f"{ms(run.cpu_per_move)} ({_shares(run.cpu, run.moves)}); {rest_rate:,.0f} moves/s,"
         f" p99 {ms(percentile(run.latencies, 0.99))}",
         f"{baseline * 1000:.3f} ms a `pgbench -N -M prepared` transaction",
-        f"{ratio:.1f} times (from {' to '.join(ratios)}), at most 15",
-        ratio <= 15,
+        f"{ratio:.1f} times (from {' to '.join(ratios)}), at most {MOST_TRANSACTIONS}",
+        ratio <= MOST_TRANSACTIONS,
     )
     bot_rate = _bot_rate(rig)
     yield Figure(
@@ -70,11 +69,11 @@ def throughput(rig: Rig) -> Iterator[Figure]:
 def length(rig: Rig) -> Iterator[Figure]:
     late, around = rig.sized(5000, 100), rig.sized(40, 4)
     early_runs, late_runs = list[float](), list[float]()
-    for n in range(rig.sized(3)):
+    for n in range(rig.repeats(3)):
         for at, runs in ((50, early_runs), (late, late_runs)):
             scripts = [scripted(n * MATCHES + m, at - around, 2 * around) for m in range(MATCHES)]
-            _send(rig, scripts, 0, around // 2)  # while the set-up's writes settle
-            runs.append(_send(rig, scripts, around // 2, around * 3 // 2).cpu_per_move)
+            send(rig, scripts, 0, around // 2)  # while the set-up's writes settle
+            runs.append(send(rig, scripts, around // 2, around * 3 // 2).cpu_per_move)
     yield _growth(f"move {late:,}", median(late_runs), "move 50", median(early_runs), 1.2)
 
     script = scripts[0]
@@ -82,7 +81,7 @@ def length(rig: Rig) -> Iterator[Figure]:
     frames = min(200, end // 2)
 
     async def alternate(client: Client) -> list[float]:
-        for offset in list(range(frames)) * rig.sized(3):
+        for offset in list(range(frames)) * rig.repeats(3):
             for at in (1 + offset, end - offset):
                 await client.get(f"/matches/{script.match}/replay?at={at}", script.tokens[0])
         return client.latencies
@@ -103,12 +102,18 @@ def _growth(late: str, late_cost: float, early: str, early_cost: float, most: fl
     )
 
 
-def _send(rig: Rig, scripts: Sequence[Script], first: int, count: int) -> Run:
+async def send_one(client: Client, script: Script, command: Command, keyed: bool = True) -> Any:
+    body = command.as_data() | {"turn_id": command.turn_id}
+    path = f"/matches/{script.match}/commands"
+    return await client.post(path, script.tokens[command.seat], body, keyed=keyed)
+
+
+def send(rig: Rig, scripts: Sequence[Script], first: int, count: int, keyed: bool = True) -> Run:
+    """Plays the matches side by side, each as fast as it is answered."""
+
     async def play(client: Client, script: Script) -> None:
         for command in script.commands[first : first + count]:
-            body = command.as_data() | {"turn_id": command.turn_id}
-            path = f"/matches/{script.match}/commands"
-            await client.post(path, script.tokens[command.seat], body)
+            await send_one(client, script, command, keyed)
 
     async def play_all(client: Client) -> Run:
         before, began = rig.cpu(), time.perf_counter()
@@ -134,14 +139,16 @@ def _pgbench(rig: Rig, *arguments: str) -> str:
 def _pgbench_cpu(rig: Rig) -> float:
     """Postgres's CPU for one transaction. Like our own load generator's, pgbench's is left out."""
     before = rig.cpu()
-    report = _pgbench(rig, "-N", "-M", "prepared", f"-c{MATCHES}", f"-T{rig.sized(5)}")
+    report = _pgbench(rig, "-N", "-M", "prepared", f"-c{MATCHES}", f"-T{rig.repeats(5)}")
     time.sleep(0.2)  # for its backends to end and be counted
     [done] = re.findall(r"actually processed: (\d+)", report)
     return rig.cpu_since(before)["postgres"] / int(done)
 
 
 def _bot_rate(rig: Rig) -> float:
-    setup = Setup.of("final_card", ["smart"] * 4, {"target_score": rig.sized(1500)}, bot_delay_ms=0)
+    setup = Setup.of(
+        "final_card", ["smart"] * 4, {"target_score": rig.repeats(1500)}, bot_delay_ms=0
+    )
     with transaction.atomic():  # so that they start together
         ids = [create_match(setup, [Sitter()] * 4).id for _ in range(MATCHES)]
     began = time.perf_counter()

@@ -20,12 +20,17 @@ _FROM_THE_STACK = ("BROKER_URL", "SECRET_KEY", "KEY_FILE", "SIGNING_KEY", "THROT
 class Rig:
     stack: Stack
     scale: float  # 1 for the published figures; less for a quick check that every part runs
+    brief: bool = False  # the full sizes, for a third of the time
 
     def sized(self, full: int, least: int = 1) -> int:
         return max(least, round(full * self.scale))
 
+    def repeats(self, full: int, least: int = 1) -> int:
+        """How many rounds, or seconds, to measure for."""
+        return self.sized(round(full / 3) if self.brief else full, least)
+
     def cpu(self) -> dict[str, float]:
-        """CPU seconds so far, by part of the service."""
+        """CPU seconds so far, by part of the service, with all that it has started."""
         return {name: sum(map(_cpu, pids)) for name, pids in self.stack.pids().items()}
 
     def cpu_since(self, before: dict[str, float]) -> dict[str, float]:
@@ -33,9 +38,9 @@ class Rig:
 
 
 @contextmanager
-def rig(scale: float) -> Iterator[Rig]:
-    with temporary_stack({"FINALCARD_THROTTLE": "off"}, fsync=True) as stack, attached(stack):
-        yield Rig(stack, scale)
+def rig(scale: float, brief: bool = False) -> Iterator[Rig]:
+    with temporary_stack(fsync=True) as stack, attached(stack):
+        yield Rig(stack, scale, brief)
 
 
 @contextmanager

@@ -11,10 +11,12 @@ from finalcard.engine.decide import decide, start
 from finalcard.engine.legal import legal
 from finalcard.engine.setup import Setup
 from finalcard.engine.state import PLAYING
+from finalcard.matches import playing, snapshots
 from finalcard.matches.creating import Earlier, Sitter, create_match
 from finalcard.players.tokens import create_guest
 
 FOUR_PEOPLE = Setup.of("final_card", [None] * 4, {"target_score": 5000})
+TEN_PEOPLE = Setup.of("scuffed", [None] * 10, {"target_score": 5000})
 
 
 class Script(NamedTuple):
@@ -23,9 +25,14 @@ class Script(NamedTuple):
     commands: list[Command]  # those still to be sent
 
 
-def commands(seed: bytes) -> Iterator[Command]:
+class Ended(NamedTuple):
+    id: UUID
+    events: int
+
+
+def commands(seed: bytes, setup: Setup = FOUR_PEOPLE) -> Iterator[Command]:
     """Random play that prefers a card to a draw, as people do."""
-    chance, state = random.Random(seed), start(FOUR_PEOPLE, seed).state
+    chance, state = random.Random(seed), start(setup, seed).state
     while state.status == PLAYING:
         moves = legal(state, state.turn)
         move = chance.choice([move for move in moves if move.card] or moves)
@@ -41,9 +48,28 @@ def scripted(number: int, played: int, to_send: int) -> Script:
         script = list(islice(commands(seed), played + to_send))
         if len(script) == played + to_send:
             break
-    guests = [create_guest() for _seat in range(4)]
+    return _stored(FOUR_PEOPLE, seed, script, played)
+
+
+def ended(events: int) -> Ended:
+    """A ten-seat match, voided after about `events` so that anybody may look back at it."""
+    for attempt in range(100):  # some matches end too soon
+        seed, script = attempt.to_bytes(32), []
+        state = start(TEN_PEOPLE, seed).state
+        for command in commands(seed, TEN_PEOPLE):
+            script.append(command)
+            state = decide(state, command).state
+            if state.version >= events:
+                match = _stored(TEN_PEOPLE, seed, script, len(script)).match
+                playing.void(match)
+                return Ended(match, snapshots.load(match).state.version)
+    raise ValueError(f"Random play does not last for {events:,} events.")
+
+
+def _stored(setup: Setup, seed: bytes, script: list[Command], played: int) -> Script:
+    guests = [create_guest() for _seat in setup.levels]
     match = create_match(
-        FOUR_PEOPLE,
+        setup,
         [Sitter(player.id, player.name) for player, _token in guests],
         seed=seed,
         history=map(Earlier, script[:played]),
