@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from typing import Self
+from uuid import UUID
 
 from api.holding import require_still_signed_in
 from finalcard.common.feeds import Feed, message
 from finalcard.engine.state import PLAYING
 from finalcard.players.tokens import Caller
-from finalcard.rooms import history, viewing
+from finalcard.rooms import history, presence, viewing
 from finalcard.rooms.models import Room
 
 
 class RoomFeed(Feed):
-    def __init__(self, room_id: int, caller: Caller, after: int, site: str) -> None:
+    def __init__(
+        self, room_id: int, caller: Caller, after: int, site: str, with_presence: bool = False
+    ) -> None:
         self.topic = history.topic(room_id)
         self.room_id, self.caller, self.after, self.site = room_id, caller, after, site
         self.shown: tuple[int, bool] | None = None  # the version, and whether a match was running
+        self.with_presence = with_presence
+        self.present: list[UUID] = []  # as last shown
 
     def read(self) -> bytes:
         require_still_signed_in(self.caller)
@@ -24,20 +29,30 @@ class RoomFeed(Feed):
             self.ended = True
             return self._events(room, self._departure(room)) if room else b""
         news = self._events(room, room.version)
-        if self.shown != (now := (room.version, room.status == PLAYING)):
-            self.shown = now
-            news += message(viewing.view(room, self.site), event="room")
+        now = (room.version, room.status == PLAYING)
+        present = presence.present(room) if self.with_presence else []
+        if (self.shown, self.present) != (now, present):
+            self.shown, self.present = now, present
+            extra = {"present": present} if self.with_presence else {}
+            news += message(viewing.view(room, self.site) | extra, event="room")
         return news
 
     @classmethod
     def sweep(cls, feeds: Sequence[Self]) -> list[Self]:
-        """This is also how a feed learns that its room's match has ended."""
+        """This is also how a feed learns that its room's match has ended, and who is present."""
+        presence.note_all({(feed.room_id, feed.caller.id) for feed in feeds})
+        present = presence.present_in({feed.room_id for feed in feeds if feed.with_presence})
         rooms = Room.objects.filter(id__in={feed.room_id for feed in feeds})
         now = {
             room_id: (version, status == PLAYING)
             for room_id, version, status in rooms.values_list("id", "version", "match__status")
         }
-        return [feed for feed in feeds if now.get(feed.room_id) != feed.shown]
+        return [
+            feed
+            for feed in feeds
+            if now.get(feed.room_id) != feed.shown
+            or (feed.with_presence and present[feed.room_id] != feed.present)
+        ]
 
     def _events(self, room: Room, through: int) -> bytes:
         events = room.events.filter(seq__gt=self.after, seq__lte=through).order_by("seq")

@@ -7,10 +7,11 @@ from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 
 from api import shapes
-from api.fields import Body, Integer, Shape, Text
+from api.fields import Body, Boolean, Integer, Shape, Text
 from api.guests import PlayerName
 from finalcard.engine.options import MAX_SEATS, RULESETS
 from finalcard.engine.setup import LEVELS
+from finalcard.engine.state import STATUSES
 from finalcard.rooms.chat import MAX_TEXT_LENGTH
 from finalcard.rooms.history import EVENT_TYPES
 from finalcard.rooms.models import ROOM_STATUSES
@@ -32,12 +33,19 @@ class RoomChanges(NewRoom):
         help_text="Members' ids, each with a team. If that overfills a team, its latest other"
         " member changes sides.",
     )
+    locked = Boolean(required=False, help_text="Nobody new may join. Alone, it works in a match.")
 
     def validate_teams(self, teams: dict[str, Any]) -> dict[UUID, int]:
         try:
             return {UUID(player): team for player, team in teams.items()}
         except ValueError:
             raise ValidationError("Each key is a member's id.") from None
+
+
+class NewHost(Body):
+    player = s.UUIDField(
+        required=False, allow_null=True, help_text="A member's id. Leave it out to take the role."
+    )
 
 
 class RoomMember(Shape):
@@ -59,6 +67,48 @@ class Room(Shape):
     size = s.IntegerField()
     bot_level = s.ChoiceField(LEVELS)
     bot_delay_ms = s.IntegerField()
+    locked = s.BooleanField(required=False, help_text="Left out until a host has set it.")
+    present = s.ListField(
+        child=s.UUIDField(),
+        required=False,
+        help_text="With `presence=true`: the members who have shown a sign in the grace period.",
+    )
+
+
+class Invitation(Shape):
+    code = s.CharField()
+    status = s.ChoiceField(ROOM_STATUSES)
+    match = s.UUIDField(allow_null=True, help_text="The latest match, which anyone may watch.")
+    host = s.CharField(allow_null=True, help_text="The host's name.")
+    names = s.ListField(child=s.CharField(), help_text="The members'. At `size`, it is full.")
+    ruleset = s.ChoiceField(list(RULESETS))
+    size = s.IntegerField()
+    locked = s.BooleanField()
+    joined = s.BooleanField(help_text="You are a member.")
+
+
+class RoomMatchSeat(Shape):
+    name = s.CharField()
+    score = s.IntegerField()
+
+
+class RoomMatch(Shape):
+    id = s.UUIDField()
+    status = s.ChoiceField(STATUSES)
+    voided = s.BooleanField()
+    ruleset = s.ChoiceField(list(RULESETS))
+    seats = RoomMatchSeat(many=True)
+    winners = shapes.seat_numbers()
+    started_at = s.DateTimeField()
+    ended_at = s.DateTimeField(allow_null=True)
+
+
+class Place(Shape):
+    room = s.CharField(help_text="Its code.")
+    removed = s.BooleanField(help_text="You are out of the room, and have only the seat.")
+    match = s.UUIDField(allow_null=True, help_text="Its running match, if you have a seat there.")
+    away = s.BooleanField(help_text="A bot has that seat.")
+    on_turn = s.BooleanField(help_text="The match is waiting for your move.")
 
 
 class NewChatMessage(Body):

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from api import room_shapes, shapes
@@ -12,15 +13,24 @@ from api.auth import ticket_url
 from api.endpoint import answer, routes
 from api.fields import Body, Integer, Shape
 from api.guarded import GuardedEndpoint
+from api.guests import PlayerName
 from api.holding import EVENT_STREAM, StreamEndpoint
 from api.paging import PageQuery, list_of, paged
 from api.room_feeds import RoomFeed
-from finalcard.rooms import access, chat, hosting, membership, viewing
+from finalcard.rooms import access, chat, hosting, matches, membership, presence, viewing
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Room
 
 
-class RoomStreamQuery(Shape):
+class RoomsQuery(PageQuery):
+    match = s.UUIDField(required=False, help_text="Only the room that this match was played in.")
+
+
+class RoomQuery(Shape):
+    presence = s.BooleanField(required=False, help_text="For members: adds `present` to the room.")
+
+
+class RoomStreamQuery(RoomQuery):
     after = Integer(default=0, help_text="The last `seq` that you have.")
 
 
@@ -44,10 +54,12 @@ class RoomEndpoint(GuardedEndpoint):
 
 
 class Rooms(RoomEndpoint):
-    @extend_schema("list_rooms", [PageQuery], responses=list_of(room_shapes.Room))
+    @extend_schema("list_rooms", [RoomsQuery], responses=list_of(room_shapes.Room))
     def get(self, request: Request) -> HttpResponse:
         """The open rooms that you are in, newest first."""
         rooms = membership.rooms_of(self.caller.id).prefetch_related("memberships", "match")
+        if match := self.query(RoomsQuery).get("match"):
+            rooms = matches.that_played(rooms, match)
         return paged(request, rooms, ["-id"], lambda room: viewing.view(room, self.site))
 
     @extend_schema("create_room", request=room_shapes.NewRoom, responses={201: room_shapes.Room})
@@ -57,22 +69,38 @@ class Rooms(RoomEndpoint):
 
 
 class OneRoom(RoomEndpoint):
-    @extend_schema("get_room", responses=room_shapes.Room)
+    @extend_schema("get_room", [RoomQuery], responses=room_shapes.Room)
     def get(self, request: Request, code: str) -> HttpResponse:
         """The room as it is now. You need not have joined."""
-        return self.show(access.find(code, self.visitor))
+        if not self.query(RoomQuery).get("presence"):
+            return self.show(access.find(code, self.visitor))
+        room = self.own_room(code)
+        return answer(viewing.view(room, self.site) | {"present": presence.present(room)})
 
     @extend_schema("change_room", request=room_shapes.RoomChanges, responses=room_shapes.Room)
     def patch(self, request: Request, code: str) -> HttpResponse:
-        """For the host. What you leave out stays; 409 `match_running` during a match."""
+        """For the host. What you leave out stays.
+
+        During a match, anything but `locked` is 409 `match_running`.
+        """
         asked = self.body(room_shapes.RoomChanges)
         return self.show(hosting.change(code, self.visitor, asked, asked.get("teams", {})))
+
+
+class Invitation(RoomEndpoint):
+    open_methods = ("GET",)
+
+    @extend_schema("get_room_invitation", responses=room_shapes.Invitation)
+    def get(self, request: Request, code: str) -> HttpResponse:
+        """What to show someone before they join. A wrong code counts against the address."""
+        room = access.look_up(code, self.player_id, self.origin)
+        return answer(viewing.invitation(room, self.player_id))
 
 
 class Join(RoomEndpoint):
     @extend_schema("join_room", request=None, responses=room_shapes.Room)
     def post(self, request: Request, code: str) -> HttpResponse:
-        """Takes a place for the next match, or 409 `room_full`.
+        """Takes a place for the next match, or 409 `room_locked` or `room_full`.
 
         Joining again is harmless, and shows the room your name if you have changed it.
         """
@@ -96,6 +124,52 @@ class OneMember(RoomEndpoint):
     def delete(self, request: Request, code: str, player: UUID) -> HttpResponse:
         """For the host. They cannot join again, but keep their seat in a running match."""
         return self.show(membership.remove(code, self.visitor, player))
+
+
+class Removed(RoomEndpoint):
+    @extend_schema("list_removed_players", [PageQuery], responses=list_of(PlayerName))
+    def get(self, request: Request, code: str) -> HttpResponse:
+        """For the host: who may not join again, the latest to have joined first."""
+        removed = membership.removed_from(code, self.visitor)
+        return paged(request, removed, ["-id"], lambda m: {"id": m.player_id, "name": m.name})
+
+
+class OneRemoved(RoomEndpoint):
+    @extend_schema("undo_room_removal", responses={200: room_shapes.Room})
+    def delete(self, request: Request, code: str, player: UUID) -> HttpResponse:
+        """For the host. They may join again, if the room is neither locked nor full."""
+        return self.show(membership.let_back(code, self.visitor, player))
+
+
+class Host(RoomEndpoint):
+    @extend_schema("change_room_host", request=room_shapes.NewHost, responses=room_shapes.Room)
+    def post(self, request: Request, code: str) -> HttpResponse:
+        """The host hands the role to `player`.
+
+        With no `player`, a member takes it. That is 409 `host_present` unless the host has shown
+        no sign for the grace period.
+        """
+        if player := self.body(room_shapes.NewHost).get("player"):
+            return self.show(hosting.hand_over(code, self.visitor, player))
+        return self.show(hosting.take_over(code, self.visitor))
+
+
+class RoomMatches(RoomEndpoint):
+    @extend_schema("list_room_matches", [PageQuery], responses=list_of(room_shapes.RoomMatch))
+    def get(self, request: Request, code: str) -> HttpResponse:
+        """For members: the room's matches, newest first."""
+        played = matches.played_in(self.own_room(code)).select_related("match")
+        return paged(request, played, ["-id"], viewing.played)
+
+
+class Places(RoomEndpoint):
+    @extend_schema("list_my_places", [PageQuery], responses=list_of(room_shapes.Place))
+    def get(self, request: Request) -> HttpResponse:
+        """Each of your rooms, and whether its match is waiting for you.
+
+        Asking is a sign of life at those matches, so it keeps your seats. It is none in the rooms.
+        """
+        return paged(request, matches.places_of(self.caller.id), ["-id"], viewing.place)
 
 
 class Start(RoomEndpoint):
@@ -136,9 +210,11 @@ class Stream(StreamEndpoint, RoomEndpoint):
         `Last-Event-ID`, else from `after`, within the room's last thousand events. It ends when
         you leave or are removed, or the room closes.
         """
-        after = self.resume_from(self.query(RoomStreamQuery)["after"])
+        asked = self.query(RoomStreamQuery)
+        after, with_presence = self.resume_from(asked["after"]), asked.get("presence", False)
         room = self.own_room(code)
-        return self.stream(RoomFeed(room.id, self.caller, min(after, room.version), self.site))
+        after = min(after, room.version)
+        return self.stream(RoomFeed(room.id, self.caller, after, self.site, with_presence))
 
 
 class Tickets(RoomEndpoint):
@@ -151,12 +227,18 @@ class Tickets(RoomEndpoint):
 
 
 urlpatterns = routes(
+    ("me/places", Places),
     ("rooms", Rooms),
     ("rooms/<str:code>", OneRoom),
     ("rooms/<str:code>/chat", Chat),
+    ("rooms/<str:code>/host", Host),
+    ("rooms/<str:code>/invitation", Invitation),
     ("rooms/<str:code>/join", Join),
     ("rooms/<str:code>/leave", Leave),
+    ("rooms/<str:code>/matches", RoomMatches),
     ("rooms/<str:code>/members/<uuid:player>", OneMember),
+    ("rooms/<str:code>/removed", Removed),
+    ("rooms/<str:code>/removed/<uuid:player>", OneRemoved),
     ("rooms/<str:code>/start", Start),
     ("rooms/<str:code>/stream", Stream),
     ("rooms/<str:code>/tickets", Tickets),

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from finalcard.common import limits, problems
 from finalcard.engine.state import PLAYING
-from finalcard.rooms import codes
+from finalcard.rooms import codes, presence
 from finalcard.rooms.models import Member, Room
 
 
@@ -16,18 +16,25 @@ class Visitor(NamedTuple):
 
 
 def find(code: str, visitor: Visitor, *, lock: bool = False) -> Room:
-    """With `lock`, call it in a transaction."""
+    """With `lock`, call it in a transaction. From a member, it is a sign of life."""
+    room = look_up(code, visitor.player, visitor.origin, lock=lock)
+    if room.member(visitor.player):
+        presence.note_all([(room.id, visitor.player)])
+    return room
+
+
+def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) -> Room:
     rooms = Room.objects.select_for_update() if lock else Room.objects.all()
     spelt = codes.read_code(code)
     room = rooms.filter(code=spelt).first() if spelt else None
-    if room and room.member(visitor.player):
+    if room and room.member(player):
         return room  # whatever someone else at their address has been guessing
     # A right guess is refused too, or the answer would still tell right from wrong.
-    limits.require_unspent(limits.WRONG_ROOM_CODES, visitor.origin)
+    limits.require_unspent(limits.WRONG_ROOM_CODES, origin)
     if room is None:
-        limits.spend(limits.WRONG_ROOM_CODES, visitor.origin)
+        limits.spend(limits.WRONG_ROOM_CODES, origin)
         raise problems.not_found("room")
-    if room.memberships.filter(player_id=visitor.player, removed=True).exists():
+    if player and room.memberships.filter(player_id=player, removed=True).exists():
         raise problems.forbidden("The host has removed you from this room.")
     return room
 
@@ -40,7 +47,7 @@ def require_member(room: Room, visitor: Visitor) -> Member:
 
 def require_host(room: Room, visitor: Visitor, action: str) -> None:
     """`action` ends a sentence, such as "start a match"."""
-    if require_member(room, visitor) != room.members[0]:
+    if require_member(room, visitor) != room.host:
         raise problems.forbidden(f"Only the host can {action}.")
 
 

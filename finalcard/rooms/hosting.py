@@ -1,4 +1,4 @@
-"""What a host does: opening a room, changing its settings, and starting its matches."""
+"""What a host does: opening a room, changing its settings, starting its matches, and handing on."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from finalcard.common import limits, problems
 from finalcard.engine.options import DEFAULT_RULESET, RULESETS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, ImpossibleSetup, Setup
 from finalcard.matches.creating import Creator, Sitter, create_match
-from finalcard.rooms import access, codes, history, membership, seating
+from finalcard.rooms import access, codes, history, membership, presence, seating
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Member, Room, RoomMatch
 
@@ -45,8 +45,10 @@ def change(
 ) -> Room:
     room = access.find(code, visitor, lock=True)
     access.require_host(room, visitor, "change the settings")
-    access.require_lobby(room)
+    if settings.keys() != {"locked"}:  # the lock alone is no part of a match
+        access.require_lobby(room)
     before = _choices(room)
+    room.locked = settings.get("locked", room.locked)
     _apply(room, settings)
     if room.size < len(room.members):
         raise problems.invalid("size", f"There are {len(room.members)} people in the room.")
@@ -74,6 +76,35 @@ def start(code: str, visitor: Visitor) -> Room:
     return room
 
 
+@transaction.atomic
+def hand_over(code: str, visitor: Visitor, player: UUID) -> Room:
+    room = access.find(code, visitor, lock=True)
+    access.require_host(room, visitor, "hand the role on")
+    if not (member := room.member(player)):
+        raise problems.invalid("player", "They are not in the room.")
+    _appoint(room, member)
+    return room
+
+
+@transaction.atomic
+def take_over(code: str, visitor: Visitor) -> Room:
+    """Of two who try at once, the second finds a host who is present."""
+    room = access.find(code, visitor, lock=True)
+    member, host = access.require_member(room, visitor), room.host
+    if host and host != member and host.player_id in presence.present(room):
+        raise problems.conflict("host_present", "The host was here a moment ago.")
+    _appoint(room, member)
+    return room
+
+
+def _appoint(room: Room, host: Member) -> None:
+    if host != room.host:
+        for member in room.members:
+            member.appointed = member == host
+        Member.objects.bulk_update(room.members, ["appointed"])
+        history.record(room, history.HOST_CHANGED, host)
+
+
 def _apply(room: Room, settings: Mapping[str, Any]) -> None:
     """House rules outlast a change of rule set; the other options follow the new preset."""
     for name in DEFAULTS.keys() & settings.keys():
@@ -99,7 +130,7 @@ def _setup(room: Room, seats: Sequence[Member | None], overrides: Mapping[str, A
 
 def _choices(room: Room) -> list[Any]:
     settings = [getattr(room, name) for name in DEFAULTS]
-    return [settings, room.overrides, [member.team for member in room.members]]
+    return [settings, room.overrides, room.locked, [member.team for member in room.members]]
 
 
 def _save_under_a_free_code(room: Room) -> None:

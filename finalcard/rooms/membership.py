@@ -1,4 +1,4 @@
-"""Joining a room, leaving it, and being removed from it."""
+"""Joining a room, leaving it, and being removed from it or let back."""
 
 from contextlib import suppress
 from uuid import UUID
@@ -11,6 +11,7 @@ from finalcard.common.names import told_apart
 from finalcard.engine.state import PLAYING
 from finalcard.matches import playing
 from finalcard.matches.creating import BOT_NAMES
+from finalcard.players import profiles
 from finalcard.rooms import access, history, seating
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Member, Room
@@ -24,14 +25,21 @@ def rooms_of(player: UUID) -> QuerySet[Room]:
 def join(code: str, visitor: Visitor) -> Room:
     """Joining again changes nothing, unless the player has a new name for the room to show."""
     room = access.find(code, visitor, lock=True)
-    member = room.member(visitor.player)
-    if member is None:
+    if member := room.member(visitor.player):
+        _rename(room, member, visitor.name)
+    else:
         admit(room, visitor)
-    elif member.name != (name := _name_for(room, visitor)):
-        member.name = name
-        member.save(update_fields=["name"])
-        history.record(room, history.RENAMED, member)
     return room
+
+
+@transaction.atomic
+def show_new_name(player: UUID) -> None:
+    """Tells each of the player's rooms the name that they have now."""
+    rooms = list(rooms_of(player).order_by("id").select_for_update(of=["self"]))
+    name = profiles.load(player).name
+    for room in rooms:
+        if member := room.member(player):
+            _rename(room, member, name)
 
 
 @transaction.atomic
@@ -64,10 +72,32 @@ def remove(code: str, visitor: Visitor, player: UUID) -> Room:
     return room
 
 
+def removed_from(code: str, visitor: Visitor) -> QuerySet[Member]:
+    room = access.find(code, visitor)
+    access.require_host(room, visitor, "see who has been removed")
+    return room.memberships.filter(removed=True)
+
+
+@transaction.atomic
+def let_back(code: str, visitor: Visitor, player: UUID) -> Room:
+    """They may join again, like anyone else. A repeat changes nothing."""
+    room = access.find(code, visitor, lock=True)
+    access.require_host(room, visitor, "let someone back")
+    undone, _by_table = room.memberships.filter(player_id=player, removed=True).delete()
+    if undone:
+        history.record(room, history.SETTINGS_CHANGED)
+    elif not (room.member(player) or room.events.filter(player_id=player).exists()):
+        raise problems.not_found("removed player")
+    return room
+
+
 def admit(room: Room, visitor: Visitor) -> None:
+    if room.locked:
+        raise problems.conflict("room_locked", "The host has locked this room.")
     if len(room.members) >= room.size:
         raise problems.conflict("room_full", f"All {room.size} seats in this room are taken.")
-    member = room.memberships.create(player_id=visitor.player, name=_name_for(room, visitor))
+    name = _name_for(room, visitor.player, visitor.name)
+    member = room.memberships.create(player_id=visitor.player, name=name)
     room.members.append(member)
     seating.share_out_teams(room)
     history.record(room, history.JOINED, member)
@@ -75,7 +105,7 @@ def admit(room: Room, visitor: Visitor) -> None:
 
 def see_out(room: Room, member: Member) -> None:
     """The host's role passes to whoever has been there longest. The last one out closes it."""
-    was_host = member == room.members[0]
+    was_host = member == room.host
     room.members.remove(member)
     if not room.members:
         close(room)
@@ -83,7 +113,7 @@ def see_out(room: Room, member: Member) -> None:
     member.delete()
     history.record(room, history.LEFT, member)
     if was_host:
-        history.record(room, history.HOST_CHANGED, room.members[0])
+        history.record(room, history.HOST_CHANGED, room.host)
 
 
 def close(room: Room) -> None:
@@ -91,6 +121,13 @@ def close(room: Room) -> None:
     Room.objects.filter(id=room.id).delete()
 
 
-def _name_for(room: Room, visitor: Visitor) -> str:
-    others = [member.name for member in room.members if member.player_id != visitor.player]
-    return told_apart(visitor.name, [*BOT_NAMES, *others])
+def _rename(room: Room, member: Member, wanted: str) -> None:
+    if member.name != (name := _name_for(room, member.player_id, wanted)):
+        member.name = name
+        member.save(update_fields=["name"])
+        history.record(room, history.RENAMED, member)
+
+
+def _name_for(room: Room, player: UUID, wanted: str) -> str:
+    others = [member.name for member in room.members if member.player_id != player]
+    return told_apart(wanted, [*BOT_NAMES, *others])

@@ -4,6 +4,7 @@ from functools import cached_property
 from uuid import UUID
 
 from django.db import models
+from django.db.models.functions import Now
 
 from finalcard.common import clock
 from finalcard.engine.state import PLAYING
@@ -26,17 +27,24 @@ class Room(models.Model):
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="+")  # the latest
     version = models.IntegerField(default=0)  # the last event's `seq`
     origin = models.TextField(db_index=True)  # for the quota on an address
+    opened_at = models.DateTimeField(default=clock.now, db_default=Now())
     active_at = models.DateTimeField(default=clock.now)
+    locked = models.BooleanField(null=True)  # null until a host has chosen
 
     def __str__(self) -> str:
         return self.code
 
     @cached_property
     def members(self) -> list["Member"]:
-        """In the order they joined. The first is the host, so a room is never without one."""
+        """In the order they joined."""
         return sorted((m for m in self.memberships.all() if not m.removed), key=lambda m: m.id)
 
-    def member(self, player: UUID) -> "Member | None":
+    @property
+    def host(self) -> "Member | None":
+        """Whoever was given the role, or else the first to join, so it is never vacant."""
+        return max(self.members, key=lambda member: member.appointed, default=None)
+
+    def member(self, player: UUID | None) -> "Member | None":
         return next((member for member in self.members if member.player_id == player), None)
 
     @property
@@ -52,6 +60,8 @@ class Member(models.Model):
     name = models.TextField()  # told apart from the bots' and the other members'
     team = models.SmallIntegerField(null=True)
     removed = models.BooleanField(default=False)  # the row stays, to refuse their return
+    appointed = models.BooleanField(default=False, db_default=False)  # as the host
+    seen_at = models.DateTimeField(default=clock.now, db_default=Now())
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["room", "player"], name="one_membership")]

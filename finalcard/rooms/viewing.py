@@ -1,10 +1,12 @@
-"""Rooms, their events and their chat, as they are sent."""
+"""Rooms, their events, their chat and their matches, as they are sent."""
 
 from typing import Any
+from uuid import UUID
 
 from finalcard.common import clock
-from finalcard.rooms import seating
-from finalcard.rooms.models import Room, RoomEvent
+from finalcard.matches import snapshots, viewing
+from finalcard.rooms import matches, seating
+from finalcard.rooms.models import Member, Room, RoomEvent, RoomMatch
 
 
 def view(room: Room, site: str) -> dict[str, Any]:
@@ -15,13 +17,52 @@ def view(room: Room, site: str) -> dict[str, Any]:
         "version": room.version,
         "status": room.status,
         "match": room.match_id,
-        "host": room.members[0].player_id if room.members else None,
+        "host": room.host.player_id if room.host else None,
         "members": [{"id": m.player_id, "name": m.name, "team": m.team} for m in room.members],
         "ruleset": room.ruleset,
         "options": seating.options_of(room).as_data(),
         "size": room.size,
         "bot_level": room.bot_level,
         "bot_delay_ms": room.bot_delay_ms,
+        **({} if room.locked is None else {"locked": room.locked}),
+    }
+
+
+def invitation(room: Room, player: UUID | None) -> dict[str, Any]:
+    return {
+        "code": room.code,
+        "status": room.status,
+        "match": room.match_id,
+        "host": room.host.name if room.host else None,
+        "names": [member.name for member in room.members],
+        "ruleset": room.ruleset,
+        "size": room.size,
+        "locked": bool(room.locked),
+        "joined": room.member(player) is not None,
+    }
+
+
+def played(link: RoomMatch) -> dict[str, Any]:
+    match = snapshots.load(link.match_id)
+    shown = viewing.view(match, None, None)
+    return {
+        **{name: shown[name] for name in ("id", "status", "voided", "ruleset", "winners")},
+        "seats": [{"name": seat["name"], "score": seat["score"]} for seat in shown["seats"]],
+        "started_at": clock.stamp(link.match.created_at),
+        "ended_at": match.position.at if match.has_ended else None,
+    }
+
+
+def place(member: Member) -> dict[str, Any]:
+    match = matches.attend(member)
+    held = match.seats_of(member.player_id) if match else []
+    away = bool(match and set(held) & set(match.state.away))
+    return {
+        "room": member.room.code,
+        "removed": member.removed,
+        "match": match.id if match else None,
+        "away": away,
+        "on_turn": bool(match and match.state.turn in held and not away),
     }
 
 
