@@ -10,9 +10,15 @@ const LONGEST_RETRY_AFTER_S = 3;
 
 /** A problem+json answer; `message` is its `detail`. Status 0 means that no answer came. */
 export class Problem extends Error {
+  /**
+   * @param {number} status
+   * @param {Partial<Api.Problem>} [body]
+   */
   constructor(status, body = {}) {
     super(body.detail ?? "The service cannot be reached. Check your connection and try again.");
-    Object.assign(this, { status, code: body.code, errors: body.errors });
+    this.status = status;
+    this.code = body.code;
+    this.errors = body.errors;
   }
 
   get mayPass() {
@@ -21,13 +27,18 @@ export class Problem extends Error {
 }
 
 export const token = () => readText("token");
+/** @param {string | null} value */
 export const setToken = (value) => writeText("token", value);
+/** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 // crypto.randomUUID is missing on plain HTTP, which is how a phone reaches a laptop at home.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** A link from the service as a path here, in case a proxy has hidden the public host from it. */
+/**
+ * A link from the service as a path here, in case a proxy has hidden the public host from it.
+ * @param {string} url
+ */
 export function localPath(url) {
   const { pathname, search } = new URL(url, location.href);
   return pathname + search;
@@ -38,11 +49,16 @@ let clockOffset = 0;
 /** The service's time, to about a second, however wrong this device's clock is. */
 export const serviceNow = () => Date.now() + clockOffset;
 
+/** @param {Response} response */
 function noteClock(response) {
   const offset = Date.parse(response.headers.get("Date")) + 500 - Date.now();
   if (Number.isFinite(offset)) clockOffset = Math.abs(offset) > 2000 ? offset : 0;
 }
 
+/**
+ * @param {string} url
+ * @param {RequestInit} init
+ */
 async function attempt(url, init) {
   try {
     const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
@@ -56,12 +72,22 @@ async function attempt(url, init) {
   }
 }
 
+/**
+ * @template {Api.Method} M
+ * @template {string} P
+ * @param {M} method
+ * @param {Api.Path<M, P>} path
+ * @param {Api.Body<M, P>} [body]
+ * @returns {Promise<Api.Answer<M, P>>}
+ */
 export async function request(method, path, body, { retry = true } = {}) {
   const sentToken = token();
+  /** @type {Record<string, string>} */
   const headers = {};
   if (sentToken) headers.Authorization = `Bearer ${sentToken}`;
   if (sentToken && method === "POST") headers["Idempotency-Key"] = newKey();
   if (body) headers["Content-Type"] = "application/json";
+  /** @type {RequestInit} */
   const init = { method, headers, body: body && JSON.stringify(body), cache: "no-store" };
   const waits = retry ? [...RETRY_WAITS_MS] : [];
 

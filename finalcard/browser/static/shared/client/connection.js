@@ -2,6 +2,10 @@
 
 const troubled = new Set();
 
+/**
+ * @param {object} source
+ * @param {boolean} reachable
+ */
 export function setReachable(source, reachable) {
   if (reachable) troubled.delete(source);
   else troubled.add(source);

@@ -1,7 +1,9 @@
 // What this browser remembers. If storage is blocked or full, it is kept until the page closes.
 
+/** @type {Map<string, string | null>} */
 const unsaved = new Map();
 
+/** @param {string} name */
 export function readText(name) {
   if (unsaved.has(name)) return unsaved.get(name);
   try {
@@ -11,7 +13,11 @@ export function readText(name) {
   }
 }
 
-/** Null forgets it. */
+/**
+ * Null forgets it.
+ * @param {string} name
+ * @param {string | null} text
+ */
 export function writeText(name, text) {
   try {
     if (text === null) localStorage.removeItem(`finalcard.${name}`);
@@ -21,6 +27,12 @@ export function writeText(name, text) {
   }
 }
 
+/**
+ * @template T
+ * @param {string} name
+ * @param {T} fallback
+ * @returns {T}
+ */
 export function read(name, fallback) {
   try {
     return JSON.parse(readText(name)) ?? fallback;
@@ -29,5 +41,9 @@ export function read(name, fallback) {
   }
 }
 
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
 export const write = (name, value) =>
   writeText(name, value === null ? null : JSON.stringify(value));

@@ -1,6 +1,6 @@
 // A stream of Server-Sent Events that reconnects by itself, with a fresh ticket each time.
 
-import { Problem, localPath } from "./api.js";
+import { localPath, Problem } from "./api.js";
 import { setReachable } from "./connection.js";
 
 const WAITS_MS = [250, 500, 1000, 2000, 4000];
@@ -11,9 +11,18 @@ const QUIET_MS = 40_000;
  * `address()` resolves to the stream's URL, `after()` gives the last id seen, and `on` maps each
  * message type to its handler. `onRefused` gets a Problem that no retry would cure. The stream ends
  * when `signal` aborts, or when it closes while `isDrained()`.
+ * @template Messages The type of each message's data, by its name.
+ * @param {object} stream
+ * @param {() => Promise<string>} stream.address
+ * @param {() => number} stream.after
+ * @param {{ [Name in keyof Messages]: (data: Messages[Name]) => void }} stream.on
+ * @param {(error: Problem) => void} stream.onRefused
+ * @param {AbortSignal} stream.signal
+ * @param {() => boolean} [stream.isDrained]
  */
 export function follow({ address, after, on, onRefused, signal, isDrained = () => false }) {
   const ending = new AbortController();
+  /** @type {EventSource | null} */
   let source = null;
   let timer = 0;
   let failures = 0;
@@ -25,6 +34,7 @@ export function follow({ address, after, on, onRefused, signal, isDrained = () =
     clearTimeout(timer);
   }
 
+  /** @param {number} ms */
   function later(ms) {
     clearTimeout(timer);
     timer = setTimeout(connect, ms);
@@ -63,7 +73,7 @@ export function follow({ address, after, on, onRefused, signal, isDrained = () =
       return onRefused(error);
     }
     if (mine !== attempt) return;
-    url.searchParams.set("after", after());
+    url.searchParams.set("after", String(after()));
     source = new EventSource(url);
     source.onerror = lost;
     later(QUIET_MS);

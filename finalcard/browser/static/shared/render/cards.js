@@ -15,23 +15,33 @@ const SHAPES = {
 };
 export const SHAPE_NAMES = { violet: "diamond", crimson: "heart", gold: "star", ocean: "drop" };
 
+/** @type {Record<string, string>} */
 const SYMBOL_NAMES = { skip: "Skip", reverse: "Reverse", draw2: "Draw Two", draw4: "Draw Four" };
+/** @type {Record<string, string>} */
 const SYMBOL_TEXT = { draw2: "+2", draw4: "+4" };
 const SYMBOL_ORDER = [..."0123456789", "skip", "reverse", "draw2", undefined, "draw4"];
 
-/** "gold-7" gives { colour: "gold", symbol: "7" }; a wild's colour is "wild". */
+/** @typedef {{ colour: Api.Colour | "wild", symbol?: string }} Parts */
+
+/**
+ * "gold-7" gives { colour: "gold", symbol: "7" }; a wild's colour is "wild".
+ * @param {Api.Card} card
+ */
 export function parts(card) {
   const [colour, symbol] = card.split("-");
-  return { colour, symbol };
+  return /** @type {Parts} */ ({ colour, symbol });
 }
 
+/** @param {Api.Card} card */
 export function cardName(card) {
   const { colour, symbol } = parts(card);
   const first = colour === "wild" ? "Wild" : colourName(colour);
   return symbol ? `${first} ${SYMBOL_NAMES[symbol] ?? symbol}` : first;
 }
 
+/** @param {Api.Card[]} cards */
 export function sortHand(cards) {
+  /** @param {Api.Card} card */
   const rank = (card) => {
     const { colour, symbol } = parts(card);
     return [...COLOURS, "wild"].indexOf(colour) * 100 + SYMBOL_ORDER.indexOf(symbol);
@@ -39,13 +49,26 @@ export function sortHand(cards) {
   return [...cards].sort((one, other) => rank(one) - rank(other));
 }
 
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {number} scale
+ * @param {...Dom.Child} children
+ */
 const at = (x, y, scale, ...children) =>
   svg("g", { transform: `translate(${x} ${y}) scale(${scale})` }, children);
 
+/**
+ * @param {Api.Colour} colour
+ * @param {string} className
+ */
 const outline = (colour, className) =>
   svg(`path.${className}`, { d: SHAPES[colour], "data-colour": colour });
 
-/** A symbol about 40 units tall, centred on the origin. */
+/**
+ * A symbol about 40 units tall, centred on the origin.
+ * @param {string} symbol
+ */
 function glyph(symbol) {
   if (symbol === "skip" || symbol === "reverse") {
     return at(-24, -24, 2, svg("path.card-line", { d: ICON_PATHS[symbol] }));
@@ -58,7 +81,12 @@ function glyph(symbol) {
   ].filter(Boolean);
 }
 
+/**
+ * @param {number} reach
+ * @param {number} scale
+ */
 function rosette(reach, scale) {
+  /** @type {[number, number][]} */
   const places = [
     [0, -reach],
     [reach, 0],
@@ -68,6 +96,7 @@ function rosette(reach, scale) {
   return COLOURS.map((colour, index) => at(...places[index], scale, outline(colour, "card-gem")));
 }
 
+/** @param {Parts} parts */
 function corner({ colour, symbol }) {
   if (colour === "wild") {
     return symbol ? [at(20, 19, 0.52, glyph(symbol))] : [at(19, 20, 0.36, rosette(19, 0.24))];
@@ -76,6 +105,7 @@ function corner({ colour, symbol }) {
   return [at(x, 18, 0.46, glyph(symbol)), at(16, 40, 0.14, outline(colour, "card-pip"))];
 }
 
+/** @param {Parts} parts */
 function emblem({ colour, symbol }) {
   if (colour !== "wild") {
     return [
@@ -92,9 +122,11 @@ function emblem({ colour, symbol }) {
   ];
 }
 
+/** @param {...Dom.Child} children */
 const artwork = (...children) =>
   svg("svg", { viewBox: "0 0 100 150", "aria-hidden": true }, children);
 
+/** @param {Api.Card} card */
 function drawFace(card) {
   const shown = parts(card);
   return artwork(
@@ -105,6 +137,7 @@ function drawFace(card) {
 }
 
 // Too small for corners: one large symbol above the colour's shape.
+/** @param {Api.Card} card */
 function drawMini(card) {
   const { colour, symbol } = parts(card);
   const wild = colour === "wild";
@@ -119,14 +152,22 @@ function drawMini(card) {
   );
 }
 
+/** @type {Map<string, SVGElement>} */
 const drawn = new Map();
 
+/**
+ * @param {string} key
+ * @param {() => SVGElement} draw
+ */
 function copyOf(key, draw) {
   if (!drawn.has(key)) drawn.set(key, draw());
   return drawn.get(key).cloneNode(true);
 }
 
-/** A face-up card. `mini` is a simpler face, for widths under about 40px. */
+/**
+ * A face-up card. `mini` is a simpler face, for widths under about 40px.
+ * @param {Api.Card} card
+ */
 export function cardFace(card, { mini = false } = {}) {
   return el(
     mini ? "span.card.card-mini" : "span.card",
@@ -151,13 +192,19 @@ export function cardBack() {
   return el("span.card.card-back", { "aria-hidden": true }, copyOf("back", draw));
 }
 
-/** A colour's shape, the size of the text around it. */
+/**
+ * A colour's shape, the size of the text around it.
+ * @param {Api.Colour} colour
+ */
 export function colourShape(colour) {
   const attributes = { viewBox: "-58 -58 116 116", "aria-hidden": true, "data-colour": colour };
   return svg("svg.shape", attributes, svg("path", { d: SHAPES[colour] }));
 }
 
-/** A hand as a wrapping row of small cards. */
+/**
+ * A hand as a wrapping row of small cards.
+ * @param {Api.Card[]} cards
+ */
 export function miniHand(cards) {
   return el(
     "span.mini-hand",

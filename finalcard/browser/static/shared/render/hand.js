@@ -7,10 +7,25 @@ const NARROWEST_STRIP = 30; // pixels of each card left to tap
 const ROW_STEP = 0.44; // of a card's height: enough to read its corner
 const LONG_HAND = 20;
 const MOST_BACKS = 30;
+/** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -999, End: 999 };
 
-/** Twins are told apart by their order, so that each card keeps its element from view to view. */
+/**
+ * @typedef {(card: Api.Card, tap: Dom.Heard<MouseEvent>) => void} OnCard
+ * @typedef {object} Hand
+ * @property {Api.Card[] | null} cards
+ * @property {number} count
+ * @property {Set<Api.Card>} playable
+ * @property {Api.Card | null} drawn
+ * @property {string} label
+ */
+
+/**
+ * Twins are told apart by their order, so that each card keeps its element from view to view.
+ * @param {(Api.Card | "back")[]} cards
+ */
 function keyed(cards) {
+  /** @type {Map<string, number>} */
   const seen = new Map();
   return cards.map((card) => {
     seen.set(card, (seen.get(card) ?? 0) + 1);
@@ -18,10 +33,13 @@ function keyed(cards) {
   });
 }
 
+/** @param {OnCard} [onCard] */
 export function createHand(onCard) {
   const root = el(".hand", { role: "group", onkeydown: moveFocus, onfocusin: takeTabStop });
+  /** @type {Map<string, HTMLElement>} */
   let slots = new Map();
 
+  /** @param {KeyboardEvent} event */
   function moveFocus(event) {
     if (!(event.key in KEY_STEPS) || !onCard) return;
     const all = [...slots.values()];
@@ -30,6 +48,7 @@ export function createHand(onCard) {
     event.preventDefault();
   }
 
+  /** @param {{ target: EventTarget }} event */
   function takeTabStop({ target }) {
     for (const slot of root.querySelectorAll("button")) slot.tabIndex = slot === target ? 0 : -1;
   }
@@ -37,7 +56,7 @@ export function createHand(onCard) {
   function arrange() {
     const all = [...slots.values()];
     const [room, width] = [root.clientWidth, all[0]?.offsetWidth];
-    if (!width) return root.style.setProperty("--rows", 0);
+    if (!width) return root.style.setProperty("--rows", "0");
     const fitInRow = Math.max(
       2,
       Math.floor((room - width) / Math.max(NARROWEST_STRIP, width * 0.3)) + 1,
@@ -49,7 +68,7 @@ export function createHand(onCard) {
       (room - width - (rows > 1 ? 0 : 16)) / Math.max(1, perRow - 1),
     );
     const tilt = rows > 1 ? 0 : Math.min(2.4, 14 / perRow);
-    root.style.setProperty("--rows", (rows - 1) * ROW_STEP);
+    root.style.setProperty("--rows", String((rows - 1) * ROW_STEP));
     all.forEach((slot, index) => {
       const row = Math.floor(index / perRow);
       const fromMiddle = (index % perRow) - (Math.min(perRow, all.length - row * perRow) - 1) / 2;
@@ -63,9 +82,11 @@ export function createHand(onCard) {
     });
   }
 
+  /** @param {Api.Card | "back"} card */
   function newSlot(card) {
     if (card === "back") return el("span.hand-card", null, cardBack());
     if (!onCard) return el("span.hand-card", { "data-card": card }, cardFace(card));
+    /** @type {Dom.Attributes} */
     const attributes = {
       type: "button",
       "data-card": card,
@@ -74,14 +95,23 @@ export function createHand(onCard) {
     return el("button.hand-card", attributes, cardFace(card));
   }
 
+  /**
+   * @param {HTMLElement} slot
+   * @param {Api.Card} card
+   * @param {boolean} fits
+   * @param {boolean} isDrawn
+   */
   function mark(slot, card, fits, isDrawn) {
     slot.classList.toggle("fits", fits);
     slot.classList.toggle("drawn", isDrawn);
     const label = [cardName(card), isDrawn && "just drawn", fits && "playable"].filter(Boolean);
-    (onCard ? slot : slot.firstChild).setAttribute("aria-label", label.join(", "));
+    (onCard ? slot : slot.firstElementChild).setAttribute("aria-label", label.join(", "));
   }
 
-  /** Draws `cards`, or `count` backs if they are hidden, and returns the elements that are new. */
+  /**
+   * Draws `cards`, or `count` backs if they are hidden, and returns the elements that are new.
+   * @param {Hand} hand
+   */
   function draw({ cards, count, playable, drawn, label }) {
     const hadFocus = root.contains(document.activeElement);
     const wanted = keyed(cards ? sortHand(cards) : Array(Math.min(count, MOST_BACKS)).fill("back"));
@@ -93,7 +123,7 @@ export function createHand(onCard) {
     wanted.forEach(({ card, key }, index) => {
       const slot = slots.get(key);
       if (root.children[index] !== slot) root.insertBefore(slot, root.children[index] ?? null);
-      if (cards)
+      if (card !== "back")
         mark(
           slot,
           card,

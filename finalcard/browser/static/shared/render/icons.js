@@ -2,6 +2,11 @@
 
 import { svg } from "./dom.js";
 
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {number} r
+ */
 const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 const SPEAKER = "M4 9.5v5h3.5L12 18.5v-13L7.5 9.5z";
 
@@ -44,6 +49,11 @@ export const ICON_PATHS = {
   alert: "M12 3.5l9.5 16.5h-19zM12 10v4M12 17v.1",
   leave: "M10 4H6a2 2 0 0 0-2 2v12a2 2 0 0 0 2 2h4M10 12h11M17 8l4 4-4 4",
 };
+
+/**
+ * @typedef {keyof typeof ICON_PATHS} IconName
+ * @param {IconName} name
+ */
 
 export function icon(name) {
   const attributes = { viewBox: "0 0 24 24", "aria-hidden": true };

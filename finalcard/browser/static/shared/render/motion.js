@@ -8,13 +8,21 @@ const MOST_IN_FLIGHT = 6;
 
 export const motionIsWelcome = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/**
+ * @param {DOMRect} from
+ * @param {DOMRect} to
+ */
 function offset(from, to) {
   const x = from.left + from.width / 2 - (to.left + to.width / 2);
   const y = from.top + from.height / 2 - (to.top + to.height / 2);
   return `${x}px ${y}px`;
 }
 
-/** Brings `node` to where it stands from the rectangle `from`. */
+/**
+ * Brings `node` to where it stands from the rectangle `from`.
+ * @param {Element} node
+ * @param {DOMRect} from
+ */
 export function arrive(node, from, delay = 0) {
   const to = node.getBoundingClientRect();
   const scale = Math.min(1.2, from.width / (to.width || 1));
@@ -28,7 +36,13 @@ export function arrive(node, from, delay = 0) {
   );
 }
 
-/** Sends face-down cards from one element to another, above everything in `layer`. */
+/**
+ * Sends face-down cards from one element to another, above everything in `layer`.
+ * @param {Element} layer
+ * @param {Element} from
+ * @param {Element} to
+ * @param {number} count
+ */
 export function sendBacks(layer, from, to, count, delay = 0) {
   const [start, end] = [from, to].map((node) => node.getBoundingClientRect());
   for (let index = 0; index < Math.min(count, MOST_IN_FLIGHT); index += 1) {
@@ -46,6 +60,7 @@ export function sendBacks(layer, from, to, count, delay = 0) {
   }
 }
 
+/** @param {Element | null} [node] */
 export function shake(node) {
   if (!node || !motionIsWelcome()) return;
   node.animate({ translate: ["0", "-6px", "6px", "-4px", "3px", "0"] }, 360);

@@ -9,14 +9,22 @@ import { theme } from "./theme.js";
 const MOST_BACKS = 8;
 const HUES = [268, 172, 18, 205, 328, 96, 42, 236, 352, 148];
 
+/** @param {number} seat */
 export const teamName = (seat) => (seat % 2 ? "Team B" : "Team A");
 
-/** A round badge: a robot for a bot, and otherwise the first letter of the name. */
+/**
+ * A round badge: a robot for a bot, and otherwise the first letter of the name.
+ * @param {{ name?: string, kind?: string }} person
+ */
 export function avatar({ name, kind }, seat = 0) {
   const face = kind === "bot" ? icon("bot") : ([...(name || "?")][0] ?? "").toUpperCase();
   return el("span.avatar", { "aria-hidden": true, "--hue": HUES[seat % HUES.length] }, face);
 }
 
+/**
+ * @param {Api.View} view
+ * @param {number} number
+ */
 function flag(view, number) {
   const seat = view.seats[number];
   if (view.winners.includes(number)) return el("span.seat-flag.is-gold", null, "Winner");
@@ -27,17 +35,25 @@ function flag(view, number) {
   return seat.cards === 1 && el("span.seat-flag.is-gold", null, "Last card");
 }
 
+/** @param {number} count */
 function backs(count) {
   const shown = Math.min(count, MOST_BACKS);
-  const fanned = (_, index) => el("span", { "--place": index - (shown - 1) / 2 }, cardBack());
-  return el("span.seat-backs", null, Array.from({ length: shown }, fanned));
+  const fanned = Array.from({ length: shown }, (_, index) =>
+    el("span", { "--place": index - (shown - 1) / 2 }, cardBack()),
+  );
+  return el("span.seat-backs", null, fanned);
 }
 
+/** @param {number} number */
 export function createSeat(number) {
   const root = el(".seat", { role: "group", "data-seat": number });
   let drawnAs = "";
 
-  /** `near` is the seat at the near edge, whose cards the hand shows instead. */
+  /**
+   * `near` is the seat at the near edge, whose cards the hand shows instead.
+   * @param {Api.View} view
+   * @param {boolean} near
+   */
   function draw(view, near) {
     const seat = view.seats[number];
     const name = seat.name ?? `Seat ${number}`;

@@ -9,33 +9,59 @@ import { cardName } from "./cards.js";
 import { listed, plural } from "./dom.js";
 import { colourName } from "./theme.js";
 
+/**
+ * @typedef {(string | { name: string, kind?: string })[]} Seats
+ * @typedef {ReturnType<typeof grammar>} Grammar
+ */
+
 export const RULESET_NAMES = { final_card: "Final Card", ono: "ONO", scuffed: "Scuffed" };
 export const LEVEL_NAMES = { casual: "Easy", smart: "Medium", master: "Hard", expert: "Expert" };
 
+/** @param {Api.RulesetName} ruleset */
 export const rulesetName = (ruleset) => RULESET_NAMES[ruleset] ?? ruleset;
+/** @param {number} direction */
 export const directionName = (direction) => (direction === -1 ? "anticlockwise" : "clockwise");
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
-/** A seat's name, isolated if it could reorder the sentence around it. */
+/**
+ * @param {Seats} seats
+ * @param {number} seat
+ */
+function person(seats, seat) {
+  const entry = seats[seat];
+  return typeof entry === "string" ? { name: entry } : entry;
+}
+
+/**
+ * A seat's name, isolated if it could reorder the sentence around it.
+ * @param {Seats} seats
+ * @param {number} seat
+ */
 export function seatName(seats, seat) {
-  const name =
-    (typeof seats[seat] === "string" ? seats[seat] : seats[seat]?.name) || `Seat ${seat}`;
+  const name = person(seats, seat)?.name || `Seat ${seat}`;
   return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
 }
 
+/**
+ * @param {Seats} seats
+ * @param {number | null} me
+ */
 function grammar(seats, me) {
+  /** @param {number} seat */
   const who = (seat) => (seat === me ? "you" : seatName(seats, seat));
+  /** @param {number} seat */
   const Who = (seat) => (seat === me ? "You" : who(seat));
-  return {
-    who,
-    Who,
-    whose: (seat) => (seat === me ? "your" : `${who(seat)}’s`),
-    was: (seat) => (seat === me ? "were" : "was"),
-    All: (group) => listed(group.map((seat, index) => (index ? who(seat) : Who(seat)))),
-  };
+  /** @param {number} seat */
+  const whose = (seat) => (seat === me ? "your" : `${who(seat)}’s`);
+  /** @param {number} seat */
+  const was = (seat) => (seat === me ? "were" : "was");
+  /** @param {number[]} group */
+  const All = (group) => listed(group.map((seat, index) => (index ? who(seat) : Who(seat))));
+  return { who, Who, whose, was, All };
 }
 
+/** @type {Partial<Record<Api.DataOf<"cards_drawn">["reason"], string>>} */
 const DRAW_REASONS = {
   penalty: " as a penalty",
   starter: " for the starter card",
@@ -50,6 +76,7 @@ const ABANDON_REASONS = {
   event_limit: "The match was abandoned, because its log reached the limit.",
 };
 
+/** @type {{ [Type in Api.Event["type"]]: (data: Api.DataOf<Type>, words: Grammar) => string }} */
 const TELLERS = {
   match_started: (data) =>
     `A ${data.practice ? "practice " : ""}match of ${rulesetName(data.ruleset)} began, ` +
@@ -116,15 +143,26 @@ const TELLERS = {
 
 export const EVENT_TYPES = Object.keys(TELLERS);
 
-/** Who really sent a command, when it was not the seat's own player. */
+/**
+ * Who really sent a command, when it was not the seat's own player.
+ * @param {Api.Event["data"]} data
+ * @param {Seats} seats
+ * @param {Grammar} words
+ */
 function sender({ by, command }, seats, { who }) {
   if (by === "timer") return `Time ran out, so the timer moved for ${who(command.seat)}. `;
-  const standIn = by === "bot" && seats[command.seat]?.kind === "human";
+  const standIn = by === "bot" && person(seats, command.seat)?.kind === "human";
   return standIn ? `A stand-in bot moved for ${who(command.seat)}. ` : "";
 }
 
+/**
+ * @param {Api.Event} event
+ * @param {Seats} seats
+ * @param {number | null} [me]
+ */
 export function tell({ type, data }, seats, me = null) {
   const words = grammar(seats, me);
-  const told = TELLERS[type]?.(data, words) ?? `Event: ${type.replaceAll("_", " ")}.`;
+  const teller = /** @type {(data: Api.Event["data"], words: Grammar) => string} */ (TELLERS[type]);
+  const told = teller?.(data, words) ?? `Event: ${type.replaceAll("_", " ")}.`;
   return sender(data, seats, words) + told;
 }

@@ -28,7 +28,15 @@ const PER_SIDE = [0, 0, 0, 1, 1, 1, 2, 2, 2, 3];
 const DISCARDS_SHOWN = 4;
 const URGENT_SECONDS = 5;
 
+/**
+ * @typedef {ReturnType<typeof createTable>} Table
+ * @typedef {object} Taps
+ * @property {import("./hand.js").OnCard} [onCard]
+ * @property {(tap: Dom.Heard<MouseEvent>) => void} [onPile]
+ */
+
 function directionRing() {
+  /** @param {number} turn */
   const arrow = (turn) =>
     svg("path", {
       d: "M-45-78A90 90 0 0 1 45-78M39.5-88.5L45-78 33-77.5",
@@ -38,6 +46,10 @@ function directionRing() {
   return el("span.ring", null, svg("svg", attributes, [0, 1, 2].map(arrow)));
 }
 
+/**
+ * @param {HTMLElement} element
+ * @param {Taps} [taps]
+ */
 export function createTable(element, { onCard, onPile } = {}) {
   const hand = createHand(onCard);
   const [left, across, right] = ["left", "across", "right"].map((side) =>
@@ -64,10 +76,16 @@ export function createTable(element, { onCard, onPile } = {}) {
   const root = el(".table", null, facts, arena, el(".near", null, nearSeat, hand.root), flights);
   fill(element, el(".table-frame", null, root));
 
+  /** @type {ReturnType<typeof createSeat>[]} */
   let seats = [];
   let seating = "";
+  /** @type {Api.View | null} */
   let shown = null;
 
+  /**
+   * @param {number} count
+   * @param {number} near
+   */
   function seatEveryone(count, near) {
     if (seating === `${count} ${near}`) return;
     seating = `${count} ${near}`;
@@ -81,6 +99,7 @@ export function createTable(element, { onCard, onPile } = {}) {
     root.classList.toggle("is-crowded", count > 6);
   }
 
+  /** @param {Api.View} view */
   function drawFacts(view) {
     const { target_score: target, turn_seconds: allowance } = view.options;
     const direction = directionName(view.direction);
@@ -101,15 +120,20 @@ export function createTable(element, { onCard, onPile } = {}) {
     if (!clock.firstChild || !view.deadline) setClock(null);
   }
 
+  /** @param {number | null} seconds */
   function setClock(seconds) {
     clock.classList.toggle("is-urgent", seconds !== null && seconds <= URGENT_SECONDS);
     fill(clock, icon("clock"), `${seconds ?? shown?.options.turn_seconds} s`);
   }
 
+  /**
+   * @param {Api.View} view
+   * @param {Api.Event[]} events
+   */
   function drawCentre(view, events) {
-    root.dataset.direction = view.direction;
+    root.dataset.direction = String(view.direction);
     centre.dataset.colour = view.colour ?? "none";
-    pileCount.textContent = view.draw_pile;
+    pileCount.textContent = String(view.draw_pile);
     pile.classList.toggle("is-empty", view.draw_pile === 0);
     pile.classList.toggle(
       "fits",
@@ -131,28 +155,40 @@ export function createTable(element, { onCard, onPile } = {}) {
           el("span", { "--tilt": `${((seq * 7) % 25) - 12}deg` }, cardFace(data.card)),
         );
     }
-    if (discards.lastChild?.firstChild.dataset.card !== view.top) {
+    if (discards.lastElementChild?.querySelector(".card").dataset.card !== view.top) {
       fill(discards, view.top && el("span", { "--tilt": "4deg" }, cardFace(view.top)));
     }
     while (discards.children.length > DISCARDS_SHOWN) discards.firstChild.remove();
   }
 
+  /** @param {Api.View} view */
   const playable = (view) => new Set(view.legal.filter(({ card }) => card).map(({ card }) => card));
+  /** @param {number} seat */
   const faceOf = (seat) => seats[seat].root.querySelector(".avatar");
 
+  /**
+   * @param {Api.Event[]} events
+   * @param {number} near
+   * @param {HTMLElement[]} arrivals
+   * @param {DOMRect | null} leftFrom
+   */
   function animate(events, near, arrivals, leftFrom) {
     const dealt = events.some(({ type }) => type === "round_dealt");
+    /** @param {number} seat */
     const place = (seat) => (seat === near ? hand.root : faceOf(seat));
     let source = pile;
     if (dealt) {
       seats.forEach(
         (_, seat) => seat !== near && sendBacks(flights, pile, faceOf(seat), 3, seat * 60),
       );
-      arrive(discards.lastChild, pile.getBoundingClientRect(), 400);
+      arrive(discards.lastElementChild, pile.getBoundingClientRect(), 400);
     }
-    const lastPlay = events.findLast(({ type }) => type === "card_played");
+    const lastPlay = events.findLast((event) => event.type === "card_played");
     if (lastPlay && !dealt) {
-      arrive(discards.lastChild, leftFrom ?? faceOf(lastPlay.data.seat).getBoundingClientRect());
+      arrive(
+        discards.lastElementChild,
+        leftFrom ?? faceOf(lastPlay.data.seat).getBoundingClientRect(),
+      );
     }
     for (const { type, data } of dealt ? [] : events.slice(-12)) {
       if (type === "cards_drawn" && data.seat !== near) {
@@ -164,6 +200,10 @@ export function createTable(element, { onCard, onPile } = {}) {
         sendBacks(flights, place(data.target), place(data.seat), 3, 200);
         source = faceOf(data.seat === near ? data.target : data.seat);
       } else if (type === "hands_rotated") {
+        /**
+         * @param {number} seat
+         * @param {number} by
+         */
         const step = (seat, by) => (seat + by + seats.length) % seats.length;
         seats.forEach((_, seat) =>
           sendBacks(flights, place(seat), place(step(seat, data.direction)), 2, 200),
@@ -172,12 +212,18 @@ export function createTable(element, { onCard, onPile } = {}) {
       }
     }
     const from = source.getBoundingClientRect();
-    arrivals.forEach((slot, index) => arrive(slot.firstChild, from, Math.min(index, 10) * 60));
+    arrivals.forEach((slot, index) =>
+      arrive(slot.firstElementChild, from, Math.min(index, 10) * 60),
+    );
   }
 
+  /**
+   * @param {Api.View} view
+   * @param {{ near?: number, events?: Api.Event[] }} [options]
+   */
   function draw(view, { near = view.seat ?? 0, events = [] } = {}) {
     const moving = events.length > 0 && motionIsWelcome() && !document.hidden;
-    const played = moving && events.findLast(({ type }) => type === "card_played")?.data;
+    const played = moving && events.findLast((event) => event.type === "card_played")?.data;
     const leaving =
       played?.seat === near && hand.root.querySelector(`[data-card="${played.card}"]`);
     const leftFrom = leaving ? leaving.getBoundingClientRect() : null;
@@ -211,6 +257,7 @@ export function createTable(element, { onCard, onPile } = {}) {
     centre,
     nearSeat,
     hand: hand.root,
+    /** @param {number} number */
     seat: (number) => seats[number]?.root,
   };
 }

@@ -2,8 +2,10 @@
 
 const KEY = "finalcard.theme";
 
+/** @type {Api.Colour[]} */
 export const COLOURS = ["violet", "crimson", "gold", "ocean"];
 
+/** @type {Record<string, Record<string, string>>} */
 const NAMES = {
   jewel: { violet: "Violet", crimson: "Crimson", gold: "Gold", ocean: "Ocean" },
   classic: { violet: "Green", crimson: "Red", gold: "Yellow", ocean: "Blue" },
@@ -11,6 +13,7 @@ const NAMES = {
 
 export const theme = () => document.documentElement.dataset.cards;
 
+/** @param {string} name */
 export function setTheme(name) {
   document.documentElement.dataset.cards = name;
   try {
@@ -20,9 +23,13 @@ export function setTheme(name) {
   }
 }
 
+/** @param {string} colour */
 export const colourName = (colour) => NAMES[theme()][colour] ?? colour;
 
-/** A sentence from the service, with its colours named as the theme names them. */
+/**
+ * A sentence from the service, with its colours named as the theme names them.
+ * @param {string} text
+ */
 export function inTheme(text) {
   if (theme() === "jewel") return text;
   return text.replace(/\b(violet|crimson|gold|ocean)\b/gi, (word) =>

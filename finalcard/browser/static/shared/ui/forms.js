@@ -4,6 +4,13 @@ import { el } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 import { complain, explain } from "./notices.js";
 
+/**
+ * @import { IconName } from "../render/icons.js"
+ * @param {HTMLElement} node
+ * @param {() => unknown} work
+ * @param {(error: unknown) => void} onError
+ */
+
 async function once(node, work, onError) {
   if (node.ariaBusy === "true") return;
   node.ariaBusy = "true";
@@ -16,27 +23,41 @@ async function once(node, work, onError) {
   }
 }
 
-/** button(".btn-gold", work, "Play") */
+/**
+ * button(".btn-gold", work, "Play")
+ * @param {string} classes
+ * @param {() => unknown} work
+ * @param {...Dom.Child} content
+ */
 export function button(classes, work, ...content) {
   const node = el(`button.btn${classes}`, { type: "button" }, content);
   node.addEventListener("click", () => once(node, work, complain));
   return node;
 }
 
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} work
+ */
 export function iconButton(name, label, work) {
   const node = button(".btn-quiet.btn-icon", work, icon(name));
   node.ariaLabel = node.title = label;
   return node;
 }
 
-/** `work` gets the named inputs' values. A failure is shown above the last child, and nothing typed is lost. */
+/**
+ * `work` gets the named inputs' values. A failure is shown above the last child, and nothing typed is lost.
+ * @param {(values: Record<string, string>) => unknown} work
+ * @param {...Dom.Child} children
+ */
 export function form(work, ...children) {
   const error = el("p.error", { role: "alert" });
   const node = el("form.stack", null, children.slice(0, -1), error, children.at(-1));
   node.addEventListener("submit", (event) => {
     event.preventDefault();
     error.textContent = "";
-    const values = Object.fromEntries(new FormData(node));
+    const values = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(node)));
     once(
       node,
       () => work(values),
@@ -46,9 +67,17 @@ export function form(work, ...children) {
   return node;
 }
 
+/**
+ * @param {string} label
+ * @param {Dom.Attributes<HTMLInputElement>} attributes
+ */
 export const field = (label, attributes) =>
   el("label.field", null, el("span", null, label), el("input", attributes));
 
+/**
+ * @param {string} [value]
+ * @param {Dom.Attributes<HTMLInputElement>} [attributes]
+ */
 export const nameField = (value = "", attributes = {}) =>
   field("Your name", {
     name: "name",
@@ -58,7 +87,14 @@ export const nameField = (value = "", attributes = {}) =>
     ...attributes,
   });
 
+/**
+ * @param {string} label
+ * @param {string | null} hint
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} onChange
+ */
 export function toggle(label, hint, checked, onChange) {
+  /** @param {{ target: HTMLInputElement }} event */
   const onchange = ({ target }) => onChange(target.checked);
   return el(
     "label.switch",
@@ -68,8 +104,16 @@ export function toggle(label, hint, checked, onChange) {
   );
 }
 
-/** One choice from a few. `choices` is a list of [value, words]. */
+/**
+ * One choice from a few. `choices` is a list of [value, words].
+ * @template T
+ * @param {string} label
+ * @param {(readonly [T, Dom.Child])[]} choices
+ * @param {T} chosen
+ * @param {(value: T) => void} onChange
+ */
 export function segments(label, choices, chosen, onChange) {
+  /** @param {readonly [T, Dom.Child]} choice */
   const choice = ([value, words]) =>
     el(
       "label",
@@ -91,7 +135,11 @@ export function segments(label, choices, chosen, onChange) {
   );
 }
 
-/** Runs `redraw`, then puts the focus back on the control with the same data-key. */
+/**
+ * Runs `redraw`, then puts the focus back on the control with the same data-key.
+ * @param {HTMLElement} root
+ * @param {() => void} redraw
+ */
 export function keepingFocus(root, redraw) {
   const key = root.contains(document.activeElement) && document.activeElement.dataset.key;
   redraw();

@@ -5,9 +5,15 @@ import { el, fill } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 import { inTheme } from "../render/theme.js";
 
+/** @import { IconName } from "../render/icons.js" */
+
 const READING_MS_PER_LETTER = 55;
 let fading = 0;
 
+/**
+ * @param {string} text
+ * @param {IconName} [kind]
+ */
 export function toast(text, kind = "check") {
   const region = document.getElementById("toast");
   fill(region, el(`p.toast.toast-${kind}`, null, icon(kind), el("span", null, text)));
@@ -17,7 +23,10 @@ export function toast(text, kind = "check") {
 
 export const clearToast = () => fill(document.getElementById("toast"));
 
-/** Anything but a Problem is a fault in this page, so it also goes to the console. */
+/**
+ * Anything but a Problem is a fault in this page, so it also goes to the console.
+ * @param {unknown} error
+ */
 export function explain(error) {
   if (!(error instanceof Problem)) {
     reportError(error);
@@ -26,7 +35,11 @@ export function explain(error) {
   return error.errors ? Object.values(error.errors).flat().join(" ") : error.message;
 }
 
+/** @param {unknown} error */
 export const complain = (error) => toast(explain(error), "alert");
 
-/** A rule's refusal names colours, which the theme may have renamed. */
+/**
+ * A rule's refusal names colours, which the theme may have renamed.
+ * @param {unknown} error
+ */
 export const complainOfMove = (error) => toast(inTheme(explain(error)), "alert");

@@ -7,6 +7,11 @@ import { button } from "./forms.js";
 import { explain } from "./notices.js";
 import { setTitle } from "./router.js";
 
+/**
+ * @param {string} title
+ * @param {Dom.Child} content
+ * @param {{ wide?: boolean, back?: string, aside?: Dom.Child }} [options]
+ */
 export function page(title, content, { wide = false, back = "#/", aside = null } = {}) {
   setTitle(title);
   const backLink = el(
@@ -18,10 +23,21 @@ export function page(title, content, { wide = false, back = "#/", aside = null }
   return el(wide ? ".page.page-wide" : ".page", null, head, content);
 }
 
+/**
+ * @param {string | null} title
+ * @param {...Dom.Child} content
+ */
 export const panel = (title, ...content) =>
   el("section.panel.stack", null, title && el("h2", null, title), content);
 
-/** `first` is a list's first page, `load(path)` fetches another, and `row(entry)` gives an <li>. */
+/**
+ * `first` is a list's first page, `load(path)` fetches another, and `row(entry)` gives an <li>.
+ * @template Entry
+ * @param {Api.Page<Entry> | null} first
+ * @param {(path: string) => Promise<unknown>} load
+ * @param {(entry: Entry) => HTMLElement} row
+ * @param {string} [whenEmpty]
+ */
 export function pagedRows(first, load, row, whenEmpty) {
   if (!first?.results.length) return el("p.empty", null, whenEmpty);
   let { next } = first;
@@ -30,7 +46,7 @@ export function pagedRows(first, load, row, whenEmpty) {
   more.hidden = !next;
 
   async function showMore() {
-    const following = await load(localPath(next));
+    const following = /** @type {Api.Page<Entry>} */ (await load(localPath(next)));
     rows.append(...following.results.map(row));
     next = following.next;
     more.hidden = !next;
@@ -38,6 +54,7 @@ export function pagedRows(first, load, row, whenEmpty) {
   return el(".stack", null, rows, more);
 }
 
+/** @param {string} stamp */
 export const whenWas = (stamp) =>
   new Date(stamp).toLocaleString("en-GB", {
     day: "numeric",
@@ -46,6 +63,7 @@ export const whenWas = (stamp) =>
     minute: "2-digit",
   });
 
+/** @param {string} stamp */
 export function timeUntil(stamp) {
   const minutes = Math.max(1, Math.ceil((Date.parse(stamp) - serviceNow()) / 60_000));
   const words =
@@ -53,9 +71,15 @@ export function timeUntil(stamp) {
   return words.replaceAll(" ", "\u00a0");
 }
 
-/** Content that `build(query)` makes again when a filter changes. An overtaken answer is dropped. */
+/**
+ * Content that `build(query)` makes again when a filter changes. An overtaken answer is dropped.
+ * @template Query
+ * @param {Query} query
+ * @param {(query: Query) => Promise<Dom.Child>} build
+ */
 export async function filtered(query, build) {
   const root = el(".stack", null, await build(query));
+  /** @param {Partial<Query>} changes */
   async function change(changes) {
     const asked = (query = { ...query, ...changes });
     const content = await build(asked).catch((error) =>

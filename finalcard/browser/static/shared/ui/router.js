@@ -1,5 +1,6 @@
 // Shows the screen that the address's fragment names, and remembers a seat to come back to.
 
+import { Problem } from "../client/api.js";
 import { read, write } from "../client/saved.js";
 import { el, fill } from "../render/dom.js";
 import { icon } from "../render/icons.js";
@@ -7,16 +8,26 @@ import { closeDialogs } from "./dialogs.js";
 import { button } from "./forms.js";
 import { explain } from "./notices.js";
 
+/**
+ * @typedef {{ signal: AbortSignal, show: (node: HTMLElement) => void }} Visit
+ * @typedef {{ open(visit: Visit): unknown }["open"]} Screen As a method, it may ask for its groups too.
+ */
+
 const SPINNER_AFTER_MS = 250;
 
+/** @type {[RegExp, Screen][]} */
 let routes = [];
 let leaving = new AbortController();
 
+/** @param {string} words */
 export function setTitle(words) {
   document.title = words ? `${words} · Final Card` : "Final Card";
 }
 
-/** With `replace`, Back skips the screen being left. */
+/**
+ * With `replace`, Back skips the screen being left.
+ * @param {string} path
+ */
 export function go(path, { replace = false } = {}) {
   if (location.hash === `#${path}`) showCurrent();
   else if (replace) location.replace(`#${path}`);
@@ -25,9 +36,17 @@ export function go(path, { replace = false } = {}) {
 
 export const reload = () => showCurrent();
 
-/** Whether opening the site again, with no fragment, comes back to this screen. */
+/**
+ * Whether opening the site again, with no fragment, comes back to this screen.
+ * @param {boolean} wanted
+ */
 export const returnHere = (wanted) => write("place", wanted ? location.hash : null);
 
+/**
+ * @param {string} title
+ * @param {string} words
+ * @param {boolean} [mayRetry]
+ */
 function failure(title, words, mayRetry) {
   const home = el("a.btn", { href: "#/" }, "Home");
   const actions = el(".actions", null, mayRetry && button(".btn-gold", reload, "Try again"), home);
@@ -55,6 +74,7 @@ async function showCurrent() {
   main.inert = true; // the screen being left has stopped listening
   closeDialogs();
 
+  /** @param {HTMLElement} node */
   function show(node) {
     clearTimeout(spinner);
     if (signal.aborted) return;
@@ -74,11 +94,15 @@ async function showCurrent() {
   try {
     await screen({ ...pattern.exec(path).groups, signal, show });
   } catch (error) {
-    if (!signal.aborted) show(failure("That did not open", explain(error), error.mayPass ?? true));
+    const mayPass = !(error instanceof Problem) || error.mayPass;
+    if (!signal.aborted) show(failure("That did not open", explain(error), mayPass));
   }
 }
 
-/** `table` lists [pattern, screen]. A screen gets the pattern's named groups, `signal` and `show`. */
+/**
+ * `table` lists [pattern, screen]. A screen gets the pattern's named groups, `signal` and `show`.
+ * @param {[RegExp, Screen][]} table
+ */
 export function startRouter(table) {
   routes = table;
   const place = read("place", null);
