@@ -1,8 +1,7 @@
 FROM python:3.11-slim AS build
-RUN pip install --no-cache-dir uv
 WORKDIR /source
 COPY . .
-RUN uv venv /opt/finalcard && uv pip install --python /opt/finalcard --no-cache --compile-bytecode .
+RUN UV_PROJECT_ENVIRONMENT=/opt/finalcard ./run uv sync --no-dev --no-editable --no-cache
 
 FROM python:3.11-slim
 RUN useradd --create-home --uid 10001 finalcard
