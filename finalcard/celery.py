@@ -1,28 +1,36 @@
 """The Celery app. Tasks are only hints: Postgres knows what is due, so a lost one is sent again."""
 
 import os
-import re
+from typing import Any
 
 from celery import Celery
 from django.conf import settings
 
+from finalcard.common.broker_url import BrokerUrl
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "finalcard.settings")
+# They are some other program's, and Celery would put them before anything that is set here.
+for _name in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[_name]
 
 # Workers empty the queues in this order, so bot-only tables cannot starve tables with people.
 PEOPLE_QUEUE, BOTS_QUEUE = LIVE_QUEUES = ("people", "bots")
 REVIEW_QUEUE = "reviews"
 
 
+def _broker() -> BrokerUrl:
+    # Commands that use no broker have no URL, and may still load the tasks.
+    return BrokerUrl(settings.BROKER_URL or "unix://")
+
+
 def _broker_url() -> str:
-    return re.sub(r"^unix://", "redis+socket://", settings.BROKER_URL).replace(
-        "?db=", "?virtual_host="
-    )
+    return _broker().for_celery
 
 
-app = Celery("finalcard", fixups=[])
-app.add_defaults(
-    lambda: {
+def _configuration() -> dict[str, Any]:
+    return {
         "broker_url": _broker_url(),
+        "broker_use_ssl": _broker().tls,
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
         "broker_connection_timeout": 1,
@@ -36,6 +44,7 @@ app.add_defaults(
             # Otherwise each task is copied aside, to be sent again an hour after a worker's death.
             "ack_emulation": False,
             "max_retries": 0,  # for senders: the scheduler has a quicker retry of its own
+            **_broker().transport_options,
         },
         "task_default_queue": PEOPLE_QUEUE,
         "task_ignore_result": True,
@@ -44,5 +53,8 @@ app.add_defaults(
         "worker_hijack_root_logger": False,
         "worker_cancel_long_running_tasks_on_connection_loss": False,
     }
-)
+
+
+app = Celery("finalcard", fixups=[])
+app.add_defaults(_configuration)
 app.autodiscover_tasks(["bots_worker", "replays"])

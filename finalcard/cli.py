@@ -8,8 +8,9 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
+from finalcard.stack.checks import check_settings, check_urls
 from finalcard.stack.environment import service_environment
-from finalcard.stack.errors import StackError
+from finalcard.stack.errors import MACHINE_FAULTS, StackError, cause_of
 from finalcard.stack.folder import DataFolder, add_folder_argument
 
 # These run without loading Django, so that they start quickly and stay small.
@@ -32,6 +33,10 @@ def main() -> None:
         run(Path(sys.argv[0]).name, sys.argv[1:])
     except StackError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.errno not in MACHINE_FAULTS:
+            raise
+        sys.exit(f"Error: {cause_of(error)}.")
     except KeyboardInterrupt:
         sys.exit(130)
 
@@ -44,14 +49,19 @@ def run(program: str, arguments: list[str]) -> None:
 
     if name in ("version", "--version"):
         print(version("finalcard"))
-    elif name in STACK_COMMANDS:
+        return
+    check_settings()
+    if name in STACK_COMMANDS:
         command = import_module(f"finalcard.stack.{name}")
         parser = argparse.ArgumentParser(
             prog=f"{program} {name}", description=command.__doc__, parents=[shared]
         )
         command.add_arguments(parser)
-        command.run(parser.parse_args(arguments[1:], chosen))
+        options = parser.parse_args(arguments[1:], chosen)
+        check_urls()
+        command.run(options)
     elif needs_database(name, arguments):
+        check_urls()
         folder = DataFolder.last_used(chosen.data_dir)
         with service_environment(folder, name, serving=name in SERVING) as environment:
             os.environ.update(environment)

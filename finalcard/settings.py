@@ -1,35 +1,40 @@
 """Settings, read from the environment alone. `finalcard.cli` fills it in from the data folder."""
 
+import logging
+import os
 from pathlib import Path
 
-import environ
-
-env = environ.Env()
+from finalcard.common import variables
 
 # Secrets have no defaults. Commands that need none, such as `verify`, run without them.
-SECRET_KEY = env.str("FINALCARD_SECRET_KEY", default="")
-KEY_FILE = env.str("FINALCARD_KEY_FILE", default="")
-SIGNING_KEY = env.str("FINALCARD_SIGNING_KEY", default="")
-RETIRED_KEYS = env.list("FINALCARD_RETIRED_KEYS", default=[])
-METRICS_TOKEN = env.str("FINALCARD_METRICS_TOKEN", default="")
+SECRET_KEY = os.environ.get("FINALCARD_SECRET_KEY", "")
+SECRET_KEY_FALLBACKS = variables.items("FINALCARD_SECRET_KEY_FALLBACKS")
+KEY_FILE = variables.text("FINALCARD_KEY_FILE")
+SIGNING_KEY = variables.text("FINALCARD_SIGNING_KEY")
+RETIRED_KEYS = variables.text("FINALCARD_RETIRED_KEYS").replace(",", " ").split()
+METRICS_TOKEN = variables.text("FINALCARD_METRICS_TOKEN")
 
-THROTTLE = env.str("FINALCARD_THROTTLE", default="on").strip().lower() not in ("off", "false", "0")
-PROXIES = env.int("FINALCARD_PROXIES", default=0)
-WEB_THREADS = env.int("FINALCARD_WEB_THREADS", default=8)
-IDLE_SECONDS = env.int("FINALCARD_IDLE_SECONDS", default=24 * 60 * 60)
-GRACE_SECONDS = env.int("FINALCARD_GRACE_SECONDS", default=60)
+THROTTLE = variables.text("FINALCARD_THROTTLE").lower() not in ("off", "false", "0")
+PROXIES = variables.number("FINALCARD_PROXIES", 0)
+WEB_THREADS = variables.number("FINALCARD_WEB_THREADS", 8, least=1)
+IDLE_SECONDS = variables.number("FINALCARD_IDLE_SECONDS", 24 * 60 * 60)
+GRACE_SECONDS = variables.number("FINALCARD_GRACE_SECONDS", 60)
+PREPARED_STATEMENTS = variables.switch("FINALCARD_PREPARED_STATEMENTS", True)
+_LOG_LEVEL = variables.choice("FINALCARD_LOG_LEVEL", "WARNING", [*logging.getLevelNamesMapping()])
 
-BROKER_URL = env.str("BROKER_URL", default="")
+BROKER_URL = variables.text("BROKER_URL")
 DATABASES = {}
-if env.str("DATABASE_URL", default=""):
-    _database = env.db_url("DATABASE_URL")
+if _database := variables.database("DATABASE_URL"):
     _options = {"connect_timeout": 3, "prepare_threshold": 1, **_database.get("OPTIONS", {})}
+    if not PREPARED_STATEMENTS:  # A pooler gives each transaction another session.
+        _options["prepare_threshold"] = None
+        _database["DISABLE_SERVER_SIDE_CURSORS"] = True
     # Threads are few and fixed, so each keeps a connection, and with it its prepared statements.
     DATABASES["default"] = {**_database, "CONN_MAX_AGE": None, "OPTIONS": _options}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-ALLOWED_HOSTS = env.list("FINALCARD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-HTTPS = env.bool("FINALCARD_HTTPS", default=False)
+ALLOWED_HOSTS = variables.items("FINALCARD_ALLOWED_HOSTS", ["localhost", "127.0.0.1", "[::1]"])
+HTTPS = variables.switch("FINALCARD_HTTPS", False)
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if HTTPS else 0
@@ -149,6 +154,6 @@ LOGGING = {
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["tidy"]}
     },
-    "root": {"handlers": ["stderr"], "level": env.str("FINALCARD_LOG_LEVEL", default="WARNING")},
+    "root": {"handlers": ["stderr"], "level": _LOG_LEVEL},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

@@ -4,7 +4,10 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import environ
 import psycopg
@@ -16,26 +19,21 @@ from finalcard.stack.programs import program
 TABLES = """
     SELECT count(*) FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema')
 """
+# A URL's query can hold these for Django, and libpq knows none of them.
+DJANGO_OPTIONS = {"assume_role", "isolation_level", "prepare_threshold", "server_side_binding"}
 
 
 class Database:
     def __init__(self, url: str) -> None:
         config = environ.Env.db_url_config(url)
-        if "postgres" not in config.get("ENGINE", ""):
-            raise StackError("DATABASE_URL must begin with postgres://.")
         names = {"dbname": "NAME", "user": "USER", "host": "HOST", "port": "PORT"}
         parameters = {name: config[key] for name, key in names.items() if config[key]}
         self._password = config["PASSWORD"]  # Kept off command lines, which anyone can list.
-        try:
-            self._conninfo = make_conninfo("", **config.get("OPTIONS", {}) | parameters)
-            with psycopg.connect(
-                self._conninfo, password=self._password or None, connect_timeout=10
-            ) as connection:
-                self._major = connection.info.server_version // 10_000
-                self.is_empty = connection.execute(TABLES).fetchone() == (0,)
-        except psycopg.Error as error:
-            cause = str(error).strip().splitlines()[0]
-            raise StackError(f"Cannot reach the database: {cause}") from error
+        options = {k: v for k, v in config.get("OPTIONS", {}).items() if k not in DJANGO_OPTIONS}
+        self._parameters = options | parameters
+        with self._connection() as connection:
+            self._major = connection.info.server_version // 10_000
+            self.is_empty = connection.execute(TABLES).fetchone() == (0,)
 
     def dump(self, file: Path) -> None:
         """One consistent snapshot, taken while the service runs."""
@@ -45,9 +43,39 @@ class Database:
         """All of the dump, or none of it."""
         self._run("pg_restore", "--single-transaction", "--no-owner", "--no-acl", str(file))
 
+    def _require_own_session(self) -> None:
+        """Postgres's tools empty their session's search path, which a pooler would pass on."""
+        with self._connection() as one, self._connection() as other:
+            seen = {
+                (client is one, client.execute("SELECT pg_backend_pid()").fetchone())
+                for client in (one, other, one, one, other, other)
+            }
+        if not len(seen) == len({session for _, session in seen}) == 2:
+            raise StackError(
+                "DATABASE_URL leads to a pooler that shares sessions, which this command would "
+                "spoil for the service; give it Postgres's own address."
+            )
+
+    @contextmanager
+    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
+        try:
+            with psycopg.connect(
+                make_conninfo("", **self._parameters),
+                password=self._password or None,
+                connect_timeout=10,
+                autocommit=True,
+                prepare_threshold=None,
+            ) as connection:
+                yield connection
+        except psycopg.Error as error:
+            cause = str(error).strip().splitlines()[0]
+            raise StackError(f"Cannot reach the database: {cause}") from error
+
     def _run(self, tool: str, *arguments: str) -> None:
+        self._require_own_session()
+        conninfo = make_conninfo("", **self._parameters)
         result = subprocess.run(
-            [self._find(tool), "--no-password", f"--dbname={self._conninfo}", *arguments],
+            [self._find(tool), "--no-password", f"--dbname={conninfo}", *arguments],
             env=os.environ | ({"PGPASSWORD": self._password} if self._password else {}),
             capture_output=True,
             text=True,

@@ -11,6 +11,7 @@ from finalcard.stack.files import try_lock
 from finalcard.stack.folder import DataFolder
 from finalcard.stack.process import wait_until
 from finalcard.stack.roles import migrate
+from finalcard.stack.servers import drop_libpq_variables
 
 URL_NAMES = ("DATABASE_URL", "BROKER_URL")
 OWNER_WAIT_SECONDS = 600  # Long enough for another command's first download.
@@ -43,6 +44,7 @@ def server_urls(
     """
     given = {name: os.environ[name] for name in URL_NAMES if os.environ.get(name)}
     if len(given) == len(URL_NAMES):
+        drop_libpq_variables(given["DATABASE_URL"])
         yield given
         return
 
@@ -50,7 +52,9 @@ def server_urls(
     with folder.lock_file("guests") as guests, folder.lock_file("owner") as owner:
         fcntl.flock(guests, fcntl.LOCK_SH)
         if borrowed := _borrow_or_own(folder, owner.fileno()):
-            yield borrowed | given
+            urls = borrowed | given
+            drop_libpq_variables(urls["DATABASE_URL"])
+            yield urls
             return
 
         with folder.servers(command) as servers:

@@ -26,6 +26,10 @@ POSTGRES_SETTINGS = {
     "port": str(POSTGRES_PORT),
     "max_connections": "200",
     "jit": "off",
+    # Not in /dev/shm, which systemd's RemoveIPC empties at logout. Files are the overflow for what
+    # is set aside at the start, which costs nothing until it is used.
+    "min_dynamic_shared_memory": "64MB",
+    "dynamic_shared_memory_type": "mmap",
     "timezone": "UTC",
     "log_timezone": "UTC",
     "log_checkpoints": "off",
@@ -47,6 +51,20 @@ def make_socket_folder() -> Path:
     folder = Path(tempfile.mkdtemp(prefix=SOCKET_PREFIX, dir=parent))
     _hand_over(folder)
     return folder
+
+
+def is_embedded(url: str) -> bool:
+    return f"/{SOCKET_PREFIX}" in url
+
+
+def drop_libpq_variables(database_url: str) -> None:
+    """PGPORT, PGSSLMODE and their kin are meant for another server than the embedded one.
+
+    libpq reads them from the environment, in this process and in those that it starts.
+    """
+    if is_embedded(database_url):
+        for name in [name for name in os.environ if name.startswith("PG")]:
+            del os.environ[name]
 
 
 def _hand_over(path: Path) -> None:
@@ -260,6 +278,7 @@ class Servers:
         return {"DATABASE_URL": self.database_url, "BROKER_URL": self.broker_url}
 
     def start(self) -> None:
+        drop_libpq_variables(self.database_url)
         for server in self.embedded:
             server.start()
 
