@@ -9,7 +9,7 @@ from uuid import UUID
 
 import orjson
 
-from finalcard.common import limits
+from finalcard.common import compression, limits
 from finalcard.engine.seating import EVENT_LIMIT
 from finalcard.matches.models import Event, Match
 
@@ -75,6 +75,8 @@ def read(content: bytes) -> Export:
 
 
 def _parsed(content: bytes) -> Any:
+    if packed := compression.named(content):  # as the service sends it to a client that asks
+        raise Unreadable(f"The file is {packed}: unpack it first.")
     _require_the_size_of_a_match(content)
     try:
         return json.loads(_text(content), object_pairs_hook=_object, parse_constant=_not_a_number)

@@ -6,6 +6,7 @@ import shutil
 import tarfile
 from pathlib import Path
 
+from finalcard.common import compression
 from finalcard.stack.errors import StackError
 from finalcard.stack.files import private_file
 from finalcard.stack.keys import SECRET_KEY_FILE, SIGNING_KEY_FILE
@@ -30,6 +31,9 @@ def pack(folder: Path, archive: Path) -> None:
 def unpack(archive: Path, folder: Path) -> None:
     """Put the archive's CONTENTS in `folder`, checked. Its own paths are never followed."""
     try:
+        with archive.open("rb") as file:
+            if packed := compression.named(file.read(8)):
+                raise StackError(f"{archive} is {packed}: unpack it first.")
         with tarfile.open(archive, mode="r:") as tar:
             for name in (MANIFEST, *CONTENTS):
                 _extract(tar, name, folder)
