@@ -1,12 +1,23 @@
 """Where a request came from, for limits that apply to an address."""
 
 import ipaddress
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
+
+_WITH_PORT = re.compile(
+    r"""
+    \[(.*)\](?::\d+)?           # [2001:db8::7]:4711
+    | ([^:]*|.*\.\d+):\d+       # 203.0.113.7:4711 and ::ffff:203.0.113.7:4711
+    | ((?:\w+:){7}\w+):\d+      # all eight groups, and so no doubt about a ninth
+    | (.*):\d{5}                # too long for a group
+    """,
+    re.VERBOSE,
+)
 
 
 def origin(meta: Mapping[str, Any]) -> str:
@@ -15,7 +26,14 @@ def origin(meta: Mapping[str, Any]) -> str:
     if settings.PROXIES and (forwarded := meta.get("HTTP_X_FORWARDED_FOR")):
         # A client can write anything at the start of the list; our own proxies wrote its end.
         address = forwarded.split(",")[-settings.PROXIES :][0].strip()
-    return _hashed(address[:64])
+        address = _without_port(address[:64])
+    return _hashed(address)
+
+
+def _without_port(address: str) -> str:
+    """Some proxies add the client's port, which is new for each connection."""
+    found = _WITH_PORT.fullmatch(address)
+    return found[found.lastindex or 0] if found else address
 
 
 @lru_cache(maxsize=4096)
