@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import sys
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -61,7 +62,7 @@ class Command(BaseCommand):
         gc.freeze()
         # A move is a millisecond of pure Python, so a pool would cost more than it does. Tasks run
         # as they are fetched, which is why prefetching needs no limit.
-        app.Worker(
+        worker = app.Worker(
             hostname=f"worker-{os.getpid()}",
             queues=[REVIEW_QUEUE] if options["reviews"] else list(LIVE_QUEUES),
             consumer_cls=PromptConsumer,
@@ -73,4 +74,6 @@ class Command(BaseCommand):
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
-        ).start()
+        )
+        worker.start()  # It logs a crash, and returns.
+        sys.exit(worker.exitcode)
