@@ -2,11 +2,14 @@
 
 import fcntl
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+NEARLY_FULL_BYTES = 16 * 1024 * 1024  # One file of Postgres's write-ahead log.
 
 
 def try_lock(descriptor: int) -> bool:
@@ -36,6 +39,9 @@ def private_file(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(descriptor)
         Path(draft).replace(path)
+    except OSError as error:
+        error.filename = error.filename or str(path)  # A failed write names no file.
+        raise
     finally:
         Path(draft).unlink(missing_ok=True)
     folder = os.open(path.parent, os.O_RDONLY)
@@ -48,3 +54,11 @@ def private_file(path: Path) -> Iterator[IO[bytes]]:
 def write_private(path: Path, text: str) -> None:
     with private_file(path) as file:
         file.write(text.encode())
+
+
+def is_full(folder: Path) -> bool:
+    """Whether the disk that holds `folder` has too little room to work in."""
+    try:
+        return shutil.disk_usage(folder).free < NEARLY_FULL_BYTES
+    except OSError:
+        return False

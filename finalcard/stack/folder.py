@@ -115,7 +115,8 @@ class DataFolder:
             self.publish(command, servers, servers.embedded, ready=False)
             yield servers
         finally:
-            self._running.unlink(missing_ok=True)
+            with suppress(OSError):  # On a disk gone read-only, the servers must still stop.
+                self._running.unlink()
             servers.stop()
 
     def _read_notice(self) -> Running | None:

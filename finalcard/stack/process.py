@@ -18,6 +18,7 @@ from typing import Any
 import psutil
 
 from finalcard.stack.errors import StackError
+from finalcard.stack.files import is_full
 
 PR_SET_PDEATHSIG = 1
 OPEN_FILES = 65_536
@@ -94,6 +95,7 @@ class Child:
     def __init__(self, name: str, log: Path | None) -> None:
         self.name = name
         self.log = log
+        self._log_start = 0  # Where this run's output begins.
         self._process: subprocess.Popen[bytes] | None = None
 
     def spawn(self) -> None:
@@ -179,8 +181,10 @@ class Child:
         message = f"{self.name} ended with status {self.exit_code}"
         if self.log is None:
             return StackError(f"{message}; its own message is above.")
+        if is_full(self.log.parent):  # Then the log could not take the cause.
+            return StackError(f"{message}: the disk that holds {self.log.parent} is full.")
         with self.log.open("rb") as file:
-            file.seek(max(0, self.log.stat().st_size - 4096))
+            file.seek(max(self._log_start, self.log.stat().st_size - 4096))
             lines = file.read().decode(errors="replace").strip().splitlines()
         causes = [line for line in lines if "FATAL" in line or "error:" in line] or lines or [""]
         return StackError(f"{message}: {causes[-1].strip()} (see {self.log})")
@@ -188,7 +192,9 @@ class Child:
     def _launch(self, command: Sequence[str | Path], **options: Any) -> None:
         with ExitStack() as files:
             if self.log:
+                self.log.parent.mkdir(mode=0o700, exist_ok=True)  # Cleared to make room, perhaps.
                 output = files.enter_context(self.log.open("ab"))
+                self._log_start = output.tell()
                 options |= {"stdout": output, "stderr": output}
             try:
                 self._process = launch(command, self.death_signal, **options)

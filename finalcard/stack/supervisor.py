@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from finalcard.stack import keys
-from finalcard.stack.errors import StackError, say
+from finalcard.stack.errors import StackError, cause_of, say
 from finalcard.stack.files import write_private
 from finalcard.stack.ports import LOOPBACK, free_port
 from finalcard.stack.process import Child, raise_open_file_limit, stop_all, wait_until
@@ -99,11 +99,14 @@ class Stack:
             keeps_failing = pause > 0 and now < due + LONGEST_PAUSE_SECONDS
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS) if keeps_failing else 1.0
             self._revivals[name] = (now + pause, pause)
-            say(f"{name} ended with status {part.exit_code}; starting it again")
+            ended = "is down" if part.exit_code is None else f"ended with status {part.exit_code}"
+            say(f"{name} {ended}; starting it again")
             try:
                 part.start()
             except StackError as error:
                 say(str(error))
+            except OSError as error:
+                say(f"Cannot start {name}: {cause_of(error)}")
             revived = True
         return revived
 

@@ -4,12 +4,14 @@ import os
 import signal
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 from finalcard.stack import keys
 from finalcard.stack.environment import URL_NAMES
-from finalcard.stack.errors import StackError
+from finalcard.stack.errors import StackError, cause_of, say
 from finalcard.stack.files import try_lock
 from finalcard.stack.folder import DataFolder
 from finalcard.stack.ports import add_address_arguments, add_count_argument, claimable_address
@@ -61,14 +63,31 @@ def _serve(folder: DataFolder, options: Namespace) -> None:
             folder.migrated_mark.touch()
         if options.data_dir or not os.environ.get("FINALCARD_DATA_DIR"):
             folder.remember()
-        parts = list(stack.parts.values())
-        folder.publish("up", servers, parts, ready=True)
-        print(f"Final Card is running at {stack.url}", flush=True)
-        print(f"Its data is in {folder.path}. Ctrl-C stops it.", flush=True)
-        while True:
-            time.sleep(WATCH_SECONDS)
-            if stack.revive():
-                folder.publish("up", servers, parts, ready=True)
+        publish = partial(folder.publish, "up", servers, list(stack.parts.values()), ready=True)
+        publish()
+        with suppress(OSError):  # Output that cannot be written is no reason to stop serving.
+            print(f"Final Card is running at {stack.url}", flush=True)
+            print(f"Its data is in {folder.path}. Ctrl-C stops it.", flush=True)
+        _watch(stack, publish)
+
+
+def _watch(stack: Stack, publish: Callable[[], None]) -> None:
+    """Restart what ends, and record the new processes as soon as the disk allows it."""
+    unpublished, complaint = False, ""
+    while True:
+        time.sleep(WATCH_SECONDS)
+        if not (stack.revive() or unpublished):
+            continue
+        try:
+            publish()
+        except OSError as error:
+            if complaint != error.strerror:
+                say(f"Cannot write to the data folder: {cause_of(error)}; trying until it can.")
+            unpublished, complaint = True, error.strerror or ""
+        else:
+            if unpublished:
+                say("The data folder can be written to again.")
+            unpublished, complaint = False, ""
 
 
 def _stop_on_signals() -> None:
