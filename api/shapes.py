@@ -1,25 +1,19 @@
 """The shapes that several resources share."""
 
+from functools import partial
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 
-from api.fields import Body, Boolean, Integer, Shape, Word
+from api.fields import Body, Boolean, Integer, Shape, Text, Word
+from api.schema.declared import shape_of
+from finalcard.engine import commands, options, state, view
 from finalcard.engine.cards import CARDS, COLOURS
-from finalcard.engine.commands import MOVE_TYPES
-from finalcard.engine.options import (
-    CALL_RULES,
-    MAX_SEATS,
-    MAX_TARGET_SCORE,
-    MAX_TURN_SECONDS,
-    MIN_TURN_SECONDS,
-    OPTION_TYPES,
-    RULESETS,
-)
+from finalcard.engine.declaring import Between, Declared, OneOf, fields_of
+from finalcard.engine.options import MAX_SEATS, RULESETS
 from finalcard.engine.setup import LEVEL_ALIASES, LEVELS, MAX_BOT_DELAY_MS
-from finalcard.engine.state import PHASES, STATUSES
 from finalcard.matches.access import SeatAsked
 
 
@@ -48,18 +42,28 @@ def seat_numbers(**rest: Any) -> s.ListField:
     return s.ListField(child=s.IntegerField(), **rest)
 
 
-def _option_fields(required: bool) -> dict[str, Any]:
-    clock = f"0 (off), or {MIN_TURN_SECONDS} to {MAX_TURN_SECONDS}."
-    special = {
-        "target_score": Integer(0, MAX_TARGET_SCORE, required=required, help_text="0: one round."),
-        "call": Word("call rule", CALL_RULES, required=required),
-        "turn_seconds": Integer(0, MAX_TURN_SECONDS, required=required, help_text=clock),
-    }
-    return {name: special.get(name) or Boolean(required=required) for name in OPTION_TYPES}
+def option_fields(declaration: type, required: bool) -> dict[str, Any]:
+    return {name: _option(field, required) for name, field in fields_of(declaration)}
 
 
-Options: Any = type("Options", (Shape,), _option_fields(required=True))
-OptionOverrides: Any = type("OptionOverrides", (Body,), _option_fields(required=False))
+def _option(field: Declared, required: bool) -> s.Field[Any, Any, Any, Any]:
+    if choice := field.mark(OneOf):
+        return Word(choice.noun, choice.words, required=required)
+    if allowed := field.mark(Between):
+        least = 0 if allowed.zero else allowed.least
+        return Integer(least, allowed.most, required=required, help_text=f"{allowed}.")
+    return _UNMARKED_OPTIONS[field.hint](required=required)
+
+
+_UNMARKED_OPTIONS: dict[type, Any] = {
+    bool: Boolean,
+    int: Integer,
+    str: partial(Text, max_length=100),
+}
+Options: Any = type("Options", (Shape,), option_fields(options.Options, required=True))
+OptionOverrides: Any = type(
+    "OptionOverrides", (Body,), option_fields(options.Options, required=False)
+)
 
 
 @extend_schema_field({"type": "string", "pattern": "^([0-9]|all|none)$"})
@@ -90,73 +94,18 @@ class EventField(s.Field[Any, Any, Any, Any]):
     """The event types are added to the document by `api.schema.events`."""
 
 
-class LegalMove(Shape):
-    type = s.ChoiceField(MOVE_TYPES)
-    card = card(required=False)
-    colour = colour(required=False)
-    target = s.IntegerField(required=False)
+LegalMove: Any = shape_of(commands.LegalMove)
+View: Any = shape_of(view.View)
 
 
-class Round(Shape):
+class Round(shape_of(state.EndedRound)):  # type: ignore[misc]
     """The fields from `winner` on are null until the round has ended."""
 
-    round = s.IntegerField()
-    first_seq = s.IntegerField()
-    last_seq = s.IntegerField()
-    winner = s.IntegerField(allow_null=True)
-    winners = seat_numbers(allow_null=True, help_text="The winner and its teammates.")
-    blocked = s.BooleanField(allow_null=True)
-    points = s.IntegerField(allow_null=True)
-    hands = s.ListField(child=s.ListField(child=card()), allow_null=True)
-    scores = s.ListField(child=s.IntegerField(), allow_null=True)
-
-
-class SeatView(Shape):
-    name = s.CharField()
-    kind = s.ChoiceField(["human", "bot"])
-    level = s.ChoiceField(LEVELS, required=False)
-    away = s.BooleanField(help_text="A bot is playing this person's seat.")
-    cards = s.IntegerField()
-    hand = s.ListField(child=card(), allow_null=True)
-    score = s.IntegerField()
-
-
-class BranchPoint(Shape):
-    match = s.UUIDField()
-    at = s.IntegerField()
-
-
-class View(Shape):
-    id = s.UUIDField()
-    version = s.IntegerField(help_text="The last event's `seq`.")
-    hash = s.CharField(help_text="The last event's hash. With `version`, it is your receipt.")
-    status = s.ChoiceField(STATUSES)
-    voided = s.BooleanField(help_text="An admin has ruled that it counts as a draw for all.")
-    practice = s.BooleanField()
-    daily = s.DateField(allow_null=True)
-    parent = BranchPoint(allow_null=True)
-    ruleset = s.ChoiceField(list(RULESETS))
-    options = Options()
-    round = s.IntegerField()
-    direction = s.IntegerField(help_text="1 for rising seat numbers, -1 for falling.")
-    turn = s.IntegerField(allow_null=True, help_text="Null before the deal and after the end.")
-    turn_id = s.IntegerField(help_text="Rises with every play, draw, pass and challenge.")
-    phase = s.ChoiceField(PHASES, allow_null=True)
-    deadline = s.DateTimeField(allow_null=True, help_text="When the turn timer runs out.")
-    top = card(allow_null=True)
-    colour = colour(allow_null=True)
-    debt = s.IntegerField()
-    draw_pile = s.IntegerField()
-    drawn = card(allow_null=True)
-    uncalled = s.IntegerField(allow_null=True)
-    seat = s.IntegerField(allow_null=True)
-    my_seats = seat_numbers()
-    seats = SeatView(many=True)
-    legal = LegalMove(many=True)
-    last_round = Round(allow_null=True)
-    winners = seat_numbers()
-    seed_hash = s.CharField()
-    seed = s.CharField(allow_null=True, help_text="Shown once the match is open.")
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for name, field in fields.items():
+            field.allow_null = name not in ("round", "first_seq", "last_seq")
+        return fields
 
 
 class Ticket(Shape):

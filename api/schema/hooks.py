@@ -11,8 +11,9 @@ from api.errors import PROBLEM_JSON
 from api.fields import Body
 from api.holding import EVENT_STREAM
 from api.schema import events
-from api.schema.events import Schema, ref
+from api.schema.declared import ENUMS, Schema, components, enum, ref
 from finalcard.engine.refusals import REFUSAL_CODES
+from finalcard.engine.view import View
 from finalcard.players.idempotency import MAX_KEY_LENGTH
 
 _PROBLEMS = {
@@ -117,7 +118,8 @@ def without_trailing_slashes(endpoints: list[Any]) -> list[Any]:
 def add_conventions(result: Schema, **_generation: Any) -> Schema:
     schemas = result["components"]["schemas"]
     _name_shared_enums(result)
-    schemas |= {"Problem": _PROBLEM, **events.schemas(schemas["Options"])}
+    schemas |= {name: enum(words) for name, words in ENUMS.items()}
+    schemas |= {"Problem": _PROBLEM, **components(View), **events.schemas(schemas["Options"])}
     for operations in result["paths"].values():
         for method, operation in operations.items():
             _complete(method, operation)
@@ -162,7 +164,7 @@ def _name_shared_enums(node: Any) -> None:
         return
     node.pop("x-spec-enum-id", None)
     words = [word for word in node["enum"] if word is not None]
-    for name, shared in events.ENUMS.items():
+    for name, shared in ENUMS.items():
         if words == list(shared):
             nullable = None in node.pop("enum")
             node.pop("type", None)

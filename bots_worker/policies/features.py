@@ -94,8 +94,9 @@ class Appraisal:
     def of_move(self, move: Move) -> Features:
         sight, counts, view = self._sight, self._counts, self._sight.view
         card, duel = move.card, len(counts) == 2
-        top: str = card or view["top"]
-        colour: str = move.colour or (card and COLOUR_OF[card]) or view["colour"]
+        in_play = view["colour"] or ""
+        top = card or view["top"] or ""
+        colour = move.colour or (card and COLOUR_OF[card]) or in_play
         symbol = SYMBOL_OF[card] if card else ""
         fits = cardsets.fitting(top, colour)
 
@@ -125,7 +126,7 @@ class Appraisal:
             "bluff_chance": round(100 * bluff_chance(sight)) if move.type == "challenge" else 0,
             "bluffs": symbol == cards.WILD_DRAW_FOUR
             and sight.options.challenge
-            and shape.by_colour[view["colour"]] > 0,
+            and shape.by_colour[in_play] > 0,
             "skip": symbol == SKIP,
             "reverse": symbol == REVERSE,
             "draw_two": symbol == DRAW_TWO,
@@ -137,7 +138,7 @@ class Appraisal:
             "holds_back_in_danger": 0 if card else 12 // danger,
             "face": POINTS[card] if card and symbol.isdigit() else 0,
             "points_shed_in_danger": POINTS[card] // danger if card and danger < 4 else 0,
-            "changes_colour": colour != view["colour"],
+            "changes_colour": colour != in_play,
             "keeps_in_colour": min(in_colour, 6),
             "keeps_none_in_colour": not in_colour,
             "keeps_actions_in_colour": [COLOUR_OF[held] for held in shape.actions].count(colour),

@@ -11,7 +11,7 @@ from bots_worker.policies import cardsets
 from bots_worker.policies.cardsets import ANY, COLOURED, COPIES, DEARER, SAME_SYMBOL, WILD, CardSet
 from finalcard.engine import events as ev
 from finalcard.engine.cards import WILD_DRAW_FOUR, WILDS, Card
-from finalcard.engine.events import Data, Event
+from finalcard.engine.events import Event
 from finalcard.engine.options import Options
 from finalcard.engine.setup import Levels
 
@@ -20,6 +20,8 @@ ALWAYS_PLAY = ("casual", "smart", "master")
 DEAREST_FIRST = ("smart", "master")
 
 _ONE_CARD = frozenset(COPIES.values())
+_notes = ev.Handlers["Memory"]()
+_NOTES = _notes.by_kind
 
 
 class Memory:
@@ -54,12 +56,14 @@ class Memory:
             if hand is not None:
                 self.hands[seat] = [COPIES[card] for card in hand]
 
-    def _dealt(self, data: Data) -> None:
+    @_notes.on(ev.ROUND_DEALT)
+    def _dealt(self, data: ev.RoundDealt) -> None:
         self.hands = [[ANY] * count for count in data["counts"]]
         self._show(data["hands"])
         self._lands(data["top"], data["colour"])
 
-    def _played(self, data: Data) -> None:
+    @_notes.on(ev.CARD_PLAYED)
+    def _played(self, data: ev.CardPlayed) -> None:
         seat, card = data["seat"], data["card"]
         was_drawn = self._holds_drawn == seat and not data["jump_in"]
         self._holds_drawn = None
@@ -95,7 +99,8 @@ class Memory:
         if candidates and all(possible & ~colour for possible in candidates):
             hand[hand.index(candidates[0])] &= colour
 
-    def _drew(self, data: Data) -> None:
+    @_notes.on(ev.CARDS_DRAWN)
+    def _drew(self, data: ev.CardsDrawn) -> None:
         seat, possible = data["seat"], ANY
         if data["reason"] == "turn":
             self._could_not_play(seat)
@@ -111,66 +116,61 @@ class Memory:
         may_save_wilds = self._options.draw_when_able and self._levels[seat] not in ALWAYS_PLAY
         self._lacks(seat, self._fits & ~WILD if may_save_wilds else self._fits)
 
-    def _fitted(self, data: Data) -> None:
+    @_notes.on(ev.DRAWN_CARD_FITTED)
+    def _fitted(self, data: ev.DrawnCardFitted) -> None:
         seat = self._holds_drawn = data["seat"]
         self.hands[seat][-1] = COPIES[data["card"]] if "card" in data else self._fits or ANY
 
-    def _passed(self, data: Data) -> None:
+    @_notes.on(ev.TURN_PASSED)
+    def _passed(self, data: ev.TurnPassed) -> None:
         if data["passes"]:
             self._could_not_play(data["seat"])
         self._holds_drawn = None
 
-    def _reshuffled(self, data: Data) -> None:
+    @_notes.on(ev.PILE_RESHUFFLED)
+    def _reshuffled(self, data: ev.PileReshuffled) -> None:
         self.unplayed = cardsets.less(ANY, [self.top] if self.top else [])
 
-    def _debt_raised(self, data: Data) -> None:
+    @_notes.on(ev.DEBT_RAISED)
+    def _debt_raised(self, data: ev.DebtRaised) -> None:
         self._owed = True
 
-    def _debt_settled(self, data: Data) -> None:
+    @_notes.on(ev.DEBT_SETTLED)
+    def _debt_settled(self, data: ev.DebtSettled) -> None:
         self._owed = False
 
-    def _challenged(self, data: Data) -> None:
+    @_notes.on(ev.CHALLENGE_DECIDED)
+    def _challenged(self, data: ev.ChallengeDecided) -> None:
         if not data["upheld"] and self.draw_four:
             self._lacks(data["accused"], COLOURED.get(self.draw_four[1], 0))
 
-    def _swapped(self, data: Data) -> None:
+    @_notes.on(ev.HANDS_SWAPPED)
+    def _swapped(self, data: ev.HandsSwapped) -> None:
         hands, seat, target = self.hands, data["seat"], data["target"]
         hands[seat], hands[target] = hands[target], hands[seat]
         self._show(data["hands"])
 
-    def _rotated(self, data: Data) -> None:
+    @_notes.on(ev.HANDS_ROTATED)
+    def _rotated(self, data: ev.HandsRotated) -> None:
         step = data["direction"]
         self.hands = self.hands[-step:] + self.hands[:-step]
         self._show(data["hands"])
 
 
-_NOTES = {
-    ev.ROUND_DEALT: Memory._dealt,
-    ev.CARD_PLAYED: Memory._played,
-    ev.CARDS_DRAWN: Memory._drew,
-    ev.DRAWN_CARD_FITTED: Memory._fitted,
-    ev.TURN_PASSED: Memory._passed,
-    ev.PILE_RESHUFFLED: Memory._reshuffled,
-    ev.DEBT_RAISED: Memory._debt_raised,
-    ev.DEBT_SETTLED: Memory._debt_settled,
-    ev.CHALLENGE_DECIDED: Memory._challenged,
-    ev.HANDS_SWAPPED: Memory._swapped,
-    ev.HANDS_ROTATED: Memory._rotated,
-}
 TELLING = frozenset(_NOTES)
 
 
 def counts_before(counts: Sequence[int], events: Sequence[Event]) -> list[int]:
     """The hand sizes before `events`, given those after them."""
     before = list(counts)
-    for kind, data in reversed(events):
-        if kind == ev.CARD_PLAYED:
-            before[data["seat"]] += 1
-        elif kind == ev.CARDS_DRAWN:
-            before[data["seat"]] -= data["count"]
-        elif kind == ev.HANDS_SWAPPED:
-            seat, target = data["seat"], data["target"]
+    for event in reversed(events):
+        if played := ev.read(event, ev.CARD_PLAYED):
+            before[played["seat"]] += 1
+        elif drew := ev.read(event, ev.CARDS_DRAWN):
+            before[drew["seat"]] -= drew["count"]
+        elif swapped := ev.read(event, ev.HANDS_SWAPPED):
+            seat, target = swapped["seat"], swapped["target"]
             before[seat], before[target] = before[target], before[seat]
-        elif kind == ev.HANDS_ROTATED:
-            before = before[data["direction"] :] + before[: data["direction"]]
+        elif rotated := ev.read(event, ev.HANDS_ROTATED):
+            before = before[rotated["direction"] :] + before[: rotated["direction"]]
     return before

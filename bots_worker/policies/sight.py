@@ -1,7 +1,7 @@
 """All that a policy is given. Everything in it has come through the engine's redaction."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bots_worker.policies.memory import TELLING, Memory, counts_before
 from finalcard.engine import teams
@@ -12,6 +12,7 @@ from finalcard.engine.legal import legal
 from finalcard.engine.options import Options
 from finalcard.engine.shuffle import bot_chance
 from finalcard.engine.state import State
+from finalcard.engine.view import TableView
 from finalcard.engine.visibility import redact, table
 
 HISTORY = 256
@@ -26,7 +27,7 @@ Memories = dict[int, tuple[int, int, Memory]]
 
 class Sight(NamedTuple):
     seat: int
-    view: dict[str, Any]
+    view: TableView
     hand: list[Card]
     moves: list[Move]  # the view's `legal`
     options: Options
@@ -56,7 +57,7 @@ def sight_of(state: State, seat: int, history: History, memories: Memories | Non
     return Sight(
         seat,
         view,
-        view["seats"][seat]["hand"],
+        view["seats"][seat]["hand"] or [],
         legal(state, seat),
         state.setup.options,
         teams.rivals(state.setup, seat),

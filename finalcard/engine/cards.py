@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Annotated
 
-Card = str
-Cards = tuple[Card, ...]
+from finalcard.engine.declaring import OneOf
 
 COLOURS = ("violet", "crimson", "gold", "ocean")
 SKIP, REVERSE, DRAW_TWO = "skip", "reverse", "draw2"
@@ -15,12 +15,16 @@ _PAIRED = (*"123456789", SKIP, REVERSE, DRAW_TWO)
 _SUIT = ("0", *(symbol for symbol in _PAIRED for _twin in range(2)))
 
 # Every shuffle starts from this order, so it can never change.
-FRESH_DECK: Cards = (
+FRESH_DECK: tuple[str, ...] = (
     *(f"{colour}-{symbol}" for colour in COLOURS for symbol in _SUIT),
     *[WILD] * 4,
     *[WILD_DRAW_FOUR] * 4,
 )
-CARDS: Cards = tuple(dict.fromkeys(FRESH_DECK))
+CARDS = tuple(dict.fromkeys(FRESH_DECK))
+
+Card = Annotated[str, OneOf(CARDS)]
+Cards = tuple[Card, ...]
+Colour = Annotated[str, OneOf(COLOURS)]
 
 COLOUR_OF = {card: None if card in WILDS else card.split("-")[0] for card in CARDS}
 SYMBOL_OF = {card: card if card in WILDS else card.split("-")[1] for card in CARDS}
@@ -38,6 +42,13 @@ def fitting(top: Card, colour: str) -> frozenset[Card]:
         for card in CARDS
         if card in WILDS or COLOUR_OF[card] == colour or SYMBOL_OF[card] == SYMBOL_OF[top]
     )
+
+
+def colour_of(card: Card) -> Colour:
+    """For a card that is not a wild."""
+    colour = COLOUR_OF[card]
+    assert colour is not None, "a wild's colour is named by its player"
+    return colour
 
 
 def points(cards: Iterable[Card]) -> int:

@@ -1,18 +1,37 @@
 """What can be asked of a match: a seat's command, or an order about the match itself."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
-from finalcard.engine.cards import CARDS, COLOURS, Card
+from finalcard.engine.cards import CARDS, COLOURS, Card, Colour
+from finalcard.engine.declaring import OneOf
+from finalcard.engine.setup import Level
 
 MOVE_TYPES = ("play", "draw", "pass", "call", "challenge")
 TURN_MOVES = frozenset(MOVE_TYPES) - {"call"}  # these raise `turn_id`
+ORDER_TYPES = ("leave", "return", "restart_clock", "abandon", "take_seat")
 
 PLAYER, BOT, TIMER, SERVICE = SENDERS = ("player", "bot", "timer", "service")
 
 
-def _present(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}
+class LegalMove(TypedDict):
+    type: Annotated[str, OneOf(MOVE_TYPES)]
+    card: NotRequired[Card]
+    colour: NotRequired[Colour]
+    target: NotRequired[int]
+
+
+class StoredCommand(TypedDict):
+    """Kept, with its sender in `by`, in the first event that it caused."""
+
+    type: Annotated[str, OneOf(("start", *MOVE_TYPES, *ORDER_TYPES))]
+    seat: NotRequired[int]
+    card: NotRequired[Card]
+    colour: NotRequired[Colour]
+    target: NotRequired[int]
+    call: NotRequired[bool]
+    reason: NotRequired[str]
+    level: NotRequired[Level]
 
 
 class Move(NamedTuple):
@@ -23,8 +42,8 @@ class Move(NamedTuple):
     colour: str | None = None
     target: int | None = None
 
-    def as_data(self) -> dict[str, Any]:
-        data: dict[str, Any] = {"type": self.type}
+    def as_data(self) -> LegalMove:
+        data: LegalMove = {"type": self.type}
         if self.card is not None:
             data["card"] = self.card
         if self.colour is not None:
@@ -44,15 +63,11 @@ class Command(NamedTuple):
     by: str = PLAYER
     turn_id: int | None = None
 
-    def as_data(self) -> dict[str, Any]:
-        data = self.move.as_data()
-        data["seat"] = self.seat
+    def as_data(self) -> StoredCommand:
+        data: StoredCommand = {**self.move.as_data(), "seat": self.seat}
         if self.call:
             data["call"] = True
         return data
-
-
-ORDER_TYPES = ("leave", "return", "restart_clock", "abandon", "take_seat")
 
 
 class Order(NamedTuple):
@@ -64,10 +79,15 @@ class Order(NamedTuple):
     level: str | None = None
     by: str = SERVICE
 
-    def as_data(self) -> dict[str, Any]:
-        return _present(
-            {"type": self.type, "seat": self.seat, "reason": self.reason, "level": self.level}
-        )
+    def as_data(self) -> StoredCommand:
+        data: StoredCommand = {"type": self.type}
+        if self.seat is not None:
+            data["seat"] = self.seat
+        if self.reason is not None:
+            data["reason"] = self.reason
+        if self.level is not None:
+            data["level"] = self.level
+        return data
 
 
 def stored_command(data: Mapping[str, Any]) -> Command | Order:

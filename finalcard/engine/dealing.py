@@ -3,7 +3,6 @@
 from finalcard.engine import debts
 from finalcard.engine import events as ev
 from finalcard.engine.cards import (
-    COLOUR_OF,
     DRAW_TWO,
     FRESH_DECK,
     REVERSE,
@@ -11,6 +10,7 @@ from finalcard.engine.cards import (
     SYMBOL_OF,
     WILDS,
     Cards,
+    colour_of,
     without,
 )
 from finalcard.engine.draft import Draft
@@ -36,7 +36,7 @@ def deal(draft: Draft, first: int) -> None:
         hands=[list(deck[start : start + HAND_SIZE]) for start in range(0, dealt, HAND_SIZE)],
         counts=[HAND_SIZE] * state.seats,
         top=pile[0],
-        colour=COLOUR_OF[pile[0]],
+        colour=colour_of(pile[0]),
         pile=list(pile[1:]),
         draw_pile=len(pile) - 1,
         returned=returned,

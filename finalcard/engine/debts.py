@@ -1,5 +1,7 @@
 """What Draw Twos and Wild Draw Fours make a seat owe. Home of `stacking` and `challenge`."""
 
+from typing import TypedDict
+
 from finalcard.engine import drawing
 from finalcard.engine import events as ev
 from finalcard.engine.cards import COLOUR_OF, DRAW_TWO, SYMBOL_OF, WILD_DRAW_FOUR, Card
@@ -10,6 +12,10 @@ CARDS_OWED = {DRAW_TWO: 2, WILD_DRAW_FOUR: 4}
 WRONG_CHALLENGE_EXTRA = 2
 
 
+class Evidence(TypedDict, total=False):
+    bluff: bool
+
+
 def stacks(state: State, card: Card) -> bool:
     return state.options.stacking and SYMBOL_OF[card] == SYMBOL_OF[state.top]
 
@@ -18,7 +24,7 @@ def may_challenge(state: State) -> bool:
     return state.options.challenge and state.top == WILD_DRAW_FOUR
 
 
-def evidence(state: State, seat: int, card: Card) -> dict[str, bool]:
+def evidence(state: State, seat: int, card: Card) -> Evidence:
     """What a challenge will need to know, noted before the card lands and the hand changes."""
     if card != WILD_DRAW_FOUR or not state.options.challenge:
         return {}
@@ -40,7 +46,7 @@ def demand(draft: Draft, victim: int) -> None:
         draft.skip(victim)
 
 
-def pay(draft: Draft, seat: int, reason: str = "penalty", extra: int = 0) -> None:
+def pay(draft: Draft, seat: int, reason: ev.DrawReason = "penalty", extra: int = 0) -> None:
     owed = draft.state.debt + extra
     paid = len(drawing.draw(draft, seat, owed, reason))
     draft.emit(ev.DEBT_SETTLED, seat=seat, paid=paid, forgiven=owed - paid)

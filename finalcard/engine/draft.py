@@ -1,8 +1,7 @@
 """A decision in progress: each event is applied as it is emitted, so the next rule sees it."""
 
-from typing import Any
-
-from finalcard.engine.events import SCHEMA_VERSION, TURN_SKIPPED, TURN_STARTED, Data, Event
+from finalcard.engine.commands import StoredCommand
+from finalcard.engine.events import SCHEMA_VERSION, TURN_SKIPPED, TURN_STARTED, Event, Fields, Kind
 from finalcard.engine.evolve import apply
 from finalcard.engine.state import PLAY, State
 
@@ -10,12 +9,12 @@ from finalcard.engine.state import PLAY, State
 class Draft:
     __slots__ = ("_cause", "events", "state")
 
-    def __init__(self, state: State, command: Data, by: str) -> None:
+    def __init__(self, state: State, command: StoredCommand, by: str) -> None:
         self.state = state.copy()
         self.events: list[Event] = []
         self._cause = (command, by)
 
-    def emit(self, kind: str, /, **data: Any) -> None:
+    def emit(self, kind: Kind[Fields, object], /, *_: Fields.args, **data: Fields.kwargs) -> None:
         data["v"] = SCHEMA_VERSION
         if not self.events:
             data["command"], data["by"] = self._cause

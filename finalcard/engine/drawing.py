@@ -7,8 +7,6 @@ from finalcard.engine.draft import Draft
 from finalcard.engine.shuffle import shuffled
 from finalcard.engine.state import State
 
-DRAW_REASONS = ("turn", "penalty", "starter", "caught", "bluff", "wrong_challenge")
-
 
 def can_draw(state: State) -> bool:
     return bool(state.pile) or len(state.discards) > 1
@@ -38,7 +36,7 @@ def draw_on_turn(draft: Draft, seat: int) -> None:
         draft.start_turn_after(seat)
 
 
-def draw(draft: Draft, seat: int, count: int, reason: str) -> Cards:
+def draw(draft: Draft, seat: int, count: int, reason: ev.DrawReason) -> Cards:
     """Draws `count` cards, or as many as there are."""
     drawn: Cards = ()
     while len(drawn) < count and _refill(draft):

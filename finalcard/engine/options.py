@@ -1,7 +1,10 @@
 """The options a match can have, and the rule sets, which are only presets of them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from operator import attrgetter
+from typing import Annotated
+
+from finalcard.engine.declaring import Between, OneOf, fields_of
 
 CALL_RULES = ("before_play", "before_move", "automatic")
 MAX_TARGET_SCORE = 5000
@@ -10,9 +13,11 @@ MIN_TURN_SECONDS, MAX_TURN_SECONDS = 15, 45
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    target_score: int = 0
+    """An option that is not a switch is marked with the values that it may have."""
+
+    target_score: Annotated[int, Between(1, MAX_TARGET_SCORE, zero="one round")] = 0
     draw_when_able: bool = False
-    call: str = "before_play"
+    call: Annotated[str, OneOf(CALL_RULES, "call rule")] = "before_play"
     challenge: bool = False
     stacking: bool = False
     jump_in: bool = False
@@ -20,7 +25,7 @@ class Options:
     force_play: bool = False
     draw_to_play: bool = False
     teams: bool = False
-    turn_seconds: int = 0
+    turn_seconds: Annotated[int, Between(MIN_TURN_SECONDS, MAX_TURN_SECONDS, zero="off")] = 0
 
     def as_data(self) -> dict[str, int | bool | str]:
         return dict(zip(OPTION_TYPES, _every_option(self), strict=True))
@@ -34,7 +39,13 @@ class Options:
         }
 
 
-OPTION_TYPES: dict[str, type] = {field.name: type(field.default) for field in fields(Options)}
+OPTION_TYPES: dict[str, type] = {name: field.hint for name, field in fields_of(Options)}
+OPTION_VALUES = {
+    name: mark
+    for name, field in fields_of(Options)
+    for mark in field.marks
+    if isinstance(mark, Between | OneOf)
+}
 _every_option = attrgetter(*OPTION_TYPES)
 
 # The options of schema version 1. This never grows.
@@ -57,5 +68,6 @@ RULESETS = {
     "ono": Ruleset("ONO", 2, 6, Options(call="automatic", challenge=True)),
     "scuffed": Ruleset("Scuffed", 2, 10, Options(call="before_move")),
 }
+RulesetName = Annotated[str, OneOf(tuple(RULESETS))]
 DEFAULT_RULESET = "final_card"
 MAX_SEATS = max(ruleset.max_seats for ruleset in RULESETS.values())

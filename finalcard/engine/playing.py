@@ -2,7 +2,7 @@
 
 from finalcard.engine import calling, debts, scoring, seven_zero
 from finalcard.engine import events as ev
-from finalcard.engine.cards import COLOUR_OF, REVERSE, SKIP, SYMBOL_OF, Card
+from finalcard.engine.cards import REVERSE, SKIP, SYMBOL_OF, Card, colour_of
 from finalcard.engine.commands import Command
 from finalcard.engine.draft import Draft
 
@@ -15,7 +15,7 @@ def play(draft: Draft, command: Command, card: Card) -> None:
         ev.CARD_PLAYED,
         seat=seat,
         card=card,
-        colour=command.move.colour or COLOUR_OF[card],
+        colour=command.move.colour or colour_of(card),
         jump_in=seat != state.turn,
         **debts.evidence(state, seat, card),
     )

@@ -10,9 +10,6 @@ from finalcard.engine.state import PLAYING, State
 
 STAND_IN_LEVEL = "smart"  # plays for the timer, and for a person who is away
 EVENT_LIMIT = 50_000
-LEAVE_REASONS = ("left", "absent")
-ABANDON_REASONS = ("idle", "voided", "event_limit")
-RESTART_REASONS = ("outage", "resumed")
 
 _ORDER_RULES = {
     "leave": "Only a person who is at the table can leave it.",
@@ -71,7 +68,7 @@ def carry_out(draft: Draft, order: Order) -> None:
     if order.seat is not None:
         require_seat(state, order.seat)
     match order:
-        case Order("leave", int(seat), str(reason), None, by) if (
+        case Order("leave", int(seat), "left" | "absent" as reason, None, by) if (
             seat in people(state)
             and seat not in state.away
             and (reason, by) in (("left", PLAYER), ("absent", SERVICE))
@@ -79,8 +76,8 @@ def carry_out(draft: Draft, order: Order) -> None:
             draft.emit(ev.SEAT_LEFT, seat=seat, reason=reason)
         case Order("return", int(seat), None, None, "player") if seat in state.away:
             draft.emit(ev.SEAT_RETURNED, seat=seat)
-        case Order("restart_clock", None, reason, None, "service") if (
-            reason in RESTART_REASONS and turn_seconds(state)
+        case Order("restart_clock", None, "outage" | "resumed" as reason, None, "service") if (
+            turn_seconds(state)
         ):
             draft.emit(ev.CLOCK_RESTARTED, seat=state.turn, reason=reason)
         case Order("abandon", None, "idle" | "voided" as reason, None, "service"):
@@ -93,7 +90,7 @@ def carry_out(draft: Draft, order: Order) -> None:
             raise Refusal("illegal_move", _ORDER_RULES.get(order.type, "There is no such order."))
 
 
-def abandon(draft: Draft, reason: str) -> None:
+def abandon(draft: Draft, reason: ev.AbandonReason) -> None:
     draft.emit(ev.MATCH_ABANDONED, reason=reason, losers=sorted(_to_blame(draft.state, reason)))
 
 

@@ -4,18 +4,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, cast
 
-from finalcard.engine.cards import CARDS, FRESH_DECK, Cards
+from finalcard.engine.cards import CARDS, FRESH_DECK, Card, Cards
+from finalcard.engine.declaring import Format, Named, OneOf, Public
 from finalcard.engine.options import (
-    CALL_RULES,
-    MAX_TARGET_SCORE,
-    MAX_TURN_SECONDS,
-    MIN_TURN_SECONDS,
     OPTION_TYPES,
+    OPTION_VALUES,
     RULESETS,
     Options,
     Ruleset,
+    RulesetName,
 )
 
 RULES_VERSION = 1
@@ -28,6 +27,33 @@ _TYPE_WORDS = {bool: "true or false", int: "a whole number", str: "a name"}
 
 # One entry for each seat: a bot's level, or None for a person.
 Levels = tuple[str | None, ...]
+Level = Annotated[str, OneOf(LEVELS)]
+Day = Annotated[str, Format("date")]
+
+
+class SeatKind(TypedDict):
+    kind: Literal["human", "bot"]
+    level: NotRequired[Level]
+
+
+class BranchPoint(TypedDict):
+    match: Annotated[str, Format("uuid")]
+    at: int
+
+
+class StoredSetup(TypedDict):
+    """A setup as `match_started` holds it."""
+
+    ruleset: Public[RulesetName]
+    options: Public[Annotated[Mapping[str, Any], Named("StoredOptions")]]
+    seats: Public[list[SeatKind]]
+    practice: Public[bool]
+    deck: list[Card]
+    daily: Public[Day | None]
+    parent: Public[BranchPoint | None]
+    bot_delay_ms: Public[int]
+    rules_version: Public[int]
+    bots_version: Public[int]
 
 
 class ImpossibleSetup(ValueError):
@@ -45,7 +71,7 @@ class Setup:
     practice: bool = False
     deck: Cards = ()
     daily: str | None = None
-    parent: Mapping[str, Any] | None = None  # of a branch: {"match": id, "at": seq}
+    parent: BranchPoint | None = None
     rules_version: int = RULES_VERSION
     bots_version: int = BOTS_VERSION
 
@@ -67,8 +93,9 @@ class Setup:
         return setup
 
     @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Setup":
+    def from_data(cls, stored: Mapping[str, Any]) -> "Setup":
         """Reads what `as_data` wrote. It applies no rule: that is left to `check`."""
+        data = cast(StoredSetup, stored)
         levels = levels_of(data["seats"])
         if seats_of(levels) != data["seats"]:
             raise ImpossibleSetup("seats", "Each seat is a person, or a bot with its level.")
@@ -87,7 +114,7 @@ class Setup:
             bots_version=data["bots_version"],
         )
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> StoredSetup:
         return {
             "ruleset": self.ruleset,
             "options": self.options.as_stored(),
@@ -141,19 +168,9 @@ class Setup:
         for name, kind in OPTION_TYPES.items():
             if type(getattr(options, name)) is not kind:
                 raise ImpossibleSetup(f"options.{name}", f"{name} is {_TYPE_WORDS[kind]}.")
-        if not 0 <= options.target_score <= MAX_TARGET_SCORE:
-            raise ImpossibleSetup(
-                "options.target_score", f"target_score is 0 (one round) to {MAX_TARGET_SCORE}."
-            )
-        if options.call not in CALL_RULES:
-            raise ImpossibleSetup("options.call", f"call is one of {', '.join(CALL_RULES)}.")
-        if options.turn_seconds and not (
-            MIN_TURN_SECONDS <= options.turn_seconds <= MAX_TURN_SECONDS
-        ):
-            raise ImpossibleSetup(
-                "options.turn_seconds",
-                f"turn_seconds is 0 (off), or {MIN_TURN_SECONDS} to {MAX_TURN_SECONDS}.",
-            )
+        for name, allowed in OPTION_VALUES.items():
+            if getattr(options, name) not in allowed:
+                raise ImpossibleSetup(f"options.{name}", f"{name} is {allowed}.")
 
     def _check_seats(self) -> None:
         preset, seats = _preset(self.ruleset), len(self.levels)
@@ -196,9 +213,9 @@ def _is_parent(value: object) -> bool:
     )
 
 
-def seats_of(levels: Levels) -> list[dict[str, str]]:
+def seats_of(levels: Levels) -> list[SeatKind]:
     return [{"kind": "bot", "level": level} if level else {"kind": "human"} for level in levels]
 
 
-def levels_of(seats: Sequence[Mapping[str, str]]) -> Levels:
+def levels_of(seats: Sequence[SeatKind]) -> Levels:
     return tuple(seat["level"] if seat["kind"] == "bot" else None for seat in seats)

@@ -1,7 +1,7 @@
 """Sevens swap hands and zeros pass them round. Home of `seven_zero`."""
 
 from finalcard.engine import events as ev
-from finalcard.engine.cards import SYMBOL_OF, Card, Cards
+from finalcard.engine.cards import SYMBOL_OF, Card
 from finalcard.engine.draft import Draft
 from finalcard.engine.state import State
 
@@ -16,15 +16,13 @@ def needs_target(state: State, seat: int, card: Card) -> bool:
 
 def move_hands(draft: Draft, seat: int, target: int | None) -> None:
     state = draft.state
-    hands = list(state.hands)
+    hands = list(map(list, state.hands))
     if target is None:
         for giver, hand in enumerate(state.hands):
-            hands[state.after(giver)] = hand
-        _emit(draft, ev.HANDS_ROTATED, hands, seat=seat, direction=state.direction)
+            hands[state.after(giver)] = list(hand)
+        counts, direction = list(map(len, hands)), state.direction
+        draft.emit(ev.HANDS_ROTATED, hands=hands, counts=counts, seat=seat, direction=direction)
     else:
         hands[seat], hands[target] = hands[target], hands[seat]
-        _emit(draft, ev.HANDS_SWAPPED, hands, seat=seat, target=target)
-
-
-def _emit(draft: Draft, kind: str, hands: list[Cards], **data: int) -> None:
-    draft.emit(kind, hands=list(map(list, hands)), counts=list(map(len, hands)), **data)
+        counts = list(map(len, hands))
+        draft.emit(ev.HANDS_SWAPPED, hands=hands, counts=counts, seat=seat, target=target)

@@ -2,16 +2,31 @@
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
+from typing import Annotated, TypedDict
 
 from finalcard.engine.cards import Card, Cards, fitting
-from finalcard.engine.events import Data
+from finalcard.engine.declaring import OneOf
 from finalcard.engine.options import Options
 from finalcard.engine.setup import Setup
 
 PLAYING, FINISHED, ABANDONED = STATUSES = ("playing", "finished", "abandoned")
 PLAY, DRAWN, PENALTY = PHASES = ("play", "drawn", "penalty")
+Status = Annotated[str, OneOf(STATUSES)]
+Phase = Annotated[str, OneOf(PHASES)]
 
 NOT_STARTED = Setup("", Options(), ())
+
+
+class EndedRound(TypedDict):
+    round: int
+    first_seq: int
+    last_seq: int
+    winner: int
+    winners: Annotated[list[int], "The winner and its teammates."]
+    blocked: bool
+    points: int
+    hands: list[list[Card]]
+    scores: list[int]
 
 
 @dataclass(slots=True)
@@ -25,7 +40,7 @@ class State:
     scores: tuple[int, ...] = ()
     away: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
-    last_round: Data | None = None
+    last_round: EndedRound | None = None
     turn_id: int = 1
 
     round: int = 0

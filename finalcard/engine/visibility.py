@@ -1,67 +1,34 @@
 """The one redaction site: what a viewer may know of an event, and of the table.
 
-A field leaves only if it is listed here by name. One that is missing, or belongs to an event type
-that is missing, reaches nobody but a viewer who may see everything.
+An event's field leaves only if its declaration says to whom. One that is unmarked or undeclared
+reaches nobody but a viewer who may see everything.
 """
 
 from collections.abc import Container
-from enum import Enum
-from typing import Any, Literal
+from typing import Literal
 
 from finalcard.engine import events as ev
 from finalcard.engine import teams
+from finalcard.engine.declaring import Shown, fields_of
 from finalcard.engine.events import Data, Fact
 from finalcard.engine.legal import legal
 from finalcard.engine.setup import Setup
 from finalcard.engine.shuffle import seed_hash
 from finalcard.engine.state import PLAYING, State
+from finalcard.engine.view import TableSeat, TableView
 
 ALL: Literal["all"] = "all"
 # A seat's number, None for a spectator, or ALL.
 Viewer = int | Literal["all"] | None
 
 
-class Shown(Enum):
-    ALWAYS = "to everyone"
-    WITH_HAND = "to those who see the hand of the event's seat"
-    BY_SEAT = "a list with one entry for each seat, null where that hand is hidden"
-
-
-def _public(names: str, **guarded: Shown) -> dict[str, Shown]:
-    return dict.fromkeys(f"v command by {names}".split(), Shown.ALWAYS) | guarded
-
-
 SHOWN: dict[str, dict[str, Shown]] = {
-    ev.MATCH_STARTED: _public(
-        "ruleset options seats seed_hash practice daily parent bot_delay_ms"
-        " rules_version bots_version"
-    ),
-    ev.ROUND_DEALT: _public(
-        "round first counts top colour draw_pile shuffles", hands=Shown.BY_SEAT
-    ),
-    ev.TURN_STARTED: _public("seat phase"),
-    ev.TURN_SKIPPED: _public("seat"),
-    ev.TURN_PASSED: _public("seat passes"),
-    ev.CARD_PLAYED: _public("seat card colour jump_in"),
-    ev.CARDS_DRAWN: _public("seat count reason", cards=Shown.WITH_HAND),
-    ev.DRAWN_CARD_FITTED: _public("seat", card=Shown.WITH_HAND),
-    ev.PILE_RESHUFFLED: _public("draw_pile shuffles"),
-    ev.DIRECTION_REVERSED: _public("direction"),
-    ev.DEBT_RAISED: _public("seat added debt"),
-    ev.DEBT_SETTLED: _public("seat paid forgiven"),
-    ev.CHALLENGE_DECIDED: _public("seat accused upheld"),
-    ev.HANDS_SWAPPED: _public("seat target counts", hands=Shown.BY_SEAT),
-    ev.HANDS_ROTATED: _public("seat direction counts", hands=Shown.BY_SEAT),
-    ev.CALL_OMITTED: _public("seat"),
-    ev.CALL_MADE: _public("seat automatic"),
-    ev.SEAT_CAUGHT: _public("seat catcher"),
-    ev.ROUND_ENDED: _public("round winner winners blocked points hands scores"),
-    ev.MATCH_FINISHED: _public("winners scores"),
-    ev.MATCH_ABANDONED: _public("reason losers"),
-    ev.SEAT_LEFT: _public("seat reason"),
-    ev.SEAT_RETURNED: _public("seat"),
-    ev.SEAT_TAKEN: _public("seat seats"),
-    ev.CLOCK_RESTARTED: _public("seat reason"),
+    kind: {
+        name: shown
+        for name, field in (*fields_of(ev.Common), *fields_of(shape))
+        if (shown := field.mark(Shown))
+    }
+    for kind, shape in ev.SHAPES.items()
 }
 
 
@@ -91,7 +58,7 @@ def redact(event: Fact, setup: Setup, viewer: Viewer) -> Data:
 
 def table(
     state: State, viewer: Viewer, *, mid_command: bool = False, is_open: bool = False
-) -> dict[str, Any]:
+) -> TableView:
     """The view, less what the engine does not know: ids, names, times and hashes."""
     setup, seen = state.setup, hands_seen(state.setup, viewer)
     dealt = bool(state.discards)
@@ -127,9 +94,9 @@ def table(
     }
 
 
-def _seat(state: State, seat: int, hand_seen: bool) -> dict[str, Any]:
+def _seat(state: State, seat: int, hand_seen: bool) -> TableSeat:
     level, hand = state.setup.levels[seat], state.hands[seat]
-    shown = {
+    shown: TableSeat = {
         "kind": "bot" if level else "human",
         "away": seat in state.away,
         "cards": len(hand),

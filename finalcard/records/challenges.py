@@ -73,19 +73,18 @@ def feats_of(seat: int, events: Iterable[Fact]) -> dict[str, int]:
 
 
 def _feats_in(event: Fact, seat: int, own_move: bool) -> Iterator[tuple[str, int]]:
-    data = event.data
-    if event.type == ev.CARD_PLAYED and data["seat"] == seat and own_move:
-        card = data["card"]
+    if own_move and (played := ev.read(event, ev.CARD_PLAYED)) and played["seat"] == seat:
+        card = played["card"]
         yield "cards", 1
         yield "wilds" if card in WILDS else SYMBOL_OF[card], 1
         if colour := COLOUR_OF[card]:
             yield colour, 1
-    elif event.type == ev.CALL_MADE and data["seat"] == seat and own_move:
+    elif own_move and (called := ev.read(event, ev.CALL_MADE)) and called["seat"] == seat:
         yield "calls", 1
-    elif event.type == ev.ROUND_ENDED and seat in data["winners"]:
+    elif (ended := ev.read(event, ev.ROUND_ENDED)) and seat in ended["winners"]:
         yield "rounds", 1
-        yield "points", data["points"]
-        yield "big_rounds", int(data["points"] >= BIG_ROUND)
-    elif event.type == ev.MATCH_FINISHED:
+        yield "points", ended["points"]
+        yield "big_rounds", int(ended["points"] >= BIG_ROUND)
+    elif finished := ev.read(event, ev.MATCH_FINISHED):
         yield "matches", 1
-        yield "wins", int(seat in data["winners"])
+        yield "wins", int(seat in finished["winners"])

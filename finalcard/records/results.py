@@ -23,7 +23,7 @@ def outcome(match: StoredMatch, seat: int) -> str | None:
     if state.status == FINISHED:
         return WIN if seat in state.winners else LOSS
     [abandoned] = log.entries(match.id, after=state.version - 1, through=state.version)
-    return LOSS if seat in abandoned.data["losers"] else DRAW
+    return LOSS if seat in ev.data_of(abandoned, ev.MATCH_ABANDONED)["losers"] else DRAW
 
 
 def of_match(match: StoredMatch, players: Iterable[UUID], may_rank: bool) -> list[Result]:
@@ -45,9 +45,9 @@ def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: boo
     if match.voided:
         return result
     rounds = [
-        event.data["points"]
+        ended["points"]
         for event in events
-        if event.type == ev.ROUND_ENDED and seat in event.data["winners"]
+        if (ended := ev.read(event, ev.ROUND_ENDED)) and seat in ended["winners"]
     ]
     result.rounds_won, result.best_round = len(rounds), max(rounds, default=0)
     result.ranked = may_rank and not passed_to

@@ -98,7 +98,7 @@ class _Case:
         self.entries, self.opening, self.refusals, self.names = entries, opening, refusals, names
         self.seat = opening.data["seat"]
         self.who, self.opened_at = names[self.seat], clock.parse(opening.at)
-        card = spoken(entries[opening.seq - 2].data["card"])
+        card = spoken(ev.data_of(entries[opening.seq - 2], ev.CARD_PLAYED)["card"])
         how = "with" if opening.type == ev.CALL_MADE else "without"
         words = f"{self.who} played {card}, leaving one card, {how} the call."
         self.steps = [_step(opening, words)]
@@ -112,7 +112,8 @@ class _Case:
         return None
 
     def caught(self, catch: Entry) -> Finding:
-        caught_at, catcher = clock.parse(catch.at), self.names[catch.data["catcher"]]
+        catcher = self.names[ev.data_of(catch, ev.SEAT_CAUGHT)["catcher"]]
+        caught_at = clock.parse(catch.at)
         move = catch.data["command"]["type"]
         self.steps.append(_step(catch, f"{catcher}'s {move} was stored, and caught {self.who}."))
         notes = [f"{self.who} had {span(caught_at - self.opened_at)} in which to call."]
@@ -152,9 +153,9 @@ class _Case:
             if closing is not self.opening:
                 self.steps.append(_step(closing, f"{self.who}'s call was stored."))
         for entry in command:
-            if entry.type == ev.CARDS_DRAWN and entry.data["seat"] == self.seat:
-                cause = _DRAWN_FOR.get(entry.data["reason"], "their own turn")
-                words = f"{self.who} drew {entry.data['count']} for {cause}, not for the call."
+            if (drew := ev.read(entry, ev.CARDS_DRAWN)) and drew["seat"] == self.seat:
+                cause = _DRAWN_FOR.get(drew["reason"], "their own turn")
+                words = f"{self.who} drew {drew['count']} for {cause}, not for the call."
                 self.steps.append(_step(entry, words))
         return found
 
@@ -170,7 +171,7 @@ class _Case:
         next_time = (
             entry.seq
             for entry in self.entries[catch.seq :]
-            if entry.type == ev.CARD_PLAYED and entry.data["seat"] == self.seat
+            if (played := ev.read(entry, ev.CARD_PLAYED)) and played["seat"] == self.seat
         )
         until = next(next_time, len(self.entries) + 1)
         early = [call for call in calls if opened - NEARBY <= call.version < opened]

@@ -94,5 +94,5 @@ def _call_too_late(match_id: UUID, player: UUID, catch: Entry) -> None:
         try:
             playing.send_command(match_id, player, CALL)
         except playing.Refused as refused:
-            refused.journal(CALL.as_data(), clock.now())
+            refused.journal(dict(CALL.as_data()), clock.now())
         disputes.raise_dispute(match_id, player, catch.seq + 1, CLAIM)

@@ -44,7 +44,7 @@ class Turn(NamedTuple):
 
 def review(events: Sequence[Fact], seed: bytes, seat: int) -> dict[str, Any]:
     """`events` is the match's log from its first event."""
-    seats = len(events[0].data["seats"])
+    seats = len(ev.data_of(events[0], ev.MATCH_STARTED)["seats"])
     if not 0 <= seat < seats:
         raise ValueError(f"This match has seats 0 to {seats - 1}, not {seat}.")
     work_a_deal = sum(turn.work_a_deal for turn in turns(events, seed, seat))

@@ -20,7 +20,7 @@ from finalcard.engine.options import MAX_TARGET_SCORE
 from finalcard.engine.seating import STAND_IN_LEVEL
 from finalcard.engine.setup import Setup
 from finalcard.engine.shuffle import SEED_BYTES
-from finalcard.engine.state import DRAWN, State
+from finalcard.engine.state import DRAWN, PLAY, State
 
 
 class Knowledge:
@@ -33,18 +33,17 @@ class Knowledge:
         self.first = self.last_player = self.passes = 0
 
     def note(self, event: Event) -> None:
-        kind, data = event
         self.events.append(event)
-        if kind == ev.ROUND_DEALT:
-            self.discards, self.first = [data["top"]], data["first"]
-        elif kind == ev.CARD_PLAYED:
-            self.discards.append(data["card"])
-            self.last_player, self.passes = data["seat"], 0
-        elif kind == ev.TURN_PASSED:
-            self.passes = data["passes"]
-        elif kind == ev.PILE_RESHUFFLED:
+        if dealt := ev.read(event, ev.ROUND_DEALT):
+            self.discards, self.first = [dealt["top"]], dealt["first"]
+        elif played := ev.read(event, ev.CARD_PLAYED):
+            self.discards.append(played["card"])
+            self.last_player, self.passes = played["seat"], 0
+        elif passed := ev.read(event, ev.TURN_PASSED):
+            self.passes = passed["passes"]
+        elif event.type == ev.PILE_RESHUFFLED:
             self._note_empty_pile()
-        if kind in TELLING:
+        if event.type in TELLING:
             self.memory.note(event)
 
     def _note_empty_pile(self) -> None:
@@ -79,7 +78,12 @@ class Dealer:
             discards=tuple(knowledge.discards),
             last_player=knowledge.last_player,
             passes=knowledge.passes,
-            **{name: view[name] for name in _AS_IN_THE_VIEW},
+            colour=view["colour"] or "",
+            direction=view["direction"],
+            turn=view["turn"] or 0,
+            phase=view["phase"] or PLAY,
+            debt=view["debt"],
+            uncalled=view["uncalled"],
         )
 
     def deal(self, chance: Random) -> State:
@@ -111,9 +115,6 @@ class Dealer:
             drawn=hands[public.turn][-1] if public.phase == DRAWN else None,
             bluff=bluff,
         )
-
-
-_AS_IN_THE_VIEW = ("colour", "direction", "turn", "phase", "debt", "uncalled")
 
 
 def _with_verdict(hand: list[CardSet], colour: CardSet, bluff: bool) -> list[CardSet]:

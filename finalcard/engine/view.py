@@ -1,0 +1,69 @@
+"""The shape of the view, from which its OpenAPI schema is derived.
+
+`visibility.table` fills in a `TableView`. With ids, names and times added, it is a `View`.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from finalcard.engine.cards import Card, Colour
+from finalcard.engine.commands import LegalMove
+from finalcard.engine.declaring import Format, Named
+from finalcard.engine.options import RulesetName
+from finalcard.engine.setup import BranchPoint, Day, SeatKind
+from finalcard.engine.state import EndedRound, Phase, Status
+
+
+class _Seat(SeatKind):
+    away: Annotated[bool, "A bot is playing this person's seat."]
+    cards: int
+    hand: list[Card] | None
+    score: int
+
+
+class TableSeat(_Seat):
+    name: NotRequired[str]
+
+
+class SeatView(_Seat):
+    name: str
+
+
+class _Table(TypedDict):
+    version: Annotated[int, "The last event's `seq`."]
+    status: Status
+    practice: bool
+    daily: Day | None
+    parent: BranchPoint | None
+    ruleset: RulesetName
+    options: Annotated[Mapping[str, Any], Named("Options")]
+    round: int
+    direction: Annotated[int, "1 for rising seat numbers, -1 for falling."]
+    turn: Annotated[int | None, "Null before the deal and after the end."]
+    turn_id: Annotated[int, "Rises with every play, draw, pass and challenge."]
+    phase: Phase | None
+    top: Card | None
+    colour: Colour | None
+    debt: int
+    draw_pile: int
+    drawn: Card | None
+    uncalled: int | None
+    seat: int | None
+    legal: list[LegalMove]
+    last_round: Annotated[EndedRound | None, Named("Round")]
+    winners: list[int]
+    seed_hash: str
+    seed: Annotated[str | None, "Shown once the match is open."]
+
+
+class TableView(_Table):
+    seats: list[TableSeat]
+
+
+class View(_Table):
+    id: Annotated[str, Format("uuid")]
+    hash: Annotated[str, "The last event's hash. With `version`, it is your receipt."]
+    voided: Annotated[bool, "An admin has ruled that it counts as a draw for all."]
+    deadline: Annotated[str | None, Format("date-time"), "When the turn timer runs out."]
+    my_seats: list[int]
+    seats: list[SeatView]

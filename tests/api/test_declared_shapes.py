@@ -1,0 +1,68 @@
+"""The API's shapes follow the engine's declarations."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import pytest
+
+from api import shapes
+from api.fields import Body, read
+from api.schema import events
+from finalcard.common.problems import Problem
+from finalcard.engine import events as ev
+from finalcard.engine import view
+from finalcard.engine.declaring import Between, OneOf, Public, fields_of
+from finalcard.engine.options import Options
+from tests.support.client import BOT, HUMAN
+
+
+@dataclass(frozen=True)
+class LaterOptions(Options):
+    turn_hours: Annotated[int, Between(1, 168, zero="off")] = 0
+    dealer: Annotated[str, OneOf(("winner", "next"))] = "winner"
+    hand_size: int = 7
+    motto: str = ""
+
+
+Later = type("Later", (Body,), shapes.option_fields(LaterOptions, required=False))
+
+
+def test_a_new_option_reaches_the_api_with_its_own_type():
+    given = {"turn_hours": 168, "dealer": "next", "hand_size": 5, "motto": "Go", "teams": True}
+
+    assert read(Later, given) == given
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *({name: True} for name in ("turn_hours", "dealer", "hand_size", "motto")),
+        *({"turn_hours": 169}, {"dealer": "loser"}, {"hand_size": "5"}, {"teams": 1}),
+    ],
+)
+def test_and_with_its_own_limits(wrong):
+    with pytest.raises(Problem, match=next(iter(wrong))):
+        read(Later, wrong)
+
+
+def test_a_new_field_of_an_event_reaches_the_document_and_is_secret_unless_marked(monkeypatch):
+    class TurnSkipped(ev.TurnSkipped):
+        by_card: Public[Annotated[bool, "It was a Skip."]]
+        next_card: str
+
+    monkeypatch.setitem(ev.SHAPES, ev.TURN_SKIPPED, TurnSkipped)
+
+    schemas = events.schemas({})
+
+    seen, full = (schemas[f"{each}TurnSkipped"]["properties"]["data"] for each in ("", "Full"))
+    assert seen["required"] == ["v", "seat", "by_card"]
+    assert full["required"] == ["v", "seat", "by_card", "next_card"]
+    assert seen["properties"]["by_card"] == {"type": "boolean", "description": "It was a Skip."}
+    assert "only with `seat=all`" in seen["properties"]["next_card"]["description"]
+
+
+def test_a_real_view_has_exactly_the_declared_fields(api):
+    shown = api.guest().start(seats=[HUMAN, BOT])
+
+    assert shown.keys() == dict(fields_of(view.View)).keys()
+    assert shown["seats"][1].keys() == dict(fields_of(view.SeatView)).keys()
