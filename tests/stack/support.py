@@ -65,13 +65,15 @@ class Up:
         self.port = free_port()
         self.output = user.home / "up.txt"
         self.process = None
+        self.wrapper = []  # A command that ends by running `up` in its own place.
 
     def start(self):
         if self.process and self.process.poll() is None:
             return self
+        command = [*MANAGE, "up", "--port", str(self.port), "--data-dir", str(self.folder)]
         with self.output.open("w") as output:
             self.process = launch(
-                [*MANAGE, "up", "--port", str(self.port), "--data-dir", str(self.folder)],
+                [*self.wrapper, *command],
                 env=self.user.environment,
                 stdout=output,
                 stderr=output,

@@ -1,0 +1,61 @@
+"""What the settings make of the environment."""
+
+import os
+import runpy
+from unittest import mock
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+
+def read(**variables):
+    with mock.patch.dict(os.environ, variables, clear=True):
+        return runpy.run_path("finalcard/settings.py")
+
+
+@pytest.mark.parametrize("name", ["SECRET_KEY", "METRICS_TOKEN", "KEY_FILE"])
+@pytest.mark.parametrize("value", ["$OTHER", "$$2b$12$abc", "${OTHER}", r"\$abc", "a#b,c"])
+def test_a_value_is_read_as_it_stands(name, value):
+    assert read(OTHER="another", **{f"FINALCARD_{name}": value})[name] == value
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "expected"),
+    [
+        ("SECRET_KEY_FALLBACKS", '$old, "with, a comma"\n', ["$old", "with, a comma"]),
+        (
+            "ALLOWED_HOSTS",
+            "cards.example, www.cards.example,",
+            ["cards.example", "www.cards.example"],
+        ),
+        ("RETIRED_KEYS", "aa, bb cc", ["aa", "bb", "cc"]),
+        ("METRICS_TOKEN", "from a file\r\n", "from a file"),
+        ("PROXIES", " 2\r", 2),
+        ("PROXIES", "", 0),
+        ("HTTPS", "True", True),
+        ("HTTPS", "", False),
+    ],
+)
+def test_the_ordinary_spellings_are_understood(name, given, expected):
+    assert read(**{f"FINALCARD_{name}": given})[name] == expected
+
+
+def test_the_log_level_takes_either_case():
+    assert read(FINALCARD_LOG_LEVEL="info")["LOGGING"]["root"]["level"] == "INFO"
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("FINALCARD_PROXIES", "two"),
+        ("FINALCARD_PROXIES", "-1"),
+        ("FINALCARD_WEB_THREADS", "0"),
+        ("FINALCARD_HTTPS", "ture"),
+        ("FINALCARD_LOG_LEVEL", "loud"),
+        ("DATABASE_URL", "postgres://ada:hunter2/x@db/finalcard"),
+    ],
+)
+def test_a_wrong_value_is_named(name, given):
+    with pytest.raises(ImproperlyConfigured, match=name) as refusal:
+        read(**{name: given})
+    assert "hunter2" not in str(refusal.value)
