@@ -8,22 +8,44 @@ import { Reel } from "./reel.js";
 import { Replay } from "./viewer/replay.js";
 import { showViewer } from "./viewer/screen.js";
 
+/** @import { Source } from "./viewer/replay.js" */
+
 const error = el("p.error", { role: "alert" });
 const progress = el("progress", { hidden: true, "aria-label": "Checking the file" });
-const picker = el("input", { type: "file", accept: ".json,application/json", onchange: () => open(picker.files[0]) });
-const dropZone = el("label.drop-zone", null, picker, el("span.btn.btn-gold", null, "Choose a file"), el("span.muted.small", null, "or drop it here"));
+const picker = el("input", {
+  type: "file",
+  accept: ".json,application/json",
+  onchange: () => open(picker.files[0]),
+});
+const dropZone = el(
+  "label.drop-zone",
+  null,
+  picker,
+  el("span.btn.btn-gold", null, "Choose a file"),
+  el("span.muted.small", null, "or drop it here"),
+);
 const choosing = new AbortController();
 
+/** @param {string} detail */
 const unusable = (detail) => new Problem(400, { detail });
 
-/** Once, since the file may have changed or gone by the time another viewpoint is asked for. */
+/**
+ * Once, since the file may have changed or gone by the time another viewpoint is asked for.
+ * @param {File} file
+ */
 async function read(file) {
   const most = Number(document.body.dataset.mostBytes);
   if (file.size > most) throw unusable(`An export is ${most / 2 ** 20} MiB at most.`);
-  return file.arrayBuffer().catch(() => Promise.reject(unusable("It is a folder, or cannot be read.")));
+  return file
+    .arrayBuffer()
+    .catch(() => Promise.reject(unusable("It is a folder, or cannot be read.")));
 }
 
-/** Sends the file's own bytes, so that the service reads any encoding and sees any fault in them. */
+/**
+ * Sends the file's own bytes, so that the service reads any encoding and sees any fault in them.
+ * @param {ArrayBuffer} bytes
+ * @param {string} viewpoint
+ */
 async function upload(bytes, viewpoint) {
   let response;
   try {
@@ -33,9 +55,10 @@ async function upload(bytes, viewpoint) {
   }
   const body = await response.json().catch(() => ({}));
   if (!response.ok) throw new Problem(response.status, body);
-  return body;
+  return /** @type {Api.Answer<"POST", "/replays">} */ (body);
 }
 
+/** @param {File} file */
 async function open(file) {
   if (!file || !progress.hidden) return;
   error.textContent = "";
@@ -43,8 +66,10 @@ async function open(file) {
   try {
     const bytes = await read(file);
     const { verdict, steps } = await upload(bytes, "all");
-    if (!steps.length) throw unusable(`Its very first event fails the check. ${verdict.failure.reason}`);
+    if (!steps.length)
+      throw unusable(`Its very first event fails the check. ${verdict.failure.reason}`);
     const reel = new Reel().add(steps);
+    /** @type {Source} */
     const source = {
       isStored: false,
       name: file.name,
@@ -61,7 +86,8 @@ async function open(file) {
   }
 }
 
-for (const type of ["dragover", "dragleave", "drop"]) {
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+  /** @param {DragEvent} event */
   const handle = (event) => {
     event.preventDefault();
     dropZone.classList.toggle("is-over", type === "dragover");
@@ -73,7 +99,11 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 showNotice(
   "file",
   "Open an exported match",
-  el("p.muted", null, "The service checks the file, event by event, and replays it as far as it is sound. It keeps no copy."),
+  el(
+    "p.muted",
+    null,
+    "The service checks the file, event by event, and replays it as far as it is sound. It keeps no copy.",
+  ),
   dropZone,
   progress,
   error,

@@ -1,12 +1,14 @@
 // The page at /replays/ID: a stored match, which is followed for as long as it runs.
 
-import { pause } from "../shared/client/api.js";
+import { Problem, pause } from "../shared/client/api.js";
 import { asAnyone } from "../shared/client/player.js";
 import { toast } from "../shared/ui/notices.js";
 import { showFailure, showLoading } from "./parts.js";
 import { Reel } from "./reel.js";
-import { Replay, viewpointsOf } from "./viewer/replay.js";
+import { isKeptPrivate, Replay, viewpointsOf } from "./viewer/replay.js";
 import { showViewer } from "./viewer/screen.js";
+
+/** @import { Source } from "./viewer/replay.js" */
 
 const FOLLOW_MS = 1500;
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
@@ -15,6 +17,7 @@ const id = location.pathname.split("/")[2];
 const asked = new URLSearchParams(location.search);
 const latestView = () => asAnyone("GET", `/matches/${id}`);
 
+/** @param {Replay} replay */
 function keepAddress(replay) {
   let timer = 0;
   const write = () => {
@@ -24,6 +27,7 @@ function keepAddress(replay) {
   replay.on("cursor reel review", () => (timer ||= setTimeout(write, ADDRESS_MS)));
 }
 
+/** @param {Replay} replay */
 async function follow(replay) {
   while (replay.match.status === "playing") {
     await pause(FOLLOW_MS);
@@ -31,7 +35,7 @@ async function follow(replay) {
     try {
       await replay.grow(await latestView());
     } catch (error) {
-      if (!error.mayPass) throw error;
+      if (!(error instanceof Problem && error.mayPass)) throw error;
     }
   }
 }
@@ -42,16 +46,21 @@ async function open() {
   const seat = asked.get("seat")?.toLowerCase();
   const usual = allowed.includes("all") ? "all" : String(match.seat ?? "none");
   const viewpoint = allowed.includes(seat) ? seat : usual;
+  /** @type {Source} */
   const source = {
     isStored: true,
-    load: (wanted, reel = new Reel(), onProgress = undefined) => reel.catchUp(id, wanted, onProgress),
+    load: (wanted, reel = new Reel(), onProgress = undefined) =>
+      reel.catchUp(id, wanted, onProgress),
     verdict: () => asAnyone("GET", `/matches/${id}/verification`),
   };
   const reel = await source.load(viewpoint, new Reel(), showLoading(match.version));
   const replay = new Replay(source, match, viewpoint, reel);
   if (/^\d+$/.test(asked.get("at"))) replay.go(Number(asked.get("at")));
   showViewer(replay, { reviewSeat: asked.get("review") });
-  if (seat && seat !== viewpoint) toast("You cannot see this match from the seat in the link.", "lock");
+  if (isKeptPrivate(match))
+    toast("In Pass and Play, the hands stay hidden until the match ends.", "lock");
+  else if (seat && seat !== viewpoint)
+    toast("You cannot see this match from the seat in the link.", "lock");
   keepAddress(replay);
   await follow(replay);
 }

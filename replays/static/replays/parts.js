@@ -1,5 +1,6 @@
 // Small pieces that the viewer and the comparison share: icons, words and whole-page messages.
 
+import { Problem } from "../shared/client/api.js";
 import { cardFace, cardName } from "../shared/render/cards.js";
 import { el, fill, svg } from "../shared/render/dom.js";
 import { ICON_PATHS } from "../shared/render/icons.js";
@@ -26,62 +27,138 @@ const PATHS = {
   eye: "M2.5 12C5 7.5 8 5.5 12 5.5s7 2 9.5 6.5c-2.5 4.5-5.5 6.5-9.5 6.5S5 16.5 2.5 12zM9.5 12a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",
 };
 
+/**
+ * @typedef {keyof typeof PATHS} Glyph
+ * @param {Glyph} name
+ */
+
 export const glyph = (name) =>
   svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
 
+/**
+ * @param {Glyph} name
+ * @param {string} label
+ * @param {() => void} onclick
+ */
 export const glyphButton = (name, label, onclick, classes = ".btn-quiet") =>
-  el(`button.btn.btn-icon${classes}`, { type: "button", "aria-label": label, title: label, onclick }, glyph(name));
+  el(
+    `button.btn.btn-icon${classes}`,
+    { type: "button", "aria-label": label, title: label, onclick },
+    glyph(name),
+  );
 
+/** @param {number} number */
 export const counted = (number) => number.toLocaleString("en-GB");
 
+/** @param {string} date */
 export const dayName = (date) =>
   new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
-/** The hue of a seat's avatar, so that its line in a chart matches it. */
+/**
+ * The hue of a seat's avatar, so that its line in a chart matches it.
+ * @param {number} seat
+ */
 export const seatHue = (seat) => avatar({ kind: "human" }, seat).style.getPropertyValue("--hue");
 
-/** An entry of `legal`, in words. */
+/**
+ * An entry of `legal`, in words.
+ * @param {Api.LegalMove} move
+ * @param {Api.SeatView[]} seats
+ */
 export function moveName({ type, card, colour, target }, seats) {
   if (!card) return type[0].toUpperCase() + type.slice(1);
   const naming = colour ? `, naming ${colourName(colour)}` : "";
-  return cardName(card) + naming + (target === undefined ? "" : `, swapping with ${seatName(seats, target)}`);
+  return (
+    cardName(card) +
+    naming +
+    (target === undefined ? "" : `, swapping with ${seatName(seats, target)}`)
+  );
 }
 
-/** A small picture to go beside words that already say what it shows. */
+/**
+ * A small picture to go beside words that already say what it shows.
+ * @param {Api.Card | null | undefined} card
+ * @param {Glyph} [otherwise]
+ */
 export const token = (card, otherwise) =>
-  el("span.token", { "aria-hidden": true }, card ? cardFace(card, { mini: true }) : otherwise && glyph(otherwise));
+  el(
+    "span.token",
+    { "aria-hidden": true },
+    card ? cardFace(card, { mini: true }) : otherwise && glyph(otherwise),
+  );
 
-export const replayPath = (id, query = {}) => `/replays/${id}?${new URLSearchParams(query)}`.replace(/\?$/, "");
+/**
+ * @param {string} id
+ * @param {Record<string, string | number>} [query]
+ */
+export function replayPath(id, query = {}) {
+  const pairs = Object.entries(query).map(([name, value]) => [name, String(value)]);
+  return `/replays/${id}?${new URLSearchParams(pairs)}`.replace(/\?$/, "");
+}
 
+/**
+ * @param {string} title
+ * @param {Dom.Child} content
+ */
 export function show(title, content) {
   document.title = `${title} · Final Card`;
   fill(document.getElementById("screen"), content);
 }
 
+/**
+ * @param {Glyph} picture
+ * @param {string} title
+ * @param {...Dom.Child} content
+ */
 export function showNotice(picture, title, ...content) {
   const medal = el("span.medal", null, glyph(picture));
   show(title, el(".notice.stack", null, medal, el("h1", null, title), content));
 }
 
-/** Returns a function that takes how many of the `total` events have arrived. */
+/**
+ * Returns a function that takes how many of the `total` events have arrived.
+ * @param {number} total
+ */
 export function showLoading(total) {
   const bar = el("progress", { max: total, value: 0, "aria-label": "Events loaded" });
   showNotice("cards", "Loading the replay", bar);
-  return (done) => (bar.value = done);
+  return (/** @type {number} */ done) => (bar.value = done);
 }
 
 export const homeLink = () => el("a.btn", { href: "/" }, "Back to the table");
 
+/** @param {unknown} error */
 export function showFailure(error) {
-  if (error.code === "sealed") {
-    const why = "Everyone plays the same deal today, so nobody else’s Daily Match can be watched until midnight UTC.";
+  if (error instanceof Problem && error.code === "sealed") {
+    const why =
+      "Everyone plays the same deal today, so nobody else’s Daily Match can be watched until midnight UTC.";
     const daily = el("a.btn.btn-gold", { href: "/#/daily" }, "Go to the Daily Match");
     return showNotice("lock", "Sealed until the day ends", el("p.muted", null, why), daily);
   }
-  if (error.status === 404) {
-    const advice = el("p.muted", null, "Check that the link is whole. If you have the match as a file, you can open that.");
-    return showNotice("help", "There is no such match", advice, el("a.btn", { href: "/replays/" }, "Open an exported file"), homeLink());
+  if (error instanceof Problem && error.status === 404) {
+    const advice = el(
+      "p.muted",
+      null,
+      "Check that the link is whole. If you have the match as a file, you can open that.",
+    );
+    return showNotice(
+      "help",
+      "There is no such match",
+      advice,
+      el("a.btn", { href: "/replays/" }, "Open an exported file"),
+      homeLink(),
+    );
   }
-  const again = el("button.btn.btn-gold", { type: "button", onclick: () => location.reload() }, "Try again");
-  showNotice("alert", "The replay could not be loaded", el("p.muted", null, explain(error)), again, homeLink());
+  const again = el(
+    "button.btn.btn-gold",
+    { type: "button", onclick: () => location.reload() },
+    "Try again",
+  );
+  showNotice(
+    "alert",
+    "The replay could not be loaded",
+    el("p.muted", null, explain(error)),
+    again,
+    homeLink(),
+  );
 }

@@ -5,6 +5,13 @@ import { el, fill } from "../shared/render/dom.js";
 import { seatName, tell } from "../shared/render/sentences.js";
 import { createTable } from "../shared/render/table.js";
 
+/**
+ * What `Evidence.drawing` gives.
+ * @type {{
+ *   events: Api.Event[],
+ *   viewers: Record<string, { before: Api.View | null, after: Api.View, event: Api.Event }>,
+ * }}
+ */
 const { events, viewers } = JSON.parse(document.getElementById("drawing").textContent);
 const { seats } = viewers.widest.after;
 
@@ -19,17 +26,21 @@ function showKnowledge() {
   for (const article of document.querySelectorAll(".knowledge [data-seat]")) {
     const { before, event } = viewers[article.dataset.seat];
     const hands = (before?.seats ?? []).map(
-      ({ hand }, seat) => hand?.length > 0 && [el("span.muted.small", null, seatName(seats, seat)), miniHand(hand)],
+      ({ hand }, seat) =>
+        hand?.length > 0 && [el("span.muted.small", null, seatName(seats, seat)), miniHand(hand)],
     );
     fill(article.querySelector(".hands-seen"), hands.some(Boolean) ? hands : "none");
     fill(article.querySelector(".was-told"), tell(event, seats, Number(article.dataset.seat)));
   }
 }
 
+/** @param {string} viewer */
 function drawTables(viewer) {
-  for (const moment of ["before", "after"]) {
+  const { data } = viewers.widest.event;
+  for (const moment of /** @type {const} */ (["before", "after"])) {
     const [place, view] = [document.getElementById(moment), viewers[viewer][moment]];
-    if (view) createTable(place).draw(view, { near: view.seat ?? viewers.widest.event.data.seat ?? 0 });
+    if (view)
+      createTable(place).draw(view, { near: view.seat ?? ("seat" in data ? data.seat : 0) });
     else fill(place, el("p.muted", null, "The match had not begun."));
   }
 }
@@ -37,7 +48,7 @@ function drawTables(viewer) {
 // The rest of the page names colours as the log does, whatever theme this browser plays in.
 document.documentElement.dataset.cards = "jewel";
 
-const choice = document.getElementById("viewer");
+const choice = /** @type {HTMLSelectElement | null} */ (document.getElementById("viewer"));
 choice?.addEventListener("change", () => drawTables(choice.value));
 tellEvents();
 showKnowledge();

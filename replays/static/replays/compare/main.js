@@ -5,31 +5,69 @@ import { miniHand } from "../../shared/render/cards.js";
 import { el, listed, plural } from "../../shared/render/dom.js";
 import { avatar } from "../../shared/render/seats.js";
 import { seatName } from "../../shared/render/sentences.js";
-import { dayName, glyph, homeLink, replayPath, show, showFailure, showLoading, showNotice } from "../parts.js";
+import {
+  dayName,
+  glyph,
+  homeLink,
+  replayPath,
+  show,
+  showFailure,
+  showLoading,
+  showNotice,
+} from "../parts.js";
 import { Reel } from "../reel.js";
 import { createRoundView, moveInWords } from "./round-view.js";
 import { pairRounds, positionAfter } from "./rounds.js";
 
+/**
+ * @import { Round } from "./rounds.js"
+ * @typedef {ReturnType<typeof attemptOf>} Attempt
+ * @typedef {(round: Round, count?: number) => void} Open
+ */
+
 const asked = new URLSearchParams(location.search);
 const ids = ["a", "b"].map((name) => asked.get(name)?.trim().toLowerCase() ?? "");
 
-/** The attempt is its person's; a table of bots is told by its first seat. */
+/**
+ * The attempt is its person's; a table of bots is told by its first seat.
+ * @param {Api.View} match
+ * @param {Reel} reel
+ * @param {number} side
+ */
 function attemptOf(match, reel, side) {
-  const seat = Math.max(0, match.seats.findIndex(({ kind }) => kind === "human"));
+  const seat = Math.max(
+    0,
+    match.seats.findIndex(({ kind }) => kind === "human"),
+  );
   return { match, reel, seat, side, name: seatName(match.seats, seat), label: "AB"[side] };
 }
 
+/** @param {Attempt} attempt */
 function summary({ match, reel, seat, side, name, label }) {
-  const outcome = { playing: "Still playing", abandoned: "Abandoned" }[match.status] ?? (match.winners.includes(seat) ? "Won" : "Lost");
+  const outcome = {
+    playing: "Still playing",
+    abandoned: "Abandoned",
+    finished: match.winners.includes(seat) ? "Won" : "Lost",
+  }[match.status];
   return el(
     "section.panel.attempt",
     { "data-side": side, "aria-label": `Attempt ${label}` },
-    el(".attempt-name", null, avatar(match.seats[seat], seat), el("h2", null, name), el("span.side-label", null, label)),
+    el(
+      ".attempt-name",
+      null,
+      avatar(match.seats[seat], seat),
+      el("h2", null, name),
+      el("span.side-label", null, label),
+    ),
     el("p.attempt-score", null, el("strong", null, match.seats[seat].score), " points"),
     el(
       ".row.chips",
       null,
-      el(outcome === "Won" ? "span.chip.chip-gold" : "span.chip", null, `${outcome} · ${plural(reel.deals.length, "round")}`),
+      el(
+        outcome === "Won" ? "span.chip.chip-gold" : "span.chip",
+        null,
+        `${outcome} · ${plural(reel.deals.length, "round")}`,
+      ),
       match.voided && el("span.chip.chip-bad", null, "Voided"),
       match.practice && el("span.chip", null, "Practice"),
       match.my_seats.length > 0 && el("span.chip", null, "Yours"),
@@ -37,8 +75,15 @@ function summary({ match, reel, seat, side, name, label }) {
   );
 }
 
+/**
+ * @param {Attempt[]} attempts
+ * @param {Round} round
+ * @param {Open} open
+ */
 function firstDifference(attempts, round, open) {
-  const section = (...content) => el("section.panel.stack.parting", null, el("h2", null, "Where they first differ"), content);
+  /** @param {...Dom.Child} content */
+  const section = (...content) =>
+    el("section.panel.stack.parting", null, el("h2", null, "Where they first differ"), content);
   if (!round) return section(el("p", null, "Nowhere: every move is the same in both."));
   const { number, sides, partsAt } = round;
   const { reel, seat } = attempts[0];
@@ -46,6 +91,7 @@ function firstDifference(attempts, round, open) {
   const before = reel.view(positionAfter(sides[0], partsAt));
   const hand = before.seats[mover].hand;
 
+  /** @param {Attempt} attempt */
   function choice({ match, reel: own, side, label, name }) {
     const move = sides[side].moves[partsAt];
     const href = replayPath(match.id, { at: positionAfter(sides[side], partsAt + 1) });
@@ -54,63 +100,130 @@ function firstDifference(attempts, round, open) {
       { "data-side": side },
       el("span.side-label", null, label),
       move ? moveInWords(own, move) : el("p.muted", null, "No more moves were made."),
-      el("a.small", { href, "aria-label": `Replay from here: attempt ${label}, by ${name}` }, "Replay from here"),
+      el(
+        "a.small",
+        { href, "aria-label": `Replay from here: attempt ${label}, by ${name}` },
+        "Replay from here",
+      ),
     );
   }
 
   const holder = mover === seat ? "The player’s hand" : `${seatName(before.seats, mover)}’s hand`;
-  const cards = (label, shown) => el("div", null, el("p.muted.small", null, label), miniHand(shown));
+  /**
+   * @param {string} label
+   * @param {Api.Card[]} shown
+   */
+  const cards = (label, shown) =>
+    el("div", null, el("p.muted.small", null, label), miniHand(shown));
   return section(
-    el("p", null, `Round ${number}, move ${partsAt + 1}. `, el("span.muted", null, "Up to here the two matches are the same.")),
+    el(
+      "p",
+      null,
+      `Round ${number}, move ${partsAt + 1}. `,
+      el("span.muted", null, "Up to here the two matches are the same."),
+    ),
     el(".position", null, cards("Top card", [before.top]), hand && cards(holder, hand)),
     el(".two", null, attempts.map(choice)),
-    el("button.btn.btn-small", { type: "button", onclick: () => open(round, partsAt + 1) }, glyph("down"), "Step through both from here"),
+    el(
+      "button.btn.btn-small",
+      { type: "button", onclick: () => open(round, partsAt + 1) },
+      glyph("down"),
+      "Step through both from here",
+    ),
   );
 }
 
+/**
+ * @param {Attempt[]} attempts
+ * @param {Round[]} rounds
+ * @param {Open} open
+ */
 function roundTable(attempts, rounds, open) {
+  /**
+   * @param {Attempt} attempt
+   * @param {Round} round
+   */
   function outcome({ match, seat, side }, round) {
     const played = round.sides[side];
     if (!played?.result) return el("td.muted", null, played ? "Not finished" : "Not played");
     const { winners, points, scores } = played.result;
     const who = listed(winners.map((winner) => seatName(match.seats, winner)));
-    return el(winners.includes(seat) ? "td.is-won" : "td", null, `${who} +${points}`, el("small", null, `${scores[seat]} so far`));
+    return el(
+      winners.includes(seat) ? "td.is-won" : "td",
+      null,
+      `${who} +${points}`,
+      el("small", null, `${scores[seat]} so far`),
+    );
   }
 
+  /** @param {Round} round */
   function parts({ sides, partsAt }) {
     if (sides.includes(null)) return "–";
     if (sides[0].first !== sides[1].first) return "Who starts";
     return partsAt === null ? "Never" : `Move ${partsAt + 1}`;
   }
 
+  /** @param {Round} round */
   const row = (round) =>
     el(
       "tr",
       null,
-      el("th", { scope: "row" }, el("button.btn.btn-small", { type: "button", "aria-label": `Round ${round.number}`, onclick: () => open(round) }, round.number)),
+      el(
+        "th",
+        { scope: "row" },
+        el(
+          "button.btn.btn-small",
+          { type: "button", "aria-label": `Round ${round.number}`, onclick: () => open(round) },
+          round.number,
+        ),
+      ),
       attempts.map((attempt) => outcome(attempt, round)),
       el("td.muted", null, parts(round)),
     );
-  const column = ({ side, label, name }) => el("th", { scope: "col", "data-side": side }, el("span.side-label", null, label), " ", name);
-  const head = el("tr", null, el("th", { scope: "col" }, "Round"), attempts.map(column), el("th", { scope: "col" }, "Differ at"));
-  const table = el("table.by-round", null, el("thead", null, head), el("tbody", null, rounds.map(row)));
+  /** @param {Attempt} attempt */
+  const column = ({ side, label, name }) =>
+    el("th", { scope: "col", "data-side": side }, el("span.side-label", null, label), " ", name);
+  const head = el(
+    "tr",
+    null,
+    el("th", { scope: "col" }, "Round"),
+    attempts.map(column),
+    el("th", { scope: "col" }, "Differ at"),
+  );
+  const table = el(
+    "table.by-round",
+    null,
+    el("thead", null, head),
+    el("tbody", null, rounds.map(row)),
+  );
   return el("section.panel.stack", null, el("h2", null, "Round by round"), table);
 }
 
+/** @param {Attempt[]} attempts */
 function showComparison(attempts) {
   const rounds = pairRounds(attempts.map(({ reel }) => reel));
   const parted = rounds.find(({ partsAt }) => partsAt !== null);
   const view = createRoundView(attempts, rounds);
   const { daily } = attempts[0].match;
 
+  /** @param {Round} round */
   function open(round, count = (round.partsAt ?? -1) + 1) {
     view.open(round, count);
     view.root.scrollIntoView({ block: "nearest" });
     view.root.focus({ preventScroll: true });
   }
 
-  const back = el("a.btn.btn-quiet.btn-icon", { href: daily ? `/#/daily/${daily}` : replayPath(ids[0]), "aria-label": "Back" }, glyph("back"));
-  const titles = el(".grow", null, el("h1", null, "Two attempts"), daily && el("p.muted", null, `Daily Match of ${dayName(daily)}`));
+  const back = el(
+    "a.btn.btn-quiet.btn-icon",
+    { href: daily ? `/#/daily/${daily}` : replayPath(ids[0]), "aria-label": "Back" },
+    glyph("back"),
+  );
+  const titles = el(
+    ".grow",
+    null,
+    el("h1", null, "Two attempts"),
+    daily && el("p.muted", null, `Daily Match of ${dayName(daily)}`),
+  );
   show(
     "Two attempts",
     el(
@@ -127,19 +240,46 @@ function showComparison(attempts) {
 
 async function start() {
   if (!ids.every((id) => /^[0-9a-f-]{36}$/.test(id))) {
-    const advice = el("p.muted", null, "The address needs two matches’ ids, as a and b. The Daily Match archive makes such links.");
-    return showNotice("help", "Choose two attempts", advice, el("a.btn.btn-gold", { href: "/#/daily" }, "Go to the archive"));
+    const advice = el(
+      "p.muted",
+      null,
+      "The address needs two matches’ ids, as a and b. The Daily Match archive makes such links.",
+    );
+    return showNotice(
+      "help",
+      "Choose two attempts",
+      advice,
+      el("a.btn.btn-gold", { href: "/#/daily" }, "Go to the archive"),
+    );
   }
   const matches = await Promise.all(ids.map((id) => asAnyone("GET", `/matches/${id}`)));
-  if (matches[0].seed_hash !== matches[1].seed_hash || matches[0].seats.length !== matches[1].seats.length) {
-    const why = el("p.muted", null, "Only matches with the same deals can be compared: two attempts at one day, or a branch and its parent.");
-    const links = ids.map((id, side) => el("a.btn", { href: replayPath(id) }, `Replay the ${side ? "second" : "first"}`));
+  if (
+    matches[0].seed_hash !== matches[1].seed_hash ||
+    matches[0].seats.length !== matches[1].seats.length
+  ) {
+    const why = el(
+      "p.muted",
+      null,
+      "Only matches with the same deals can be compared: two attempts at one day, or a branch and its parent.",
+    );
+    const links = ids.map((id, side) =>
+      el("a.btn", { href: replayPath(id) }, `Replay the ${side ? "second" : "first"}`),
+    );
     return showNotice("cards", "These matches had different deals", why, links, homeLink());
   }
   const [progress, done] = [showLoading(matches[0].version + matches[1].version), [0, 0]];
+  /**
+   * @param {Api.View} match
+   * @param {number} side
+   */
   const load = async (match, side) => {
+    /** @param {number} count */
     const note = (count) => progress((done[side] = count) + done[1 - side]);
-    const reel = await new Reel().catchUp(match.id, match.seed ? "all" : (match.seat ?? "none"), note);
+    const reel = await new Reel().catchUp(
+      match.id,
+      match.seed ? "all" : String(match.seat ?? "none"),
+      note,
+    );
     return attemptOf(match, reel, side);
   };
   showComparison(await Promise.all(matches.map(load)));

@@ -7,14 +7,31 @@ import { openDialog } from "../../shared/ui/dialogs.js";
 import { form } from "../../shared/ui/forms.js";
 import { counted } from "../parts.js";
 
+/**
+ * @import { Replay } from "./replay.js"
+ * @param {string} label
+ * @param {string} name
+ * @param {(string | number)[][]} options
+ * @param {string | number} chosen
+ */
+
 const choice = (label, name, options, chosen) =>
   el(
     "label.field",
     null,
     el("span", null, label),
-    el("select", { name }, options.map(([value, words]) => el("option", { value, selected: value === chosen }, words))),
+    el(
+      "select",
+      { name },
+      options.map(([value, words]) => el("option", { value, selected: value === chosen }, words)),
+    ),
   );
 
+/**
+ * @param {Replay} replay
+ * @param {number} seq
+ * @param {number} usualSeat
+ */
 export function offerBranch(replay, seq, usualSeat) {
   replay.stop();
   const { reel, match } = replay;
@@ -23,11 +40,21 @@ export function offerBranch(replay, seq, usualSeat) {
   const isOver = reel.view(last).status !== "playing";
   const at = isOver ? first - 1 : last;
   const { round, turn, seats } = reel.view(at);
-  const seatChoices = seats.map((_, seat) => [seat, seatName(seats, seat) + (seat === turn ? " (on turn)" : "")]);
-  const where = isOver ? "just before the match ended" : `after event ${counted(at)}, in round ${round}`;
+  const seatChoices = seats.map((_, seat) => [
+    seat,
+    seatName(seats, seat) + (seat === turn ? " (on turn)" : ""),
+  ]);
+  const where = isOver
+    ? "just before the match ended"
+    : `after event ${counted(at)}, in round ${round}`;
 
+  /** @param {Record<string, string>} values */
   async function start({ seat, level }) {
-    const branch = await asPlayer("POST", `/matches/${match.id}/branches`, { at, seat: Number(seat), level: level || undefined });
+    const branch = await asPlayer("POST", `/matches/${match.id}/branches`, {
+      at,
+      seat: Number(seat),
+      level: /** @type {Api.Level} */ (level) || undefined,
+    });
     location.assign(`/#/match/${branch.id}`);
   }
 
@@ -35,7 +62,11 @@ export function offerBranch(replay, seq, usualSeat) {
     "Play on from here",
     form(
       start,
-      el("p.muted", null, `Take a seat ${where}, and play against bots with the same hidden cards. It is practice, and this match stays as it is.`),
+      el(
+        "p.muted",
+        null,
+        `Take a seat ${where}, and play against bots with the same hidden cards. It is practice, and this match stays as it is.`,
+      ),
       choice("Your seat", "seat", seatChoices, usualSeat),
       choice("Bots", "level", [["", "As they were"], ...Object.entries(LEVEL_NAMES)], ""),
       el("button.btn.btn-gold", null, "Take the seat"),

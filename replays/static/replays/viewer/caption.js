@@ -5,43 +5,85 @@ import { tell } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { counted, glyphButton } from "../parts.js";
 
+/**
+ * @import { Reel } from "../reel.js"
+ * @import { Replay } from "./replay.js"
+ */
+
 const LONG_CAPTION = 70;
 
+/**
+ * @param {Reel} reel
+ * @param {number} seq
+ */
 export const sentenceAt = (reel, seq) => tell(reel.event(seq), reel.view(seq).seats);
 
+/** @param {Api.Event} event */
 const timeOf = ({ at }) => `${at.slice(0, 10)} at ${at.slice(11, -1)} UTC`;
 
-/** Indented, but with each hand or list of numbers on one line. */
+/**
+ * Indented, but with each hand or list of numbers on one line.
+ * @param {Api.Event} event
+ */
 const asJson = (event) =>
-  JSON.stringify(event, null, 2).replace(/\[\s+([^[\]{}]*?)\s+\]/g, (_, items) => `[${items.replace(/\n\s*/g, " ")}]`);
+  JSON.stringify(event, null, 2).replace(
+    /\[\s+([^[\]{}]*?)\s+\]/g,
+    (_, items) => `[${items.replace(/\n\s*/g, " ")}]`,
+  );
 
+/** @param {Replay} replay */
 export function showRawEvent({ reel, seq }) {
   const event = reel.event(seq);
   openDialog(
     `Event ${counted(seq)}`,
     [
       el("p", null, sentenceAt(reel, seq)),
-      el("p.muted.small", null, `Stored on ${timeOf(event)}. It is shown as this viewpoint may know it.`),
-      el("pre.raw", { tabindex: 0, role: "group", "aria-label": "The event as JSON" }, asJson(event)),
+      el(
+        "p.muted.small",
+        null,
+        `Stored on ${timeOf(event)}. It is shown as this viewpoint may know it.`,
+      ),
+      el(
+        "pre.raw",
+        { tabindex: 0, role: "group", "aria-label": "The event as JSON" },
+        asJson(event),
+      ),
       el("p.small.muted", null, "Hash ", el("code.hex", null, reel.view(seq).hash)),
     ],
     { kind: "wide" },
   );
 }
 
+/** @param {Replay} replay */
 export function createCaption(replay) {
   const words = el("p.caption-words", { role: "status", tabindex: 0 });
   replay.watch("cursor reel", () => {
     const { reel, seq } = replay;
     const [first] = reel.commandAt(seq);
-    const told = (event) => el(event.type === "turn_started" ? "span.muted" : "span", null, `${sentenceAt(reel, event.seq)} `);
+    /** @param {Api.Event} event */
+    const told = (event) =>
+      el(
+        event.type === "turn_started" ? "span.muted" : "span",
+        null,
+        `${sentenceAt(reel, event.seq)} `,
+      );
     fill(words, reel.events(first, seq).map(told));
     words.classList.toggle("is-long", words.textContent.length > LONG_CAPTION);
   });
   // Autoplay would otherwise bury a screen reader's user in speech.
-  replay.watch("playback", () => (words.ariaLive = replay.isPlaying && replay.speed > 1 ? "off" : "polite"));
+  replay.watch(
+    "playback",
+    () => (words.ariaLive = replay.isPlaying && replay.speed > 1 ? "off" : "polite"),
+  );
   // A long move overflows. Part-way through it the newest sentence matters most, and after it the first.
-  const scroll = () => (words.scrollTop = replay.reel.event(replay.seq).type === "turn_started" ? 0 : words.scrollHeight);
+  const scroll = () =>
+    (words.scrollTop =
+      replay.reel.event(replay.seq).type === "turn_started" ? 0 : words.scrollHeight);
   replay.on("cursor", () => requestAnimationFrame(scroll));
-  return el(".caption", null, words, glyphButton("code", "Raw event", () => showRawEvent(replay)));
+  return el(
+    ".caption",
+    null,
+    words,
+    glyphButton("code", "Raw event", () => showRawEvent(replay)),
+  );
 }

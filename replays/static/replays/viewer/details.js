@@ -5,6 +5,12 @@ import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { counted, glyph, replayPath } from "../parts.js";
 import { createDisputeList } from "./disputes.js";
 
+/**
+ * * @import { Glyph } from "../parts.js"
+ * @import { Replay } from "./replay.js"
+ * @param {Replay} replay
+ */
+
 function roundRows(replay) {
   const { reel } = replay;
   return reel.deals.map((dealt, index) => {
@@ -12,19 +18,42 @@ function roundRows(replay) {
     const { last_round: result, seats, status } = reel.view(last);
     const hasEnded = result?.round === index + 1;
     const unfinished = status === "playing" ? "Not over" : "Abandoned";
-    const outcome = hasEnded ? `${listed(result.winners.map((seat) => seatName(seats, seat)))} scored ${result.points}` : unfinished;
-    const words = el("span.grow", null, el("strong", null, `Round ${index + 1}`), el("small", null, outcome));
+    const outcome = hasEnded
+      ? `${listed(result.winners.map((seat) => seatName(seats, seat)))} scored ${result.points}`
+      : unfinished;
+    const words = el(
+      "span.grow",
+      null,
+      el("strong", null, `Round ${index + 1}`),
+      el("small", null, outcome),
+    );
     const open = { type: "button", onclick: () => replay.go(reel.stops.round[index]) };
-    return el("li", null, el("button.costly", open, words, el("span.muted.small", null, plural(last - dealt + 1, "event"))));
+    return el(
+      "li",
+      null,
+      el(
+        "button.costly",
+        open,
+        words,
+        el("span.muted.small", null, plural(last - dealt + 1, "event")),
+      ),
+    );
   });
 }
 
+/** @param {Replay} replay */
 function facts({ match }) {
   const { target_score: target, turn_seconds: seconds, call, ...switches } = match.options;
+  /** @param {string} name */
   const spoken = (name) => (name === "seven_zero" ? "7-0" : name.replaceAll("_", " "));
   const pairs = {
     Rules: `${rulesetName(match.ruleset)}, ${target ? `to ${counted(target)}` : "one round"}`,
-    Options: listed(Object.keys(switches).filter((name) => switches[name]).map(spoken)) || "none",
+    Options:
+      listed(
+        Object.entries(switches)
+          .filter(([, isOn]) => isOn)
+          .map(([name]) => spoken(name)),
+      ) || "none",
     "The call": spoken(call),
     "Turn timer": seconds ? `${seconds} seconds` : "off",
     Id: el("code.hex", null, match.id),
@@ -32,22 +61,40 @@ function facts({ match }) {
     Seed: match.seed && el("code.hex", null, match.seed),
   };
   const rows = Object.entries(pairs).filter(([, value]) => value);
-  return el("dl.pairs.small", null, rows.map(([name, value]) => [el("dt", null, name), el("dd", null, value)]));
+  return el(
+    "dl.pairs.small",
+    null,
+    rows.map(([name, value]) => [el("dt", null, name), el("dd", null, value)]),
+  );
 }
 
+/** @param {Replay} replay */
 function links({ match, source }) {
+  /**
+   * @param {string} href
+   * @param {Glyph} picture
+   * @param {string} words
+   */
   const link = (href, picture, words) => el("a.btn.btn-small", { href }, glyph(picture), words);
   const parent = source.isStored && match.parent;
   return el(
     ".actions",
     null,
-    source.isStored && match.status === "playing" && link(`/#/match/${match.id}`, "cards", "Go to the table"),
+    source.isStored &&
+      match.status === "playing" &&
+      link(`/#/match/${match.id}`, "cards", "Go to the table"),
     parent && link(replayPath(parent.match, { at: parent.at }), "fork", "Where it branched"),
-    parent && link(replayPath("compare", { a: match.id, b: parent.match }), "chart", "Compare with its parent"),
+    parent &&
+      link(
+        replayPath("compare", { a: match.id, b: parent.match }),
+        "chart",
+        "Compare with its parent",
+      ),
     link("/replays/", "file", "Open an exported file"),
   );
 }
 
+/** @param {Replay} replay */
 export function createDetails(replay) {
   const disputes = createDisputeList(replay);
   const about = el(".stack");
@@ -55,11 +102,16 @@ export function createDetails(replay) {
   const draw = () =>
     fill(
       about,
-      replay.match.voided && el("p.error", null, "An admin voided this match, so it counts as a draw for all."),
+      replay.match.voided &&
+        el("p.error", null, "An admin voided this match, so it counts as a draw for all."),
       el("div", null, el("h2", null, "Rounds"), el("ol.costliest", null, roundRows(replay))),
       facts(replay),
       links(replay),
     );
   replay.on("match reel", () => root.hidden || root.contains(document.activeElement) || draw());
-  return { root, onShow: () => (draw(), disputes.refresh()) };
+  function onShow() {
+    draw();
+    disputes.refresh();
+  }
+  return { root, onShow };
 }

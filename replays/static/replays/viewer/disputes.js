@@ -1,5 +1,6 @@
 // Raising a dispute about an event, and following those of the match.
 
+import { Problem } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
 import { el, fill } from "../../shared/render/dom.js";
 import { seatName } from "../../shared/render/sentences.js";
@@ -10,20 +11,41 @@ import { pagedRows, whenWas } from "../../shared/ui/page.js";
 import { counted } from "../parts.js";
 import { sentenceAt } from "./caption.js";
 
+/** @import { Replay } from "./replay.js" */
+
 const LOOK_AGAIN_MS = 10_000;
+/** @type {Partial<Record<Api.Dispute["status"], string>>} */
 const STATUS_CHIPS = { open: ".chip-gold", upheld: ".chip-good", voided: ".chip-bad" };
 
+/**
+ * @param {Replay} replay
+ * @returns {`/matches/${string}/disputes`}
+ */
 const pathOf = (replay) => `/matches/${replay.match.id}/disputes`;
 
+/** @param {Replay} replay */
 export function offerDispute(replay) {
   replay.stop();
   const { reel, seq, match, view } = replay;
+  /** @param {Api.Event} event */
   const option = (event) =>
-    el("option", { value: event.seq, selected: event.seq === seq }, `${event.seq}. ${sentenceAt(reel, event.seq)}`);
+    el(
+      "option",
+      { value: event.seq, selected: event.seq === seq },
+      `${event.seq}. ${sentenceAt(reel, event.seq)}`,
+    );
 
+  /** @param {number} seat */
+  const person = (seat) =>
+    el("option", { value: seat, selected: seat === view.seat }, seatName(match.seats, seat));
+
+  /** @param {Record<string, string>} values */
   async function send(values) {
-    const seat = match.my_seats.includes(view.seat) ? view.seat : undefined;
-    await asAnyone("POST", pathOf(replay), { seq: Number(values.seq), reason: values.reason, seat });
+    await asAnyone("POST", pathOf(replay), {
+      seq: Number(values.seq),
+      reason: values.reason,
+      seat: values.seat ? Number(values.seat) : undefined,
+    });
     dialog.close();
     toast("Your dispute is with the admins.");
     replay.noteDispute();
@@ -33,25 +55,68 @@ export function offerDispute(replay) {
     "Dispute this event",
     form(
       send,
-      el("p.muted", null, "An admin will look at the log, and at any command of yours that was refused. The ruling appears under Match."),
-      el("label.field", null, el("span", null, "Event"), el("select", { name: "seq" }, reel.events(...reel.commandAt(seq)).map(option))),
-      el("label.field", null, el("span", null, "What went wrong?"), el("textarea", { name: "reason", rows: 4, required: true, autofocus: true })),
+      el(
+        "p.muted",
+        null,
+        "An admin will look at the log, and at any command of yours that was refused. The ruling appears under Match.",
+      ),
+      el(
+        "label.field",
+        null,
+        el("span", null, "Event"),
+        el("select", { name: "seq" }, reel.events(...reel.commandAt(seq)).map(option)),
+      ),
+      match.my_seats.length > 1 &&
+        el(
+          "label.field",
+          null,
+          el("span", null, "Raised by"),
+          el("select", { name: "seat" }, match.my_seats.map(person)),
+        ),
+      el(
+        "label.field",
+        null,
+        el("span", null, "What went wrong?"),
+        el("textarea", { name: "reason", rows: 4, required: true, autofocus: true }),
+      ),
       el("button.btn.btn-gold", null, "Raise the dispute"),
     ),
   );
 }
 
+/**
+ * @param {Replay} replay
+ * @param {Api.Dispute} dispute
+ */
 function disputeRow(replay, { seq, seat, mine, reason, status, created_at: raisedAt, rulings }) {
+  /** @param {Api.Ruling} ruling */
   const ruled = ({ outcome, reason: why, at }) =>
-    el("p", null, el("strong", null, `An admin ${outcome === "voided" ? "voided the match" : `${outcome} it`}, ${whenWas(at)}. `), why ?? "The reason is shown once the match is open.");
+    el(
+      "p",
+      null,
+      el(
+        "strong",
+        null,
+        `An admin ${outcome === "voided" ? "voided the match" : `${outcome} it`}, ${whenWas(at)}. `,
+      ),
+      why ?? "The reason is shown once the match is open.",
+    );
   return el(
     "li",
     null,
     el(
       ".row",
       null,
-      el("button.btn.btn-small", { type: "button", onclick: () => replay.go(seq) }, `Event ${counted(seq)}`),
-      el("span.muted.small.grow", null, `${mine ? "You" : seatName(replay.match.seats, seat)}, ${whenWas(raisedAt)}`),
+      el(
+        "button.btn.btn-small",
+        { type: "button", onclick: () => replay.go(seq) },
+        `Event ${counted(seq)}`,
+      ),
+      el(
+        "span.muted.small.grow",
+        null,
+        `${mine ? "You" : seatName(replay.match.seats, seat)}, ${whenWas(raisedAt)}`,
+      ),
       el(`span.chip${STATUS_CHIPS[status] ?? ""}`, null, status),
     ),
     reason && el("p", { dir: "auto" }, reason),
@@ -59,6 +124,7 @@ function disputeRow(replay, { seq, seat, mine, reason, status, created_at: raise
   );
 }
 
+/** @param {Replay} replay */
 export function createDisputeList(replay) {
   const root = el(".disputes", { hidden: true });
   let drawnAs = "";
@@ -74,17 +140,29 @@ export function createDisputeList(replay) {
       if (first.results.some(({ status }) => status === "open")) lookAgain();
       if (drawnAs === JSON.stringify(first.results)) return;
       drawnAs = JSON.stringify(first.results);
-      fill(root, heading, pagedRows(first, (path) => asAnyone("GET", path), (dispute) => disputeRow(replay, dispute), ""));
+      fill(
+        root,
+        heading,
+        pagedRows(
+          first,
+          (path) => asAnyone("GET", path),
+          (dispute) => disputeRow(replay, dispute),
+          "",
+        ),
+      );
     } catch (error) {
       [root.hidden, drawnAs] = [false, ""];
       fill(root, heading, el("p.error", null, explain(error)));
-      if (error.mayPass) lookAgain();
+      if (error instanceof Problem && error.mayPass) lookAgain();
     }
   }
 
   function lookAgain() {
     clearTimeout(timer);
-    timer = setTimeout(() => (root.checkVisibility() && !document.hidden ? refresh() : lookAgain()), LOOK_AGAIN_MS);
+    timer = setTimeout(
+      () => (root.checkVisibility() && !document.hidden ? refresh() : lookAgain()),
+      LOOK_AGAIN_MS,
+    );
   }
 
   return { root, refresh };

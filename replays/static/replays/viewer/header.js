@@ -11,15 +11,28 @@ import { offerBranch } from "./branch.js";
 import { offerDispute } from "./disputes.js";
 import { viewpointsOf } from "./replay.js";
 
-export const titleOf = ({ match }) => (match.daily ? "Daily Match" : `${rulesetName(match.ruleset)} replay`);
+/**
+ * * @import { Glyph } from "../parts.js"
+ * @import { Replay } from "./replay.js"
+ * @param {Replay} replay
+ */
 
+export const titleOf = ({ match }) =>
+  match.daily ? "Daily Match" : `${rulesetName(match.ruleset)} replay`;
+
+/** @param {Replay} replay */
 function subtitleOf({ match, reel, source }) {
   if (!source.isStored) return source.name;
   const kind = match.voided ? "Voided" : match.parent ? "Branch" : match.practice && "Practice";
-  const people = match.seats.flatMap((seat, number) => (seat.kind === "human" ? seatName(match.seats, number) : []));
-  return [kind, dayName(match.daily ?? reel.event(1).at), listed(people)].filter(Boolean).join(" · ");
+  const people = [...match.seats.keys()]
+    .filter((seat) => match.seats[seat].kind === "human")
+    .map((seat) => seatName(match.seats, seat));
+  return [kind, dayName(match.daily ?? reel.event(1).at), listed(people)]
+    .filter(Boolean)
+    .join(" · ");
 }
 
+/** @param {Replay} replay */
 async function copyLink(replay) {
   const url = new URL(replay.link, location.href).href;
   try {
@@ -33,9 +46,13 @@ async function copyLink(replay) {
   }
 }
 
+/** @param {Replay} replay */
 function createViewpoint(replay) {
   const select = el("select", { "aria-label": "Viewpoint", onchange: change });
-  const name = (viewpoint) => ({ all: "All hands", none: "Spectator" })[viewpoint] ?? `As ${seatName(replay.match.seats, viewpoint)}`;
+  /** @param {string} viewpoint */
+  const name = (viewpoint) =>
+    ({ all: "All hands", none: "Spectator" })[viewpoint] ??
+    `As ${seatName(replay.match.seats, Number(viewpoint))}`;
 
   async function change() {
     select.ariaBusy = "true";
@@ -49,28 +66,57 @@ function createViewpoint(replay) {
   }
 
   replay.watch("match", () => {
-    fill(select, viewpointsOf(replay.match, replay.isOpen).map((value) => el("option", { value }, name(value))));
+    fill(
+      select,
+      viewpointsOf(replay.match, replay.isOpen).map((value) =>
+        el("option", { value }, name(value)),
+      ),
+    );
     select.value = replay.viewpoint;
   });
   replay.on("reel", () => select.ariaBusy || (select.value = replay.viewpoint));
   return el("label.viewpoint", null, glyph("eye"), select);
 }
 
+/** @param {Replay} replay */
 function actionsOf(replay) {
   const { match, source, isOpen } = replay;
+  /**
+   * @param {string} tag
+   * @param {Glyph} picture
+   * @param {string} label
+   * @param {Dom.Attributes} attributes
+   */
   const tool = (tag, picture, label, attributes) =>
-    el(`${tag}.btn.btn-small.tool`, { title: label, ...attributes }, glyph(picture), el("span", null, label));
-  const action = (picture, label, work) => tool("button", picture, label, { type: "button", onclick: () => work(replay) });
+    el(
+      `${tag}.btn.btn-small.tool`,
+      { title: label, ...attributes },
+      glyph(picture),
+      el("span", null, label),
+    );
+  /**
+   * @param {Glyph} picture
+   * @param {string} label
+   * @param {(replay: Replay) => void} work
+   */
+  const action = (picture, label, work) =>
+    tool("button", picture, label, { type: "button", onclick: () => work(replay) });
   if (!source.isStored) return tool("a", "file", "Open another file", { href: "/replays/" });
-  const playOn = { type: "button", "aria-label": "Play on from here", onclick: () => offerBranch(replay, replay.seq, replay.nearSeat) };
+  const playOn = {
+    type: "button",
+    "aria-label": "Play on from here",
+    onclick: () => offerBranch(replay, replay.seq, replay.nearSeat),
+  };
   return [
     action("link", "Copy link", copyLink),
-    isOpen && tool("a", "download", "Export", { href: `${API}/matches/${match.id}/export`, download: "" }),
+    isOpen &&
+      tool("a", "download", "Export", { href: `${API}/matches/${match.id}/export`, download: "" }),
     match.my_seats.length > 0 && action("flag", "Dispute", offerDispute),
     isOpen && el("button.btn.btn-small.btn-gold", playOn, glyph("fork"), "Play on"),
   ];
 }
 
+/** @param {Replay} replay */
 export function createHeader(replay) {
   const subtitle = el("p.subtitle");
   const actions = el(".tools");
@@ -79,7 +125,10 @@ export function createHeader(replay) {
     fill(actions, actionsOf(replay));
   });
   const { daily } = replay.match;
-  const back = { href: daily && replay.source.isStored ? `/#/daily/${daily}` : "/", "aria-label": "Back" };
+  const back = {
+    href: daily && replay.source.isStored ? `/#/daily/${daily}` : "/",
+    "aria-label": "Back",
+  };
   return el(
     "header.viewer-head",
     null,

@@ -6,16 +6,24 @@ import { complain } from "../../shared/ui/notices.js";
 import { showRawEvent } from "./caption.js";
 import { SPEEDS, viewpointsOf } from "./replay.js";
 
+/**
+ * @import { Replay } from "./replay.js"
+ * @param {Replay} replay
+ * @param {number} direction
+ */
+
 function changeSpeed(replay, direction) {
   replay.setSpeed(SPEEDS[SPEEDS.indexOf(replay.speed) + direction] ?? replay.speed);
 }
 
+/** @param {Replay} replay */
 function nextViewpoint(replay) {
   const all = viewpointsOf(replay.match, replay.isOpen);
   replay.lookThrough(all[(all.indexOf(replay.viewpoint) + 1) % all.length]).catch(complain);
 }
 
 // Of a pair of keys, the first gets the direction -1 and the second 1.
+/** @type {[string[], string, (replay: Replay, way: number) => void][]} */
 const BINDINGS = [
   [["ArrowLeft", "ArrowRight"], "Previous or next move", (replay, way) => replay.step("move", way)],
   [[",", "."], "Previous or next event", (replay, way) => replay.step("event", way)],
@@ -28,27 +36,45 @@ const BINDINGS = [
   [["r"], "The raw event", showRawEvent],
   [["?"], "These keys", showKeys],
 ];
+/** @type {Record<string, string>} */
 const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space" };
 
 export function showKeys() {
-  const keyName = (key) => el("kbd", null, KEY_NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase()));
-  const rows = BINDINGS.map(([keys, meaning]) => [el("dt", null, keys.map(keyName)), el("dd", null, meaning)]);
+  /** @param {string} key */
+  const keyName = (key) =>
+    el("kbd", null, KEY_NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase()));
+  const rows = BINDINGS.map(([keys, meaning]) => [
+    el("dt", null, keys.map(keyName)),
+    el("dd", null, meaning),
+  ]);
   openDialog("Keyboard keys", el("dl.pairs.key-list", null, rows));
 }
 
-/** Whether the focused control has its own use for this key. */
+/**
+ * Whether the focused control has its own use for this key.
+ * @param {Dom.Heard<KeyboardEvent>} event
+ */
 function isTaken({ key, target }) {
   if (target.matches("select, textarea")) return true;
   if (target.matches("[type=radio], [type=range]") && key.startsWith("Arrow")) return true;
   return key === " " && target.matches("button, summary, [type=radio], [type=checkbox]");
 }
 
+/** @param {Replay} replay */
 export function listenForKeys(replay) {
   document.addEventListener("keydown", (event) => {
     // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt together.
-    const modified = (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
-    if (modified || event.defaultPrevented || isTaken(event) || document.querySelector("dialog[open]")) return;
-    const key = event.key === "=" ? "+" : event.key.length > 1 ? event.key : event.key.toLowerCase();
+    const modified =
+      (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
+    if (
+      modified ||
+      event.defaultPrevented ||
+      isTaken(event) ||
+      document.querySelector("dialog[open]")
+    )
+      return;
+    const key =
+      event.key === "=" ? "+" : event.key.length > 1 ? event.key : event.key.toLowerCase();
     const [keys, , act] = BINDINGS.find(([bound]) => bound.includes(key)) ?? [];
     if (!act) return;
     event.preventDefault();

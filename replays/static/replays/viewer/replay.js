@@ -4,43 +4,86 @@
 import { replayPath } from "../parts.js";
 import { beyond } from "../reel.js";
 
+/**
+ * @import { Reel } from "../reel.js"
+ * @typedef {object} Source Where the match comes from: the service's store, or a file.
+ * @property {boolean} isStored
+ * @property {string} [name]
+ * @property {(viewpoint: string, reel?: Reel, onProgress?: (done: number) => void) => Promise<Reel>} load
+ * @property {() => Promise<Api.Verdict>} verdict
+ */
+
 export const SPEEDS = [0.5, 1, 2, 4, 8, 16];
 const MOVE_MS = 1100;
 const SCORES_MS = 2600;
 const FASTEST_ANIMATED = 2;
 
-/** "all", seats' numbers and "none", as the API's `seat` spells them. The service has the last word. */
+/**
+ * Whether people share this device in a match that is not open: any of them may be the reader.
+ * @param {Api.View} match
+ */
+export const isKeptPrivate = (match) => match.seed === null && match.my_seats.length > 1;
+
+/**
+ * "all", seats' numbers and "none", as the API's `seat` spells them. The service has the last word.
+ * @param {Api.View} match
+ */
 export function viewpointsOf(match, isOpen = match.seed !== null) {
-  const seats = isOpen ? [...match.seats.keys()] : match.my_seats;
+  const seats = isOpen ? [...match.seats.keys()] : isKeptPrivate(match) ? [] : match.my_seats;
   return [...(isOpen ? ["all"] : []), ...seats.map(String), "none"];
 }
 
 export class Replay {
   #listeners = new EventTarget();
   #reels;
-  #wantedViewpoint;
+  #wantedViewpoint = "";
   #timer = 0;
   speed = 1;
+  /** @type {string | null} */
   filter = null;
+  /** @type {Api.Review | null} */
   review = null;
 
-  /** `source` has `isStored`, `load(viewpoint, reel)` and `verdict()`. */
+  /**
+   * @param {Source} source
+   * @param {Api.View} match
+   * @param {string} viewpoint
+   * @param {Reel} reel
+   */
   constructor(source, match, viewpoint, reel) {
-    Object.assign(this, { source, match, viewpoint, reel });
+    this.source = source;
+    this.match = match;
+    this.viewpoint = viewpoint;
+    this.reel = reel;
     this.#reels = new Map([[viewpoint, reel]]);
     this.seq = reel.stops.move[0];
   }
 
+  /**
+   * @param {string} topics
+   * @param {(events: Api.Event[] | null) => void} listener
+   */
   on(topics, listener) {
-    for (const topic of topics.split(" ")) this.#listeners.addEventListener(topic, ({ detail }) => listener(detail));
+    for (const topic of topics.split(" "))
+      this.#listeners.addEventListener(topic, (event) =>
+        listener(/** @type {CustomEvent<Api.Event[] | null>} */ (event).detail),
+      );
   }
 
-  /** As `on`, and once now. */
+  /**
+   * As `on`, and once now.
+   * @param {string} topics
+   * @param {(events: Api.Event[] | null) => void} listener
+   */
   watch(topics, listener) {
     this.on(topics, listener);
     listener(null);
   }
 
+  /**
+   * @param {string} topic
+   * @param {Api.Event[] | null} [detail]
+   */
   #say(topic, detail) {
     this.#listeners.dispatchEvent(new CustomEvent(topic, { detail }));
   }
@@ -72,6 +115,10 @@ export class Replay {
     return this.filter ? this.reel.kinds[this.filter] : this.reel.stops.event;
   }
 
+  /**
+   * @param {number} seq
+   * @param {boolean} animated
+   */
   #move(seq, animated) {
     const [from, to] = [this.seq, Math.max(1, Math.min(this.reel.length, seq))];
     if (to === from) return;
@@ -79,22 +126,29 @@ export class Replay {
     this.#say("cursor", animated && to > from ? this.reel.events(from + 1, to) : null);
   }
 
+  /** @param {number} seq */
   go(seq, animated = false) {
     this.stop();
     this.#move(seq, animated);
   }
 
-  /** `unit` is "event", "move" or "round", and `direction` 1 or -1. */
+  /**
+   * `direction` is 1 or -1.
+   * @param {keyof Reel["stops"]} unit
+   * @param {number} direction
+   */
   step(unit, direction) {
     this.go(beyond(this.reel.stops[unit], this.seq, direction) ?? this.seq, unit !== "round");
   }
 
+  /** @param {number} direction */
   jump(direction) {
     this.go(beyond(this.listed, this.seq, direction) ?? this.seq);
   }
 
   play() {
-    if (this.seq === this.reel.length && this.match.status !== "playing") this.go(this.reel.stops.move[0]);
+    if (this.seq === this.reel.length && this.match.status !== "playing")
+      this.go(this.reel.stops.move[0]);
     this.#schedule(MOVE_MS / 4);
     this.#say("playback");
   }
@@ -111,6 +165,7 @@ export class Replay {
     else this.play();
   }
 
+  /** @param {number} ms */
   #schedule(ms) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#tick(), ms / this.speed);
@@ -118,21 +173,27 @@ export class Replay {
 
   /** At the end of a running match, playback waits for the next move. */
   #tick() {
-    this.#move(beyond(this.reel.stops.move, this.seq, 1) ?? this.seq, this.speed <= FASTEST_ANIMATED);
+    this.#move(
+      beyond(this.reel.stops.move, this.seq, 1) ?? this.seq,
+      this.speed <= FASTEST_ANIMATED,
+    );
     if (this.seq === this.reel.length && this.match.status !== "playing") return this.stop();
     this.#schedule(this.reel.event(this.seq).type === "round_ended" ? SCORES_MS : MOVE_MS);
   }
 
+  /** @param {number} speed */
   setSpeed(speed) {
     this.speed = speed;
     this.#say("playback");
   }
 
+  /** @param {string | null} kind */
   setFilter(kind) {
     this.filter = kind;
     this.#say("filter");
   }
 
+  /** @param {Api.Review | null} review */
   setReview(review) {
     this.review = review;
     this.#say("review");
@@ -142,6 +203,7 @@ export class Replay {
     this.#say("dispute");
   }
 
+  /** @param {string} viewpoint */
   async lookThrough(viewpoint) {
     this.#wantedViewpoint = viewpoint;
     let reel = this.#reels.get(viewpoint);
@@ -152,7 +214,10 @@ export class Replay {
     this.#say("reel");
   }
 
-  /** Takes a running match's latest view, and reads the events that led to it. */
+  /**
+   * Takes a running match's latest view, and reads the events that led to it.
+   * @param {Api.View} match
+   */
   async grow(match) {
     if (match.version > this.reel.length) {
       await this.source.load(this.viewpoint, this.reel);

@@ -12,37 +12,61 @@ import { createLog } from "./log.js";
 import { createReview } from "./review.js";
 import { createControls, createScrubber } from "./transport.js";
 
-/** `panels` maps each tab's name to its { root, onShow }. */
+/**
+ * @import { Replay } from "./replay.js"
+ * @param {Record<string, { root: HTMLElement, onShow?: () => void }>} panels
+ */
+
 function createTabs(panels) {
   const names = Object.keys(panels);
   const tabs = names.map((name) => {
     const [id, panel] = [`tab-${name}`, `panel-${name}`];
-    Object.assign(panels[name].root, { id: panel, role: "tabpanel" }).setAttribute("aria-labelledby", id);
-    return el("button.tab", { id, type: "button", role: "tab", "aria-controls": panel, onclick: () => choose(name) }, name);
+    Object.assign(panels[name].root, { id: panel, role: "tabpanel" }).setAttribute(
+      "aria-labelledby",
+      id,
+    );
+    return el(
+      "button.tab",
+      { id, type: "button", role: "tab", "aria-controls": panel, onclick: () => choose(name) },
+      name,
+    );
   });
 
+  /** @param {string} chosen */
   function choose(chosen) {
     names.forEach((name, index) => {
-      Object.assign(tabs[index], { ariaSelected: name === chosen, tabIndex: name === chosen ? 0 : -1 });
+      Object.assign(tabs[index], {
+        ariaSelected: name === chosen,
+        tabIndex: name === chosen ? 0 : -1,
+      });
       panels[name].root.hidden = name !== chosen;
     });
     panels[chosen].onShow?.();
   }
 
+  /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     // A tab that was clicked has the focus too, and then the arrows should still step the replay.
     if (!step || !byKeyboard) return;
     event.preventDefault();
-    const next = (tabs.indexOf(event.target) + step + tabs.length) % tabs.length;
+    const next =
+      (tabs.indexOf(/** @type {HTMLButtonElement} */ (event.target)) + step + tabs.length) %
+      tabs.length;
     choose(names[next]);
     tabs[next].focus();
   }
   let byKeyboard = false;
+  /** @param {Dom.Heard<FocusEvent>} event */
   const onfocusin = ({ target }) => (byKeyboard = target.matches(":focus-visible"));
 
   const list = el(".tabs", { role: "tablist", onkeydown, onfocusin }, tabs);
-  const root = el("section.side", { "aria-label": "About this match" }, list, names.map((name) => panels[name].root));
+  const root = el(
+    "section.side",
+    { "aria-label": "About this match" },
+    list,
+    names.map((name) => panels[name].root),
+  );
   return { root, choose };
 }
 
@@ -50,12 +74,18 @@ function createTabs(panels) {
 function createStage() {
   const surface = el(".stage-surface");
   const root = el("section.stage", { "aria-label": "The table" }, surface);
-  const fit = new ResizeObserver(() => (surface.style.scale = Math.min(1, root.clientHeight / surface.offsetHeight)));
+  const fit = new ResizeObserver(
+    () => (surface.style.scale = String(Math.min(1, root.clientHeight / surface.offsetHeight))),
+  );
   fit.observe(root);
   fit.observe(surface);
   return { stage: root, table: createTable(surface) };
 }
 
+/**
+ * @param {Replay} replay
+ * @param {{ reviewSeat?: string | null }} [options]
+ */
 export function showViewer(replay, { reviewSeat = null } = {}) {
   const { stage, table } = createStage();
   const review = createReview(replay, reviewSeat);
@@ -64,14 +94,25 @@ export function showViewer(replay, { reviewSeat = null } = {}) {
     ...(replay.source.isStored && { Review: review }),
     Match: createDetails(replay),
   });
-  const dock = el("section.dock", { "aria-label": "Playback" }, createCaption(replay), createScrubber(replay), createControls(replay));
-  show(titleOf(replay), el(".viewer", null, createHeader(replay), stage, createChart(replay), side.root, dock));
+  const dock = el(
+    "section.dock",
+    { "aria-label": "Playback" },
+    createCaption(replay),
+    createScrubber(replay),
+    createControls(replay),
+  );
+  show(
+    titleOf(replay),
+    el(".viewer", null, createHeader(replay), stage, createChart(replay), side.root, dock),
+  );
   side.choose(reviewSeat === null ? "Events" : "Review");
   // The table is the dearest thing to draw, so steps that come faster than frames share one drawing.
   let frame = 0;
   replay.watch("cursor reel review", (events) => {
     cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => table.draw(replay.view, { near: replay.nearSeat, events: events ?? [] }));
+    frame = requestAnimationFrame(() =>
+      table.draw(replay.view, { near: replay.nearSeat, events: events ?? [] }),
+    );
   });
   replay.on("dispute", () => {
     side.choose("Match");
