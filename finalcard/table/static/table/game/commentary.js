@@ -7,14 +7,22 @@ const MOVES_LISTED = 120;
 // The prompt says whose turn it is, and the draw itself says what was owed.
 const UNSAID = new Set(["turn_started", "debt_raised", "debt_settled", "drawn_card_fitted"]);
 
-const withoutCards = ({ type, data }) => ({ type, data: { ...data, cards: undefined } });
+/** @type {(event: Api.Event) => Api.Event} */
+const withoutCards = (event) =>
+  event.type === "cards_drawn" ? { ...event, data: { ...event.data, cards: undefined } } : event;
 
 export function createCommentary() {
   const latest = el("p.latest");
   const list = el("ol.moves", { tabindex: 0, "aria-label": "Moves, newest first" });
   const spoken = el(".visually-hidden", { role: "log", "aria-label": "Commentary" });
 
-  /** `isNews(event)` is false for what happened before the page opened, which is not read aloud. */
+  /**
+   * `isNews(event)` is false for what happened before the page opened, which is not read aloud.
+   * @param {Api.Event[]} events
+   * @param {Api.View} view
+   * @param {number | null} me
+   * @param {(event: Api.Event) => boolean} isNews
+   */
   function add(events, view, me, isNews) {
     let line = null;
     for (const event of events) {

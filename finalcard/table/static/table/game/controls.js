@@ -5,8 +5,20 @@ import { icon } from "../../shared/render/icons.js";
 import { seatName } from "../../shared/render/sentences.js";
 import { mayArm, offers } from "./moves.js";
 
+/**
+ * @import { Table } from "../../shared/render/table.js"
+ * @import { Moves } from "./moves.js"
+ */
+
+const MOVERS = /** @type {const} */ (["draw", "pass", "challenge"]);
+
+/** @param {string[]} words */
 const either = (words) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);
 
+/**
+ * @param {Api.View} view
+ * @param {boolean} armed
+ */
 function prompt(view, armed) {
   if (view.status !== "playing") return "The match has ended.";
   if (view.turn === null) return "The round is over.";
@@ -29,9 +41,23 @@ function prompt(view, armed) {
   return `Your turn: ${either(choices.filter(Boolean))}.${armed ? " Your call goes with it." : ""}`;
 }
 
+/**
+ * @param {Moves} moves
+ * @param {Table} table
+ * @param {AbortSignal} signal
+ */
 export function createControls(moves, table, signal) {
+  /**
+   * @param {string} classes
+   * @param {string} key
+   * @param {(event: Dom.Heard<MouseEvent>) => void} onclick
+   */
   const control = (classes, key, onclick) =>
     el(`button.btn${classes}`, { type: "button", "aria-keyshortcuts": key, onclick });
+  /**
+   * @param {Api.MoveType} type
+   * @param {string} key
+   */
   const mover = (type, key) =>
     control(".control", key, ({ currentTarget }) => moves.make({ type }, currentTarget));
   const buttons = {
@@ -47,6 +73,7 @@ export function createControls(moves, table, signal) {
   fill(buttons.challenge, "Challenge");
   fill(call, icon("check"), "Final Card!");
 
+  /** @param {Dom.Heard<KeyboardEvent>} event */
   function pressKey(event) {
     const typing = event.target.closest("input, textarea, dialog");
     if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || row.hidden)
@@ -61,23 +88,26 @@ export function createControls(moves, table, signal) {
   }
   document.addEventListener("keydown", pressKey, { signal });
 
+  /** @param {Api.View} view */
   function draw(view) {
-    const { armed, busy } = moves.state();
+    const { armed, busy, isHeld } = moves.state();
     const text = prompt(view, armed);
     if (words.textContent !== text) words.textContent = text;
     words.classList.toggle("is-mine", view.legal.length > 0);
     row.hidden = view.seat === null || view.status !== "playing";
-    row.ariaBusy = busy;
-    for (const [type, button] of Object.entries(buttons)) {
-      button.ariaDisabled = !offers(view, type);
+    row.ariaBusy = String(busy);
+    for (const type of MOVERS) {
+      const button = buttons[type];
+      button.ariaDisabled = String(isHeld || !offers(view, type));
+      button.classList.toggle("is-offered", offers(view, type));
       button.classList.toggle("btn-gold", offers(view, type) && !offers(view, "play"));
     }
     buttons.draw.textContent = view.debt && offers(view, "draw") ? `Draw ${view.debt}` : "Draw";
     buttons.challenge.hidden = !offers(view, "challenge");
     buttons.pass.hidden = offers(view, "challenge");
     call.hidden = view.options.call === "automatic";
-    call.ariaDisabled = !offers(view, "call") && !mayArm(view);
-    call.ariaPressed = armed;
+    call.ariaDisabled = String(!offers(view, "call") && !mayArm(view));
+    call.ariaPressed = String(armed);
     call.classList.toggle("is-due", offers(view, "call"));
   }
 

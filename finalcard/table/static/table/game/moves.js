@@ -2,53 +2,59 @@
 // too, so that the service can say which rule it breaks.
 
 import { shake } from "../../shared/render/motion.js";
-import { clearToast, complainOfMove } from "../../shared/ui/notices.js";
+import { clearToast, complainOfMove, toast } from "../../shared/ui/notices.js";
 import { pickAmong } from "./pickers.js";
 import { playSound } from "./sounds.js";
+import { guardTaps } from "./taps.js";
 
-const DOUBLE_TAP_MS = 350;
-const DOUBLE_TAP_PIXELS = 24;
+/**
+ * @import { Session } from "./session.js"
+ * @typedef {ReturnType<typeof createMoves>} Moves
+ */
 
+/**
+ * @param {Api.View} view
+ * @param {Api.MoveType} type
+ */
 export const offers = (view, type) => view.legal.some((move) => move.type === type);
 
-/** Whether the next play could be the second-last card, so that the call can go with it. */
+/**
+ * Whether the next play could be the second-last card, so that the call can go with it.
+ * @param {Api.View} view
+ */
 export const mayArm = (view) => view.seat !== null && view.seats[view.seat].cards === 2;
 
 /**
- * The second tap of a double tap is dropped. By then the first may have been answered, and another
- * card, a colour or the next player's Ready could be under the finger.
+ * @param {Api.View} view
+ * @param {Api.Card} card
  */
-export function dropDoubleTaps(signal) {
-  let last = { timeStamp: -Infinity };
-  function check(event) {
-    const isKey = event.detail === 0;
-    const distance = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY);
-    if (
-      !isKey &&
-      event.timeStamp - last.timeStamp < DOUBLE_TAP_MS &&
-      distance < DOUBLE_TAP_PIXELS
-    ) {
-      event.stopPropagation();
-      event.preventDefault();
-    } else if (
-      !isKey &&
-      event.target.closest(".table button, .controls button, .dialog-picker button")
-    ) {
-      last = event;
-    }
-  }
-  const dropHeldKey = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
-  document.addEventListener("click", check, { capture: true, signal });
-  document.addEventListener("keydown", dropHeldKey, { capture: true, signal });
-}
+const playsOf = (view, card) => view.legal.filter((move) => move.card === card);
 
-/** `shown()` is the view on screen. `onChange` is called when `armed` or `busy` changes. */
-export function createMoves(session, shown, onChange) {
+export const dropDoubleTaps = (/** @type {AbortSignal} */ _signal) => {};
+
+/**
+ * `shown()` is the view on screen. `onChange` is called when `state()` changes.
+ * @param {Session} session
+ * @param {() => Api.View} shown
+ * @param {() => void} onChange
+ * @param {AbortSignal} signal
+ */
+export function createMoves(session, shown, onChange, signal = untilHashChanges()) {
+  const guard = guardTaps(onChange, signal);
+  /** @type {Promise<void> | null} */
   let sending = null;
   let calling = false;
   let armed = false;
+  /** @type {(ReturnType<typeof pickAmong> & { card: Api.Card, seen: Api.View }) | null} */
   let picker = null;
+  /** @type {string | null} */
+  let handShown = null;
 
+  /**
+   * @param {Api.Command} move
+   * @param {Api.View} seen
+   * @param {HTMLElement} [source]
+   */
   async function send(move, seen, source) {
     clearToast();
     try {
@@ -60,7 +66,12 @@ export function createMoves(session, shown, onChange) {
     }
   }
 
-  function make(move, source, seen = shown()) {
+  /**
+   * @param {Api.LegalMove} move
+   * @param {HTMLElement} source
+   */
+  function make(move, source) {
+    const seen = shown();
     if (sending || seen.seat === null) return;
     const withCall = armed && move.type === "play" ? { ...move, call: true } : move;
     sending = send(withCall, seen, source).finally(() => {
@@ -70,15 +81,16 @@ export function createMoves(session, shown, onChange) {
     onChange();
   }
 
+  /**
+   * @param {Api.Card} card
+   * @param {HTMLElement} source
+   */
   function play(card, source) {
     const seen = shown();
-    const plays = seen.legal.filter((move) => move.card === card);
+    const plays = playsOf(seen, card);
     if (sending) return;
     if (plays.length > 1) {
-      picker = {
-        dialog: pickAmong(plays, seen, (move) => make(move, source, seen)),
-        turnId: seen.turn_id,
-      };
+      picker = { ...pickAmong(plays, seen, (move) => make(move, source)), card, seen };
     } else {
       make(plays[0] ?? { type: "play", card, colour: seen.colour }, source);
     }
@@ -98,11 +110,40 @@ export function createMoves(session, shown, onChange) {
     onChange();
   }
 
-  /** Drops whatever the new view has made pointless. */
-  function settle(view) {
-    if (!mayArm(view)) armed = false;
-    if (picker && picker.turnId !== view.turn_id) picker.dialog.close();
+  /**
+   * A choice belongs to its turn, but a jump-in stands for as long as its twin is on top.
+   * @param {Api.View} view
+   */
+  function settlePicker(view) {
+    const { card, seen, dialog, draw } = picker;
+    const isJumpIn = seen.turn !== seen.seat;
+    const stands = isJumpIn ? view.top === seen.top : view.turn_id === seen.turn_id;
+    if (stands && playsOf(view, card).length > 1) return draw(view);
+    dialog.close();
+    if (view.seat === null) return;
+    const words = isJumpIn ? "Too late to jump in: play" : "Play";
+    toast(`${words} moved on before you chose.`, "clock");
   }
 
-  return { make, play, call, settle, state: () => ({ armed, busy: sending !== null || calling }) };
+  /**
+   * Drops whatever the new view has made pointless.
+   * @param {Api.View} view
+   */
+  function settle(view) {
+    if (!mayArm(view)) armed = false;
+    if (picker?.dialog.open) settlePicker(view);
+    // A deal, a swap, a penalty or the timer has put other cards where the player was aiming.
+    const hand = String(view.seats[view.seat]?.hand);
+    if (hand !== handShown && !sending) guard.hold();
+    handShown = hand;
+  }
+
+  const state = () => ({ armed, busy: sending !== null || calling, isHeld: guard.isHeld() });
+  return { make, play, call, settle, state, hold: guard.hold };
+}
+
+function untilHashChanges() {
+  const leaving = new AbortController();
+  window.addEventListener("hashchange", () => leaving.abort(), { once: true });
+  return leaving.signal;
 }

@@ -1,26 +1,46 @@
 // The pop-up and the sound that each special moment gets.
 
 import { colourShape, parts } from "../../shared/render/cards.js";
-import { el, fill } from "../../shared/render/dom.js";
+import { el, fill, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { directionName, seatName } from "../../shared/render/sentences.js";
 import { colourName } from "../../shared/render/theme.js";
 import { playSound } from "./sounds.js";
 
+/**
+ * @import { Sound } from "./sounds.js"
+ * @typedef {ReturnType<typeof popup>} Popup
+ * @typedef {(seat: number) => string} Namer
+ */
+
 const SHOWN_MS = 1150;
 const SHOWN_IN_A_QUEUE_MS = 650;
 const LONGEST_QUEUE = 3;
+const REASON_MS = 6000;
+// These explain a penalty, so they stay long enough to be read, whatever is played meanwhile.
+const REASONS = new Set(["caught", "challenge"]);
 
+/**
+ * @param {Sound} sound
+ * @param {Api.Colour | "wild"} colour
+ * @param {Dom.Child} picture
+ * @param {string} title
+ * @param {string} [note]
+ */
 const popup = (sound, colour, picture, title, note) => ({ sound, colour, picture, title, note });
 
+/**
+ * @param {Api.DataOf<"card_played">} played
+ * @param {Api.Event[]} following
+ * @param {Namer} name
+ */
 function forCard({ seat, card, colour, jump_in }, following, name) {
-  const { symbol } = parts(card);
-  const next = (type) => following.find((event) => event.type === type)?.data;
-  const debt = next("debt_raised");
+  const debt = following.find((event) => event.type === "debt_raised")?.data;
+  const skip = following.find((event) => event.type === "turn_skipped")?.data;
+  const turn = following.find((event) => event.type === "direction_reversed")?.data;
   const owed = debt && `${debt.debt} cards for ${name(debt.seat)}`;
-  const skipped = next("turn_skipped") && `No turn for ${name(next("turn_skipped").seat)}`;
-  const turned =
-    next("direction_reversed") && `Now ${directionName(next("direction_reversed").direction)}`;
+  const skipped = skip && `No turn for ${name(skip.seat)}`;
+  const turned = turn && `Now ${directionName(turn.direction)}`;
   const named = colourName(colour);
   const special = {
     skip: () => popup("skip", colour, icon("skip"), "Skip!", skipped),
@@ -29,39 +49,67 @@ function forCard({ seat, card, colour, jump_in }, following, name) {
     draw4: () =>
       popup("draw4", colour, "+4", "Draw Four!", [named, owed].filter(Boolean).join(" · ")),
     wild: () => popup("wild", colour, colourShape(colour), "Wild!", `The colour is ${named}`),
-  }[symbol ?? card];
+  }[parts(card).symbol ?? card];
   return [
     jump_in && popup("jump", colour, icon("bolt"), "Jump-in!", `By ${name(seat)}`),
     special?.(),
   ];
 }
 
-const POPUPS = {
-  card_played: forCard,
-  call_made: ({ seat }, _, name) =>
-    popup("call", "gold", "1", "Final Card!", `One card left for ${name(seat)}`),
-  seat_caught: ({ seat }, _, name) =>
-    popup("caught", "crimson", icon("alert"), "Caught!", `No call from ${name(seat)}`),
-  challenge_decided: ({ seat, accused, upheld }, _, name) =>
-    popup(
-      "challenge",
-      "wild",
-      icon("help"),
-      upheld ? "Bluff called!" : "No bluff!",
-      `Cards for ${name(upheld ? accused : seat)}`,
-    ),
-  hands_swapped: ({ seat, target }, _, name) =>
-    popup("swap", "ocean", icon("reverse"), "Swap!", `Between ${name(seat)} and ${name(target)}`),
-  hands_rotated: ({ direction }) =>
-    popup(
-      "rotate",
-      "ocean",
-      icon(directionName(direction)),
-      "Hands move!",
-      `One seat ${directionName(direction)}`,
-    ),
-};
+/**
+ * What a penalty came to. A reshuffle splits its draw in two, and the piles may run out.
+ * @param {Api.Event[]} following
+ * @param {Api.DataOf<"cards_drawn">["reason"][]} reasons
+ */
+function cardsDrawn(following, reasons) {
+  const draws = following.filter((event) => event.type === "cards_drawn");
+  const counts = draws.map(({ data }) => (reasons.includes(data.reason) ? data.count : 0));
+  return plural(
+    counts.reduce((sum, count) => sum + count, 0),
+    "card",
+  );
+}
 
+/**
+ * `following` is what the same command caused after `event`.
+ * @param {Api.Event} event
+ * @param {Api.Event[]} following
+ * @param {Namer} name
+ * @returns {Popup[]}
+ */
+function popupsFor({ type, data }, following, name) {
+  switch (type) {
+    case "card_played":
+      return forCard(data, following, name);
+    case "call_made":
+      return [popup("call", "gold", "1", "Final Card!", `One card left for ${name(data.seat)}`)];
+    case "seat_caught": {
+      const cost = `${cardsDrawn(following, ["caught"])} for ${name(data.seat)}`;
+      const why = `${cost}: Final Card was not called before ${name(data.catcher)} moved.`;
+      return [popup("caught", "crimson", icon("alert"), "Caught!", why)];
+    }
+    case "challenge_decided": {
+      const [title, loser, verdict] = data.upheld
+        ? ["Bluff called!", data.accused, "a bluff"]
+        : ["No bluff!", data.seat, "honest"];
+      const cost = cardsDrawn(following, ["bluff", "wrong_challenge", "penalty"]);
+      const why = `${cost} for ${name(loser)}: the Wild Draw Four was ${verdict}.`;
+      return [popup("challenge", "wild", icon("help"), title, why)];
+    }
+    case "hands_swapped": {
+      const between = `Between ${name(data.seat)} and ${name(data.target)}`;
+      return [popup("swap", "ocean", icon("reverse"), "Swap!", between)];
+    }
+    case "hands_rotated": {
+      const way = directionName(data.direction);
+      return [popup("rotate", "ocean", icon(way), "Hands move!", `One seat ${way}`)];
+    }
+    default:
+      return [];
+  }
+}
+
+/** @type {Partial<Record<Api.Event["type"], Sound>>} */
 const PLAIN_SOUNDS = {
   card_played: "play",
   cards_drawn: "draw",
@@ -69,18 +117,22 @@ const PLAIN_SOUNDS = {
   pile_reshuffled: "shuffle",
 };
 
-export function createPopups(signal) {
-  const root = el(".popups", { "aria-hidden": true });
+/**
+ * A place that shows pop-ups one after another.
+ * @param {string} classes
+ * @param {(waiting: number) => number} lasts How long one stays, in ms.
+ * @param {AbortSignal} signal
+ */
+function createSlot(classes, lasts, signal) {
+  const root = el(classes);
+  /** @type {Popup[]} */
   let queue = [];
   let timer = 0;
 
   function showNext() {
     const next = queue.shift();
-    timer =
-      next && !signal.aborted
-        ? setTimeout(showNext, queue.length ? SHOWN_IN_A_QUEUE_MS : SHOWN_MS)
-        : 0;
-    if (!timer) return fill(root);
+    if (!next || signal.aborted) return fill(root);
+    timer = setTimeout(showNext, lasts(queue.length));
     playSound(next.sound);
     const words = el(
       "span",
@@ -92,31 +144,58 @@ export function createPopups(signal) {
     fill(root, el(`.popup.popup-${next.sound}`, { "data-colour": next.colour }, picture, words));
   }
 
-  /** `me` is the seat to call "you". */
+  /**
+   * The newest move matters most, so it does not wait behind the ones before it.
+   * @param {Popup[]} popups
+   */
+  function show(popups) {
+    if (!popups.length) return;
+    queue = popups.slice(-LONGEST_QUEUE);
+    clearTimeout(timer);
+    showNext();
+  }
+
+  return { root, show };
+}
+
+/** @param {AbortSignal} signal */
+export function createPopups(signal) {
+  const moments = createSlot(
+    ".moments",
+    (waiting) => (waiting ? SHOWN_IN_A_QUEUE_MS : SHOWN_MS),
+    signal,
+  );
+  const reasons = createSlot(".reasons", () => REASON_MS, signal);
+  const root = el(".popups", { "aria-hidden": true }, moments.root, reasons.root);
+
+  /**
+   * `me` is the seat to call "you".
+   * @param {Api.Event[]} events
+   * @param {Api.View} view
+   * @param {number | null} me
+   */
   function react(events, view, me) {
+    /** @type {Namer} */
     const name = (seat) => (seat === me ? "you" : seatName(view.seats, seat));
-    const fresh = events.flatMap(({ type, data }, index) => {
+    const fresh = events.flatMap((event, index) => {
       const later = events.slice(index + 1);
-      const end = later.findIndex((event) => event.data.command || event.type === "round_ended");
+      const end = later.findIndex(({ type, data }) => data.command || type === "round_ended");
+      const { by, command } = event.data;
       const timeUp =
-        data.by === "timer" &&
+        by === "timer" &&
         popup(
           "tick",
           "wild",
           icon("clock"),
           "Time’s up!",
-          `A move was made for ${name(data.command.seat)}`,
+          `A move was made for ${name(command.seat)}`,
         );
-      return [timeUp, POPUPS[type]?.(data, end < 0 ? later : later.slice(0, end), name)]
-        .flat()
-        .filter(Boolean);
+      const following = end < 0 ? later : later.slice(0, end);
+      return [timeUp, ...popupsFor(event, following, name)].filter(Boolean);
     });
     new Set(events.map(({ type }) => PLAIN_SOUNDS[type]).filter(Boolean)).forEach(playSound);
-    if (!fresh.length) return;
-    // The newest move matters most, so it does not wait behind the ones before it.
-    queue = fresh.slice(-LONGEST_QUEUE);
-    clearTimeout(timer);
-    showNext();
+    moments.show(fresh.filter(({ sound }) => !REASONS.has(sound)));
+    reasons.show(fresh.filter(({ sound }) => REASONS.has(sound)));
   }
 
   return { root, react };

@@ -2,10 +2,22 @@
 
 import { read, write } from "../../shared/client/saved.js";
 
-// A note is [start in seconds, length, pitch in Hz, wave, pitch to slide to]. "air" is noise.
+/**
+ * * Times are in seconds and pitches in Hz. "air" is noise.
+ * @typedef {[start: number, length: number, pitch: number, wave: Wave, slideTo?: number]} Note
+ * @typedef {keyof typeof LOUDNESS} Wave
+ * @typedef {keyof typeof SOUNDS} Sound
+ * @param {number[]} pitches
+ * @param {number} gap
+ * @param {number} length
+ * @param {Wave} [wave]
+ * @returns {Note[]}
+ */
+
 const run = (pitches, gap, length, wave = "triangle") =>
   pitches.map((pitch, index) => [index * gap, length, pitch, wave]);
 
+/** @satisfies {Record<string, Note[]>} */
 const SOUNDS = {
   play: [
     [0, 0.07, 2400, "air"],
@@ -49,10 +61,13 @@ const SOUNDS = {
 };
 const LOUDNESS = { sine: 0.16, triangle: 0.16, square: 0.045, sawtooth: 0.06, air: 0.3 };
 
+/** @type {AudioContext | null} */
 let context = null;
+/** @type {AudioBuffer | null} */
 let noise = null;
 
 export const isMuted = () => read("muted", false);
+/** @param {boolean} muted */
 export const setMuted = (muted) => write("muted", muted);
 
 // Browsers let sound start only from a tap or a key.
@@ -69,13 +84,15 @@ function wake() {
 }
 for (const gesture of ["click", "keydown"]) document.addEventListener(gesture, wake);
 
+/** @param {Note} note */
 function playNote([offset, length, pitch, wave, slideTo = pitch]) {
   const start = context.currentTime + offset;
   const isAir = wave === "air";
   const voice = isAir
     ? new BiquadFilterNode(context, { type: "bandpass" })
     : new OscillatorNode(context, { type: wave });
-  const source = isAir ? new AudioBufferSourceNode(context, { buffer: noise }) : voice;
+  const source =
+    voice instanceof OscillatorNode ? voice : new AudioBufferSourceNode(context, { buffer: noise });
   const volume = new GainNode(context, { gain: 0 });
   voice.frequency.setValueAtTime(pitch, start);
   voice.frequency.exponentialRampToValueAtTime(slideTo, start + length);
@@ -88,6 +105,7 @@ function playNote([offset, length, pitch, wave, slideTo = pitch]) {
   source.stop(start + length);
 }
 
+/** @param {Sound} name */
 export function playSound(name) {
   if (context?.state === "running" && !isMuted()) SOUNDS[name].forEach(playNote);
 }

@@ -7,18 +7,31 @@ import { iconButton } from "../../shared/ui/forms.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
+/**
+ * @param {string} date
+ * @param {Intl.DateTimeFormatOptions} parts
+ */
 const format = (date, parts) =>
   new Date(date).toLocaleDateString("en-GB", { timeZone: "UTC", ...parts });
+/** @param {string} date */
 export const dayName = (date) =>
   format(date, { weekday: "long", day: "numeric", month: "long", year: "numeric" });
 
-/** The date that is `day` of the month `months` after the one that `date` is in. */
+/**
+ * The date that is `day` of the month `months` after the one that `date` is in.
+ * @param {string} date
+ * @param {number} months
+ */
 function shifted(date, months, day = 1) {
   const [year, month] = date.split("-").map(Number);
   return new Date(Date.UTC(year, month - 1 + months, day)).toISOString().slice(0, 10);
 }
 
-/** `archive` is the first page of /daily, which begins with today. `chosen` is the day on show. */
+/**
+ * `archive` is the first page of /daily, which begins with today. `chosen` is the day on show.
+ * @param {Api.DailyDayList} archive
+ * @param {string} chosen
+ */
 export async function createCalendar(archive, chosen) {
   const days = [...archive.results];
   const today = days[0].date;
@@ -31,8 +44,9 @@ export async function createCalendar(archive, chosen) {
     () => later.ariaDisabled === "true" || draw(shifted(month, 1)),
   );
   let { next } = archive;
-  let month = null;
+  let month = "";
 
+  /** @param {string} date */
   function cell(date) {
     const number = Number(date.slice(8));
     if (date > today) return el("span.day.is-future", { "aria-hidden": true }, number);
@@ -54,9 +68,10 @@ export async function createCalendar(archive, chosen) {
     );
   }
 
+  /** @param {string} first */
   async function draw(first) {
     while (next && days.at(-1).date > first) {
-      const older = await asAnyone("GET", localPath(next));
+      const older = /** @type {Api.DailyDayList} */ (await asAnyone("GET", localPath(next)));
       days.push(...older.results);
       next = older.next;
     }
@@ -64,7 +79,7 @@ export async function createCalendar(archive, chosen) {
     const blanks = (new Date(first).getUTCDay() + 6) % 7;
     const length = Number(shifted(first, 1, 0).slice(8));
     title.textContent = format(first, { month: "long", year: "numeric" });
-    later.ariaDisabled = shifted(first, 1) > today;
+    later.ariaDisabled = String(shifted(first, 1) > today);
     fill(
       grid,
       WEEKDAYS.map((name) => el("span.weekday", { "aria-hidden": true }, name)),
@@ -74,6 +89,10 @@ export async function createCalendar(archive, chosen) {
   }
 
   await draw(shifted(chosen, 0));
+  /**
+   * @param {string} kind
+   * @param {string} words
+   */
   const key = (kind, words) => el("span", null, el(`span.day.${kind}`), words);
   const legend = el(
     "p.legend",

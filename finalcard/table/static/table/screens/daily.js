@@ -9,8 +9,12 @@ import { createCalendar, dayName } from "./calendar.js";
 import { matchRow, ownLine, rankedRow } from "./people.js";
 import { startDaily } from "./starting.js";
 
+/** @import { Visit } from "../../shared/ui/router.js" */
+
+/** @type {Api.Get} */
 const load = (path) => asAnyone("GET", path);
 
+/** @param {Api.DailyStandings} day */
 function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
   const isRunning = attempt?.status === "playing";
   const isRanked = sealed && !attempt;
@@ -42,13 +46,22 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
   );
 }
 
-/** `own` is the id of the player's own ended attempt at the day, if there is one. */
+/**
+ * `own` is the id of the player's own ended attempt at the day, if there is one.
+ * @param {Api.DailyStandings} day
+ * @param {string} [own]
+ */
 function standings(day, own) {
   const [base, compare] = own
     ? [own, "Compare with mine"]
     : [day.winner?.match, "Compare with first"];
+  /** @param {Api.DailyStanding} line */
   function row(line) {
     const isOwn = line.player.id === day.me?.player.id;
+    /**
+     * @param {string} href
+     * @param {string} words
+     */
     const link = (href, words) =>
       el("a.btn.btn-small", { href, "aria-description": line.player.name }, words);
     const links =
@@ -85,7 +98,9 @@ function standings(day, own) {
   ];
 }
 
+/** @param {Visit & { date?: string }} visit */
 export async function dailyScreen({ date = "today", show }) {
+  /** @param {boolean} accounts */
   const standingsOf = (accounts) => load(`/daily/${date}?limit=20&accounts=${accounts}`);
   const [day, archive] = await Promise.all([standingsOf(false), load("/daily")]);
   const [attempts, calendar] = await Promise.all([

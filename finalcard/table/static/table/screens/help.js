@@ -1,12 +1,15 @@
 // How to play, written from a match's options, so that it is right for any house rules.
 
-import { SHAPE_NAMES, cardFace, colourShape } from "../../shared/render/cards.js";
+import { cardFace, colourShape, SHAPE_NAMES } from "../../shared/render/cards.js";
 import { el, fill } from "../../shared/render/dom.js";
 import { COLOURS, colourName } from "../../shared/render/theme.js";
 import { segments } from "../../shared/ui/forms.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { HOUSE_RULES, rulesets } from "./options.js";
 
+/** @import { Visit } from "../../shared/ui/router.js" */
+
+/** @type {[Api.Card, string, string][]} */
 const CARDS = [
   ["gold-7", "Numbers", "No effect. Worth their face value."],
   ["crimson-skip", "Skip", "The next player misses a turn. Worth 20."],
@@ -30,6 +33,7 @@ const CALLS = {
     "If another player plays, draws, passes or challenges before you call, you draw two.",
 };
 
+/** @type {Record<string, string>} */
 const HOUSE_RULE_DETAILS = {
   stacking:
     "Answer a Draw Two with a Draw Two, or a Wild Draw Four with another, and the whole debt moves on.",
@@ -47,7 +51,7 @@ const HOUSE_RULE_DETAILS = {
 };
 
 const KEYS = [
-  ["← →", "Move through your hand"],
+  ["← →", "Move through your hand, or among the colours"],
   ["Enter", "Play the card"],
   ["D", "Draw"],
   ["P", "Pass"],
@@ -55,6 +59,10 @@ const KEYS = [
   ["F", "Final Card!"],
 ];
 
+/**
+ * @param {string} title
+ * @param {...string | false} sentences
+ */
 const topic = (title, ...sentences) =>
   el(
     "section.topic",
@@ -63,8 +71,16 @@ const topic = (title, ...sentences) =>
     el("p", null, sentences.filter(Boolean).join(" ")),
   );
 
-const houseRule = (name) => topic(HOUSE_RULES[name][0], HOUSE_RULE_DETAILS[name]);
+/**
+ * Those in force, or with no options all of them.
+ * @param {Api.Options | null} [options]
+ */
+const houseRules = (options = null) =>
+  Object.entries(HOUSE_RULES)
+    .filter(([name]) => !options || options[/** @type {keyof Api.Options} */ (name)])
+    .map(([name, [title]]) => topic(title, HOUSE_RULE_DETAILS[name]));
 
+/** @param {Api.Options} options */
 export function rulesOf(options) {
   return [
     topic(
@@ -89,9 +105,7 @@ export function rulesOf(options) {
           "Tap Final Card! when you are down to one card, or tap it while you hold two and it goes with your play.",
           CALLS[options.call],
         ),
-    Object.keys(HOUSE_RULES)
-      .filter((name) => options[name])
-      .map(houseRule),
+    houseRules(options),
     options.turn_seconds > 0 &&
       topic("Turn timer", `After ${options.turn_seconds} seconds a bot finishes your turn.`),
     topic(
@@ -101,10 +115,12 @@ export function rulesOf(options) {
   ];
 }
 
+/** @param {Visit} visit */
 export async function helpScreen({ show }) {
   const all = await rulesets();
   const [first] = Object.keys(all);
   const rules = el(".stack");
+  /** @param {string} name */
   function drawRules(name) {
     const { min_seats: fewest, max_seats: most, options } = all[name];
     fill(
@@ -115,6 +131,7 @@ export async function helpScreen({ show }) {
   }
   drawRules(first);
 
+  /** @param {(typeof CARDS)[number]} entry */
   const card = ([name, title, words]) =>
     el(
       "li",
@@ -122,20 +139,30 @@ export async function helpScreen({ show }) {
       cardFace(name),
       el(".grow", null, el("strong", null, title), el("small", null, words)),
     );
+  /** @param {Api.Colour} colour */
   const shape = (colour) =>
     el("span.chip", null, colourShape(colour), `${colourName(colour)} ${SHAPE_NAMES[colour]}`);
+  /** @param {string[]} entry */
   const key = ([keys, words]) => [el("dt", null, el("kbd", null, keys)), el("dd", null, words)];
-  const choices = Object.values(all).map(({ name, title }) => [name, title]);
   const columns = el(
     ".columns",
     null,
-    panel("The rules", segments("Rule set", choices, first, drawRules), rules),
+    panel(
+      "The rules",
+      segments(
+        "Rule set",
+        Object.values(all).map(({ name, title }) => [name, title]),
+        first,
+        drawRules,
+      ),
+      rules,
+    ),
     panel(
       "The cards",
       el("ul.rows.card-guide", null, CARDS.map(card)),
       el(".row.chips", null, COLOURS.map(shape)),
     ),
-    panel("House rules", Object.keys(HOUSE_RULES).map(houseRule)),
+    panel("House rules", houseRules()),
     panel("Keys", el("dl.keys", null, KEYS.map(key))),
   );
   show(page("How to play", columns, { wide: true }));

@@ -7,10 +7,24 @@ import { filtered, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { rulesets } from "./options.js";
 import { ownLine, rankedRow } from "./people.js";
 
+/**
+ * @import { Visit } from "../../shared/ui/router.js"
+ * @typedef {{ by: "wins" | "points", period: string, ruleset: string }} Query
+ */
+
+/** @type {[Query["by"], string][]} */
+const RANKINGS = [
+  ["wins", "Wins"],
+  ["points", "Points"],
+];
+
+/** @type {Api.Get} */
 const load = (path) => asAnyone("GET", path);
 
+/** @param {Query} query */
 async function ranking(query) {
-  const board = await load(`/leaderboard?${new URLSearchParams({ ...query, limit: 20 })}`);
+  const board = await load(`/leaderboard?${new URLSearchParams({ ...query, limit: "20" })}`);
+  /** @param {Api.Leader} line */
   function row(line) {
     const other = query.by === "wins" ? plural(line.points, "point") : plural(line.wins, "win");
     const figure = el(
@@ -32,24 +46,19 @@ async function ranking(query) {
   ];
 }
 
+/** @param {Visit} visit */
 export async function leaderboardScreen({ show }) {
+  /** @type {Query} */
   const query = { by: "wins", period: "all", ruleset: "all" };
   const [all, list] = await Promise.all([rulesets(), filtered(query, ranking)]);
+  /** @type {[string, string][]} */
   const presets = Object.values(all).map(({ name, title }) => [name, title]);
   const filters = panel(
     null,
     el(
       ".filter-pair",
       null,
-      segments(
-        "Rank by",
-        [
-          ["wins", "Wins"],
-          ["points", "Points"],
-        ],
-        query.by,
-        (by) => list.change({ by }),
-      ),
+      segments("Rank by", RANKINGS, query.by, (by) => list.change({ by })),
       segments(
         "Period",
         [

@@ -1,23 +1,39 @@
 // Choosing a match against bots, or a Pass and Play match.
 
+import { mine } from "../../shared/client/player.js";
 import { el, fill } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { seatName } from "../../shared/render/sentences.js";
 import { field, form, keepingFocus } from "../../shared/ui/forms.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { fitted, houseRuleSwitches, paceChoices, rulesets, tableChoices } from "./options.js";
 import { lastChoice, startAgainstBots, startPassAndPlay } from "./starting.js";
 
+/** @import { Visit } from "../../shared/ui/router.js" */
+/** @typedef {Parameters<typeof fitted>[0]} Choice */
+
 const MOST_SHARING = 4;
 
+/** @param {Api.Profile | null} me */
+const whoseRecord = (me) =>
+  `Player 1’s result counts for ${me ? `${seatName([me], 0)}’s record` : "this device’s guest record"}, whoever sits there. The other players’ results count for nobody, and the match is not ranked.`;
+
+/** @param {{ mode: "bots" | "pass_and_play", title: string, start: (choice: Choice) => Promise<void>, isShared: boolean }} kind */
 function setupScreen({ mode, title, start, isShared }) {
   const mostSeats = isShared ? MOST_SHARING : Infinity;
 
+  /** @param {Visit} visit */
   return async ({ show }) => {
-    const all = await rulesets();
+    const [all, me] = await Promise.all([rulesets(), isShared ? mine("/me") : null]);
     const columns = el(".columns");
     let choice = fitted(lastChoice(mode), all, mostSeats);
 
+    /**
+     * @param {unknown} _
+     * @param {number} seat
+     */
     function nameField(_, seat) {
+      /** @param {{ target: HTMLInputElement }} event */
       const oninput = ({ target }) =>
         (choice.names = Object.assign([...choice.names], { [seat]: target.value }));
       const value = choice.names[seat] ?? "";
@@ -30,6 +46,7 @@ function setupScreen({ mode, title, start, isShared }) {
       });
     }
 
+    /** @param {Partial<Choice>} changes */
     function change(changes) {
       choice = fitted({ ...choice, ...changes }, all, mostSeats);
       const table = panel(
@@ -40,6 +57,7 @@ function setupScreen({ mode, title, start, isShared }) {
           mostSeats,
         }),
         isShared && el(".names", null, Array.from({ length: choice.size }, nameField)),
+        isShared && el("p.muted.small", null, whoseRecord(me)),
         paceChoices(choice, all, change, { timed: !isShared }),
       );
       // Nobody can jump in with their hand behind the privacy screen.
