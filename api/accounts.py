@@ -20,6 +20,7 @@ from finalcard.players import accounts, profiles
 from finalcard.players.models import Token
 from finalcard.records import people, xp
 from finalcard.records.models import Record
+from finalcard.rooms import membership
 
 
 def _password() -> Text:
@@ -164,6 +165,8 @@ class Me(Endpoint):
         """Changes what is given and keeps the rest. Null clears a preference."""
         given = self.body(ProfileChanges)
         profiles.change(self.caller.id, given.get("name"), given.get("preferences", {}))
+        if "name" in given:
+            membership.show_new_name(self.caller.id)
         return answer(_profile(self.caller.id))
 
     @extend_schema("erase_me", responses={204: None})

@@ -1,50 +1,126 @@
-"""People's names: what one may contain, and when two look alike."""
+"""People's names: what one may contain, when two are the same, and when they look alike.
 
+PRECIS (RFC 8265) says what a username is, and Unicode's UTS 39 which characters are confusable.
+"""
+
+import re
+import string
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from confusable_homoglyphs.confusables import confusables_data
+from precis_i18n import get_profile
 
 MAX_NAME_LENGTH = 40
-# Several scripts, and emoji, need these two; other invisible characters only disguise a name.
-_JOINERS = "\u200c\u200d"
-_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+_USERNAME = get_profile("UsernameCaseMapped:CaseFold")
+_NOT_IN_USERNAMES = frozenset(string.punctuation) - frozenset("@.+-_")
+
+# Several scripts, and emoji, need these; other invisible characters only disguise a name.
+_JOINERS = "\u200c\u200d\u180e"
+# These flags spell their country in invisible tags. Any other run of tags would be hidden text.
+_FLAGS = re.compile(
+    "|".join(
+        "\U0001f3f4" + "".join(chr(0xE0000 + ord(letter)) for letter in country) + "\U000e007f"
+        for country in ("gbeng", "gbsct", "gbwls")
+    )
+)
+_BRAILLE_BLANK = "\u2800"
+_LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+
+
+class Shapes(NamedTuple):
+    """Two names look alike if they agree in either. One is not enough, since `KaI` looks like
+    `Kal` and is `Kai` in another case, and those two are different names."""
+
+    written: str
+    caseless: str
+
+    def resembles(self, other: "Shapes") -> bool:
+        return self.written == other.written or self.caseless == other.caseless
 
 
 def clean_name(text: str) -> str:
     """Raises `ValueError`, with the reason, if `text` cannot be a name."""
     name = " ".join(unicodedata.normalize("NFC", text).split())
-    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in _JOINERS for c in name):
+    rest = _FLAGS.sub("", name)
+    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in _JOINERS for c in rest):
         raise ValueError("A name cannot contain control or invisible characters.")
-    if name and not skeleton(name):
+    if name and all(_is_blank(c) or unicodedata.category(c) == "Mn" for c in name):
         raise ValueError("A name needs a visible character.")
     return name
 
 
+def check_username(username: str) -> None:
+    """Raises `ValueError` with the reason. Like Django, it takes a username to be in NFKC."""
+    clean_name(username)
+    try:
+        allowed = _NOT_IN_USERNAMES.isdisjoint(_USERNAME.enforce(username))
+    except UnicodeError as error:
+        if "bidi_rule" in str(error):
+            raise ValueError(
+                "A username that is written from right to left starts with a letter, ends with a"
+                " letter or a digit, and has no left-to-right letters."
+            ) from None
+        allowed = False
+    if not allowed:
+        raise ValueError("A username has only letters, digits and @ . + - _")
+
+
+def caseless(name: str) -> str:
+    """The same for every way of typing one username. It refuses nothing, for older accounts."""
+    plain = unicodedata.normalize("NFKC", name)
+    return _USERNAME.normalization_rule(_USERNAME.case_mapping_rule(plain))
+
+
+def shapes(name: str) -> Shapes:
+    return Shapes(skeleton(name), skeleton(caseless(name)).casefold())
+
+
 def skeleton(name: str) -> str:
-    """The same for names that look alike, across case, accents, spacing and scripts."""
-    shapes = "".join(map(_prototype, unicodedata.normalize("NFKD", name))).casefold()
-    shapes = unicodedata.normalize("NFKD", "".join(map(_prototype, shapes))).casefold()
-    visible = (c for c in shapes if unicodedata.category(c) not in ("Mn", "Cf", "Zs"))
-    return "".join(c for c in visible if c not in _BLANK_LETTERS).replace("i", "l")
+    """UTS 39's skeleton, also blind to spacing, to capitals and to accents on Latin letters."""
+    shape = _prototypes("".join(c for c in name if not _is_blank(c)))
+    # `I` has become `l` by now. Were `L` to join them, Ian would look like Lan.
+    shape = "L".join(_prototypes(part.casefold()).casefold() for part in shape.split("L"))
+    return _LATIN_ACCENTS.sub("", shape)
 
 
 def told_apart(name: str, taken: Iterable[str]) -> str:
     """`name`, numbered if it looks like one that is taken."""
-    shapes = set(map(skeleton, taken))
+    others = list(map(shapes, taken))
     candidate, number = name, 1
-    while skeleton(candidate) in shapes:
+    while any(map(shapes(candidate).resembles, others)):
         number += 1
         candidate = f"{name} ({number})"
     return candidate
+
+
+def _is_blank(character: str) -> bool:
+    return (
+        character.isspace()
+        or character == _BRAILLE_BLANK
+        or _USERNAME.base.ucd.default_ignorable(ord(character))
+    )
+
+
+def _prototypes(text: str) -> str:
+    replaced = "".join(map(_prototype, unicodedata.normalize("NFKD", text)))
+    return unicodedata.normalize("NFKD", replaced)
 
 
 @lru_cache(maxsize=4096)
 def _prototype(character: str) -> str:
     """Unicode's stand-in for every character of this shape."""
     # The table lists each pair both ways, so the stand-in is the one with the most partners.
-    partners = [entry["c"] for entry in confusables_data.get(character, ())]
+    partners = _partners(character)
     if len(partners) != 1:
         return character
-    return min(character, partners[0], key=lambda c: (-len(confusables_data.get(c, ())), c))
+    return min(character, partners[0], key=lambda c: (-len(_partners(c)), -len(c), c))
+
+
+def _partners(text: str) -> list[str]:
+    # The table keeps right-to-left text between two left-to-right marks.
+    entries = confusables_data.get(text, []) + confusables_data.get(f"\u200e{text}\u200e", [])
+    return [entry["c"].strip("\u200e") for entry in entries]

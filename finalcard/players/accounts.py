@@ -9,9 +9,8 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
-from finalcard.common import limits, problems
-from finalcard.common.names import MAX_NAME_LENGTH, clean_name, skeleton
-from finalcard.players import profiles, tokens
+from finalcard.common import limits, names, problems
+from finalcard.players import passwords, profiles, tokens, usernames
 from finalcard.players.models import Answer, Player, Token
 from finalcard.players.tokens import Caller
 
@@ -22,6 +21,7 @@ MAX_TOKENS = 100  # signing in once more revokes the oldest
 def new_user(username: str, password: str, reserved: Iterable[str]) -> User:
     """A checked user, not yet saved: hashing is slow, so it is done before anything is locked."""
     user = User(username=User.normalize_username(username))
+    password = passwords.prepared(password)
     errors = {
         "username": _username_errors(user.username, reserved),
         "password": _password_errors(password, user),
@@ -38,20 +38,26 @@ def sign_up(user: User, guest_id: UUID | None) -> tuple[Player, str]:
     player = profiles.lock(guest_id) if guest_id else Player()
     if player.is_account:
         raise problems.conflict("already_signed_up", "This token already belongs to an account.")
+    if not usernames.claim(user.username):  # it was taken while the password was being hashed
+        raise problems.invalid("username", usernames.TAKEN)
     try:
         user.save()
-        player.user, player.name = user, user.username
-        player.username_shape = skeleton(user.username)
-        player.save()
-    except IntegrityError:  # someone took the name while the password was being hashed
-        raise problems.invalid("username", _TAKEN) from None
+    except IntegrityError:  # by `createsuperuser` or the admin, which make no claim
+        raise problems.invalid("username", usernames.TAKEN) from None
+    player.user, player.name = user, user.username
+    player.save()
     return player, tokens.issue_token(player)
 
 
+def authenticate(username: str, password: str) -> User | None:
+    """Raises 429 once this username, however it is typed, has had too many wrong passwords."""
+    user = usernames.find(username)
+    return user if _password_fits(username, user, password) else None
+
+
 def sign_in(username: str, password: str) -> tuple[Player, str]:
-    username = User.normalize_username(username)
-    user = _user_named(username)
-    if not _password_fits(username, user, password) or user is None:
+    user = authenticate(username, password)
+    if user is None:
         raise _wrong_sign_in()
     with transaction.atomic():
         # Staff are made without a player. Linking one tells the desk which matches they play in.
@@ -73,6 +79,7 @@ def change_password(caller: Caller, current: str, new: str) -> None:
         raise problems.forbidden("Staff change their password in the admin.")
     if not _password_fits(user.username, user, current):
         raise problems.invalid("current_password", "It is not your password.")
+    new = passwords.prepared(new)
     if errors := _password_errors(new, user):
         raise problems.invalid_fields({"new_password": errors})
     hashed = make_password(new)
@@ -113,27 +120,14 @@ def delete(player: Player) -> None:
         user.delete()
 
 
-_TAKEN = "This username, or one that looks like it, is taken."
-
-
 def _username_errors(username: str, reserved: Iterable[str]) -> list[str]:
-    if len(username) > MAX_NAME_LENGTH:
-        return [f"A username has {MAX_NAME_LENGTH} characters at most."]
+    if len(username) > names.MAX_NAME_LENGTH:
+        return [f"A username has {names.MAX_NAME_LENGTH} characters at most."]
     try:
-        User.username_validator(clean_name(username))
-    except ValidationError:
-        return ["A username has only letters, digits and @ . + - _"]
-    except ValueError as error:
-        return [str(error)]
-    shape = skeleton(username)
-    # Users made by `createsuperuser` or in the admin have no shape stored. They are few.
-    staff = User.objects.filter(is_staff=True).values_list("username", flat=True)
-    taken = (
-        shape in map(skeleton, (*reserved, *staff))
-        or Player.objects.filter(username_shape=shape).exists()
-        or User.objects.filter(username=username).exists()
-    )
-    return [_TAKEN] if taken else []
+        usernames.validate(username, reserved)
+    except ValidationError as error:
+        return error.messages
+    return []
 
 
 def _password_errors(password: str, user: User) -> list[str]:
@@ -144,20 +138,11 @@ def _password_errors(password: str, user: User) -> list[str]:
     return []
 
 
-def _user_named(username: str) -> User | None:
-    """Letter case does not matter. Both lookups always run, so neither shows in the timing."""
-    exact = User.objects.filter(username=username).first()
-    alike = User.objects.filter(player__username_shape=skeleton(username)).first()
-    return exact or (alike if alike and alike.username.casefold() == username.casefold() else None)
-
-
 def _password_fits(username: str, user: User | None, password: str) -> bool:
     """An unknown username costs the same hash, and is throttled alike, so neither gives it away."""
-    who = skeleton(username)
+    who = names.shapes(username).caseless
     limits.require_unspent(limits.WRONG_PASSWORDS, who)
-    if user is None:
-        make_password(password)
-    elif user.check_password(password) and user.is_active:
+    if passwords.fits(user, password) and user and user.is_active:
         return True
     limits.spend(limits.WRONG_PASSWORDS, who)
     return False

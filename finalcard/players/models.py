@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
-from finalcard.common import clock
+from finalcard.common import clock, names
 
 
 class Player(models.Model):
@@ -20,7 +20,7 @@ class Player(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="player"
     )
-    # The same for usernames that look alike, so that the database refuses the second.
+    # Only for processes of release 1.0.0, which run beside these during an upgrade.
     username_shape = models.TextField(null=True, unique=True, editable=False)
     demo = models.BooleanField(default=False)  # a bot that fills an empty instance
     preferences = models.JSONField(default=dict, blank=True)
@@ -36,6 +36,26 @@ class Player(models.Model):
     @property
     def username(self) -> str | None:
         return self.user.get_username() if self.user else None
+
+
+class Username(models.Model):
+    """A user's `names.Shapes`. Triggers give every user a row, null until they are known."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        models.DO_NOTHING,  # the database itself removes the row
+        primary_key=True,
+        db_constraint=False,
+        related_name="+",
+    )
+    written = models.TextField(null=True)
+    caseless = models.TextField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["written"], name="username_as_written"),
+            models.Index(fields=["caseless"], name="username_in_any_case"),
+        ]
 
 
 class Token(models.Model):
@@ -71,6 +91,14 @@ def _revoke_when_locked_out(instance: Any, created: bool, **_signal: Any) -> Non
     password_was_set = instance._password is not None  # but not merely hashed anew
     if not created and (password_was_set or not instance.is_active):
         Token.objects.filter(player__user=instance).delete()
+
+
+@receiver(post_save, sender=settings.AUTH_USER_MODEL)
+def _shape_username(instance: Any, **_signal: Any) -> None:
+    unshaped = Username.objects.filter(
+        user=instance, user__username=instance.username, written=None
+    )
+    unshaped.update(**names.shapes(instance.username)._asdict())
 
 
 @receiver(pre_delete, sender=settings.AUTH_USER_MODEL)

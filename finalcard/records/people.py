@@ -12,6 +12,7 @@ from finalcard.players import accounts, profiles
 from finalcard.players.models import Player
 from finalcard.records import leaderboard
 from finalcard.rooms import forgetting as rooms
+from finalcard.rooms import membership
 
 RESERVED_NAMES = (*BOT_NAMES, forgetting.ERASED_NAME)
 # For the apps above this one, which it cannot import. Sent with `player_id`, inside the erasure.
@@ -22,9 +23,12 @@ def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple
     """A guest's history joins the leaderboard, and the standings of accounts."""
     user = accounts.new_user(username, password, RESERVED_NAMES)
     with transaction.atomic():
+        if guest_id:  # a room's lock comes before a player's
+            list(membership.rooms_of(guest_id).order_by("id").select_for_update(of=["self"]))
         player, token = accounts.sign_up(user, guest_id)
         player.tallies.update(listed=leaderboard.lists(player))
         player.standings.update(is_account=True)
+        membership.show_new_name(player.id)
     return player, token
 
 

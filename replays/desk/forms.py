@@ -6,8 +6,8 @@ from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
 
 from finalcard.common import addresses, limits
-from finalcard.common.names import skeleton
 from finalcard.common.problems import Problem
+from finalcard.players import accounts
 from replays.desk.models import DISMISSED, MAX_REASON_LENGTH, UPHELD, VOIDED
 
 
@@ -34,19 +34,19 @@ class RulingForm(forms.Form):
 
 
 class ThrottledSignIn(AdminAuthenticationForm):
-    """Shares the API's counts, so that the admin is no second place to guess a password."""
+    """The API's own check and counts, so that the admin is no second place to guess a password."""
 
     def clean(self) -> dict[str, Any]:
-        origin = addresses.origin(self.request.META if self.request else {})
-        account = skeleton(self.cleaned_data.get("username", ""))
+        username, password = map(self.cleaned_data.get, ("username", "password"))
+        if not (username and password):
+            return self.cleaned_data
         try:
-            limits.spend(limits.SIGN_INS, origin)
-            limits.require_unspent(limits.WRONG_PASSWORDS, account)
-            try:
-                return super().clean()
-            except forms.ValidationError:
-                limits.spend(limits.WRONG_PASSWORDS, account)
-                raise
+            limits.spend(limits.SIGN_INS, addresses.origin(getattr(self.request, "META", {})))
+            self.user_cache = accounts.authenticate(username, password)
         except Problem as limited:
             wait = f"{limited.detail} Try again in {limited.retry_after} seconds."
             raise forms.ValidationError(wait, "throttled") from None
+        if self.user_cache is None:
+            raise self.get_invalid_login_error()
+        self.confirm_login_allowed(self.user_cache)
+        return self.cleaned_data

@@ -13,6 +13,7 @@ from django.db.models.functions import Collate, Lower
 
 from finalcard.common import keyset
 from finalcard.matches.models import Match, Seat
+from finalcard.players import usernames
 from finalcard.players.models import Player
 from finalcard.rooms import codes
 from finalcard.rooms.models import RoomMatch
@@ -84,7 +85,8 @@ def _players(text: str) -> set[UUID]:
     """The account, and the newest players who have the name now but may not have had it then."""
     players = Player.objects.values_list("id", flat=True)
     named = players.alias(key=_NAME).filter(key=Lower(Value(text))).order_by("-created_at")
-    return {*players.filter(user__username__in={text, text.lower()}), *named[:NAMESAKES]}
+    user = usernames.find(text)
+    return {*(players.filter(user=user) if user else ()), *named[:NAMESAKES]}
 
 
 def _named_seats() -> QuerySet[Any]:

@@ -1,0 +1,57 @@
+"""Which user a typed username means, and whether a new one is free."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+
+from finalcard.common import db, names
+from finalcard.players.models import Username
+
+TAKEN = "This username, or one that looks like it, is taken."
+
+
+def find(typed: str) -> User | None:
+    """Letter case does not matter. Both lookups always run, so neither shows in the timing."""
+    typed = User.normalize_username(typed)
+    exact = User.objects.filter(username=typed).first()
+    same = [
+        user for user in _alike(typed) if names.caseless(user.username) == names.caseless(typed)
+    ]
+    # Release 1.0.0 let in pairs such as Тимур and тимур, and chose between them by this likeness.
+    same.sort(key=lambda user: (_likeness(user.username) != _likeness(typed), user.id))
+    return exact or next(iter(same), None)
+
+
+def validate(username: str, reserved: Iterable[str] = (), owner: User | None = None) -> None:
+    """Raises `ValidationError` unless a new user, or `owner`, may take this username."""
+    username = User.normalize_username(username)
+    try:
+        names.check_username(username)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+    is_reserved = any(map(names.shapes(username).resembles, map(names.shapes, reserved)))
+    if is_reserved or any(user != owner for user in _alike(username)):
+        raise ValidationError(TAKEN)
+
+
+def claim(username: str) -> bool:
+    """Whether it is still free. If so, it stays free until this transaction ends.
+
+    A unique index cannot do this, since some older accounts do look alike.
+    """
+    db.query("SELECT pg_advisory_xact_lock(hashtext('usernames'))")
+    return not _alike(username)
+
+
+def _alike(username: str) -> list[User]:
+    shapes = names.shapes(username)
+    rows = Username.objects.select_related("user").filter(
+        Q(written=shapes.written) | Q(caseless=shapes.caseless) | Q(written=None)
+    )
+    return [row.user for row in rows if names.shapes(row.user.username).resembles(shapes)]
+
+
+def _likeness(username: str) -> str:
+    return names.skeleton(username).casefold().replace("i", "l")
