@@ -19,6 +19,26 @@ from tests.support.matches import QUICK_DECK
 from tests.support.servers import embedded_servers
 
 
+SLOW_FIXTURES = {"live", "browser"}
+SLOW_PATHS = (
+    *("tests/bench/", "tests/browser/", "tests/releases/", "tests/stack/"),
+    *("tests/api/test_openapi_fuzzing.py", "tests/bots_worker/test_tuning.py"),
+    *("tests/engine/test_properties.py", "tests/replays/test_export_limits.py"),
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test is slow if it needs the whole service or a browser, or computes at length."""
+    for item in items:
+        if (
+            SLOW_FIXTURES & set(item.fixturenames)
+            or hasattr(item.module, "temporary_stack")
+            or item.nodeid.startswith(SLOW_PATHS)
+        ):
+            item.add_marker(pytest.mark.slow)
+
+
 def point_at(database_url):
     found = environ.Env.db_url_config(database_url)
     connection.close()
