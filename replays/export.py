@@ -75,6 +75,8 @@ def read(content: bytes) -> Export:
 
 
 def _parsed(content: bytes) -> Any:
+    if not content:  # what a failed download leaves
+        raise Unreadable("The file is not JSON: it is empty.")
     if packed := compression.named(content):  # as the service sends it to a client that asks
         raise Unreadable(f"The file is {packed}: unpack it first.")
     _require_the_size_of_a_match(content)

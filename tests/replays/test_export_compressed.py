@@ -30,6 +30,12 @@ def test_verify_names_the_compression(tmp_path, pack, said):
         call_command("verify", tmp_path / "match.json")
 
 
+def test_an_empty_file_is_called_that(tmp_path):
+    (tmp_path / "match.json").touch()
+    with pytest.raises(CommandError, match="it is empty"):
+        call_command("verify", tmp_path / "match.json")
+
+
 @pytest.mark.parametrize("path", ["/verify", "/replays"])
 def test_an_upload_is_told_the_same(api, path):
     refusal = api.post(path, content=gzip.compress(EXPORT))
