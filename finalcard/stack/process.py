@@ -105,6 +105,10 @@ class Child:
     def answers(self) -> bool:
         return self.running
 
+    def is_cut_off(self) -> bool:
+        """Whether it runs where nothing can reach it, so that only a restart will help."""
+        return False
+
     @property
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None

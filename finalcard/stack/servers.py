@@ -8,7 +8,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -75,6 +75,20 @@ def _hand_over(path: Path) -> None:
 class Server(Child):
     """A fetched program, run without root's powers or the launcher's secrets."""
 
+    socket: Path
+
+    def is_cut_off(self) -> bool:
+        return self.running and not os.path.lexists(self.socket)
+
+    def _restore_socket_folder(self) -> None:
+        """Somebody may have emptied /tmp, as people do when a disk is full."""
+        folder, account = self.socket.parent, server_account()
+        with suppress(FileExistsError):
+            folder.mkdir(mode=0o700)
+            _hand_over(folder)
+        if folder.lstat().st_uid not in (os.geteuid(), account and account.pw_uid):
+            raise StackError(f"{folder} now belongs to another user; start the service again.")
+
     def _run(self, name: str, *arguments: str, **options: Any) -> None:
         if account := server_account():
             options |= {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
@@ -104,6 +118,7 @@ class Postgres(Server):
         super().__init__("postgres", log)
         self.data = data
         self.sockets = sockets
+        self.socket = sockets / f".s.PGSQL.{POSTGRES_PORT}"
         self.fsync = fsync
 
     @property
@@ -121,12 +136,13 @@ class Postgres(Server):
             self._create_cluster()
         self._check_owner()
         self._check_version()
+        self._restore_socket_folder()
         settings = POSTGRES_SETTINGS | ({} if self.fsync else WITHOUT_FSYNC)
         settings["unix_socket_directories"] = f'"{self.sockets}"'
         with self._claim(self.data) as (path, descriptor):
             # After a crash these may name a process id that something else now has.
             (self.data / "postmaster.pid").unlink(missing_ok=True)
-            (self.sockets / f".s.PGSQL.{POSTGRES_PORT}.lock").unlink(missing_ok=True)
+            Path(f"{self.socket}.lock").unlink(missing_ok=True)
             options = [f"--{name}={value}" for name, value in settings.items()]
             self._run("postgres", "-D", path, *options, pass_fds=[descriptor])
 
@@ -217,6 +233,7 @@ class Valkey(Server):
         return f"unix://{self.socket}"
 
     def spawn(self) -> None:
+        self._restore_socket_folder()
         settings = {
             "port": "0",
             "unixsocket": str(self.socket),

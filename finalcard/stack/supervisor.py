@@ -92,6 +92,9 @@ class Stack:
         """Restart the parts that have ended, more slowly each time; say whether any was."""
         revived = False
         for name, part in self.parts.items():
+            if part.is_cut_off():
+                say(f"{name}'s socket has been removed; stopping it")
+                part.stop()
             now = time.monotonic()
             due, pause = self._revivals.get(name, (0.0, 0.0))
             if part.running or now < due:

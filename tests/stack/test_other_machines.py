@@ -1,6 +1,7 @@
 """A plain `up` amid other programs' variables, on a small disk of its own."""
 
 import gzip
+import json
 import os
 import shutil
 import subprocess
@@ -92,6 +93,16 @@ def test_on_a_full_disk_it_says_so_keeps_trying_and_mends(up):
     assert guest.get(f"/matches/{view['id']}") == view
     eventually(lambda: all(f"[{child.pid}," in notice.read_text() for child in children(up)))
     assert not any(line.startswith("Traceback") for line in up.output.read_text().splitlines())
+
+
+def test_it_mends_when_its_sockets_are_cleared_away(up):
+    guest = Guest(up.url)
+    view = guest.start_waiting_match()
+
+    shutil.rmtree(json.loads((as_up_sees_it(up) / "running.json").read_text())["sockets"])
+
+    eventually(lambda: "valkey is down" in up.output.read_text() and is_healthy(up.url), PATIENCE)
+    assert guest.get(f"/matches/{view['id']}") == view
 
 
 def test_a_remark_that_cannot_be_written_ends_nothing():
