@@ -18,7 +18,6 @@ from tests.support.client import BOT, HUMAN, Api
 from tests.support.matches import QUICK_DECK
 from tests.support.servers import embedded_servers
 
-
 SLOW_FIXTURES = {"live", "browser"}
 SLOW_PATHS = (
     *("tests/bench/", "tests/browser/", "tests/releases/", "tests/stack/"),
