@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
@@ -17,9 +17,13 @@ from api.guests import PlayerName
 from api.holding import EVENT_STREAM, StreamEndpoint
 from api.paging import PageQuery, list_of, paged
 from api.room_feeds import RoomFeed
-from finalcard.rooms import access, chat, hosting, matches, membership, presence, viewing
+from finalcard.rooms import access, chat, codes, hosting, matches, membership, presence, viewing
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Room
+
+CODE = OpenApiParameter(
+    "code", location="path", pattern=f"^[A-Za-z]{{{codes.LENGTH}}}$", description="In any case."
+)
 
 
 class RoomsQuery(PageQuery):
@@ -90,7 +94,7 @@ class OneRoom(RoomEndpoint):
 class Invitation(RoomEndpoint):
     open_methods = ("GET",)
 
-    @extend_schema("get_room_invitation", responses=room_shapes.Invitation)
+    @extend_schema("get_room_invitation", [CODE], responses=room_shapes.Invitation)
     def get(self, request: Request, code: str) -> HttpResponse:
         """What to show someone before they join. A wrong code counts against the address."""
         room = access.look_up(code, self.player_id, self.origin)

@@ -1,13 +1,17 @@
 """The table is one page. Its screens are addressed by the fragment, which the server never sees."""
 
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import path
 from django.views.generic import RedirectView, TemplateView
 
 from finalcard.common.pages import strict_page
 
+_table = TemplateView.as_view(
+    template_name="table/index.html", extra_context={"idle_seconds": settings.IDLE_SECONDS}
+)
 urlpatterns = [
-    path("", strict_page(TemplateView.as_view(template_name="table/index.html")), name="table"),
+    path("", strict_page(_table), name="table"),
     # Browsers ask for this on pages that name no icon, such as the admin's.
     path("favicon.ico", RedirectView.as_view(url=static("shared/favicon.svg"))),
 ]

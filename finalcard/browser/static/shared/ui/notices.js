@@ -8,20 +8,42 @@ import { inTheme } from "../render/theme.js";
 /** @import { IconName } from "../render/icons.js" */
 
 const READING_MS_PER_LETTER = 55;
+const notices = document.getElementById("notices");
+const region = document.getElementById("toast");
 let fading = 0;
+
+// A modal dialog covers all else, and hides it from screen readers, so the notices go inside it.
+// As a popover they are drawn above it, and are not clipped to it.
+function stayOnTop() {
+  const home = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+  if (notices.parentNode === home) return;
+  home.append(notices);
+  notices.popover = home === document.body ? null : "manual";
+  if (home !== document.body) notices.showPopover?.();
+}
+new MutationObserver(stayOnTop).observe(document.body, { childList: true });
+
+/**
+ * Keeps `node` among the notices, until `signal` aborts.
+ * @param {HTMLElement} node
+ * @param {AbortSignal} [signal]
+ */
+export function pin(node, signal) {
+  region.before(node);
+  signal?.addEventListener("abort", () => node.remove());
+}
 
 /**
  * @param {string} text
  * @param {IconName} [kind]
  */
 export function toast(text, kind = "check") {
-  const region = document.getElementById("toast");
   fill(region, el(`p.toast.toast-${kind}`, null, icon(kind), el("span", null, text)));
   clearTimeout(fading);
   fading = setTimeout(() => fill(region), 2200 + text.length * READING_MS_PER_LETTER);
 }
 
-export const clearToast = () => fill(document.getElementById("toast"));
+export const clearToast = () => fill(region);
 
 /**
  * Anything but a Problem is a fault in this page, so it also goes to the console.

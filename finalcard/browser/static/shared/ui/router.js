@@ -34,13 +34,18 @@ export function go(path, { replace = false } = {}) {
   else location.hash = path;
 }
 
-export const reload = () => showCurrent();
+export function reload() {
+  showCurrent();
+}
 
 /**
  * Whether opening the site again, with no fragment, comes back to this screen.
  * @param {boolean} wanted
  */
-export const returnHere = (wanted) => write("place", wanted ? location.hash : null);
+export const returnHere = (wanted) => returnTo(wanted ? location.hash.slice(1) : null);
+
+/** @param {string | null} path */
+export const returnTo = (path) => write("place", path && `#${path}`);
 
 /**
  * @param {string} title
@@ -61,7 +66,8 @@ function failure(title, words, mayRetry) {
   );
 }
 
-async function showCurrent() {
+/** With `unasked`, a screen that no longer exists gives way to the home screen. */
+async function showCurrent({ unasked = false } = {}) {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
@@ -95,7 +101,9 @@ async function showCurrent() {
     await screen({ ...pattern.exec(path).groups, signal, show });
   } catch (error) {
     const mayPass = !(error instanceof Problem) || error.mayPass;
-    if (!signal.aborted) show(failure("That did not open", explain(error), mayPass));
+    if (signal.aborted) return;
+    if (unasked && error instanceof Problem && error.status === 404) go("/", { replace: true });
+    else show(failure("That did not open", explain(error), mayPass));
   }
 }
 
@@ -106,9 +114,8 @@ async function showCurrent() {
 export function startRouter(table) {
   routes = table;
   const place = read("place", null);
-  if (!location.hash && typeof place === "string" && place.startsWith("#/")) {
-    history.replaceState(null, "", place);
-  }
-  window.addEventListener("hashchange", showCurrent);
-  showCurrent();
+  const unasked = !location.hash && typeof place === "string" && place.startsWith("#/");
+  if (unasked) history.replaceState(null, "", place);
+  window.addEventListener("hashchange", reload);
+  showCurrent({ unasked });
 }

@@ -3,28 +3,38 @@
 import { el, fill } from "../../shared/render/dom.js";
 import { iconButton } from "../../shared/ui/forms.js";
 
+/**
+ * @import { IconName } from "../../shared/render/icons.js"
+ * @typedef {ReturnType<typeof createDrawer>} Drawer
+ */
+
 export function createDrawer() {
-  const root = el("aside.drawer", {
-    hidden: true,
-    onkeydown: ({ key }) => key === "Escape" && close(),
-  });
+  const root = el("aside.drawer", { hidden: true });
+  root.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  /** @type {HTMLElement | null} */
   let opener = null;
 
   function close() {
     root.hidden = true;
-    if (opener) opener.ariaExpanded = false;
+    if (opener) opener.ariaExpanded = "false";
     opener?.focus();
     opener = null;
   }
 
-  /** Returns the button that opens and closes `content`. */
+  /**
+   * Returns the button that opens and closes `content`.
+   * @param {IconName} iconName
+   * @param {string} title
+   * @param {Dom.Child} content
+   * @param {() => void} [onOpen]
+   */
   function offer(iconName, title, content, onOpen) {
     const button = iconButton(iconName, title, () => {
       const wasOpen = opener === button;
       close();
       if (wasOpen) return;
       opener = button;
-      button.ariaExpanded = true;
+      button.ariaExpanded = "true";
       root.ariaLabel = title;
       root.hidden = false;
       const closer = iconButton("close", `Close ${title.toLowerCase()}`, close);
@@ -32,9 +42,11 @@ export function createDrawer() {
       closer.focus();
       onOpen?.();
     });
-    button.ariaExpanded = false;
+    button.ariaExpanded = "false";
     return button;
   }
 
-  return { root, offer };
+  const coversTable = () => !root.hidden && getComputedStyle(root).position === "fixed";
+
+  return { root, offer, coversTable };
 }

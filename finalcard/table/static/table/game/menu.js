@@ -3,13 +3,19 @@
 import { el, fill } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { rulesetName } from "../../shared/render/sentences.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { button, iconButton } from "../../shared/ui/forms.js";
+import { whileOpen } from "../../shared/ui/live.js";
 import { rulesOf } from "../screens/help.js";
 import { optionChips } from "../screens/options.js";
 import { lookAndSound } from "../screens/settings.js";
-import { confirmed, openDialog } from "../../shared/ui/dialogs.js";
-import { button, iconButton } from "../../shared/ui/forms.js";
-import { go } from "../../shared/ui/router.js";
+import { askToLeave } from "./leaving.js";
 import { isMuted, setMuted } from "./sounds.js";
+
+/**
+ * @import { Sequel } from "./sequel.js"
+ * @import { Session } from "./session.js"
+ */
 
 export function createMute() {
   const root = iconButton("sound", "Mute", () => {
@@ -17,32 +23,33 @@ export function createMute() {
     draw();
   });
   function draw() {
-    root.ariaPressed = isMuted();
+    root.ariaPressed = String(isMuted());
     fill(root, icon(isMuted() ? "muted" : "sound"));
   }
   draw();
   return { root, draw };
 }
 
-async function leave(session) {
-  const cost =
-    session.view.daily && !session.view.practice
-      ? " This Daily Match will no longer be ranked."
-      : "";
-  const words = `A bot plays your cards while others play on. You can take the seat back until the match ends.${cost}`;
-  if (!(await confirmed("Leave this match?", words, "Leave"))) return;
-  await session.leave();
-  go("/");
-}
-
-/** `onSettings` is called when the theme or the sound changes. */
-export function openMenu(session, { home }, onSettings) {
+/**
+ * @param {Session} session
+ * @param {Sequel} sequel
+ * @param {{ onSettings: () => void, showScores: () => void }} actions `onSettings` is called when
+ *   the theme or the sound changes.
+ */
+export function openMenu(session, sequel, { onSettings, showScores }) {
   const { view } = session;
-  const isPlaying = view.status === "playing" && view.my_seats.length > 0;
+  const isPlaying = view.status === "playing";
   const showRules = () =>
     openDialog("How to play", el(".stack", { tabindex: 0 }, rulesOf(view.options)), {
       kind: "wide",
     });
+  /** @param {() => void} open */
+  const instead = (open) => () => {
+    dialog.close();
+    open();
+  };
+  const home = sequel.home(icon("back"));
+  const leave = instead(() => askToLeave(session, sequel.homePath));
   const dialog = openDialog(view.daily ? `Daily Match, ${view.daily}` : rulesetName(view.ruleset), [
     el(
       ".row.chips",
@@ -56,8 +63,10 @@ export function openMenu(session, { home }, onSettings) {
       null,
       button("", showRules, icon("help"), "How to play"),
       el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Replay"),
-      el("a.btn", { href: home.href }, icon("back"), home.words),
-      isPlaying && button("", () => (dialog.close(), leave(session)), icon("leave"), "Leave match"),
+      isPlaying && view.last_round && button("", instead(showScores), icon("crown"), "Last round"),
+      home.root,
+      isPlaying && view.my_seats.length > 0 && button("", leave, icon("leave"), "Leave match"),
     ),
   ]);
+  whileOpen(dialog, sequel.changes, home.draw);
 }

@@ -1,6 +1,7 @@
 // The game screen: joins a match's session to the table, the controls and everything around them.
 
-import { serviceNow } from "../../shared/client/api.js";
+import { Problem } from "../../shared/client/api.js";
+import { write } from "../../shared/client/saved.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { motionIsWelcome } from "../../shared/render/motion.js";
@@ -8,32 +9,43 @@ import { rulesetName } from "../../shared/render/sentences.js";
 import { createTable } from "../../shared/render/table.js";
 import { closeDialogs } from "../../shared/ui/dialogs.js";
 import { button, iconButton } from "../../shared/ui/forms.js";
-import { complain } from "../../shared/ui/notices.js";
-import { returnHere, setTitle } from "../../shared/ui/router.js";
+import { complain, toast } from "../../shared/ui/notices.js";
+import { reload, returnHere, returnTo, setTitle } from "../../shared/ui/router.js";
+import { cover } from "../../shared/ui/summons.js";
+import { createClock } from "./clock.js";
 import { createCommentary } from "./commentary.js";
 import { createControls } from "./controls.js";
 import { createDrawer } from "./drawer.js";
+import { createAwayBanner } from "./leaving.js";
 import { createMute, openMenu } from "./menu.js";
-import { createMoves, dropDoubleTaps } from "./moves.js";
+import { createMoves } from "./moves.js";
 import { createPopups } from "./popups.js";
-import { createPrivacy, mustHandOver } from "./privacy.js";
-import { createSequel, roomOf } from "./sequel.js";
+import { createPrivacy } from "./privacy.js";
+import { createSequel, joinChat, roomOf } from "./sequel.js";
 import { Session } from "./session.js";
 import { playSound } from "./sounds.js";
-import { noteTurn, showEnd, showRound } from "./summary.js";
+import { showEnd, showRound } from "./summary.js";
+
+/** @import { Visit } from "../../shared/ui/router.js" */
 
 const LAST_CARD_MS = 1300;
-const TICKING_SECONDS = 5;
 
-/** The table as the round ended. The service deals again at once, so no view ever shows it. */
+/**
+ * The table as the round ended. The service deals again at once, so no view ever shows it.
+ * @param {Api.View} before
+ * @param {Api.View} view
+ * @param {Api.Event[]} events
+ * @returns {[Api.View, Api.Event[]]}
+ */
 function lastMoment(before, view, events) {
   const ending = events.slice(0, events.findLastIndex(({ type }) => type === "round_ended") + 1);
   const { card = before.top, colour = before.colour } =
-    ending.findLast(({ type }) => type === "card_played")?.data ?? {};
+    ending.findLast((event) => event.type === "card_played")?.data ?? {};
   const seats = view.seats.map((seat, number) => {
     const hand = view.last_round.hands[number];
     return { ...seat, cards: hand.length, hand: before.seats[number].hand && hand };
   });
+  /** @type {Partial<Api.View>} */
   const still = { turn: null, legal: [], drawn: null, uncalled: null, debt: 0, deadline: null };
   return [
     { ...before, ...still, seats, top: card, colour, winners: view.last_round.winners },
@@ -41,42 +53,47 @@ function lastMoment(before, view, events) {
   ];
 }
 
-export async function gameScreen({ id, signal, show }) {
-  const session = await Session.open(id);
-  const membership = await roomOf(session.view);
+/** @param {Visit & { link: string }} visit */
+export async function gameScreen({ link, signal, show }) {
+  const session = await Session.open(link);
+  const room = await roomOf(session.view, signal);
   if (signal.aborted) return;
   const me = session.isShared ? null : session.view.seat;
   let shown = session.view;
   let near = shown.seat ?? shown.my_seats[0] ?? 0;
   let roundsSummarised = shown.last_round?.round ?? 0;
   let hasEnded = false;
-  let held = null; // the events that wait while a round's last card is on show
-  let clockShown = null;
+  /** The events that wait while a round's last card is on show. @type {Api.Event[] | null} */
+  let held = null;
+  /** @type {ReturnType<typeof showRound> | null} */
+  let summary = null;
 
   const moves = createMoves(
     session,
     () => shown,
     () => controls.draw(shown),
+    signal,
   );
   const stage = el(".stage");
+  /** @type {Parameters<typeof createTable>[1]} */
   const taps = {
     onCard: (card, { currentTarget }) => moves.play(card, currentTarget),
     onPile: ({ currentTarget }) => moves.make({ type: "draw" }, currentTarget),
   };
   const table = createTable(stage, shown.my_seats.length ? taps : {});
   const controls = createControls(moves, table, signal);
-  const privacy = createPrivacy(session, moves, table);
+  const privacy = createPrivacy(session, moves, table, {
+    redraw: () => draw(session.view),
+    signal,
+  });
   const popups = createPopups(signal);
   const commentary = createCommentary();
   const drawer = createDrawer();
   const mute = createMute();
-  const sequel = createSequel(session, membership, drawer, signal);
-  const away = el(
-    ".banner",
-    null,
-    el("p.grow", null, "A bot is playing your seat."),
-    button(".btn-gold.btn-small", () => session.comeBack(), "Take it back"),
-  );
+  const clock = createClock(table, signal);
+  const sequel = createSequel(shown, room);
+  const chat = room && joinChat(room, drawer);
+  const away = createAwayBanner(session);
   const results = el(
     ".control-row",
     null,
@@ -84,21 +101,46 @@ export async function gameScreen({ id, signal, show }) {
   );
 
   function summariseMatch() {
-    showEnd(session.view, me, sequel);
+    // The summary itself tells of the room's next match.
+    cover({ match: shown.id, room: room?.code }, signal);
+    showEnd(session.view, me, sequel).closed.then(() => {
+      if (signal.aborted) return;
+      cover({ match: shown.id }, signal);
+      focusTable();
+    });
   }
 
-  const isAwaited = (view) =>
-    me !== null && view.turn === me && Boolean(membership || view.deadline);
+  function summariseRound() {
+    const { dialog } = (summary = showRound(session.view, me));
+    dialog.closed.then(() => {
+      if (summary?.dialog === dialog) summary = null;
+      focusTable();
+    });
+    drawClock();
+  }
+
+  // Never a card, which a second Enter would play. From the prompt, an arrow key goes to the hand.
+  function focusTable() {
+    const focused = document.activeElement;
+    if (focused.closest("dialog, .drawer")) return;
+    const ways = board.querySelectorAll(".privacy .btn, .control-row > .btn-gold:only-child");
+    const way = [...ways].find((node) => !node.closest("[hidden]"));
+    const target = /** @type {HTMLElement} */ (way ?? board.querySelector(".prompt"));
+    if (!way) target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+  }
 
   function drawClock() {
-    const left = shown.deadline && Math.ceil((Date.parse(shown.deadline) - serviceNow()) / 1000);
-    const seconds = shown.deadline ? Math.max(0, Math.min(left, shown.options.turn_seconds)) : null;
-    if (seconds === clockShown) return;
-    clockShown = seconds;
-    table.setClock(seconds);
-    if (seconds && seconds <= TICKING_SECONDS && shown.turn === shown.seat) playSound("tick");
+    const isAwaited = me !== null && shown.turn === me && !session.isAway;
+    const isInDialog = document.querySelector("dialog[open]:not(.dialog-summary)") !== null;
+    clock.draw(shown, isAwaited && (isInDialog || drawer.coversTable()));
+    summary?.noteTurn(isAwaited && (room || shown.deadline) ? shown : null);
   }
 
+  /**
+   * @param {Api.View} view
+   * @param {Api.Event[]} events
+   */
   function draw(view, events = []) {
     const isMyTurn = view.turn !== null && view.turn === view.seat;
     if (isMyTurn && shown.turn !== view.turn) playSound("turn");
@@ -108,13 +150,13 @@ export async function gameScreen({ id, signal, show }) {
     table.draw(view, { near, events });
     controls.draw(view);
     if (session.isShared) privacy.draw(view);
-    away.hidden = !session.isAway;
+    away.draw();
     results.hidden = view.status === "playing";
     setTitle(isMyTurn ? "Your turn" : "At the table");
-    noteTurn(isAwaited(view));
     drawClock();
   }
 
+  /** @param {Api.Event[]} events */
   function endRound(events) {
     const { view } = session;
     const seenLive = motionIsWelcome() && events.some(({ type }) => type === "round_ended");
@@ -122,10 +164,11 @@ export async function gameScreen({ id, signal, show }) {
     hasEnded = view.status !== "playing";
     if (hasEnded) draw(view, events);
     else if (seenLive) draw(...lastMoment(shown, view, events));
-    if (hasEnded) returnHere(false);
+    if (hasEnded) noteEnd();
     else if (session.isShared) session.conceal();
     held = events.slice(events.findLastIndex(({ type }) => type === "round_ended") + 1);
 
+    /** @returns {void} */
     function summarise() {
       if (signal.aborted) return;
       const since = hasEnded ? [] : held;
@@ -134,25 +177,40 @@ export async function gameScreen({ id, signal, show }) {
       if (!hasEnded && isRoundOver(session.view)) return endRound(since);
       draw(session.view, since);
       if (hasEnded) summariseMatch();
-      else showRound(session.view, me);
-      noteTurn(isAwaited(shown));
+      else summariseRound();
     }
     if (seenLive) setTimeout(summarise, LAST_CARD_MS);
     else summarise();
   }
 
+  function noteEnd() {
+    room?.noteEnd(shown.id);
+    returnTo(room && sequel.homePath());
+  }
+
+  /** @param {Api.View} view */
   const isRoundOver = (view) =>
     view.status === "playing" ? (view.last_round?.round ?? 0) > roundsSummarised : !hasEnded;
 
+  /**
+   * @param {Api.View} view
+   * @param {Api.Event[]} events
+   */
   function onChange(view, events) {
-    const isNews = ({ seq }) => seq > session.openedAt;
+    const isNews = (/** @type {Api.Event} */ { seq }) => seq > session.openedAt;
     const news = events.filter(isNews);
     commentary.add(events, view, me, isNews);
     if (held) return held.push(...news);
     popups.react(news, view, me);
     if (isRoundOver(view)) return endRound(news);
-    if (mustHandOver(session)) session.conceal();
+    privacy.guard();
     draw(session.view, news);
+  }
+
+  /** @param {unknown} error */
+  function onRefused(error) {
+    if (error instanceof Problem && error.status === 401) reload();
+    else complain(error);
   }
 
   function restyle() {
@@ -164,10 +222,12 @@ export async function gameScreen({ id, signal, show }) {
     "header.game-bar",
     null,
     el("h1.visually-hidden", null, `A match of ${rulesetName(shown.ruleset)}`),
-    iconButton("menu", "Menu", () => openMenu(session, sequel, restyle)),
+    iconButton("menu", "Menu", () =>
+      openMenu(session, sequel, { onSettings: restyle, showScores: summariseRound }),
+    ),
     commentary.latest,
     drawer.offer("list", "Moves", commentary.list),
-    sequel.chatButton,
+    chat?.opener,
     mute.root,
   );
   table.centre.append(popups.root);
@@ -176,7 +236,7 @@ export async function gameScreen({ id, signal, show }) {
     ".board",
     null,
     bar,
-    away,
+    away.root,
     stage,
     controls.root,
     privacy.screen,
@@ -185,11 +245,16 @@ export async function gameScreen({ id, signal, show }) {
   show(el(".game", null, board, drawer.root, commentary.spoken));
 
   const isFreshDeal = shown.turn_id === 0;
-  draw(shown, isFreshDeal ? [{ type: "round_dealt", data: {} }] : []);
-  if (shown.status === "playing") returnHere(shown.my_seats.length > 0);
-  else endRound([]);
-  dropDoubleTaps(signal);
+  draw(shown, isFreshDeal ? [/** @type {Api.Event} */ ({ type: "round_dealt", data: {} })] : []);
+  const { id, my_seats: seats } = shown;
+  cover({ match: id }, signal);
+  if (shown.status === "playing") {
+    returnHere(seats.length > 0);
+    if (room && seats.length) write("entered", id);
+    else if (room) toast("You are watching, and you play in the next match.", "people");
+    chat?.resume();
+  } else endRound([]);
   const ticking = setInterval(drawClock, 250);
   signal.addEventListener("abort", () => clearInterval(ticking));
-  session.follow({ onChange, onRefused: complain, signal });
+  session.follow({ onChange, onRefused, signal });
 }

@@ -1,77 +1,98 @@
 // What a match belongs to, and so what follows it: another like it, a day's standings or a rematch.
 
-import { request } from "../../shared/client/api.js";
 import { mine } from "../../shared/client/player.js";
+import { read } from "../../shared/client/saved.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
-import { createChat } from "../rooms/chat.js";
-import { enterNewMatch, followRoom, roomPath } from "../rooms/feed.js";
-import { startAgain } from "../screens/starting.js";
 import { button } from "../../shared/ui/forms.js";
-import { toast } from "../../shared/ui/notices.js";
+import { createChat } from "../rooms/chat.js";
+import { createNextStep } from "../rooms/next-step.js";
+import { Room } from "../rooms/room.js";
+import { startAgain } from "../screens/starting.js";
 
-const PREVIEW_LETTERS = 90;
+/**
+ * @import { Drawer } from "./drawer.js"
+ * @typedef {ReturnType<typeof createSequel>} Sequel
+ */
 
-/** The room whose latest match this is, if the player is in it. A view does not name its room. */
-export async function roomOf({ id, daily, practice, my_seats: held }) {
+/**
+ * The room that a match was played in, if the player is a member. A view does not name its room.
+ * @param {Api.View} view
+ * @param {AbortSignal} signal
+ */
+export async function roomOf({ id, daily, practice, my_seats: held }, signal) {
   if (daily || practice || held.length > 1) return null;
-  const room = (await mine("/rooms"))?.results.find(({ match }) => match === id);
-  return room ? { room, me: await mine("/me") } : null;
+  const [found] = (await mine(`/rooms?match=${id}`))?.results ?? [];
+  const me = found && (await mine("/me"));
+  return me ? Room.open(found, me, signal) : null;
 }
 
-function joinChat({ room, me }, drawer, signal, onRoom) {
-  const unread = el("span.unread");
-  const chat = createChat(room.code, me, ({ player, text }) => {
-    if (chat.root.offsetParent) return;
-    const letters = [...text];
-    unread.textContent = Math.min(99, Number(unread.textContent) + 1);
-    toast(
-      `${player.name}: ${letters.slice(0, PREVIEW_LETTERS).join("")}${letters.length > PREVIEW_LETTERS ? "…" : ""}`,
-      "chat",
-    );
-  });
-  const chatButton = drawer.offer("chat", "Chat", chat.root, () => {
-    unread.textContent = "";
-    chat.scrollDown();
-  });
-  chatButton.append(unread);
-  followRoom(room, me, { chat, onRoom, onGone: (words) => toast(words, "alert"), signal });
-  return chatButton;
+/**
+ * Gives the button that opens the chat. Someone who was typing in the lobby types on.
+ * @param {Room} room
+ * @param {Drawer} drawer
+ */
+export function joinChat(room, drawer) {
+  const chat = createChat(room);
+  const opener = drawer.offer("chat", "Chat", chat.root, chat.scrollDown);
+  opener.append(chat.unread);
+  room.follow(chat.add);
+  function resume() {
+    if (!chat.input.value) return;
+    opener.click();
+    chat.input.focus();
+  }
+  return { opener, resume };
 }
 
-/** `membership` is what `roomOf` gave. */
-export function createSequel(session, membership, drawer, signal) {
-  let room = membership?.room;
-  function onRoom(latest) {
-    room = latest;
-    if (room.match !== session.view.id) enterNewMatch(room);
-  }
-  const home = room
-    ? { href: `#/room/${room.code}`, words: "Room" }
-    : { href: "#/", words: "Home" };
+/**
+ * The code of the room whose invitation led here.
+ * @param {Api.View} view
+ */
+function invitedTo({ id }) {
+  const { match, code } = read("watching", { match: "", code: "" });
+  return match === id ? code : null;
+}
 
-  function again() {
-    const { view } = session;
-    const rematch = async () => onRoom(await request("POST", `${roomPath(room.code)}/start`, {}));
-    const hasOthers = view.seats.some(
-      ({ kind }, seat) => kind === "human" && !view.my_seats.includes(seat),
-    );
-    if (room && room.host === membership.me.id)
-      return button(".btn-gold", rematch, icon("clockwise"), "Rematch");
-    if (room) return el("p.waiting", null, "Stay here for the host’s rematch.");
-    if (view.daily)
-      return el(
-        "a.btn.btn-gold",
-        { href: `#/daily/${view.daily}` },
-        icon("trophy"),
-        "See the standings",
-      );
-    return (
-      view.my_seats.length > 0 &&
-      !hasOthers &&
-      button(".btn-gold", () => startAgain(view), icon("clockwise"), "Play again")
-    );
+/** @param {Api.View} view */
+function againAlone(view) {
+  if (view.daily) {
+    const standings = { href: `#/daily/${view.daily}` };
+    return el("a.btn.btn-gold", standings, icon("trophy"), "See the standings");
+  }
+  const hasOthers = view.seats.some(
+    ({ kind }, seat) => kind === "human" && !view.my_seats.includes(seat),
+  );
+  if (hasOthers || view.my_seats.length === 0) return null;
+  return button(".btn-gold", () => startAgain(view), icon("clockwise"), "Play again");
+}
+
+/**
+ * Each part has a `draw`, to be called on each "change" of `changes` while it is shown.
+ * @param {Api.View} view
+ * @param {Room | null} room
+ */
+export function createSequel(view, room) {
+  function homePath() {
+    const code = room ? !room.gone && room.code : invitedTo(view);
+    return code ? `/room/${code}` : "/";
   }
 
-  return { again, home, chatButton: membership && joinChat(membership, drawer, signal, onRoom) };
+  /** @param {...Dom.Child} before */
+  function home(...before) {
+    const words = el("span");
+    const root = el("a.btn", null, before, words);
+    function draw() {
+      root.href = `#${homePath()}`;
+      words.textContent = homePath() === "/" ? "Home" : "Room";
+    }
+    return { root, draw };
+  }
+
+  const again = () =>
+    room
+      ? createNextStep(room, { waiting: "Stay here for the host’s rematch." })
+      : { root: againAlone(view), draw() {} };
+
+  return { again, home, homePath, changes: room ?? new EventTarget() };
 }

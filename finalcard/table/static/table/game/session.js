@@ -1,27 +1,42 @@
 // One match as this page follows it: the latest view, each event once and in order, and commands.
+// It sends "change" after each.
 
-import { API, request, token } from "../../shared/client/api.js";
+import { API, Problem, request, token } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
 import { follow } from "../../shared/client/stream.js";
 
 const EVENTS_RECALLED = 40; // on opening, so that the list of moves does not start empty
 
-export class Session {
-  /** In Pass and Play, the seat whose player holds the device; null behind the privacy screen. */
+const MATCH_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
+
+/** @typedef {(view: Api.View, events: Api.Event[]) => void} OnChange */
+
+export class Session extends EventTarget {
+  /**
+   * In Pass and Play, the seat whose player holds the device; null behind the privacy screen.
+   * @type {number | null}
+   */
   holder = null;
+  /** @type {Map<number, Api.Event>} */
   #early = new Map();
   #told = 0;
+  /** @type {OnChange} */
   #onChange = () => {};
 
-  static async open(id) {
-    const path = `/matches/${encodeURIComponent(id)}`;
-    const session = new Session(path, await asAnyone("GET", path));
+  /** @param {string} link An id as a link gives it, perhaps with a full stop after it. */
+  static async open(link) {
+    const [id] = MATCH_ID.exec(link.toLowerCase()) ?? [];
+    if (!id)
+      throw new Problem(404, { detail: "There is no such match. The link may be cut short." });
+    const session = new Session(await asAnyone("GET", `/matches/${id}`));
     if (session.isAway) await session.comeBack().catch(() => {}); // the screen offers it again
     return session;
   }
 
-  constructor(path, view) {
-    this.path = path;
+  /** @param {Api.View} view */
+  constructor(view) {
+    super();
+    this.path = /** @type {const} */ (`/matches/${view.id}`);
     this.view = view;
     this.openedAt = view.version;
     this.#told = Math.max(0, view.version - EVENTS_RECALLED);
@@ -36,7 +51,10 @@ export class Session {
     return status === "playing" && held.some((seat) => seats[seat].away);
   }
 
-  /** Calls `onChange(view, events)` from now until `signal` aborts. */
+  /**
+   * Calls `onChange(view, events)` from now until `signal` aborts.
+   * @param {{ onChange: OnChange, onRefused: (error: unknown) => void, signal: AbortSignal }} following
+   */
   follow({ onChange, onRefused, signal }) {
     this.#onChange = (...change) => signal.aborted || onChange(...change);
     const ticket = () => request("POST", `${this.path}/tickets`, {}, { retry: false });
@@ -44,15 +62,20 @@ export class Session {
       address: async () => (token() ? (await ticket()).url : `${API}${this.path}/stream`),
       after: () => this.#told,
       on: {
-        message: (event) => this.#early.set(event.seq, event),
-        view: (view) => this.#receive(view).catch(onRefused),
+        message: (/** @type {Api.Event} */ event) => this.#early.set(event.seq, event),
+        view: (/** @type {Api.View} */ view) => this.#receive(view).catch(onRefused),
       },
+      caughtUpAt: "view",
       isDrained: () => this.view.status !== "playing" && this.#told === this.view.version,
       onRefused,
       signal,
     });
   }
 
+  /**
+   * @param {Api.View} view
+   * @returns {Promise<void>}
+   */
   async #receive(view) {
     if (view.seat === null && view.status !== "playing") this.holder = null;
     // A shared device follows the spectator's stream, and asks for a hand only while it is shown.
@@ -64,10 +87,12 @@ export class Session {
     this.#accept(this.isShared && view.seat !== this.holder ? this.view : view);
   }
 
+  /** @param {number | null} seat */
   #viewOf(seat) {
-    return request("GET", seat === null ? this.path : `${this.path}?seat=${seat}`);
+    return request("GET", `${this.path}?seat=${seat ?? "none"}`);
   }
 
+  /** @param {Api.View} view */
   #accept(view) {
     if (view.version >= this.view.version) this.view = view;
     const events = [];
@@ -76,27 +101,36 @@ export class Session {
     }
     for (const seq of this.#early.keys()) if (seq <= this.#told) this.#early.delete(seq);
     this.#onChange(this.view, events);
+    this.dispatchEvent(new Event("change"));
   }
 
-  async #post(action, body) {
-    const { events, view } = await request("POST", `${this.path}/${action}`, body);
+  /** @param {{ events: Api.Event[], view: Api.View }} outcome */
+  async #absorb({ events, view }) {
     for (const event of events) this.#early.set(event.seq, event);
     await this.#receive(view);
   }
 
-  /** `seen` is the view that the move was chosen from, so it can never land on a later turn. */
-  send(move, seen = this.view) {
-    return this.#post("commands", { seat: seen.seat, turn_id: seen.turn_id, ...move });
+  /**
+   * `seen` is the view that the move was chosen from, so it can never land on a later turn.
+   * @param {Api.Command} move
+   */
+  async send(move, seen = this.view) {
+    const command = { seat: seen.seat, turn_id: seen.turn_id, ...move };
+    await this.#absorb(await request("POST", `${this.path}/commands`, command));
   }
 
-  leave() {
-    return this.#post("leave", {});
+  async leave() {
+    await this.#absorb(await request("POST", `${this.path}/leave`, {}));
   }
 
-  comeBack() {
-    return this.#post("return", {});
+  async comeBack() {
+    await this.#absorb(await request("POST", `${this.path}/return`, {}));
   }
 
+  /**
+   * @param {number} seat
+   * @returns {Promise<void>}
+   */
   async reveal(seat) {
     const view = await this.#viewOf(seat);
     const overtaken = view.version < this.view.version;
@@ -108,7 +142,7 @@ export class Session {
   /** Forgets the holder's hand at once, without waiting for the service. */
   conceal() {
     this.holder = null;
-    const seats = this.view.seats.map((seat) => ({ ...seat, hand: null }));
+    const seats = this.view.seats.map((seat) => ({ ...seat, hand: /** @type {null} */ (null) }));
     this.view = { ...this.view, seat: null, seats, legal: [], drawn: null };
   }
 }

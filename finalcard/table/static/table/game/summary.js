@@ -9,10 +9,16 @@ import { seatName } from "../../shared/render/sentences.js";
 import { COLOURS } from "../../shared/render/theme.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
+import { whileOpen } from "../../shared/ui/live.js";
+import { secondsLeft } from "./clock.js";
 import { playSound } from "./sounds.js";
 
+/** @import { Sequel } from "./sequel.js" */
+
+const SECONDS_KEPT_FOR_THE_TURN = 10;
+
 function confetti() {
-  const piece = (_, index) =>
+  const piece = (/** @type {unknown} */ _, /** @type {number} */ index) =>
     el("i", {
       "data-colour": COLOURS[index % COLOURS.length],
       "--x": `${Math.random() * 100}%`,
@@ -24,13 +30,23 @@ function confetti() {
   );
 }
 
+/**
+ * @param {Api.View} view
+ * @param {number[]} winners
+ * @param {number | null} me
+ */
 function winnersWin(view, winners, me) {
   if (winners.includes(me)) return winners.length > 1 ? "Your team wins" : "You win";
   return `${listed(winners.map((seat) => seatName(view.seats, seat)))} ${winners.length > 1 ? "win" : "wins"}`;
 }
 
+/**
+ * @param {Api.View} view
+ * @param {Api.View["last_round"]} round
+ */
 function scores(view, round) {
   const target = view.options.target_score;
+  /** @param {[number, Api.View["seats"][number]]} entry */
   const row = ([number, seat]) => {
     const won = round?.winners.includes(number);
     const hand = round?.hands[number];
@@ -58,6 +74,14 @@ function scores(view, round) {
   return el("ol.scores", { tabindex: 0, "aria-label": "Hands and scores" }, ranked.map(row));
 }
 
+/**
+ * @param {string} title
+ * @param {string} words
+ * @param {Api.View} view
+ * @param {Api.View["last_round"]} round
+ * @param {boolean} isWin
+ * @param {Dom.Child} actions
+ */
 function open(title, words, view, round, isWin, actions) {
   const medal = el(
     isWin ? ".medal.is-gold" : ".medal",
@@ -74,17 +98,21 @@ function open(title, words, view, round, isWin, actions) {
   return openDialog(title, content, { kind: "summary", above: medal });
 }
 
-// With nobody in particular at the screen, as in Pass and Play, any win is worth a cheer.
+/**
+ * With nobody in particular at the screen, as in Pass and Play, any win is worth a cheer.
+ * @param {number[]} winners
+ * @param {number | null} me
+ */
 const cheers = (winners, me) => (me === null ? winners.length > 0 : winners.includes(me));
 
-/** The next round does not wait for the summary to be closed, so it says when the player is awaited. */
-export function noteTurn(isAwaited) {
-  const note = document.querySelector(".dialog-summary .your-turn");
-  const words = isAwaited ? "The next round has begun, and it is your turn." : "";
-  if (note && note.textContent !== words) note.textContent = words;
-}
-
+/**
+ * The next round does not wait for its summary to be closed. So `noteTurn` shows when the player is
+ * awaited, with their clock, and closes the summary while there is still time to move.
+ * @param {Api.View} view
+ * @param {number | null} me
+ */
 export function showRound(view, me) {
+  const [awaited, clock] = [el("span", { role: "status" }), el("span", { role: "timer" })];
   const round = view.last_round;
   const next = button(".btn-gold", () => dialog.close(), "Next round");
   const how = round.blocked
@@ -98,14 +126,27 @@ export function showRound(view, me) {
     view,
     round,
     cheers(round.winners, me),
-    el(".actions", null, el("p.your-turn", { role: "status" }), next),
+    el(".actions", null, el("p.your-turn", null, awaited, clock), next),
   );
   next.focus({ preventScroll: true });
-  return dialog;
+
+  /** @param {Api.View | null} now The view, if it is waiting for the player. */
+  function noteTurn(now) {
+    const left = now && secondsLeft(now);
+    const words = now ? "The next round has begun, and it is your turn." : "";
+    if (awaited.textContent !== words) awaited.textContent = words;
+    clock.textContent = left === null ? "" : ` ${left} s left.`;
+    if (left !== null && left <= SECONDS_KEPT_FOR_THE_TURN) dialog.close();
+  }
+  return { dialog, noteTurn };
 }
 
-/** `again()` gives whatever leads to the next match, and `home` is the way out. */
-export function showEnd(view, me, { again, home }) {
+/**
+ * @param {Api.View} view
+ * @param {number | null} me
+ * @param {Sequel} sequel
+ */
+export function showEnd(view, me, sequel) {
   const finished = view.status === "finished";
   const isWin = finished && !view.voided && cheers(view.winners, me);
   let title = finished
@@ -117,14 +158,16 @@ export function showEnd(view, me, { again, home }) {
   if (view.voided)
     [title, words] = ["Match voided", "An admin voided it, so it is a draw for all."];
   if (view.practice) words += " Practice counts towards no record.";
+  const [again, home] = [sequel.again(), sequel.home()];
   const actions = el(
     ".actions",
     null,
-    again(),
+    again.root,
     el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
-    el("a.btn", { href: home.href }, home.words),
+    home.root,
   );
   const dialog = open(title, words, view, finished ? view.last_round : null, isWin, actions);
-  actions.querySelector(".btn").focus({ preventScroll: true });
+  for (const part of [again, home]) whileOpen(dialog, sequel.changes, part.draw);
+  /** @type {HTMLElement} */ (actions.querySelector(".btn")).focus({ preventScroll: true });
   return dialog;
 }

@@ -1,61 +1,88 @@
 // A room's chat, with its comings and goings. Names and messages are only ever text nodes.
 
 import { request } from "../../shared/client/api.js";
-import { playSound } from "../game/sounds.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
-import { explain } from "../../shared/ui/notices.js";
-import { roomPath } from "./feed.js";
+import { explain, toast } from "../../shared/ui/notices.js";
+import { playSound } from "../game/sounds.js";
+
+/** @import { Room } from "./room.js" */
 
 const LINES_KEPT = 300;
 const LONGEST_MESSAGE = 500;
+const PREVIEW_LETTERS = 90;
+const MOST_COUNTED = 99;
+/** @type {Partial<Record<Api.RoomEvent["type"], string>>} */
 const NOTES = {
   member_joined: " joined",
+  member_renamed: " has a new name",
   member_left: " left",
   member_removed: " was removed",
   host_changed: " is now the host",
 };
 
-/** `onHeard(data)` is called for each new message from someone else. */
-export function createChat(code, me, onHeard = () => {}) {
+/** Each room's box, which goes with the player between its lobby and its table. */
+const boxes = /** @type {Map<string, HTMLInputElement>} */ (new Map());
+
+/** @param {string} code */
+function boxOf(code) {
+  const attributes = { "aria-label": "Message", placeholder: "Say something", dir: "auto" };
+  if (!boxes.has(code)) {
+    boxes.set(
+      code,
+      el("input", { ...attributes, maxlength: LONGEST_MESSAGE, autocomplete: "off" }),
+    );
+  }
+  return boxes.get(code);
+}
+
+/** @param {Api.RoomEvent["data"]} said */
+function preview({ player, text }) {
+  const letters = [...text];
+  const more = letters.length > PREVIEW_LETTERS ? "…" : "";
+  toast(`${player.name}: ${letters.slice(0, PREVIEW_LETTERS).join("")}${more}`, "chat");
+}
+
+/**
+ * A message that comes while the chat is out of sight is previewed, and counted in `unread`.
+ * @param {Room} room
+ */
+export function createChat(room) {
   const lines = el(".chat-lines", { role: "log", "aria-label": "Messages", tabindex: 0 });
-  const input = el("input", {
-    "aria-label": "Message",
-    placeholder: "Say something",
-    maxlength: LONGEST_MESSAGE,
-    autocomplete: "off",
-    dir: "auto",
-  });
+  const input = boxOf(room.code);
   const error = el("p.error.small", { role: "alert" });
   const sender = el("button.btn.btn-icon", { "aria-label": "Send" }, icon("send"));
-  const root = el(
-    ".chat",
-    null,
-    lines,
-    error,
-    el("form.inline-form", { onsubmit: send }, input, sender),
-  );
+  const form = el("form.inline-form", { onsubmit: send }, input, sender);
+  const root = el(".chat", null, lines, error, form);
+  const unread = el("span.unread");
+  /** @type {Promise<unknown>} */
   let sending = Promise.resolve();
+  let isInSight = false;
 
   const scrollDown = () => (lines.scrollTop = lines.scrollHeight);
 
   // The box clears at once, so that the next message can be typed while this one is on its way.
+  /** @param {Event} event */
   function send(event) {
     event.preventDefault();
     const text = input.value.trim();
     if (!text) return;
     input.value = error.textContent = "";
     sending = sending
-      .then(() => request("POST", `${roomPath(code)}/chat`, { text }))
+      .then(() => request("POST", `${room.path}/chat`, { text }))
       .catch((failure) => {
         error.textContent = explain(failure);
         input.value = `${text} ${input.value}`.trim();
       });
   }
 
+  /**
+   * @param {Api.RoomEvent} event
+   * @param {boolean} isNews
+   */
   function add({ type, data }, isNews) {
     if (type !== "chat" && !(type in NOTES)) return;
-    const isMine = data.player.id === me.id;
+    const isMine = data.player.id === room.me;
     const wasAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
     const name = el("bdi", null, data.player.name);
     const line =
@@ -71,11 +98,23 @@ export function createChat(code, me, onHeard = () => {}) {
     lines.append(line);
     if (lines.children.length > LINES_KEPT) lines.firstChild.remove();
     if (wasAtEnd || isMine) scrollDown();
-    if (isNews && !isMine && type === "chat") {
-      playSound("chat");
-      onHeard(data);
-    }
+    if (isNews && isMine && type === "host_changed") toast("You are now the host.", "crown");
+    if (!isNews || isMine || type !== "chat") return;
+    playSound("chat");
+    if (!isInSight) unread.textContent = `${Math.min(MOST_COUNTED, +unread.textContent + 1)}`;
+    if (!isInSight || document.querySelector("dialog[open]")) preview(data);
   }
 
-  return { root, add, scrollDown };
+  // The newest line is just above the box, so that is what must be on screen.
+  new IntersectionObserver((changes) => {
+    isInSight = changes.at(-1).isIntersecting;
+    if (!isInSight || !unread.textContent) return;
+    unread.textContent = "";
+    scrollDown();
+  }).observe(form);
+  room.addEventListener("change", () => {
+    form.hidden = room.gone !== null;
+    if (room.gone) error.textContent = room.gone;
+  });
+  return { root, input, unread, add, scrollDown };
 }

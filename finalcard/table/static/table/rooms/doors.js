@@ -1,41 +1,57 @@
 // The ways into a room: creating one, typing its code, or following an invite link.
 
+import { Problem, request } from "../../shared/client/api.js";
 import { asPlayer, mine, setName } from "../../shared/client/player.js";
 import { el, listed } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { rulesetName } from "../../shared/render/sentences.js";
+import { field, form, nameField } from "../../shared/ui/forms.js";
+import { followingPlaces, section } from "../../shared/ui/live.js";
+import { page, panel } from "../../shared/ui/page.js";
+import { go } from "../../shared/ui/router.js";
 import { botDelay } from "../screens/settings.js";
 import { lastChoice } from "../screens/starting.js";
-import { field, form, nameField } from "../../shared/ui/forms.js";
-import { page, panel } from "../../shared/ui/page.js";
-import { go, reload } from "../../shared/ui/router.js";
-import { roomPath } from "./feed.js";
+import { invitationTo, join, noSuchRoom, showInvitation } from "./invitation.js";
 import { showLobby } from "./lobby.js";
+import { Room } from "./room.js";
+
+/** @import { Visit } from "../../shared/ui/router.js" */
 
 const CODE_LETTERS = 5;
+const SHUT = ["room_full", "room_locked"];
 
-async function join(code, name, me) {
-  await setName(name, me);
-  return asPlayer("POST", `${roomPath(code)}/join`, {});
-}
+/**
+ * The code in what was typed or pasted, which may be a whole link with a full stop after it.
+ * @param {string} text
+ */
+const codeIn = (text) =>
+  (text.split("/").findLast((part) => part.trim()) ?? "")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .toUpperCase();
 
-function roomRow({ code, members, ruleset, status }) {
-  const about = `${status === "playing" ? "Playing" : rulesetName(ruleset)} · ${listed(members.map(({ name }) => name))}`;
-  const link = el(
-    "a.btn.btn-small",
-    { href: `#/room/${code}`, "aria-label": `Open room ${code}` },
-    "Open",
-  );
+/** @param {Api.Room} room */
+export function roomRow({ code, members, ruleset, status }) {
+  const names = listed(members.map(({ name }) => name));
+  const about = `${status === "playing" ? "Playing" : rulesetName(ruleset)} · ${names}`;
+  const link = { href: `#/room/${code}`, "aria-label": `Open room ${code}` };
   return el(
     "li",
     null,
     el(".grow", null, el("strong", null, code), el("small", null, about)),
-    link,
+    el("a.btn.btn-small", link, "Open"),
   );
 }
 
-export async function roomsScreen({ show }) {
-  const [me, rooms] = await Promise.all([mine("/me"), mine("/rooms")]);
+/** @param {Visit} visit */
+export async function roomsScreen({ signal, show }) {
+  const own = el(".stack");
+  const drawOwn = section(own);
+  async function listOwn() {
+    const rooms = (await mine("/rooms"))?.results ?? [];
+    const rows = () => el("ul.rows", null, rooms.map(roomRow));
+    drawOwn(rooms, () => rooms.length > 0 && panel("Your rooms", rows()));
+  }
+  const [me] = await Promise.all([mine("/me"), followingPlaces(listOwn, signal)]);
   const name = nameField(me?.name);
   const typedName = () => name.querySelector("input").value;
 
@@ -52,62 +68,45 @@ export async function roomsScreen({ show }) {
     go(`/room/${room.code}`);
   }
 
-  async function enter({ code }) {
-    const typed = code.split("/").at(-1).replace(/\s/g, ""); // a pasted invite link works too
-    go(`/room/${(await join(typed, typedName(), me)).code}`);
+  /** @param {Record<string, string>} typed */
+  async function enter(typed) {
+    const code = codeIn(typed.code);
+    if (!code) throw noSuchRoom();
+    await join(code, typedName(), me).catch((error) => {
+      // The invitation says what is in the way, and lets them watch meanwhile.
+      if (!(error instanceof Problem && SHUT.includes(error.code))) throw error;
+    });
+    go(`/room/${code}`);
   }
 
   const code = field("Room code", {
     name: "code",
     class: "code-input",
     required: true,
-    pattern: `.*\\S{${CODE_LETTERS}}\\s*`,
+    minlength: CODE_LETTERS,
     title: "The five letters that the host gave you",
     autocomplete: "off",
     autocapitalize: "characters",
     spellcheck: "false",
   });
-  const about = el(
-    "p.muted",
-    null,
-    "You get a code and a link to share. Bots fill any empty seats.",
-  );
+  const about = "You get a code and a link to share. Bots fill any empty seats.";
+  const creator = el("button.btn.btn-gold", null, icon("plus"), "Create a room");
   show(
     page("Play with friends", [
       panel(null, name),
-      panel(
-        "Host a room",
-        form(create, about, el("button.btn.btn-gold", null, icon("plus"), "Create a room")),
-      ),
+      panel("Host a room", form(create, el("p.muted", null, about), creator)),
       panel("Join a room", form(enter, code, el("button.btn", null, "Join"))),
-      rooms?.results.length > 0 &&
-        panel("Your rooms", el("ul.rows", null, rooms.results.map(roomRow))),
+      own,
     ]),
   );
 }
 
-function invitation(code, room, me) {
-  const accept = async ({ name }) => {
-    await join(code, name, me);
-    reload();
-  };
-  const inside =
-    room && el("p.muted.centred", null, `With ${listed(room.members.map(({ name }) => name))}.`);
-  return page(
-    "You’re invited",
-    panel(
-      null,
-      el(".medal.is-gold", null, icon("people")),
-      el("h2.centred", null, `Room ${code.toUpperCase()}`),
-      inside,
-      form(accept, nameField(me?.name), el("button.btn.btn-gold.btn-large", null, "Join the room")),
-    ),
-  );
-}
-
-export async function roomScreen({ code, signal, show }) {
-  const me = await mine("/me");
-  const room = me && (await mine(roomPath(code)));
-  if (room?.members.some(({ id }) => id === me.id)) await showLobby(room, me, { signal, show });
-  else show(invitation(code, room, me));
+/** @param {Visit & { link: string }} visit */
+export async function roomScreen({ link, ...visit }) {
+  const code = codeIn(link.replaceAll("%20", ""));
+  if (code.length !== CODE_LETTERS) throw noSuchRoom();
+  const [me, invitation] = await Promise.all([mine("/me"), invitationTo(code)]);
+  if (!invitation?.joined) return showInvitation(code, invitation, me, visit);
+  const view = await request("GET", `/rooms/${code}?presence=true`);
+  await showLobby(await Room.open(view, me, visit.signal), visit);
 }

@@ -1,10 +1,19 @@
-// A room's lobby: the invitation, who is in, the host's settings and the chat.
+// A room's lobby: the invitation, who is in, the host's settings, the chat and the past matches.
 
 import { request } from "../../shared/client/api.js";
-import { el, fill, plural } from "../../shared/render/dom.js";
+import { refreshPlaces } from "../../shared/client/places.js";
+import { poll } from "../../shared/client/polling.js";
+import { read } from "../../shared/client/saved.js";
+import { el, listed } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
-import { avatar, teamName } from "../../shared/render/seats.js";
-import { LEVEL_NAMES } from "../../shared/render/sentences.js";
+import { rulesetName } from "../../shared/render/sentences.js";
+import { confirmed } from "../../shared/ui/dialogs.js";
+import { button, toggle } from "../../shared/ui/forms.js";
+import { section } from "../../shared/ui/live.js";
+import { complain, toast } from "../../shared/ui/notices.js";
+import { page, panel, whenWas } from "../../shared/ui/page.js";
+import { go, returnHere } from "../../shared/ui/router.js";
+import { cover, hush } from "../../shared/ui/summons.js";
 import {
   fitted,
   houseRuleSwitches,
@@ -13,14 +22,22 @@ import {
   tableChoices,
 } from "../screens/options.js";
 import { remember } from "../screens/starting.js";
-import { confirmed } from "../../shared/ui/dialogs.js";
-import { button, iconButton, keepingFocus } from "../../shared/ui/forms.js";
-import { complain, toast } from "../../shared/ui/notices.js";
-import { page, panel } from "../../shared/ui/page.js";
-import { go, returnHere } from "../../shared/ui/router.js";
 import { createChat } from "./chat.js";
-import { enterNewMatch, followRoom, roomPath } from "./feed.js";
+import { createMembers } from "./members.js";
+import { createNextStep } from "./next-step.js";
 
+/**
+ * @import { Visit } from "../../shared/ui/router.js"
+ * @import { Choice, Rulesets } from "../screens/options.js"
+ * @import { Room } from "./room.js"
+ */
+
+const MATCHES_SHOWN = 10;
+
+/**
+ * @param {Api.Room} view
+ * @returns {Choice}
+ */
 const choiceOf = ({ ruleset, size, bot_level: level, options }) => ({
   ruleset,
   size,
@@ -28,14 +45,14 @@ const choiceOf = ({ ruleset, size, bot_level: level, options }) => ({
   options,
 });
 
-function invitePanel(code) {
-  const url = `${location.origin}/#/room/${code}`;
-  const link = el("input", {
-    readonly: true,
-    value: url,
-    "aria-label": "Invite link",
-    onfocus: () => link.select(),
-  });
+/** @param {Room} room */
+function createInvite(room) {
+  const url = `${location.origin}/#/room/${room.code}`;
+  const link = el("input", { readonly: true, value: url, "aria-label": "Invite link" });
+  link.addEventListener("focus", () => link.select());
+  const door = el(".switches");
+  const drawDoor = section(door);
+  let refusals = 0; // a switch that the service did not follow is put back
 
   async function copy() {
     link.select();
@@ -47,153 +64,70 @@ function invitePanel(code) {
     toast(copied ? "Invite link copied." : "The link is selected: copy it from there.");
   }
 
-  const letters = [...code].map((letter) => el("span", null, letter));
-  return panel(
-    null,
-    el("p.room-code", { role: "img", "aria-label": `Room code ${[...code].join(" ")}` }, letters),
-    el(".inline-form", null, link, button("", copy, icon("link"), "Copy")),
-  );
-}
+  /** @param {boolean} locked */
+  const lock = (locked) =>
+    room.change({ locked }).catch((error) => {
+      complain(error);
+      refusals += 1;
+      draw();
+    });
 
-/** Gives a function that redraws `node` only if `key` has changed, so chat never disturbs a tap. */
-function section(node) {
-  let drawnAs = null;
-  return (key, content) => {
-    if (JSON.stringify(key) === drawnAs) return;
-    drawnAs = JSON.stringify(key);
-    keepingFocus(node, () => fill(node, content()));
-  };
-}
-
-export async function showLobby(room, me, { signal, show }) {
-  const all = await rulesets();
-  if (signal.aborted || enterNewMatch(room)) return;
-  const path = roomPath(room.code);
-  const chat = createChat(room.code, me);
-  const [people, settings, action] = [
-    el("section.panel"),
-    el("fieldset.stack"),
-    el(".sticky-action"),
-  ];
-  const [drawPeople, drawSettings, drawAction] = [people, settings, action].map(section);
-  const isHost = () => room.host === me.id;
-  let unsaved = null; // the host's latest choice, shown before the service has confirmed it
-  let saving = Promise.resolve();
-
-  function accept(latest) {
-    if (signal.aborted || latest.version < room.version) return;
-    room = latest;
-    if (!enterNewMatch(room)) draw();
+  function draw() {
+    const { locked = false, members, size } = room.view;
+    const isFull = members.length >= size;
+    const full = "The room is full, so a newcomer can only watch until there is another seat.";
+    const state = locked ? "The room is locked, so nobody new can join." : isFull && full;
+    drawDoor([room.isHost, state, refusals], () =>
+      room.isHost
+        ? toggle("Lock the room", state || "Anyone with the code can join.", locked, lock)
+        : state && el("p.muted.small", null, state),
+    );
   }
 
+  const letters = [...room.code].map((letter) => el("span", null, letter));
+  const spelt = `Room code ${[...room.code].join(" ")}`;
+  const root = panel(
+    null,
+    el("p.room-code", { role: "img", "aria-label": spelt }, letters),
+    el(".inline-form", null, link, button("", copy, icon("link"), "Copy")),
+    door,
+  );
+  return { root, draw };
+}
+
+/**
+ * @param {Room} room
+ * @param {Rulesets} all
+ */
+function createSettings(room, all) {
+  const root = el("fieldset.stack");
+  const drawRoot = section(root);
+  /** The host's latest choice, shown before the service has confirmed it. @type {Choice | null} */
+  let unsaved = null;
+  let saving = Promise.resolve();
+
+  /** @param {Partial<Choice>} changes */
   function change(changes) {
-    const choice = (unsaved = fitted({ ...(unsaved ?? choiceOf(room)), ...changes }, all));
+    const choice = (unsaved = fitted({ ...(unsaved ?? choiceOf(room.view)), ...changes }, all));
     const { level, ...rest } = choice;
     draw();
     saving = saving
-      .then(() => request("PATCH", path, { ...rest, bot_level: level }))
-      .then(accept, complain)
+      .then(() => room.change({ ...rest, bot_level: level }))
+      .catch(complain)
       .then(() => {
         if (unsaved === choice) unsaved = null;
         draw();
       });
   }
 
-  async function start() {
-    await saving;
-    const started = await request("POST", `${path}/start`, {});
-    remember("room", choiceOf(started));
-    accept(started);
-  }
-
-  async function leave() {
-    if (
-      room.status === "playing" &&
-      !(await confirmed("Leave the room?", "A bot takes your seat in its match.", "Leave"))
-    )
-      return;
-    await request("POST", `${path}/leave`, {});
-    go("/", { replace: true });
-  }
-
-  async function remove({ id, name }) {
-    if (!(await confirmed(`Remove ${name}?`, "They cannot join this room again.", "Remove")))
-      return;
-    accept(await request("DELETE", `${path}/members/${id}`));
-  }
-
-  function teamOf({ id, name, team }) {
-    if (team === null) return null;
-    if (!isHost()) return el(`span.chip.team-${team}`, null, teamName(team));
-    const move = async () => accept(await request("PATCH", path, { teams: { [id]: 1 - team } }));
-    const mover = button(`.btn-small.team-${team}`, move, teamName(team), icon("reverse"));
-    mover.ariaLabel = `${teamName(team)}: move ${name} to the other team`;
-    mover.dataset.key = id;
-    return mover;
-  }
-
-  function memberRow(member, place) {
-    const roles = [member.id === room.host && "Host", member.id === me.id && "You"]
-      .filter(Boolean)
-      .join(" · ");
-    return el(
-      "li",
-      null,
-      avatar(member, place),
-      el(
-        ".grow",
-        null,
-        el("strong", null, el("bdi", null, member.name)),
-        roles && el("small", null, roles),
-      ),
-      teamOf(member),
-      isHost() &&
-        member.id !== me.id &&
-        iconButton("close", `Remove ${member.name}`, () => remove(member)),
-    );
-  }
-
-  function peopleIn() {
-    const empty = room.size - room.members.length;
-    const bots = `${plural(empty, `${LEVEL_NAMES[room.bot_level]} bot`)} will play unless friends join.`;
-    const open = el(
-      ".grow",
-      null,
-      el("strong", null, plural(empty, "open seat")),
-      el("small", null, bots),
-    );
-    return [
-      el("h2", null, `Players ${room.members.length}/${room.size}`),
-      el(
-        "ul.rows",
-        null,
-        room.members.map(memberRow),
-        empty > 0 && el("li.open-seats", null, avatar({ kind: "bot" }), open),
-      ),
-    ];
-  }
-
-  function nextStep() {
-    if (room.status === "playing")
-      return el("a.btn.btn-gold.btn-large", { href: `#/match/${room.match}` }, "Go to the table");
-    if (isHost())
-      return button(
-        ".btn-gold.btn-large",
-        start,
-        icon("cards"),
-        room.match ? "Rematch" : "Start the match",
-      );
-    return el("p.waiting", { role: "status" }, "Waiting for the host to start…");
-  }
-
   function draw() {
-    const choice = unsaved ?? choiceOf(room);
-    settings.disabled = !isHost() || room.status === "playing";
-    drawPeople([room.members, room.host, room.size, room.bot_level], peopleIn);
-    drawAction([room.status, room.match, isHost()], nextStep);
-    drawSettings([choice, isHost()], () => [
+    const choice = unsaved ?? choiceOf(room.view);
+    const { isHost, isPlaying } = room;
+    root.disabled = !isHost || isPlaying;
+    drawRoot([choice, isHost, isPlaying], () => [
       panel(
-        isHost() ? "The table" : "The host’s choices",
+        isHost ? "The table" : "The host’s choices",
+        isHost && isPlaying && el("p.muted.small", null, "You can change these after the match."),
         tableChoices(choice, all, change, {}),
         paceChoices(choice, all, change),
       ),
@@ -201,24 +135,102 @@ export async function showLobby(room, me, { signal, show }) {
     ]);
   }
 
-  function onGone(words) {
-    toast(words, "alert");
-    go("/", { replace: true });
+  return { root, draw, saved: () => saving };
+}
+
+/** @param {Api.RoomMatch} match */
+function playedRow({ id, seats, winners, voided, ruleset, ended_at: endedAt }) {
+  const names = listed(winners.map((seat) => seats[seat].name));
+  const outcome = voided ? "Voided" : winners.length ? `${names} won` : "Abandoned";
+  const about = el("small", null, `${rulesetName(ruleset)} · ${whenWas(endedAt)}`);
+  const replay = el("a.btn.btn-small", { href: `/replays/${id}` }, "Replay");
+  return el("li", null, el(".grow", null, el("bdi", null, outcome), about), replay);
+}
+
+/** @param {Room} room */
+async function leave(room) {
+  const seat = room.isPlaying && room.seat;
+  const costs = [
+    seat && "You give up your seat in its match to a bot.",
+    room.view.locked && room.view.members.length > 1 && "It is locked, so you cannot join again.",
+  ].filter(Boolean);
+  if (costs.length && !(await confirmed("Leave the room?", costs.join(" "), "Leave"))) return;
+  await request("POST", `${room.path}/leave`, {});
+  if (seat) hush(seat.match);
+  await refreshPlaces();
+  go("/", { replace: true });
+}
+
+/**
+ * @param {Room} room
+ * @param {Visit} visit
+ */
+export async function showLobby(room, { signal, show }) {
+  const all = await rulesets();
+  if (signal.aborted) return;
+  // Someone who has been to the table, and has come back to the lobby, may stay here.
+  if (room.seat && !room.seat.away && read("entered", "") !== room.seat.match) {
+    return go(`/match/${room.seat.match}`, { replace: true });
+  }
+  const chat = createChat(room);
+  const [invite, members] = [createInvite(room), createMembers(room)];
+  const settings = createSettings(room, all);
+  const next = createNextStep(room, { start, waiting: "Waiting for the host to start…" });
+  const history = el(".stack");
+  const drawHistory = section(history);
+  /** @type {Api.PlayerName[]} */
+  let removed = [];
+  /** @type {Api.RoomMatch[]} */
+  let played = [];
+  let doorChanges = 0; // counts the events that may change who has been removed
+  let listedAs = "";
+
+  async function start() {
+    await settings.saved();
+    await room.start();
+    remember("room", choiceOf(room.view));
   }
 
+  const listKey = () => `${doorChanges} ${room.isHost} ${room.isPlaying}`;
+  const relist = poll(async () => {
+    const key = (listedAs = listKey());
+    const [out, matches] = await Promise.all([
+      room.isHost && request("GET", `${room.path}/removed`),
+      room.view.match && request("GET", `${room.path}/matches?limit=${MATCHES_SHOWN}`),
+    ]);
+    if (key !== listedAs) return null;
+    removed = out ? out.results : [];
+    played = matches ? matches.results.filter(({ status }) => status !== "playing") : [];
+    draw();
+    return null;
+  }, signal);
+
+  function draw() {
+    if (signal.aborted) return;
+    if (room.gone) {
+      toast(room.gone, "alert");
+      return go("/", { replace: true });
+    }
+    if (listKey() !== listedAs) relist();
+    for (const part of [invite, settings, next]) part.draw();
+    members.draw(room.isHost ? removed : []);
+    const rows = () => el("ul.rows", null, played.map(playedRow));
+    drawHistory(played, () => played.length > 0 && panel("Matches", rows()));
+  }
+
+  const toChat = () => chat.root.scrollIntoView({ block: "center" });
+  const news = button(".btn-small.chat-news", toChat, icon("chat"), "New messages", chat.unread);
+  const people = el(".stack", null, invite.root, members.root, panel("Chat", chat.root));
+  const columns = el(".columns", null, people, el(".stack", null, settings.root, history));
+  const leaver = button(".btn-small", () => leave(room), icon("leave"), "Leave");
+  const action = el(".sticky-action", null, news, next.root);
   draw();
-  const columns = el(
-    ".columns",
-    null,
-    el(".stack", null, invitePanel(room.code), people, panel("Chat", chat.root)),
-    settings,
-  );
-  show(
-    page("Your room", [columns, action], {
-      wide: true,
-      aside: button(".btn-small", leave, icon("leave"), "Leave"),
-    }),
-  );
+  show(page("Your room", [columns, action], { wide: true, aside: leaver }));
   returnHere(true);
-  followRoom(room, me, { chat, onRoom: accept, onGone, signal });
+  cover({ room: room.code }, signal);
+  room.addEventListener("change", draw);
+  room.follow((event, isNews) => {
+    chat.add(event, isNews);
+    if (isNews && ["member_removed", "settings_changed"].includes(event.type)) doorChanges += 1;
+  });
 }

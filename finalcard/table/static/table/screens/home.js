@@ -1,4 +1,4 @@
-// The home screen: one tap to play, the four modes, and the matches still running.
+// The home screen: one tap to play, the four modes, and the player's running matches and rooms.
 
 import { mine } from "../../shared/client/player.js";
 import { cardFace } from "../../shared/render/cards.js";
@@ -7,14 +7,24 @@ import { icon } from "../../shared/render/icons.js";
 import { avatar } from "../../shared/render/seats.js";
 import { LEVEL_NAMES, rulesetName } from "../../shared/render/sentences.js";
 import { button } from "../../shared/ui/forms.js";
+import { followingPlaces, section } from "../../shared/ui/live.js";
 import { panel } from "../../shared/ui/page.js";
 import { setTitle } from "../../shared/ui/router.js";
+import { roomRow } from "../rooms/doors.js";
 import { matchRow } from "./people.js";
 import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
 
+/**
+ * @import { IconName } from "../../shared/render/icons.js"
+ * @import { Visit } from "../../shared/ui/router.js"
+ */
+
 const RUNNING_SHOWN = 2; // the record lists them all
+const ROOMS_SHOWN = 2; // and so does Friends
+/** @type {Api.Card[]} */
 const FAN = ["violet-reverse", "crimson-draw2", "ocean-skip", "wild", "gold-1"];
 
+/** @type {[string, string, string, IconName, string, string][]} */
 const MODES = [
   ["bots", "#/bots", "violet", "bot", "Vs Bots", "Take on Nova, Rex and Ivy"],
   ["room", "#/rooms", "crimson", "people", "Friends", "A private room for up to ten"],
@@ -22,6 +32,7 @@ const MODES = [
   ["pass_and_play", "#/pass", "ocean", "phone", "Pass and Play", "Two to four on one device"],
 ];
 
+/** @type {[string, IconName, string][]} */
 const LINKS = [
   ["#/record", "chart", "Record"],
   ["#/leaderboard", "trophy", "Leaderboard"],
@@ -29,6 +40,7 @@ const LINKS = [
   ["#/settings", "sliders", "Settings"],
 ];
 
+/** @param {(typeof MODES)[number]} tile */
 function modeTile([mode, href, colour, picture, title, words]) {
   return el(
     "a.mode",
@@ -55,6 +67,7 @@ function hero() {
   );
 }
 
+/** @param {Api.Profile | null} me */
 function accountLink(me) {
   const content = me?.username
     ? [avatar(me), el("bdi", null, me.name), el("span.chip.chip-gold", null, `Level ${me.level}`)]
@@ -62,29 +75,37 @@ function accountLink(me) {
   return el("a.btn.btn-small.account-link", { href: "#/account" }, content);
 }
 
-export async function homeScreen({ show }) {
-  const running = `/me/matches?status=playing&limit=${RUNNING_SHOWN}`;
-  const [me, matches] = await Promise.all([mine("/me"), mine(running)]);
-  const link = ([href, picture, words]) => el("a", { href }, icon(picture), words);
-  setTitle("");
-  show(
-    el(
-      ".home",
-      null,
-      accountLink(me),
-      hero(),
-      el(
-        ".stack",
-        null,
-        matches?.results.length > 0 &&
-          el(
-            ".running",
-            null,
-            panel("Still playing", el("ul.rows", null, matches.results.map(matchRow))),
-          ),
-        el("nav.modes", { "aria-label": "Modes" }, MODES.map(modeTile)),
-        el("nav.links", { "aria-label": "More" }, LINKS.map(link)),
-      ),
-    ),
+/**
+ * @param {string} title
+ * @param {HTMLElement[]} rows
+ */
+const ongoing = (title, rows) =>
+  rows?.length > 0 && el(".running", null, panel(title, el("ul.rows", null, rows)));
+
+/** @param {Visit} visit */
+export async function homeScreen({ signal, show }) {
+  const [account, own] = [el(".contents"), el(".contents")];
+  const [drawAccount, drawOwn] = [account, own].map(section);
+  await followingPlaces(async () => {
+    const [me, matches, rooms] = await Promise.all([
+      mine("/me"),
+      mine(`/me/matches?status=playing&limit=${RUNNING_SHOWN}`),
+      mine(`/rooms?limit=${ROOMS_SHOWN}`),
+    ]);
+    drawAccount(me, () => accountLink(me));
+    drawOwn([matches, rooms], () => [
+      ongoing("Still playing", matches?.results.map(matchRow)),
+      ongoing("Your rooms", rooms?.results.map(roomRow)),
+    ]);
+  }, signal);
+  const links = LINKS.map(([href, picture, words]) => el("a", { href }, icon(picture), words));
+  const ways = el(
+    ".stack",
+    null,
+    own,
+    el("nav.modes", { "aria-label": "Modes" }, MODES.map(modeTile)),
+    el("nav.links", { "aria-label": "More" }, links),
   );
+  setTitle("");
+  show(el(".home", null, account, hero(), ways));
 }

@@ -1,9 +1,21 @@
 // A match's options in a player's words, and the switches that choose them.
 
 import { asAnyone } from "../../shared/client/player.js";
-import { el } from "../../shared/render/dom.js";
+import { el, listed } from "../../shared/render/dom.js";
 import { LEVEL_NAMES } from "../../shared/render/sentences.js";
 import { segments, toggle } from "../../shared/ui/forms.js";
+import { toast } from "../../shared/ui/notices.js";
+
+/**
+ * @typedef {object} Choice
+ * @property {Api.RulesetName} ruleset
+ * @property {number} size
+ * @property {Api.Level} [level]
+ * @property {string[]} [names] In Pass and Play.
+ * @property {Partial<Api.Options>} options Only the overrides.
+ * @typedef {Record<string, Api.Ruleset>} Rulesets
+ * @typedef {(changes: Partial<Choice>) => void} Change
+ */
 
 export const HOUSE_RULES = {
   stacking: ["Stacking", "Answer a +2 with a +2, or a +4 with a +4."],
@@ -14,11 +26,14 @@ export const HOUSE_RULES = {
   draw_to_play: ["Draw to play", "Keep drawing until a card fits."],
   teams: ["Teams", "Two teams, who see each other’s hands."],
 };
+const RULE_NAMES = /** @type {(keyof typeof HOUSE_RULES)[]} */ (Object.keys(HOUSE_RULES));
 const SET_BY_RULESET = ["target_score", "draw_when_able", "call", "challenge"];
+const LEVELS = /** @type {[Api.Level, string][]} */ (Object.entries(LEVEL_NAMES));
 const TEAM_SIZES = [4, 6];
 const TARGETS = [0, 200, 500, 1000];
 const TIMERS = [0, 15, 30, 45];
 
+/** @type {Rulesets | null} */
 let presets = null;
 
 /** The service's rule sets, by name. */
@@ -29,22 +44,24 @@ export async function rulesets() {
   return presets;
 }
 
+/** @param {number} target */
 const targetWords = (target) => (target ? `First to ${target}` : "One round");
 
+/** @param {Api.Options} options */
 export function optionChips(options) {
   const words = [
     targetWords(options.target_score),
-    ...Object.keys(HOUSE_RULES)
-      .filter((name) => options[name])
-      .map((name) => HOUSE_RULES[name][0]),
+    ...RULE_NAMES.filter((name) => options[name]).map((name) => HOUSE_RULES[name][0]),
     options.turn_seconds > 0 && `${options.turn_seconds} s turns`,
   ];
   return words.filter(Boolean).map((text) => el("span.chip", null, text));
 }
 
 /**
- * A choice is { ruleset, size, level, options }, where `options` holds only the overrides.
- * This gives the nearest choice to `choice` that the rule set has seats for.
+ * The nearest choice to `choice` that the rule set has seats for.
+ * @param {Choice} choice
+ * @param {Rulesets} all
+ * @returns {Choice}
  */
 export function fitted(choice, all, mostSeats = Infinity) {
   const preset = all[choice.ruleset] ?? Object.values(all)[0];
@@ -54,10 +71,20 @@ export function fitted(choice, all, mostSeats = Infinity) {
   return { ...choice, ruleset: preset.name, size, options };
 }
 
+/**
+ * @param {number[]} values
+ * @param {number} value
+ */
 const including = (values, value) =>
   [...new Set([...values, value])].sort((one, other) => one - other);
 
-/** The rule set, the number of seats and the bots' level. `countsRivals` leaves the player out. */
+/**
+ * The rule set, the number of seats and the bots' level. `countsRivals` leaves the player out.
+ * @param {Choice} choice
+ * @param {Rulesets} all
+ * @param {Change} change
+ * @param {{ countsRivals?: boolean, mostSeats?: number, hasBots?: boolean }} table
+ */
 export function tableChoices(
   choice,
   all,
@@ -72,33 +99,61 @@ export function tableChoices(
   const kept = Object.fromEntries(
     Object.entries(choice.options).filter(([name]) => !SET_BY_RULESET.includes(name)),
   );
+  const roomier = Object.values(all)
+    .filter((other) => Math.min(other.max_seats, mostSeats) > most)
+    .map((other) => `${other.title} ${other.max_seats}`);
+  const limit = `${all[choice.ruleset].title} seats up to ${most} players, ${listed(roomier)}.`;
+
+  /** @type {Change} */
+  function resize(changes) {
+    if (choice.options.teams && !fitted({ ...choice, ...changes }, all, mostSeats).options.teams) {
+      toast("Teams is now off: it needs 4 or 6 players.", "people");
+    }
+    change(changes);
+  }
+
   return [
     segments(
       "Rule set",
       Object.values(all).map(({ name, title }) => [name, title]),
       choice.ruleset,
-      (ruleset) => change({ ruleset, options: kept }),
+      (ruleset) => resize({ ruleset, options: kept }),
     ),
     segments(
       countsRivals ? "Rivals" : "Players",
       sizes.map((size) => [size, countsRivals ? size - 1 : size]),
       choice.size,
-      (size) => change({ size }),
+      (size) => resize({ size }),
     ),
-    hasBots &&
-      segments("Bot level", Object.entries(LEVEL_NAMES), choice.level, (level) =>
-        change({ level }),
-      ),
+    roomier.length > 0 && el("p.muted.small.seat-limit", null, limit),
+    hasBots && segments("Bot level", LEVELS, choice.level, (level) => change({ level })),
   ];
 }
 
+/**
+ * @param {Choice} choice
+ * @param {Rulesets} all
+ */
 const inForce = (choice, all) => ({ ...all[choice.ruleset].options, ...choice.options });
+/**
+ * @param {Choice} choice
+ * @param {Change} change
+ * @param {keyof Api.Options} name
+ * @returns {(value: number | boolean) => void}
+ */
 const setter = (choice, change, name) => (value) =>
   change({ options: { ...choice.options, [name]: value } });
 
+/**
+ * @param {Choice} choice
+ * @param {Rulesets} all
+ * @param {Change} change
+ */
 export function paceChoices(choice, all, change, { timed = true } = {}) {
   const { target_score: target, turn_seconds: seconds } = inForce(choice, all);
+  /** @type {[number, Dom.Child][]} */
   const targets = including(TARGETS, target).map((score) => [score, score || "One round"]);
+  /** @type {[number, Dom.Child][]} */
   const timers = including(TIMERS, seconds).map((allowed) => [
     allowed,
     allowed ? `${allowed} s` : "Off",
@@ -109,20 +164,25 @@ export function paceChoices(choice, all, change, { timed = true } = {}) {
   ];
 }
 
+/**
+ * @param {Choice} choice
+ * @param {Rulesets} all
+ * @param {Change} change
+ * @param {string[]} without
+ */
 export function houseRuleSwitches(choice, all, change, without = []) {
   const options = inForce(choice, all);
-  const switches = Object.entries(HOUSE_RULES)
-    .filter(([name]) => !without.includes(name))
-    .map(([name, [label, hint]]) => {
-      const lacksSeats = name === "teams" && !TEAM_SIZES.includes(choice.size);
-      const node = toggle(
-        label,
-        lacksSeats ? "Needs 4 or 6 players." : hint,
-        options[name],
-        setter(choice, change, name),
-      );
-      node.querySelector("input").disabled = lacksSeats;
-      return node;
-    });
+  const switches = RULE_NAMES.filter((name) => !without.includes(name)).map((name) => {
+    const [label, hint] = HOUSE_RULES[name];
+    const lacksSeats = name === "teams" && !TEAM_SIZES.includes(choice.size);
+    const node = toggle(
+      label,
+      lacksSeats ? "Needs 4 or 6 players." : hint,
+      options[name],
+      setter(choice, change, name),
+    );
+    node.querySelector("input").disabled = lacksSeats;
+    return node;
+  });
   return el(".switches", null, switches);
 }

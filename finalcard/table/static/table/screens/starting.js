@@ -6,6 +6,9 @@ import { read, write } from "../../shared/client/saved.js";
 import { go } from "../../shared/ui/router.js";
 import { botDelay } from "./settings.js";
 
+/** @import { Choice } from "./options.js" */
+
+/** @type {Record<string, Choice>} */
 const FIRST_CHOICES = {
   bots: { ruleset: "final_card", size: 4, level: "smart", options: {} },
   pass_and_play: { ruleset: "final_card", size: 2, names: [], options: {} },
@@ -13,8 +16,16 @@ const FIRST_CHOICES = {
 };
 
 export const lastMode = () => read("mode", null);
+/**
+ * @param {string} mode
+ * @returns {Choice}
+ */
 export const lastChoice = (mode) => ({ ...FIRST_CHOICES[mode], ...read(`choice.${mode}`, {}) });
 
+/**
+ * @param {string} mode
+ * @param {Choice} [choice]
+ */
 export function remember(mode, choice) {
   write("mode", mode);
   if (choice) write(`choice.${mode}`, choice);
@@ -24,7 +35,10 @@ export function remember(mode, choice) {
   request("PATCH", "/me", { preferences }, { retry: false }).catch(() => {});
 }
 
-/** Takes up the last choice that an account made, on whichever device. */
+/**
+ * Takes up the last choice that an account made, on whichever device.
+ * @param {Api.Preferences} preferences
+ */
 export function adoptPreferences({ mode, bot_level: level, player_count: size, ruleset }) {
   write("mode", mode);
   if (!Object.hasOwn(FIRST_CHOICES, mode) || !size || !ruleset) return;
@@ -33,6 +47,11 @@ export function adoptPreferences({ mode, bot_level: level, player_count: size, r
   write(`choice.${mode}`, { ...last, size, ruleset, options, level: level ?? last.level });
 }
 
+/**
+ * @param {Api.RulesetName} ruleset
+ * @param {Choice["options"]} options
+ * @param {Api.NewSeat[]} seats
+ */
 async function startMatch(ruleset, options, seats) {
   const view = await asPlayer("POST", "/matches", {
     ruleset,
@@ -43,13 +62,16 @@ async function startMatch(ruleset, options, seats) {
   go(`/match/${view.id}`);
 }
 
+/** @param {Choice} choice */
 export async function startAgainstBots(choice) {
   const bots = Array(choice.size - 1).fill({ kind: "bot", level: choice.level });
   await startMatch(choice.ruleset, choice.options, [{ kind: "human" }, ...bots]);
   remember("bots", choice);
 }
 
+/** @param {Choice} choice */
 export async function startPassAndPlay(choice) {
+  /** @type {(_: unknown, seat: number) => Api.NewSeat} */
   const person = (_, seat) => ({
     kind: "human",
     name: choice.names[seat]?.trim() || `Player ${seat + 1}`,
@@ -58,14 +80,19 @@ export async function startPassAndPlay(choice) {
   remember("pass_and_play", choice);
 }
 
+/** @param {string} date */
 export async function startDaily(date) {
   const view = await asPlayer("POST", `/daily/${date}/matches`, { bot_delay_ms: botDelay() });
   remember("daily");
   go(`/match/${view.id}`);
 }
 
-/** A new deal for the same table. */
+/**
+ * A new deal for the same table.
+ * @param {Api.View} view
+ */
 export function startAgain({ ruleset, options, seats, my_seats: held }) {
+  /** @type {(seat: Api.View["seats"][number]) => Api.NewSeat} */
   const like = ({ kind, level, name }) =>
     kind === "bot" ? { kind, level } : { kind, name: held.length > 1 ? name : undefined };
   return startMatch(ruleset, options, seats.map(like));

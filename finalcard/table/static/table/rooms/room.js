@@ -1,0 +1,143 @@
+// One room as a member's page follows it, in the lobby or at the table. It sends "change".
+
+import { request } from "../../shared/client/api.js";
+import { places, refreshPlaces, watchPlaces } from "../../shared/client/places.js";
+import { follow } from "../../shared/client/stream.js";
+import { go, reload } from "../../shared/ui/router.js";
+
+const REMOVED = "The host has removed you from the room.";
+
+export class Room extends EventTarget {
+  /** Why the player is no longer a member, in words. @type {string | null} */
+  gone = null;
+  /** Their seat in the running match, if they have one. @type {Api.Place | null} */
+  seat = null;
+  /** @type {Set<string>} */
+  #ended = new Set();
+  #signal;
+
+  /**
+   * @param {Api.Room} view
+   * @param {Api.Profile} me
+   * @param {AbortSignal} signal
+   */
+  static async open(view, me, signal) {
+    await refreshPlaces();
+    return new Room(view, me.id, signal);
+  }
+
+  /**
+   * @param {Api.Room} view
+   * @param {string} me
+   * @param {AbortSignal} signal
+   */
+  constructor(view, me, signal) {
+    super();
+    this.view = view;
+    this.me = me;
+    this.code = view.code;
+    this.path = /** @type {const} */ (`/rooms/${view.code}`);
+    this.#signal = signal;
+    this.#findSeat();
+    watchPlaces(() => this.#findSeat(), signal);
+  }
+
+  get isHost() {
+    return this.view.host === this.me;
+  }
+
+  get host() {
+    return this.view.members.find(({ id }) => id === this.view.host);
+  }
+
+  get isPlaying() {
+    return this.view.status === "playing" && !this.#ended.has(this.view.match);
+  }
+
+  /** @param {{ id: string }} member */
+  isAway({ id }) {
+    return id !== this.me && this.view.present?.includes(id) === false;
+  }
+
+  /**
+   * The room's own stream hears of a match's end a few seconds late.
+   * @param {string} match
+   */
+  noteEnd(match) {
+    this.#ended.add(match);
+    this.#changed();
+  }
+
+  /**
+   * Takes in an answer or a message. A match that starts meanwhile seats every member.
+   * @param {Api.Room} latest
+   */
+  accept(latest) {
+    if (this.#signal.aborted || latest.version < this.view.version) return;
+    if (latest.status !== "playing") this.#ended.add(latest.match);
+    const hasStarted = latest.match !== this.view.match && latest.status === "playing";
+    this.view = { present: this.view.present, ...latest };
+    if (hasStarted) go(`/match/${latest.match}`, { replace: true });
+    else this.#changed();
+  }
+
+  /** @param {Api.Body<"PATCH", "/rooms/CODE">} changes */
+  async change(changes) {
+    this.accept(await request("PATCH", this.path, changes));
+  }
+
+  async start() {
+    this.accept(await request("POST", `${this.path}/start`, {}));
+  }
+
+  /** @param {string} [player] Left out, the player takes the role. */
+  async makeHost(player) {
+    this.accept(await request("POST", `${this.path}/host`, { player }));
+  }
+
+  /** @param {(event: Api.RoomEvent, isNews: boolean) => void} onEvent */
+  follow(onEvent) {
+    const opened = this.view.version;
+    const ticket = () => request("POST", `${this.path}/tickets`, {}, { retry: false });
+    let after = 0;
+    follow({
+      address: async () => `${(await ticket()).url}&presence=true`,
+      after: () => after,
+      on: {
+        message: (/** @type {Api.RoomEvent} */ event) => {
+          after = event.seq;
+          onEvent(event, event.seq > opened);
+          const isMyRemoval = event.type === "member_removed" && event.data.player.id === this.me;
+          if (isMyRemoval && event.seq > opened) this.#leave(REMOVED);
+        },
+        room: (/** @type {Api.Room} */ latest) => this.accept(latest),
+      },
+      caughtUpAt: "room",
+      isDrained: () => this.gone !== null,
+      onRefused: ({ status }) => {
+        if (status === 401) reload();
+        else
+          this.#leave(status === 404 ? "The room has closed." : "You are no longer in the room.");
+      },
+      signal: this.#signal,
+    });
+  }
+
+  /** @param {string} words */
+  #leave(words) {
+    if (this.gone) return;
+    this.gone = words;
+    this.#changed();
+  }
+
+  #findSeat() {
+    const seat = places().find(({ room, match }) => room === this.code && match) ?? null;
+    if (this.seat && this.seat.match !== seat?.match) this.#ended.add(this.seat.match);
+    this.seat = seat;
+    this.#changed();
+  }
+
+  #changed() {
+    if (!this.#signal.aborted) this.dispatchEvent(new Event("change"));
+  }
+}
