@@ -11,7 +11,6 @@ from rest_framework.request import Request
 from api import shapes
 from api.endpoint import Endpoint, answer, no_content, routes
 from api.fields import Body, Integer, PersonName, Shape, Text
-from api.guarded import GuardedEndpoint
 from api.guests import SignedIn, signed_in
 from api.paging import PageQuery, list_of, paged
 from finalcard.common import clock, limits
@@ -21,6 +20,7 @@ from finalcard.players.models import Token
 from finalcard.records import people, xp
 from finalcard.records.models import Record
 from finalcard.rooms import membership
+from finalcard.serving.lanes import Lane
 
 
 def _password() -> Text:
@@ -86,8 +86,9 @@ class Profile(Shape):
     preferences = Preferences()
 
 
-class Accounts(GuardedEndpoint):
+class Accounts(Endpoint):
     open_methods = ("POST",)
+    lanes = {"POST": Lane.COSTLY}
 
     @extend_schema("sign_up", request=Credentials, responses={201: SignedIn})
     def post(self, request: Request) -> HttpResponse:
@@ -97,8 +98,9 @@ class Accounts(GuardedEndpoint):
         return signed_in(*people.sign_up(given["username"], given["password"], self.player_id))
 
 
-class Tokens(GuardedEndpoint):
+class Tokens(Endpoint):
     open_methods = ("POST",)
+    lanes = {"POST": Lane.COSTLY}
 
     @extend_schema("list_tokens", [PageQuery], responses=list_of(HeldToken))
     def get(self, request: Request) -> HttpResponse:
@@ -144,7 +146,9 @@ class OneToken(Endpoint):
         return no_content()
 
 
-class Password(GuardedEndpoint):
+class Password(Endpoint):
+    lanes = {"POST": Lane.COSTLY}
+
     @extend_schema("change_password", request=PasswordChange, responses={204: None})
     def post(self, request: Request) -> HttpResponse:
         """Changes your password, and revokes your other tokens."""

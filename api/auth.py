@@ -1,5 +1,6 @@
 """Who is calling: a bearer token, or a ticket that stands for one on a single stream."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -16,6 +17,9 @@ TICKET_LIFE = timedelta(hours=24)
 
 
 class BearerToken(BaseAuthentication):
+    def __init__(self, find: Callable[[str], Caller | None] = tokens.caller_with) -> None:
+        self._find = find
+
     def authenticate(self, request: Request) -> tuple[Any, None] | None:
         header = request.META.get("HTTP_AUTHORIZATION")
         if not header:
@@ -23,9 +27,9 @@ class BearerToken(BaseAuthentication):
         scheme, _, token = header.strip().partition(" ")
         if scheme.lower() != "bearer":
             raise problems.unauthenticated("Send the token as `Authorization: Bearer TOKEN`.")
-        if caller := tokens.caller_with(token.strip()):
+        if caller := self._find(token.strip()):
             return caller, None
-        raise problems.unauthenticated("This token is unknown, or has been revoked.")
+        raise tokens.unknown()
 
 
 class StreamTicket(BaseAuthentication):

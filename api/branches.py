@@ -13,6 +13,7 @@ from api.matches import MatchEndpoint, view_of_new
 from finalcard.engine.options import MAX_SEATS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
 from finalcard.matches.creating import Creator
+from finalcard.serving.lanes import Lane
 from replays.branches import create_branch
 
 
@@ -33,6 +34,8 @@ class NewBranch(Body):
 
 
 class Branches(MatchEndpoint):
+    lanes = {"POST": Lane.COSTLY}
+
     @extend_schema("create_branch", request=NewBranch, responses={201: shapes.View})
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Starts a practice match from a point of an open one, with the same hidden cards.

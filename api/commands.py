@@ -4,19 +4,26 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
+from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from api import shapes
-from api.endpoint import Endpoint, answer, routes
+from api.auth import BearerToken
+from api.endpoint import JSON, Endpoint, routes
 from api.fields import LARGEST_NUMBER, Body, Boolean, Integer, Shape, Word
-from finalcard.common import db
+from finalcard.common import clock, db, storage
 from finalcard.engine.cards import WILDS
 from finalcard.engine.commands import MOVE_TYPES, Move
 from finalcard.matches import playing, viewing
+from finalcard.matches.writing import Sender, Span
+from finalcard.players import tokens
+from finalcard.players.idempotency import Moved
+from finalcard.serving.lanes import Lane
 
 
 class Command(Body):
@@ -47,52 +54,62 @@ class Outcome(Shape):
     view = shapes.View()
 
 
-class Commands(Endpoint):
+class MoveEndpoint(Endpoint):
+    lanes = {"POST": Lane.MOVE}
+
+    def get_authenticators(self) -> list[BaseAuthentication]:
+        return [BearerToken(tokens.likely_caller_with)]
+
+    @property
+    def sender(self) -> Sender:
+        caller = self.caller
+        return Sender(caller.id, caller.token_id, self.origin, self.claim)
+
+    def told(self, outcome: playing.Outcome) -> HttpResponse:
+        match, entries, viewer = outcome
+        events = viewing.events(match, entries, viewer)
+        told = {"events": events, "view": viewing.view(match, viewer, self.caller.id)}
+        # Sorted, as the log is, so that the answer to a repeat has the same bytes.
+        return HttpResponse(orjson.dumps(told, option=orjson.OPT_SORT_KEYS), JSON)
+
+    def answer_again(self, first: Moved) -> HttpResponse:
+        outcome = playing.recall(self.kwargs["id"], Span.unpacked(first.span))
+        with clock.stopped_at(first.at):  # a Daily Match may have been unsealed since
+            return self.told(outcome)
+
+
+class Commands(MoveEndpoint):
     @extend_schema("send_command", request=Command, responses=Outcome)
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Makes a move. The answer is sent once the move is stored; a refusal changes nothing."""
+        sender = self.sender
         sent = self.sent = self.body(Command)
         move = Move(sent["type"], sent.get("card"), sent.get("colour"), sent.get("target"))
-        return _told(
-            playing.send_command(
-                id,
-                self.caller.id,
-                move,
-                sent.get("seat"),
-                bool(sent.get("call")),
-                sent.get("turn_id"),
-            ),
-            self.caller.id,
-        )
+        seat, call, turn_id = sent.get("seat"), bool(sent.get("call")), sent.get("turn_id")
+        return self.told(playing.send_command(id, sender.player, move, seat, call, turn_id, sender))
 
     def handle_exception(self, exc: Exception) -> Any:
         # Here, because only now is it known that the request was not a repeat of a success.
         if isinstance(exc, playing.Refused):
             with suppress(*db.DATABASE_AWAY):
-                exc.journal(self.sent, self.received_at)
+                storage.charge(self.payer, exc.journal(self.sent, self.received_at))
         return super().handle_exception(exc)
 
 
-class Leave(Endpoint):
+class Leave(MoveEndpoint):
     @extend_schema("leave_match", request=OwnSeat, responses=Outcome)
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Hands your seat to a bot. The match pauses while every person is away."""
         seat = self.body(OwnSeat).get("seat")
-        return _told(playing.leave(id, self.caller.id, seat), self.caller.id)
+        return self.told(playing.leave(id, self.caller.id, seat, self.sender))
 
 
-class Return(Endpoint):
+class Return(MoveEndpoint):
     @extend_schema("return_to_match", request=OwnSeat, responses=Outcome)
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Takes your seat back, with the hand as the bot left it. Any legal command does too."""
         seat = self.body(OwnSeat).get("seat")
-        return _told(playing.come_back(id, self.caller.id, seat), self.caller.id)
-
-
-def _told(outcome: playing.Outcome, player: UUID) -> HttpResponse:
-    match, entries, viewer = outcome
-    events = viewing.events(match, entries, viewer)
-    return answer({"events": events, "view": viewing.view(match, viewer, player)})
+        return self.told(playing.come_back(id, self.caller.id, seat, self.sender))
 
 
 urlpatterns = routes(

@@ -13,7 +13,6 @@ from rest_framework.request import Request
 from api import shapes
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, Shape
-from api.guarded import GuardedEndpoint
 from api.matches import view_of_new
 from api.paging import PageQuery, list_of, listed, page
 from api.rankings import Competitor, competitor, ranked_page
@@ -24,6 +23,7 @@ from finalcard.daily.models import Attempt, Day, Standing
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
 from finalcard.engine.state import STATUSES
 from finalcard.matches import snapshots
+from finalcard.matches.stored import StoredMatch
 
 _DATE = OpenApiParameter(
     "date",
@@ -103,7 +103,7 @@ class Standings(Endpoint):
         return answer(_days([day], self.player_id)[0] | ranked)
 
 
-class Attempts(GuardedEndpoint):
+class Attempts(Endpoint):
     open_methods = ("GET",)
 
     @extend_schema("list_attempts", [_DATE, PageQuery], responses=list_of(DailyAttempt))
@@ -162,13 +162,12 @@ def _standing(standing: Standing, rank: int) -> dict[str, Any]:
 
 
 def _attempts(found: Collection[Attempt]) -> list[dict[str, Any]]:
-    entered = Standing.objects.filter(match_id__in=[attempt.match_id for attempt in found])
-    ranked = set(entered.values_list("match_id", flat=True))
-    return [_attempt(attempt, attempt.match_id in ranked) for attempt in found]
+    matches = snapshots.load_all([attempt.match_id for attempt in found])
+    ranked = set(Standing.objects.filter(match_id__in=matches).values_list("match_id", flat=True))
+    return [_attempt(each, matches[each.match_id], each.match_id in ranked) for each in found]
 
 
-def _attempt(attempt: Attempt, ranked: bool) -> dict[str, Any]:
-    match = snapshots.load(attempt.match_id)
+def _attempt(attempt: Attempt, match: StoredMatch, ranked: bool) -> dict[str, Any]:
     state = match.state
     return {
         "match": match.id,

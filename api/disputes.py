@@ -10,7 +10,6 @@ from rest_framework.request import Request
 
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, Integer, Shape, Text
-from api.guarded import GuardedEndpoint
 from api.paging import PageQuery, list_of, paged
 from replays.desk import disputes, models
 
@@ -45,7 +44,7 @@ class Dispute(Shape):
     rulings = Ruling(many=True, help_text="Oldest first.")
 
 
-class DisputeList(GuardedEndpoint):
+class DisputeList(Endpoint):
     def newest_first(self, rows: QuerySet[models.Dispute]) -> HttpResponse:
         order = ("-created_at", "-id")
         return paged(self.request, rows, order, lambda row: disputes.shown(row, self.caller.id))

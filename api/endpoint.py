@@ -1,15 +1,17 @@
-"""What every route shares: the caller, limits, JSON in and out, idempotency and problems."""
+"""What every route shares: the steps of a request, and JSON in and out."""
 
 import codecs
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
 
 import orjson
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.parsers import JSONParser
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -18,11 +20,13 @@ from rest_framework.views import APIView
 
 from api import errors, fields
 from api.auth import BearerToken
-from finalcard.common import addresses, clock, limits, problems
+from finalcard.common import addresses, clock, fibres, limits, problems, storage
 from finalcard.common.problems import Problem
-from finalcard.players import idempotency
-from finalcard.players.idempotency import Reply
+from finalcard.players import idempotency, profiles
+from finalcard.players.idempotency import Claim, Moved, Reply
 from finalcard.players.tokens import Caller
+from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane, on_thread
+from finalcard.serving.queueing import Who
 
 JSON = "application/json"
 
@@ -44,6 +48,99 @@ class Endpoint(APIView):
     parser_classes = (JSONParser,)
     renderer_classes = (JSONRenderer,)
     open_methods: tuple[str, ...] = ()  # those that need no token
+    lanes: Mapping[str, Lane] = {}  # by method; a thread unless it says otherwise
+    keeps_answers = True  # for idempotency keys
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Replaces DRF's steps: there is one format to negotiate, and our limits live in Valkey."""
+        self.request, self.received_at = self.initialize_request(request), clock.now()
+        try:
+            response = self._take_steps(request, kwargs)
+        except Exception as error:
+            response = self.handle_exception(error)
+        if response.status_code == 405 or request.method == "OPTIONS":
+            response["Allow"] = ", ".join(self.allowed_methods)
+        response.headers.setdefault("Cache-Control", "no-store")
+        self.request.parser_context.clear()  # a cycle, which would wait for the collector
+        return response
+
+    def _take_steps(self, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
+        method = "GET" if request.method == "HEAD" else str(request.method)
+        if method == "OPTIONS":
+            return no_content()
+        if method.lower() not in self.http_method_names or not hasattr(self, method.lower()):
+            raise MethodNotAllowed(str(request.method))
+        lane = self.lanes.get(method, Lane.THREAD)
+        is_counted = ADMITTED in request.META  # a labourer takes these steps a second time
+
+        # 1. The limits, and the caller.
+        limit = limits.body_limit(request.path)
+        if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
+            raise Problem(413, "too_large", f"The body may be {limit:,} bytes at most.")
+        if not is_counted:
+            limits.spend(limits.ADDRESS_REQUESTS, self.origin)
+        caller = self.caller_or_none if method in self.open_methods else self.caller
+        if not is_counted:
+            limits.spend(limits.REQUESTS, self.who.caller)
+        self.initial(self.request)
+
+        # 2. The erasure guard and the idempotency key, around the handler.
+        work = partial(getattr(self, method.lower()), self.request, **address)
+        if method == "POST" and caller:
+            work = partial(self._move_once if lane is Lane.MOVE else self._post_once, work)
+
+        # 3. The lane.
+        if lane is Lane.THREAD:
+            return on_thread(self.who, work)
+        if lane in (Lane.COSTLY, Lane.BULKY) and fibres.on_loop():
+            request.META[DEFERRED] = Deferral(self.who, lane)
+            return no_content()  # the gateway sends the labourer's answer in its place
+        return work()
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """For an endpoint's own checks, which must not block."""
+
+    def _post_once(self, handle: Callable[[], HttpResponse]) -> HttpResponse:
+        with transaction.atomic():
+            # What it makes names the caller, so it comes wholly before their erasure or not at all.
+            profiles.put_off_erasure(self.caller.id)
+            if not (claim := self.claim):
+                return handle()
+            idempotency.wait_for(claim)
+            if first := idempotency.first_answer(claim):
+                return self._repeat(first)
+            storage.require_room(self.payer)
+            response = handle()
+            size = idempotency.keep(claim, Reply(response.status_code, response.content))
+        storage.charge(self.payer, size)
+        return response
+
+    def _move_once(self, handle: Callable[[], HttpResponse]) -> HttpResponse:
+        """The write itself checks the token and takes the key, so only a failure looks them up."""
+        try:
+            # Not the address's budget too: a neighbour must not be able to stop a running match.
+            storage.require_room(storage.Payer(self.caller.id))
+            return handle()
+        except Problem:
+            BearerToken().authenticate(self.request)
+            if self.claim and (first := idempotency.first_answer(self.claim)):
+                return self._repeat(first)
+            raise
+
+    def _repeat(self, first: Reply | Moved) -> HttpResponse:
+        if isinstance(first, Moved):
+            response = self.answer_again(first)
+        else:
+            response = HttpResponse(first.body, JSON, first.status) if first.body else no_content()
+        response["Idempotent-Replayed"] = "true"
+        return response
+
+    def answer_again(self, first: Moved) -> HttpResponse:
+        """An endpoint in the moves' lane makes its first answer again from the log."""
+        raise NotImplementedError
+
+    def handle_exception(self, exc: Exception) -> Any:
+        return errors.problem_response(errors.as_problem(exc))
 
     @property
     def caller_or_none(self) -> Caller | None:
@@ -64,6 +161,23 @@ class Endpoint(APIView):
         return addresses.origin(self.request.META)
 
     @cached_property
+    def who(self) -> Who:
+        return Who(str(self.player_id or self.origin), self.origin)
+
+    @property
+    def payer(self) -> storage.Payer:
+        return storage.Payer(self.player_id, self.origin)
+
+    @cached_property
+    def claim(self) -> Claim | None:
+        request = self.request._request
+        key = request.META.get("HTTP_IDEMPOTENCY_KEY")
+        if key is None or not self.keeps_answers:
+            return None
+        address = f"{request.path.rstrip('/')}?{request.META.get('QUERY_STRING', '')}\n"
+        return idempotency.claim(self.caller.id, key, address.encode() + self._meaning())
+
+    @cached_property
     def raw_body(self) -> bytes:
         return self.request._request.read()
 
@@ -80,57 +194,6 @@ class Endpoint(APIView):
     def query(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
         given = self.request.query_params.dict()
         return fields.read(shape, {name: value for name, value in given.items() if value != ""})
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        """Replaces DRF's steps: there is one format to negotiate, and our limits live in Valkey."""
-        self.received_at = clock.now()
-        method = "GET" if request.method == "HEAD" else str(request.method)
-        if method == "OPTIONS" or not hasattr(self, method.lower()):
-            return
-        limit = limits.body_limit(request.path)
-        if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
-            raise Problem(413, "too_large", f"The body may be {limit:,} bytes at most.")
-        limits.spend(limits.ADDRESS_REQUESTS, self.origin)
-        caller = self.caller_or_none if method in self.open_methods else self.caller
-        limits.spend(limits.REQUESTS, caller.id if caller else self.origin)
-        key = request.META.get("HTTP_IDEMPOTENCY_KEY")
-        if method == "POST" and caller and key is not None:
-            self.post: Callable[..., HttpResponse] = partial(self._post_once, self.post, key)
-
-    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        return no_content()
-
-    def handle_exception(self, exc: Exception) -> Any:
-        return errors.problem_response(errors.as_problem(exc))
-
-    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        if response.status_code == 405 or request.method == "OPTIONS":
-            response["Allow"] = ", ".join(self.allowed_methods)
-        response.headers.setdefault("Cache-Control", "no-store")
-        self.__dict__.pop("post", None)  # a cycle, which would wait for the collector
-        return response
-
-    @property
-    def default_response_headers(self) -> dict[str, str]:
-        return {}
-
-    def _post_once(
-        self, post: Callable[..., HttpResponse], key: str, request: HttpRequest, **kwargs: Any
-    ) -> HttpResponse:
-        if not (0 < len(key) <= idempotency.MAX_KEY_LENGTH and key.isprintable()):
-            reason = f"It is 1 to {idempotency.MAX_KEY_LENGTH} printable characters."
-            raise problems.invalid("Idempotency-Key", reason)
-
-        def act() -> Reply:
-            response = post(request, **kwargs)
-            return Reply(response.status_code, response.content)
-
-        address = f"{request.path.rstrip('/')}?{request.META.get('QUERY_STRING', '')}\n"
-        reply = idempotency.once(self.caller.id, key, address.encode() + self._meaning(), act)
-        response = HttpResponse(reply.body, JSON, reply.status) if reply.body else no_content()
-        if reply.repeated:
-            response["Idempotent-Replayed"] = "true"
-        return response
 
     def _meaning(self) -> bytes:
         """The body without its spacing and key order, which a retry need not keep."""

@@ -1,9 +1,8 @@
 """Every failure as RFC 9457 `application/problem+json`."""
 
 import logging
-from http import HTTPStatus
+import sys
 
-import orjson
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
@@ -15,8 +14,6 @@ from finalcard.common.problems import Problem
 from finalcard.engine.setup import ImpossibleSetup
 
 logger = logging.getLogger(__name__)
-
-PROBLEM_JSON = "application/problem+json"
 
 
 def as_problem(error: Exception) -> Problem:
@@ -32,27 +29,13 @@ def as_problem(error: Exception) -> Problem:
     if isinstance(error, MethodNotAllowed):
         return Problem(405, "method_not_allowed", str(error.detail))
     if isinstance(error, db.DATABASE_AWAY):
-        logger.warning("The database is away", extra={"cause": type(error).__name__})
-        return problems.unavailable("The database is away. Send the request again shortly.")
+        return problems.database_away(logger, error)
     logger.error("A request failed", exc_info=error)
     return _OUR_FAULT
 
 
 def problem_response(problem: Problem) -> HttpResponse:
-    body = {
-        "type": "about:blank",
-        "title": HTTPStatus(problem.status).phrase,
-        "status": problem.status,
-        "code": problem.code,
-        "detail": problem.detail,
-        **problem.extra,
-    }
-    response = HttpResponse(orjson.dumps(body), PROBLEM_JSON, problem.status)
-    if problem.retry_after:
-        response["Retry-After"] = problem.retry_after
-    if problem.status == HTTPStatus.UNAUTHORIZED:
-        response["WWW-Authenticate"] = "Bearer"
-    return response
+    return HttpResponse(problem.body, status=problem.status, headers=problem.headers)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -68,6 +51,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(error := sys.exception(), db.DATABASE_AWAY):
+        problem = as_problem(error)
+        if _is_api(request):
+            return problem_response(problem)
+        headers = problem.headers | {"Content-Type": "text/plain; charset=utf-8"}
+        return HttpResponse(problem.detail, status=problem.status, headers=headers)
     return problem_response(_OUR_FAULT) if _is_api(request) else defaults.server_error(request)
 
 

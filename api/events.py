@@ -3,6 +3,7 @@
 import math
 from uuid import UUID
 
+import orjson
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers as s
@@ -15,8 +16,9 @@ from api.fields import Body, Integer, Shape
 from api.holding import EVENT_STREAM, StreamEndpoint, hold
 from api.match_feeds import MatchPoll, MatchStream, next_page
 from api.matches import MatchEndpoint
-from api.paging import listed, url_with
+from api.paging import url_with
 from finalcard.common import problems
+from finalcard.serving.lanes import Lane
 
 MAX_WAIT_SECONDS = 30
 
@@ -54,22 +56,27 @@ class NewTicket(Body):
 
 
 class Events(MatchEndpoint):
+    lanes = {"GET": Lane.LOOP}
+
     @extend_schema("list_events", [EventsQuery], responses=EventList)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The events after `after`, as that seat may know them, a thousand at a time."""
         asked = self.query(EventsQuery)
         match, viewer = self.look(id, asked["seat"])
-        events = next_page(match, asked["after"], viewer)
-        if asked["wait"] and not events and not match.has_ended:
-            feed = MatchPoll(id, self.caller_or_none, viewer, asked["after"])
+        after = asked["after"]
+        events, reached = next_page(match, after, viewer, self.who, orjson.dumps)
+        if asked["wait"] and reached == after and not match.has_ended:
+            feed = MatchPoll(id, self.caller_or_none, viewer, after, self.origin)
             feed.notice(match)
             hold(self, feed, asked["wait"])
-        reached = asked["after"] + len(events)
         more = reached < match.state.version
-        return listed(events, url_with(request, after=reached) if more else None)
+        following = url_with(request, after=reached) if more else None
+        return answer({"results": orjson.Fragment(events), "next": following})
 
 
 class Stream(StreamEndpoint, MatchEndpoint):
+    lanes = {"GET": Lane.LOOP}
+
     @extend_schema("stream_match", [StreamQuery], responses={(200, EVENT_STREAM): str, 204: None})
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Server-Sent Events.
@@ -83,7 +90,7 @@ class Stream(StreamEndpoint, MatchEndpoint):
         after = self.resume_from(asked["after"])
         if match.has_ended and after >= match.state.version:
             return no_content()
-        return self.stream(MatchStream(id, self.caller_or_none, viewer, after))
+        return self.stream(MatchStream(id, self.caller_or_none, viewer, after, self.origin))
 
 
 class Tickets(MatchEndpoint):

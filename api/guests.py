@@ -5,9 +5,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from api.endpoint import answer, routes
+from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, PersonName, Shape
-from api.guarded import GuardedEndpoint
 from finalcard.common import limits
 from finalcard.players import tokens
 from finalcard.players.models import Player
@@ -31,7 +30,7 @@ def signed_in(player: Player, token: str) -> HttpResponse:
     return answer({"token": token, "player": {"id": player.id, "name": player.name}}, 201)
 
 
-class Guests(GuardedEndpoint):
+class Guests(Endpoint):
     open_methods = ("POST",)
 
     @extend_schema("create_guest", request=NewGuest, responses={201: SignedIn})

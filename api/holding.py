@@ -8,8 +8,6 @@ from api.auth import BearerToken, StreamTicket
 from api.endpoint import Endpoint
 from finalcard.common import limits, problems
 from finalcard.common.feeds import HELD, HOLD, Feed, Hold
-from finalcard.players import tokens
-from finalcard.players.tokens import Caller
 
 EVENT_STREAM = "text/event-stream"
 
@@ -19,13 +17,8 @@ def hold(endpoint: Endpoint, feed: Feed, wait: float | None = None) -> None:
     environ = endpoint.request.META
     held: Counter[str] = environ.get(HELD, Counter())
     limits.require_room(limits.OPEN_STREAMS, lambda: held[player], lambda: held[origin])
+    feed.token_id = caller.token_id if (caller := endpoint.caller_or_none) else None
     environ[HOLD] = Hold(feed, (player, origin) if player else (origin,), wait)
-
-
-def require_still_signed_in(caller: Caller | None) -> None:
-    """A feed calls this on each read, so that revoking a token also ends its streams."""
-    if caller and not tokens.caller_of(caller.token_id):
-        raise problems.unauthenticated("This token has been revoked.")
 
 
 class StreamEndpoint(Endpoint):

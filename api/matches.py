@@ -12,17 +12,17 @@ from rest_framework.request import Request
 from api import shapes
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, PersonName, Shape, Word
-from api.guarded import GuardedEndpoint
 from api.paging import list_of, listed
 from finalcard.engine.cards import FRESH_DECK
 from finalcard.engine.options import DEFAULT_RULESET, RULESETS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
 from finalcard.engine.visibility import Viewer
-from finalcard.matches import access, presence, snapshots, viewing
+from finalcard.matches import access, guesses, presence, snapshots, viewing
 from finalcard.matches.access import SeatAsked
 from finalcard.matches.creating import Creator, Sitter, create_match
 from finalcard.matches.stored import StoredMatch
 from finalcard.players.tokens import Caller
+from finalcard.serving.lanes import Lane
 
 DEFAULT_LEVEL = "smart"
 DEFAULT_SEATS = [{"kind": "human"}] + [{"kind": "bot"}] * 3
@@ -67,7 +67,7 @@ class Ruleset(Shape):
     options = shapes.Options()
 
 
-class MatchEndpoint(GuardedEndpoint):
+class MatchEndpoint(Endpoint):
     """A route of one match. Spectators need no token to read."""
 
     open_methods: tuple[str, ...] = ("GET",)
@@ -76,6 +76,7 @@ class MatchEndpoint(GuardedEndpoint):
         match = snapshots.load(match_id)
         viewer = access.viewer_for(match, self.player_id, seat)
         presence.note(match, self.player_id)
+        guesses.remember(match)  # a look is often followed by a move
         return match, viewer
 
 
@@ -103,7 +104,7 @@ class Rulesets(Endpoint):
         )
 
 
-class Matches(GuardedEndpoint):
+class Matches(Endpoint):
     @extend_schema("create_match", request=NewMatch, responses={201: shapes.View})
     def post(self, request: Request) -> HttpResponse:
         """Starts a match. You hold every human seat, so several of them is Pass and Play."""
@@ -127,6 +128,8 @@ class Matches(GuardedEndpoint):
 
 
 class MatchView(MatchEndpoint):
+    lanes = {"GET": Lane.LOOP}
+
     @extend_schema("get_match", [shapes.SeatQuery], responses=shapes.View)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The table as one seat, or a spectator, sees it now."""

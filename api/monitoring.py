@@ -1,6 +1,7 @@
 """What operators watch: health and metrics."""
 
 import ipaddress
+import time
 from collections.abc import Iterator
 
 from django.conf import settings
@@ -15,19 +16,22 @@ from prometheus_client.registry import Collector
 from api.endpoint import answer
 from api.errors import problem_response
 from bots_worker.scheduler import PULSE_KEY
-from finalcard.common import broker, clock, db, metrics, problems
+from finalcard.common import broker, clock, db, metrics, outages, problems
 from finalcard.engine.state import PLAYING
 from finalcard.matches import waking
 from finalcard.matches.models import Match, Snapshot
 
+FULL_DISK_SHOWS_SECONDS = 3
+
 
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
-    """200 once the database, the broker and a worker answer."""
-    pulse = broker.attempt(("EXISTS", PULSE_KEY))
-    parts = {"database": _database_answers(), "broker": bool(pulse), "worker": pulse == [1]}
+    """200 once the database can be written to, and the broker and a worker answer."""
+    trouble, pulse = _database_trouble(), broker.attempt(("EXISTS", PULSE_KEY))
+    parts = {"database": not trouble, "broker": bool(pulse), "worker": pulse == [1]}
     if silent := [part for part, answers in parts.items() if not answers]:
-        return problem_response(problems.unavailable(f"No answer from: {', '.join(silent)}."))
+        why = f" {outages.MEANING[trouble]}." if trouble else ""
+        return problem_response(problems.unavailable(f"No answer from: {', '.join(silent)}.{why}"))
     return answer({"status": "ok", **parts})
 
 
@@ -42,8 +46,8 @@ def prometheus(request: HttpRequest) -> HttpResponse:
 class _Service(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from metrics.histograms()
-        up = _database_answers()
-        yield GaugeMetricFamily("finalcard_database_up", "1 if the database answers.", up)
+        up = not _database_trouble()
+        yield GaugeMetricFamily("finalcard_database_up", "1 if it can be written to.", up)
         if not up:
             return
         now = clock.now()
@@ -64,11 +68,14 @@ class _Service(Collector):
         )
 
 
-def _database_answers() -> bool:
+def _database_trouble() -> str | None:
     try:
-        return bool(db.query("SELECT 1"))
-    except db.DATABASE_AWAY:
-        return False
+        db.with_live_connection(db.require_writable)
+    except db.DATABASE_AWAY as error:
+        return outages.cause_of(error)
+    # The test writes little, and perhaps to another disk than the one that has filled.
+    lately = time.monotonic() - FULL_DISK_SHOWS_SECONDS
+    return outages.DISK_FULL if outages.seen_since(lately, outages.DISK_FULL) else None
 
 
 def _may_read_metrics(request: HttpRequest) -> bool:

@@ -1,9 +1,5 @@
 """The proof of a match: its export, the keys that sign it, and checking one."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -15,16 +11,12 @@ from rest_framework.request import Request
 
 from api.endpoint import JSON, Endpoint, answer, routes
 from api.fields import Shape
-from api.guarded import GuardedEndpoint
 from api.matches import MatchEndpoint
 from api.paging import list_of, listed
 from finalcard.common import limits, problems
 from finalcard.matches import access, signing
+from finalcard.serving.lanes import Lane
 from replays import export, verify
-
-# Reading the longest export takes some hundreds of megabytes, so a process reads one at a time.
-_reading = threading.RLock()
-READING_WAIT_SECONDS = 2
 
 
 @extend_schema_field({"$ref": "#/components/schemas/FullEvent"})
@@ -60,34 +52,17 @@ class Verdict(Shape):
     failure = Failure(allow_null=True)
 
 
-@contextmanager
-def _one_at_a_time() -> Iterator[None]:
-    if not _reading.acquire(timeout=READING_WAIT_SECONDS):
-        raise problems.unavailable("Another export is being read. Try again shortly.")
+def read_export(content: bytes, origin: str) -> export.Export:
+    limits.spend(limits.UPLOADS, origin)
     try:
-        yield
-    finally:
-        _reading.release()
-
-
-class UploadEndpoint(GuardedEndpoint):
-    open_methods = ("POST",)
-
-    @contextmanager
-    def uploaded_export(self) -> Iterator[export.Export]:
-        limits.spend(limits.UPLOADS, self.origin)
-        with _one_at_a_time():
-            try:
-                yield export.read(self.raw_body)
-            except export.Unreadable as error:
-                raise problems.invalid("body", str(error)) from None
-
-    def _post_once(self, *args: Any, **kwargs: Any) -> HttpResponse:
-        with _one_at_a_time():  # the body is read here first, to tell a repeat from a new request
-            return super()._post_once(*args, **kwargs)
+        return export.read(content)
+    except export.Unreadable as error:
+        raise problems.invalid("body", str(error)) from None
 
 
 class Export(MatchEndpoint):
+    lanes = {"GET": Lane.BULKY}
+
     @extend_schema("export_match", responses=ExportFile)
     @method_decorator(gzip_page)
     def get(self, request: Request, id: UUID) -> HttpResponse:
@@ -109,12 +84,15 @@ class Keys(Endpoint):
         return listed([{"public_key": key, "retired": key != keys[0]} for key in keys])
 
 
-class Verify(UploadEndpoint):
+class Verify(Endpoint):
+    open_methods = ("POST",)
+    lanes = {"POST": Lane.BULKY}
+
     @extend_schema("verify_export", request=ExportFile, responses=Verdict)
     def post(self, request: Request) -> HttpResponse:
         """Checks an export against this service's keys. One that fails is a 200, not `valid`."""
-        with self.uploaded_export() as uploaded:
-            return answer(verify.verify(uploaded, signing.keyring().public_keys).as_data())
+        uploaded = read_export(self.raw_body, self.origin)
+        return answer(verify.verify(uploaded, signing.keyring().public_keys).as_data())
 
 
 urlpatterns = routes(("matches/<uuid:id>/export", Export), ("keys", Keys), ("verify", Verify))

@@ -1,5 +1,6 @@
 """A player's history and daily challenges, and the leaderboard."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Any
 from uuid import UUID
@@ -20,6 +21,7 @@ from finalcard.daily import days
 from finalcard.engine.options import RULESETS
 from finalcard.engine.state import STATUSES
 from finalcard.matches import snapshots, viewing
+from finalcard.matches.stored import StoredMatch
 from finalcard.records import challenges, history, leaderboard, results
 from finalcard.records.models import ALL, OUTCOMES, Progress, Result, Tally
 
@@ -118,8 +120,9 @@ class History(Endpoint):
         found, next_url = page(request, rows, history.ORDER)
         earned = Result.objects.filter(player=player, match__in=[row.match_id for row in found])
         by_match = {result.match_id: result for result in earned}
+        matches = snapshots.load_all([row.match_id for row in found])
         entries = [
-            _entry(row.match_id, row.created_at, player, by_match.get(row.match_id))
+            _entry(matches[row.match_id], row.created_at, player, by_match.get(row.match_id))
             for row in found
         ]
         return listed([entry for entry in entries if entry], next_url)
@@ -159,10 +162,9 @@ class Leaderboard(Endpoint):
 
 
 def _entry(
-    match_id: UUID, started_at: datetime, player: UUID, result: Result | None
+    match: StoredMatch, started_at: datetime, player: UUID, result: Result | None
 ) -> dict[str, Any] | None:
-    match = snapshots.load(match_id)
-    view = viewing.view(match, None, player)
+    view: Mapping[str, Any] = viewing.view(match, None, player)
     if not view["my_seats"]:  # erased since the page was read
         return None
     seat = view["my_seats"][0]

@@ -1,12 +1,11 @@
 """Looking back over a match: frames, changes, rounds and its verdict; and the same for a file."""
 
 import hashlib
-from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
 import orjson
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema, extend_schema_field
@@ -14,14 +13,15 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from api import shapes
-from api.endpoint import JSON, answer, routes
+from api.endpoint import JSON, Endpoint, answer, routes
 from api.fields import Integer, Shape
 from api.matches import MatchEndpoint
 from api.paging import list_of, listed, url_with
-from api.proofs import ExportFile, UploadEndpoint, Verdict
+from api.proofs import ExportFile, Verdict, read_export
 from finalcard.common import broker, problems
 from finalcard.engine.visibility import ALL, Viewer
 from finalcard.matches import access, signing
+from finalcard.serving.lanes import Lane
 from replays import export, timeline, verify
 
 FRAMES_PER_PAGE, STEPS_PER_PAGE = 500, 2000
@@ -82,6 +82,8 @@ class ReplayedFile(Shape):
 
 
 class Replay(MatchEndpoint):
+    lanes = {"GET": Lane.COSTLY}
+
     @extend_schema(
         "replay_match",
         [ReplayQuery],
@@ -111,6 +113,8 @@ class Replay(MatchEndpoint):
 
 
 class Timeline(MatchEndpoint):
+    lanes = {"GET": Lane.COSTLY}
+
     @extend_schema("list_steps", [TimelineQuery], responses=list_of(Step))
     @method_decorator(gzip_page)
     def get(self, request: Request, id: UUID) -> HttpResponse:
@@ -129,6 +133,8 @@ class Timeline(MatchEndpoint):
 
 
 class Rounds(MatchEndpoint):
+    lanes = {"GET": Lane.COSTLY}
+
     @extend_schema("list_rounds", responses=list_of(shapes.Round))
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Each round's range of `seq`, and once it has ended its winner, points and final hands."""
@@ -136,27 +142,26 @@ class Rounds(MatchEndpoint):
         return listed(timeline.rounds(match))
 
 
-class Verification(MatchEndpoint, UploadEndpoint):
-    open_methods = ("GET",)
+class Verification(MatchEndpoint):
+    lanes = {"GET": Lane.COSTLY}
 
     @extend_schema("verify_match", responses=Verdict)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """What `POST /verify` says of an open match's export, without your sending it back."""
         match, _viewer = self.look(id, None)
         access.require_open(match, "The proof")
-        self.raw_body, keys = export.written(id), signing.keyring().public_keys
+        written, keys = export.written(id), signing.keyring().public_keys
         # Kept under the digest of what was checked, so a log that is altered is checked afresh.
-        key = f"verdict:{hashlib.sha256(orjson.dumps(keys) + self.raw_body).hexdigest()}"
+        key = f"verdict:{hashlib.sha256(orjson.dumps(keys) + written).hexdigest()}"
         [verdict] = broker.attempt(("GET", key)) or [None]
         if verdict is None:
-            verdict = orjson.dumps(self._verdict(id))
+            verdict = orjson.dumps(self._verdict(id, written, keys))
             broker.attempt(("SET", key, verdict, "EX", VERDICT_LASTS_SECONDS))
         return HttpResponse(verdict, JSON)
 
-    def _verdict(self, id: UUID) -> dict[str, Any]:
+    def _verdict(self, id: UUID, written: bytes, keys: list[str]) -> dict[str, Any]:
         try:
-            with self.uploaded_export() as stored:
-                return verify.verify(stored, signing.keyring().public_keys).as_data()
+            return verify.verify(read_export(written, self.origin), keys).as_data()
         except problems.Problem as problem:
             if problem.code != "invalid":
                 raise
@@ -165,7 +170,11 @@ class Verification(MatchEndpoint, UploadEndpoint):
         return {"valid": False, "match": id, "events": 0, "checked": [], "failure": failure}
 
 
-class ReplayFile(UploadEndpoint):
+class ReplayFile(Endpoint):
+    open_methods = ("POST",)
+    lanes = {"POST": Lane.BULKY}
+    keeps_answers = False  # a repeat gets the same anyway, and keeping it would store the match
+
     @extend_schema("replay_export", [FileQuery], request=ExportFile, responses=ReplayedFile)
     def post(self, request: Request) -> HttpResponse:
         """Checks an export as `/verify` does, and replays it as far as it is sound.
@@ -174,19 +183,13 @@ class ReplayFile(UploadEndpoint):
         """
         asked = self.query(FileQuery)["seat"]
         viewer: Viewer = {None: ALL, access.SPECTATOR: None}.get(asked, asked)
-        with self.uploaded_export() as uploaded:
-            verdict = verify.verify(uploaded, signing.keyring().public_keys)
-            seats = verdict.position.state.seats
-            if isinstance(viewer, int) and 0 < seats <= viewer:
-                raise problems.invalid("seat", f"This match has seats 0 to {seats - 1}.")
-            steps = timeline.as_changes(timeline.verified_frames(verdict, viewer))
-            return answer({"verdict": verdict.as_data(), "steps": steps})
-
-    def _post_once(
-        self, post: Callable[..., HttpResponse], key: str, request: HttpRequest, **kwargs: Any
-    ) -> HttpResponse:
-        """A repeat gets the same answer anyway, and keeping the first would store the match."""
-        return post(request, **kwargs)
+        uploaded = read_export(self.raw_body, self.origin)
+        verdict = verify.verify(uploaded, signing.keyring().public_keys)
+        seats = verdict.position.state.seats
+        if isinstance(viewer, int) and 0 < seats <= viewer:
+            raise problems.invalid("seat", f"This match has seats 0 to {seats - 1}.")
+        steps = timeline.as_changes(timeline.verified_frames(verdict, viewer))
+        return answer({"verdict": verdict.as_data(), "steps": steps})
 
 
 urlpatterns = routes(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 from uuid import UUID
 
-from api.holding import require_still_signed_in
 from finalcard.common.feeds import Feed, message
 from finalcard.engine.state import PLAYING
+from finalcard.players import tokens
 from finalcard.players.tokens import Caller
 from finalcard.rooms import history, presence, viewing
 from finalcard.rooms.models import Room
@@ -23,11 +23,13 @@ class RoomFeed(Feed):
         self.present: list[UUID] = []  # as last shown
 
     def read(self) -> bytes:
-        require_still_signed_in(self.caller)
+        if not tokens.caller_of(self.caller.token_id):
+            raise tokens.unknown()
         room = Room.objects.filter(id=self.room_id).first()
         if room is None or room.member(self.caller.id) is None:
             self.ended = True
             return self._events(room, self._departure(room)) if room else b""
+        self.after = min(self.after, room.version)  # or it would silently miss the next events
         news = self._events(room, room.version)
         now = (room.version, room.status == PLAYING)
         present = presence.present(room) if self.with_presence else []

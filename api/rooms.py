@@ -10,9 +10,8 @@ from rest_framework.request import Request
 
 from api import room_shapes, shapes
 from api.auth import ticket_url
-from api.endpoint import answer, routes
+from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, Integer, Shape
-from api.guarded import GuardedEndpoint
 from api.guests import PlayerName
 from api.holding import EVENT_STREAM, StreamEndpoint
 from api.paging import PageQuery, list_of, paged
@@ -38,7 +37,7 @@ class RoomStreamQuery(RoomQuery):
     after = Integer(default=0, help_text="The last `seq` that you have.")
 
 
-class RoomEndpoint(GuardedEndpoint):
+class RoomEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         # It refuses an unknown host, which must happen before the room is changed.

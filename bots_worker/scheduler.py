@@ -9,8 +9,8 @@ import redis
 from kombu.exceptions import OperationalError as CannotSend
 
 from finalcard.celery import BOTS_QUEUE, PEOPLE_QUEUE, REVIEW_QUEUE, app
-from finalcard.common import broker, clock, db
-from finalcard.matches import waking
+from finalcard.common import broker, clock, db, outages
+from finalcard.matches import uptime, waking
 
 logger = logging.getLogger(__name__)
 
@@ -36,12 +36,17 @@ class Scheduler:
         self._chores_due = dict.fromkeys(_CHORES, 0.0)
 
     def run(self) -> None:
+        clock_watch = uptime.ClockWatch()
         while True:
             try:
                 db.drop_dead_connection()
+                clock_watch.check()
                 self._send_chores()
                 self._wait(self.dispatch())
-            except (redis.RedisError, CannotSend, OSError, *db.DATABASE_AWAY) as error:
+            except db.DATABASE_AWAY as error:
+                outages.report(logger, error)
+                time.sleep(FAILURE_REST)
+            except (redis.RedisError, CannotSend, OSError) as error:
                 logger.warning("Scheduling is held up", extra={"cause": type(error).__name__})
                 with suppress(redis.RedisError):
                     self._hints.reset()

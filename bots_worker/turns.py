@@ -13,7 +13,7 @@ from finalcard.common import clock, metrics
 from finalcard.engine import seating
 from finalcard.engine.commands import BOT, Command, Order
 from finalcard.matches import presence, uptime, waking
-from finalcard.matches.writing import Writer, writing
+from finalcard.matches.writing import Writer, write, writing
 from finalcard.records import settling
 
 # Bots with no delay play on in one transaction, but only this far, so that other tables get a turn.
@@ -24,25 +24,23 @@ IDLE_RESPITE = timedelta(hours=1)
 
 def advance(match_id: UUID, version: int) -> None:
     """Does what is due. If the match has moved on since `version`, that write set its own wake."""
-    with writing(match_id) as writer:
-        match = writer.match
-        if match.state.version != version:
-            return
-        if match.has_ended:
-            settling.settle(match)
+    writer = write(match_id, partial(_take_steps, version))
+    match = writer.match
+    if writer.added:
+        if writer.added[0].data["by"] == BOT:
+            table = "people" if seating.people(match.state) else "bots"
+            late = clock.now() + match.ahead - writer.start.bots_due
+            metrics.observe(metrics.BOT_LATENESS, table, late.total_seconds())
+    elif match.has_ended and match.state.version == version:
+        with writing(match_id) as writer:
+            settling.settle(writer.match)
             waking.wake(match_id, None)
-            return
-        due = match.position.bots_due
-        _take_steps(writer)
-        if not writer.added:
-            waking.wake(match_id, waking.next_wake(match, looked_at=writer.now))
-            return
-    if writer.added[0].data["by"] == BOT:
-        table = "people" if seating.people(match.state) else "bots"
-        metrics.observe(metrics.BOT_LATENESS, table, (clock.now() - due).total_seconds())
 
 
-def _take_steps(writer: Writer) -> None:
+def _take_steps(version: int, writer: Writer) -> None:
+    if writer.match.state.version != version or writer.match.has_ended:
+        return
+    writer.looked = True
     until = time.monotonic() + MOST_SECONDS
     for _ in range(MOST_STEPS):
         steps = _due(writer)
@@ -57,23 +55,26 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
     history = partial(writer.recent, HISTORY)
     if match.position.bots_due <= now and (command := next_command(match.state, history)):
         return [command]
-    if not (waking.idle_at(match) <= now or match.position.deadline or presence.matters(match)):
+    person_on_turn = not seating.bot_level(match.state, match.state.turn)
+    may_be_late = person_on_turn and (match.position.deadline or presence.matters(match))
+    if not (waking.idle_at(match) <= now or may_be_late):
         return []
     # What follows costs a person something, so none of it happens while they cannot reach us.
     reach = uptime.reach()
     if reach is None:
         return []
-    if _is_idle(writer, reach.since):
+    since, until = reach.since + match.ahead, reach.until + match.ahead  # in the log's terms
+    if _is_idle(writer, since):
         return [Order("abandon", reason="idle")]
-    if seating.bot_level(match.state, match.state.turn):
+    if not person_on_turn:
         return []
     if absent := presence.absent_seats(match, reach.since):
         return [Order("leave", seat, "absent") for seat in absent]
     if deadline := match.position.deadline:
-        if clock.parse(match.position.clock_at) < reach.since <= now:
+        if clock.parse(match.position.clock_at) < since <= now:
             return [Order("restart_clock", reason="outage")]
         # Only a heartbeat after the deadline shows that a last-second move could have arrived.
-        if deadline <= min(reach.until, now):
+        if deadline <= min(until, now):
             return [timer_command(match.state, history)]
     return []
 

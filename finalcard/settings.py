@@ -17,6 +17,8 @@ METRICS_TOKEN = variables.text("FINALCARD_METRICS_TOKEN")
 THROTTLE = variables.text("FINALCARD_THROTTLE").lower() not in ("off", "false", "0")
 PROXIES = variables.number("FINALCARD_PROXIES", 0)
 WEB_THREADS = variables.number("FINALCARD_WEB_THREADS", 8, least=1)
+COSTLY_PROCESSES = variables.number("FINALCARD_COSTLY_PROCESSES", 2, least=1)
+STORAGE_MB = variables.number("FINALCARD_STORAGE_MB", 500, least=1)
 IDLE_SECONDS = variables.number("FINALCARD_IDLE_SECONDS", 24 * 60 * 60)
 GRACE_SECONDS = variables.number("FINALCARD_GRACE_SECONDS", 60)
 PREPARED_STATEMENTS = variables.switch("FINALCARD_PREPARED_STATEMENTS", True)
@@ -29,6 +31,7 @@ if _database := variables.database("DATABASE_URL"):
     if not PREPARED_STATEMENTS:  # A pooler gives each transaction another session.
         _options["prepare_threshold"] = None
         _database["DISABLE_SERVER_SIDE_CURSORS"] = True
+    _database["ENGINE"] = "finalcard.common.postgres"
     # Threads are few and fixed, so each keeps a connection, and with it its prepared statements.
     DATABASES["default"] = {**_database, "CONN_MAX_AGE": None, "OPTIONS": _options}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -10,8 +10,17 @@ from finalcard.engine.setup import Setup
 from finalcard.engine.state import PLAYING
 from finalcard.matches import access, log
 from finalcard.matches.chain import Entry
-from finalcard.matches.creating import BOT_NAMES, Creator, Earlier, Sitter, create_match
+from finalcard.matches.creating import (
+    BOT_NAMES,
+    Creator,
+    Earlier,
+    Sitter,
+    create_match,
+    require_storage,
+)
 from finalcard.matches.stored import StoredMatch
+
+MOST_EVENTS_A_COMMAND = 500  # far more than drawing the whole deck takes
 
 
 def create_branch(
@@ -31,6 +40,7 @@ def create_branch(
     if seat is not None and seat >= parent.state.seats:
         raise problems.invalid("seat", f"This match has seats 0 to {parent.state.seats - 1}.")
     limits.spend(limits.BRANCHES, creator.player)
+    require_storage(creator, at)
     opening, *commands = _commands_through(parent, at)
     last = (commands[-1] if commands else opening)[-1]
     state = log.position_at(parent.id, parent.state.seed, last.seq).state
@@ -61,7 +71,8 @@ def create_branch(
 
 
 def _commands_through(parent: StoredMatch, at: int) -> list[list[Entry]]:
-    return [group for group in ev.by_command(log.entries(parent.id)) if group[0].seq <= at]
+    entries = log.entries(parent.id, through=at + MOST_EVENTS_A_COMMAND)
+    return [group for group in ev.by_command(entries) if group[0].seq <= at]
 
 
 def _sitters(parent: StoredMatch, taken: int, person: Sitter) -> list[Sitter]:

@@ -7,11 +7,11 @@ from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.serializers import ListField, Serializer
 
-from api.errors import PROBLEM_JSON
 from api.fields import Body
 from api.holding import EVENT_STREAM
 from api.schema import events
 from api.schema.declared import ENUMS, Schema, components, enum, ref
+from finalcard.common.problems import PROBLEM_JSON
 from finalcard.engine.refusals import REFUSAL_CODES
 from finalcard.engine.view import View
 from finalcard.players.idempotency import MAX_KEY_LENGTH

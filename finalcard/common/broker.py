@@ -3,7 +3,10 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import redis
@@ -12,6 +15,8 @@ from django.db import transaction
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from finalcard.common import db, fibres
+
 logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 0.5
@@ -19,6 +24,7 @@ REST_SECONDS = 1.0  # after a failure; a hung broker then costs one timeout, not
 
 _resting_until = 0.0
 _per_thread = threading.local()
+_unsent: SimpleQueue[str] = SimpleQueue()
 
 
 @cache
@@ -66,4 +72,23 @@ def _connection() -> Any:
 
 def announce(*topics: str) -> None:
     """Tells whoever listens to `topics` to read the database again, once this commit is done."""
-    transaction.on_commit(lambda: attempt(*(("PUBLISH", topic, "") for topic in topics)))
+    if fibres.in_fibre() and not db.in_transaction():
+        for topic in topics:
+            _unsent.put(topic)
+    elif topics:
+        transaction.on_commit(lambda: _publish(topics))
+
+
+def flush(wait: float = 0) -> None:
+    """Sends what fibres have announced, in one round trip. Waits that long for the first."""
+    topics = set()
+    with suppress(Empty):
+        topics.add(_unsent.get(timeout=wait))
+        while True:
+            topics.add(_unsent.get_nowait())
+    if topics:
+        _publish(topics)
+
+
+def _publish(topics: Iterable[str]) -> None:
+    attempt(*(("PUBLISH", topic, "") for topic in topics))

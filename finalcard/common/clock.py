@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+TOLERANCE = timedelta(seconds=2)  # hosts may differ by this much; more is a clock that was wrong
 
 _stopped: ContextVar[datetime | None] = ContextVar("stopped", default=None)
 

@@ -1,22 +1,42 @@
 """Prepared SQL on Django's connection, for the few statements that run on every move."""
 
+import asyncio
 import select
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
 
+from finalcard.common import fibres, outages
+
+T = TypeVar("T")
+
 DATABASE_AWAY = (OperationalError, InterfaceError)
+
+# For the event loop's brief errands, so that a move never queues behind another kind of request.
+_errands = ThreadPoolExecutor(4, "errand")
+# The rows spill to a temporary file, which tries the disk and leaves nothing behind.
+_TRY_WRITING = """
+    SELECT current_setting('transaction_read_only') = 'on', count(*)
+    FROM (SELECT set_config('work_mem', '64kB', true) OFFSET 0) spilling,
+        generate_series(length(spilling.set_config), 5000)
+"""
 
 
 def query(sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
     """Runs `sql` in the current transaction, if there is one, and returns its rows."""
+    if fibres.on_loop():
+        return errand(query, sql, values)
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.connection is None:
         connection.ensure_connection()
     with connection.wrap_database_errors:
+        if connection.queries_logged:
+            filled = psycopg.ClientCursor(connection.connection).mogrify(sql, values)
+            connection.queries_log.append({"sql": filled, "time": "0.000"})
         cursor = _cursor_for(connection.connection, sql).execute(sql, values)
         rows = cursor.fetchall() if cursor.rownumber is not None else []
     if cursor.pgresult:
@@ -32,16 +52,58 @@ def _cursor_for(connection: psycopg.Connection[Any], sql: str) -> psycopg.Cursor
     return cursor
 
 
-def drop_dead_connection() -> None:
-    """Lets the first request after a database restart succeed, without a round trip to ask.
+def errand(work: Callable[..., T], *arguments: Any) -> T:
+    """Runs `work`, which is brief but may block: on a thread if this is the event loop."""
+    if fibres.on_loop():
+        return fibres.wait(on_thread(_errands, work, *arguments))
+    return work(*arguments)
 
-    A healthy idle connection has nothing to read; one that the server closed does.
+
+def on_thread(threads: Executor, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+    require_answering()
+    loop = asyncio.get_running_loop()
+    return loop.run_in_executor(threads, with_live_connection, work, *arguments)
+
+
+def with_live_connection(work: Callable[..., T], *arguments: Any) -> T:
+    require_answering()
+    drop_dead_connection()
+    return work(*arguments)
+
+
+def in_transaction() -> bool:
+    return not fibres.on_loop() and connections[DEFAULT_DB_ALIAS].in_atomic_block
+
+
+def trouble(cause: str) -> OperationalError:
+    """The error that the database itself would have led to."""
+    return OperationalError(outages.Trouble(cause))
+
+
+def require_answering() -> None:
+    """Otherwise a hung database would cost a whole deadline for each request in the queue."""
+    if outages.is_silent:
+        raise trouble(outages.NO_ANSWER)
+
+
+def require_writable() -> None:
+    [(is_read_only, _rows)] = query(_TRY_WRITING)
+    if is_read_only:
+        outages.note(outages.READ_ONLY)
+        raise trouble(outages.READ_ONLY)
+
+
+def drop_dead_connection() -> None:
+    """Lets the first request after a restart or a failover succeed, without a round trip to ask.
+
+    A healthy idle connection has nothing to read; one that the server closed does. One that is
+    older than another's silence, or its refusal to write, probably leads to the same server.
     """
     connection = connections[DEFAULT_DB_ALIAS]
     raw = connection.connection
     if raw is None or connection.in_atomic_block:
         return
-    if not raw.closed:
+    if not (raw.closed or outages.seen_since(raw.opened_at, outages.NO_ANSWER, outages.READ_ONLY)):
         poller = select.poll()
         poller.register(raw.fileno(), select.POLLIN)
         if not poller.poll(0):

@@ -7,18 +7,34 @@ from typing import Any, Self
 
 import orjson
 
+from finalcard.common import db
+from finalcard.common.problems import Problem
+
 HOLD = "finalcard.hold"  # the key under which a view leaves a `Hold` in the WSGI environ
 HELD = "finalcard.held"  # and the gateway, its count of holds by player and by origin
 
 
 class Feed(ABC):
     topic: str  # announced on the broker whenever there may be more to read
+    token_id: int | None = None  # it ends once this is revoked
     ended = False
-    has_more = False  # the last read was only one page of what there is
+    has_more = False  # there is a backlog, which `read` is then asked for on the event loop
 
     @abstractmethod
     def read(self) -> bytes:
-        """Whatever is new since the last read. Runs on a thread, and may raise `Problem`."""
+        """Whatever is new since the last read. It may raise `Problem`."""
+
+    @classmethod
+    def read_all(cls, feeds: Sequence[Self]) -> list[bytes]:
+        """Runs on a thread. A kind of feed that many may follow at once shares the work here."""
+        return [feed._read_or_end() for feed in feeds]
+
+    def _read_or_end(self) -> bytes:
+        try:
+            return self.read()
+        except (Problem, *db.DATABASE_AWAY):
+            self.ended = True  # the client connects again, and is then told why
+            return b""
 
     @classmethod
     @abstractmethod

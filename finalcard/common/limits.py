@@ -1,11 +1,12 @@
 """Every rate, quota and size that the API enforces. docs/limits.md lists them for clients."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 from django.conf import settings
 
-from finalcard.common import broker, problems
+from finalcard.common import counts, problems
 
 BODY_BYTES = 64 * 1024
 EXPORT_BYTES = 64 * 1024 * 1024  # the longest match, re-indented
@@ -31,6 +32,8 @@ DISPUTES = Rate("disputes", 20, 3600)
 UPLOADS = Rate("uploaded exports", 30, 60)
 REVIEWS = Rate("new reviews", 30, 600)
 BRANCHES = Rate("branches", 60, 600)
+STORED = Rate("bytes stored", settings.STORAGE_MB * 10**6, 86_400)
+ADDRESS_STORED = Rate("bytes stored from one address", 4 * STORED.most, 86_400)
 
 
 class Quota(NamedTuple):
@@ -50,20 +53,20 @@ def body_limit(path: str) -> int:
 
 def spend(rate: Rate, who: object) -> None:
     """Counts one use, and raises 429 if that is one too many. Counts hold across processes."""
-    if settings.THROTTLE:
-        key = _key(rate, who)
-        replies = broker.attempt(("INCR", key), ("EXPIRE", key, rate.seconds, "NX"), ("PTTL", key))
-        if replies and replies[0] > rate.most:
-            raise _too_many(rate, replies[-1])
+    if (count := add(rate, who, 1)) and count.total > rate.most:
+        raise _too_many(rate, count)
 
 
 def require_unspent(rate: Rate, who: object) -> None:
     """Raises 429 if `rate` is used up, without counting: for rates that count only failures."""
-    if settings.THROTTLE:
-        key = _key(rate, who)
-        replies = broker.attempt(("GET", key), ("PTTL", key))
-        if replies and int(replies[0] or 0) >= rate.most:
-            raise _too_many(rate, replies[-1])
+    if (count := add(rate, who, 0)) and count.total >= rate.most:
+        raise _too_many(rate, count)
+
+
+def add(rate: Rate, who: object, amount: int) -> counts.Count | None:
+    """None if it is not being counted."""
+    key = f"rate:{rate.what}:{who}"
+    return counts.add(key, amount, rate.seconds) if settings.THROTTLE else None
 
 
 def require_room(quota: Quota, by_player: Callable[[], int], by_address: Callable[[], int]) -> None:
@@ -78,10 +81,6 @@ def require_room(quota: Quota, by_player: Callable[[], int], by_address: Callabl
             raise problems.throttled(f"One {whose} may have {limit} {quota.what} at once.", 60)
 
 
-def _key(rate: Rate, who: object) -> str:
-    return f"rate:{rate.what}:{who}"
-
-
-def _too_many(rate: Rate, milliseconds_left: int) -> problems.Problem:
+def _too_many(rate: Rate, count: counts.Count) -> problems.Problem:
     detail = f"The limit is {rate.most} {rate.what} in {rate.seconds} seconds."
-    return problems.throttled(detail, max(1, -(-milliseconds_left // 1000)))
+    return problems.throttled(detail, max(1, math.ceil(count.seconds_left)))

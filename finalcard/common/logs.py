@@ -1,6 +1,17 @@
-"""Tidies Django's own log records."""
+"""Keeps the log worth reading: no secrets, and no floods."""
 
 import logging
+import time
+
+_quiet_until: dict[tuple[str, str], float] = {}
+
+
+def warn_sparingly(logger: logging.Logger, message: str, cause: str, **details: object) -> None:
+    """At most once a second, since an outage fails requests by the thousand."""
+    now = time.monotonic()
+    if now >= _quiet_until.get((message, cause), now):
+        _quiet_until[message, cause] = now + 1
+        logger.warning(message, extra={"cause": cause, **details})
 
 
 class TidyRequests(logging.Filter):

@@ -1,6 +1,14 @@
 """Why a request fails. Services raise these; the API sends them as RFC 9457 problems."""
 
+import logging
+from http import HTTPStatus
 from typing import Any
+
+import orjson
+
+from finalcard.common import outages
+
+PROBLEM_JSON = "application/problem+json"
 
 
 class Problem(Exception):
@@ -10,6 +18,21 @@ class Problem(Exception):
         super().__init__(detail)
         self.status, self.code, self.detail = status, code, detail
         self.retry_after, self.extra = retry_after, extra
+
+    @property
+    def body(self) -> bytes:
+        title = HTTPStatus(self.status).phrase
+        standard = {"type": "about:blank", "title": title, "status": self.status}
+        return orjson.dumps(standard | {"code": self.code, "detail": self.detail} | self.extra)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        headers = {"Content-Type": PROBLEM_JSON}
+        if self.retry_after:
+            headers["Retry-After"] = str(self.retry_after)
+        if self.status == HTTPStatus.UNAUTHORIZED:
+            headers["WWW-Authenticate"] = "Bearer"
+        return headers
 
 
 def invalid_fields(errors: dict[str, list[str]]) -> Problem:
@@ -43,3 +66,10 @@ def throttled(detail: str, retry_after: int) -> Problem:
 
 def unavailable(detail: str) -> Problem:
     return Problem(503, "unavailable", detail, retry_after=1)
+
+
+def database_away(logger: logging.Logger, error: BaseException) -> Problem:
+    """Also logs the cause."""
+    outages.report(logger, error)
+    meaning = outages.MEANING[outages.cause_of(error)]
+    return unavailable(f"{meaning}. Send the request again shortly.")

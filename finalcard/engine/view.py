@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from finalcard.engine.cards import Card, Colour
 from finalcard.engine.commands import LegalMove
@@ -14,18 +14,14 @@ from finalcard.engine.setup import BranchPoint, Day, SeatKind
 from finalcard.engine.state import EndedRound, Phase, Status
 
 
-class _Seat(SeatKind):
+class TableSeat(SeatKind):
     away: Annotated[bool, "A bot is playing this person's seat."]
     cards: int
     hand: list[Card] | None
     score: int
 
 
-class TableSeat(_Seat):
-    name: NotRequired[str]
-
-
-class SeatView(_Seat):
+class SeatView(TableSeat):
     name: str
 
 

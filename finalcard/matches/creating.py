@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from finalcard.common import limits
+from finalcard.common import limits, storage
 from finalcard.common.names import told_apart
 from finalcard.engine.commands import Command, Order
 from finalcard.engine.decide import decide, start
@@ -69,6 +69,8 @@ def create_match(
         StoredMatch(uuid.uuid4(), Position(State(seed)), holders, _names(sitters), sealed_until)
     )
     match, now = writer.match, writer.now
+    if creator:
+        match.payer = storage.Payer(*creator)
     writer.accept(start(setup, seed), began_at)
     for command, at in history:
         writer.accept(decide(match.state, command), at)
@@ -90,8 +92,15 @@ def create_match(
     return match
 
 
+def require_storage(creator: Creator, events: int = 0) -> None:
+    """Raises 429 unless `creator` may start a match that begins with that many events."""
+    size = events * storage.EVENT_BYTES
+    storage.require_room(storage.Payer(*creator), size, storage.SHARE_FOR_STARTING)
+
+
 def _require_quota(creator: Creator) -> None:
     limits.spend(limits.NEW_MATCHES, creator.player)
+    require_storage(creator)
     running = Match.objects.filter(status=PLAYING)
     limits.require_room(
         limits.LIVE_MATCHES,

@@ -19,12 +19,19 @@ _ENTRIES = """
     SELECT convert_to('[' || string_agg(body, ',') || ']', 'UTF8'), string_agg(hash, '')
     FROM (
         SELECT body, hash FROM matches_event
-        WHERE match_id = %(match)s AND seq > %(after)s AND seq <= %(through)s {only}
+        WHERE {which}
         ORDER BY seq
     ) events
 """
-_IN_RANGE = _ENTRIES.format(only="")
-_OF_TYPES = _ENTRIES.format(only="AND body LIKE ANY(%(endings)s)")
+_RANGE = "match_id = %(match)s AND seq > %(after)s AND seq <= %(through)s"
+_IN_RANGE = _ENTRIES.format(which=_RANGE)
+_OF_TYPES = _ENTRIES.format(which=f"{_RANGE} AND body LIKE ANY(%(endings)s)")
+_IN_RANGES = f"""
+    SELECT found.* FROM json_array_elements(%(ranges)s::json) WITH ORDINALITY AS wanted (range, n),
+    LATERAL ({_ENTRIES}) found ORDER BY n
+""".format(
+    which="match_id = (range->>0)::uuid AND seq > (range->>1)::int AND seq <= (range->>2)::int"
+)
 _CHECKPOINT = """
     SELECT position FROM matches_checkpoint
     WHERE match_id = %(match)s AND version <= %(seq)s ORDER BY version DESC LIMIT 1
@@ -38,7 +45,16 @@ def entries(
     values: dict[str, object] = {"match": match_id, "after": after, "through": through}
     if types:  # `type` sorts last, so it ends every body
         values["endings"] = [f'%"type":"{kind}"}}' for kind in types]
-    [(bodies, hashes)] = db.query(_OF_TYPES if types else _IN_RANGE, values)
+    return _parsed(*db.query(_OF_TYPES if types else _IN_RANGE, values)[0])
+
+
+def entries_in(ranges: Sequence[tuple[UUID, int, int]]) -> list[list[Entry]]:
+    """`entries` for each (match, after, through), in one statement."""
+    rows = db.query(_IN_RANGES, {"ranges": orjson.dumps(ranges).decode()}) if ranges else []
+    return [_parsed(*row) for row in rows]
+
+
+def _parsed(bodies: bytes | None, hashes: bytes) -> list[Entry]:
     if bodies is None:
         return []
     return [

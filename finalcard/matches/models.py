@@ -76,7 +76,7 @@ class Event(models.Model):
 
 
 class Snapshot(models.Model):
-    """A cache of the log's end, and the row that a write locks."""
+    """A cache of the log's end, and the row on which writes take turns."""
 
     match = models.OneToOneField(Match, models.DO_NOTHING, primary_key=True, db_constraint=False)
     version = models.IntegerField()
@@ -84,6 +84,7 @@ class Snapshot(models.Model):
     has_people = models.BooleanField()
     wake_at = models.DateTimeField(null=True)
     failures = models.SmallIntegerField(default=0)
+    ahead_ms = models.BigIntegerField(db_default=0)  # see `StoredMatch.read_clock`
 
     class Meta:
         indexes = [

@@ -3,25 +3,38 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from finalcard.common import clock
+import orjson
+
+from finalcard.common import clock, db, storage
 from finalcard.common.problems import Problem
 from finalcard.engine import refusals, seating
 from finalcard.engine.commands import PLAYER, Command, Move, Order
 from finalcard.engine.legal import legal
 from finalcard.engine.refusals import Refusal
 from finalcard.engine.visibility import Viewer
-from finalcard.matches import access, presence, waking
+from finalcard.matches import access, log, presence, snapshots, waking
 from finalcard.matches.chain import Entry
-from finalcard.matches.models import Match, RefusedCommand
+from finalcard.matches.models import Match
 from finalcard.matches.stored import StoredMatch
-from finalcard.matches.writing import Writer, writing
+from finalcard.matches.writing import Sender, Span, Writer, write, writing
 
 # A seat that floods the journal crowds out only its own later refusals.
 REFUSALS_KEPT_PER_VERSION, REFUSALS_KEPT_PER_SEAT = 10, 2000
+SHORTEST_PAUSE = timedelta(milliseconds=500)
+
+_JOURNAL = """
+    INSERT INTO matches_refusedcommand (match_id, seat, version, received_at, command, code, detail)
+    SELECT %(match)s, %(seat)s::int, %(version)s::int, %(received_at)s, %(command)s::jsonb,
+        %(code)s, %(detail)s
+    FROM matches_refusedcommand WHERE match_id = %(match)s AND seat = %(seat)s::int
+    HAVING count(*) < %(per_seat)s
+        AND count(*) FILTER (WHERE version = %(version)s::int) < %(per_version)s
+    RETURNING true
+"""
 
 
 class Outcome(NamedTuple):
@@ -39,22 +52,20 @@ class Refused(Problem):
         super().__init__(409, refusal.code, refusal.detail, version=version, legal=moves)
         self.match_id, self.seat, self.version = match.id, seat, version
 
-    def journal(self, command: dict[str, object], received_at: datetime) -> None:
-        """Call it outside the request's transaction, which a refusal rolls back."""
-        kept = RefusedCommand.objects.filter(match_id=self.match_id, seat=self.seat)
-        if (
-            kept.filter(version=self.version).count() < REFUSALS_KEPT_PER_VERSION
-            and kept.count() < REFUSALS_KEPT_PER_SEAT
-        ):
-            RefusedCommand.objects.create(
-                match_id=self.match_id,
-                seat=self.seat,
-                version=self.version,
-                received_at=received_at,
-                command=command,
-                code=self.code,
-                detail=self.detail,
-            )
+    def journal(self, command: dict[str, object], received_at: datetime) -> int:
+        """Returns the bytes stored."""
+        values = {
+            "match": self.match_id,
+            "seat": self.seat,
+            "version": self.version,
+            "received_at": received_at,
+            "command": orjson.dumps(command).decode(),
+            "code": self.code,
+            "detail": self.detail,
+            "per_version": REFUSALS_KEPT_PER_VERSION,
+            "per_seat": REFUSALS_KEPT_PER_SEAT,
+        }
+        return len(db.query(_JOURNAL, values)) * storage.EVENT_BYTES
 
 
 def send_command(
@@ -64,34 +75,49 @@ def send_command(
     seat: int | None = None,
     call: bool = False,
     turn_id: int | None = None,
+    sender: Sender | None = None,
 ) -> Outcome:
     """A command for a seat that is away also takes that seat back."""
-    with writing(match_id) as writer:
-        seat = access.seat_to_play(writer.match, player, seat)
+
+    def act(writer: Writer) -> None:
+        writer.seat = held = access.seat_to_play(writer.match, player, seat)
         presence.note(writer.match, player)
-        with _refusing(writer, seat):
-            _take_back(writer, [seat])
-            writer.submit(Command(seat, move, call, PLAYER, turn_id))
-    return Outcome(writer.match, writer.added, seat)
+        with _refusing(writer, held):
+            _take_back(writer, [held])
+            writer.submit(Command(held, move, call, PLAYER, turn_id))
+
+    return _outcome(write(match_id, act, sender))
 
 
-def leave(match_id: UUID, player: UUID, seat: int | None = None) -> Outcome:
-    with writing(match_id) as writer:
-        seats = access.seats_to_play(writer.match, player, seat)
-        with _refusing(writer, seats[0]):
+def leave(
+    match_id: UUID, player: UUID, seat: int | None = None, sender: Sender | None = None
+) -> Outcome:
+    def act(writer: Writer) -> None:
+        with _for_own_seats(writer, player, seat) as seats:
             for held in seats:
                 if held not in writer.match.state.away:
                     writer.submit(Order("leave", held, "left", by=PLAYER))
-    return Outcome(writer.match, writer.added, access.viewer_for(writer.match, player, seat))
+
+    return _outcome(write(match_id, act, sender))
 
 
-def come_back(match_id: UUID, player: UUID, seat: int | None = None) -> Outcome:
-    with writing(match_id) as writer:
-        seats = access.seats_to_play(writer.match, player, seat)
-        with _refusing(writer, seats[0]):
+def come_back(
+    match_id: UUID, player: UUID, seat: int | None = None, sender: Sender | None = None
+) -> Outcome:
+    def act(writer: Writer) -> None:
+        with _for_own_seats(writer, player, seat) as seats:
+            presence.note(writer.match, player)
             _take_back(writer, seats)
-        presence.note(writer.match, player)
-    return Outcome(writer.match, writer.added, access.viewer_for(writer.match, player, seat))
+
+    return _outcome(write(match_id, act, sender))
+
+
+def recall(match_id: UUID, span: Span) -> Outcome:
+    """What a move that has been stored was answered with."""
+    match = snapshots.load(match_id)
+    position = log.position_at(match_id, match.state.seed, span.through)
+    then = replace(match, position=position, voided=False)
+    return Outcome(then, log.entries(match_id, span.after, span.through), span.seat)
 
 
 def void(match_id: UUID) -> None:
@@ -104,21 +130,38 @@ def void(match_id: UUID) -> None:
             writer.submit(Order("abandon", reason="voided"))
 
 
+def _outcome(writer: Writer) -> Outcome:
+    return Outcome(writer.match, writer.added, writer.seat)
+
+
+@contextmanager
+def _for_own_seats(writer: Writer, player: UUID, asked: int | None) -> Iterator[list[int]]:
+    seats = access.seats_to_play(writer.match, player, asked)
+    writer.seat = seats[0] if len(seats) == 1 else None
+    with _refusing(writer, seats[0]):
+        yield seats
+    # It changes nothing, so refusing it holds up no match, and its address may be asked to pay.
+    if not writer.added and (sender := writer.sender) and sender.claim:
+        storage.require_room(storage.Payer(sender.player, sender.origin))
+
+
 @contextmanager
 def _refusing(writer: Writer, seat: int) -> Iterator[None]:
-    before = replace(writer.match)
     try:
-        refusals.require_playing(before.state)
+        refusals.require_playing(writer.start.state)
         yield
     except Refusal as refusal:
-        raise Refused(refusal, before, seat) from None
+        raise Refused(refusal, replace(writer.match, position=writer.start), seat) from None
 
 
 def _take_back(writer: Writer, seats: list[int]) -> None:
-    was_paused = seating.is_paused(writer.match.state)
+    position = writer.match.position
+    was_paused = seating.is_paused(position.state)
     for seat in seats:
-        if seat in writer.match.state.away:
+        if seat in position.state.away:
             writer.submit(Order("return", seat, by=PLAYER))
-    # The clock stood still with the match, so it must not be found to have run out.
-    if was_paused and (deadline := writer.match.position.deadline) and deadline <= writer.now:
-        writer.submit(Order("restart_clock", reason="resumed"))
+    # No clock runs in a pause, so the turn gets a fresh one, unless the pause was only a blink.
+    if was_paused and (deadline := writer.match.position.deadline):
+        paused_at = clock.parse(position.at)
+        if writer.now >= min(deadline, paused_at + SHORTEST_PAUSE):
+            writer.submit(Order("restart_clock", reason="resumed"))

@@ -6,7 +6,8 @@ from uuid import UUID
 
 from django.conf import settings
 
-from finalcard.common import clock, db
+from finalcard.common import clock, db, outages
+from finalcard.common.batching import Batch
 from finalcard.engine import seating
 from finalcard.matches.stored import StoredMatch
 
@@ -19,8 +20,10 @@ _NOTE = """
         SELECT seat.match_id, seat.number
         FROM unnest(%(matches)s::uuid[], %(players)s::uuid[]) AS seen (match_id, player_id)
         JOIN matches_seat seat USING (match_id, player_id)
-        WHERE seat.seen_at < %(recently)s FOR UPDATE OF seat SKIP LOCKED
+        WHERE seat.seen_at NOT BETWEEN %(recently)s AND %(soon)s FOR UPDATE OF seat SKIP LOCKED
     )
+    -- One that is lost in a crash is made good by the fresh grace period after it.
+    RETURNING %(shared)s AND set_config('synchronous_commit', 'off', true) <> ''
 """
 
 
@@ -40,21 +43,38 @@ def _has_erased_seat(match: StoredMatch) -> bool:
 
 def note(match: StoredMatch, player: UUID | None) -> None:
     seats = match.seats_of(player)
-    if player and seats and match.seen_at[seats[0]] < _recently() and matters(match):
-        note_all([(match.id, player)])
+    if player and seats and not _is_within(match.seen_at[seats[0]], _fresh()) and matters(match):
+        _note_one((match.id, player))
+        now = clock.now()
+        match.seen_at = [now if seat in seats else at for seat, at in enumerate(match.seen_at)]
 
 
-def _recently() -> datetime:
-    """A sign of life since then is fresh enough, which spares most requests a write."""
-    return clock.now() - _grace() / 6
+def _fresh() -> timedelta:
+    """A sign of life this recent is fresh enough, which spares most requests a write."""
+    return _grace() / 6
 
 
-def note_all(seen: Collection[tuple[UUID, UUID]]) -> None:
+def _is_within(seen_at: datetime, period: timedelta) -> bool:
+    """A time in the future was written while the clock ran fast, and says nothing."""
+    return -clock.TOLERANCE <= clock.now() - seen_at < period
+
+
+def note_all(seen: Collection[tuple[UUID, UUID]]) -> list[None]:
     """Takes (match, player) pairs."""
     if seen:
         matches, players = map(list, zip(*seen, strict=True))
-        times = {"now": clock.now(), "recently": _recently()}
-        db.query(_NOTE, {"matches": matches, "players": players, **times})
+        now = clock.now()
+        times = {"now": now, "recently": now - _fresh(), "soon": now + clock.TOLERANCE}
+        values = {"matches": matches, "players": players, "shared": not db.in_transaction()}
+        try:
+            db.query(_NOTE, values | times)
+        except db.DATABASE_AWAY as error:  # a match can still be looked at
+            if outages.cause_of(error) not in (outages.READ_ONLY, outages.DISK_FULL):
+                raise
+    return [None] * len(seen)
+
+
+_note_one: Batch[tuple[UUID, UUID], None] = Batch(note_all)
 
 
 def next_check(match: StoredMatch, looked_at: datetime | None) -> datetime | None:
@@ -72,8 +92,8 @@ def absent_seats(match: StoredMatch, reachable_since: datetime) -> list[int]:
     state, cutoff = match.state, clock.now() - _grace()
     if not matters(match) or reachable_since > cutoff:
         return []
-    seen = {seat for seat, at in enumerate(match.seen_at) if match.holders[seat] and at > cutoff}
-    present = seen - set(state.away)
+    seen = {seat for seat, at in enumerate(match.seen_at) if _is_within(at, _grace())}
+    present = {seat for seat in seen if match.holders[seat] and seat not in state.away}
     if state.turn in present or not (present or seating.turn_seconds(state)):
         return []
     seats = match.seats_of(match.holders[state.turn]) or [state.turn]

@@ -1,32 +1,52 @@
 """Loading a match from its snapshot, and rebuilding its caches from its log."""
 
-from collections.abc import Collection, Sequence
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 
 from finalcard.common import clock, db, problems
+from finalcard.common.batching import Batch
+from finalcard.common.storage import Payer
 from finalcard.engine import seating
 from finalcard.engine.state import PLAYING, State
 from finalcard.matches import log, packing
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import Checkpoint, Match, Snapshot
 from finalcard.matches.position import Position
-from finalcard.matches.stored import StoredMatch
+from finalcard.matches.stored import Basis, Mark, StoredMatch
 
-_LOAD = """
-    SELECT snapshot.position, match.seed, seats.holders, seats.names, match.sealed_until,
-        match.voided, seats.seen_at
+ROSTER = "bit_xor(hashtextextended(concat(number, player_id, ' ', name), 0))"
+
+_ONE = f"""
+    SELECT snapshot.match_id, snapshot.position, match.seed, seats.holders, seats.names,
+        match.sealed_until, match.voided, seats.seen_at, snapshot.ahead_ms,
+        match.creator_id, match.origin, seats.roster
     FROM matches_snapshot snapshot
     JOIN matches_match match ON match.id = snapshot.match_id,
     LATERAL (
         SELECT array_agg(player_id) AS holders, array_agg(name) AS names,
-            array_agg(seen_at) AS seen_at
+            array_agg(seen_at) AS seen_at, {ROSTER} AS roster
         FROM (SELECT * FROM matches_seat WHERE match_id = match.id ORDER BY number) seat
     ) seats
-    WHERE snapshot.match_id = %(match)s
+    WHERE snapshot.match_id ="""
+_LOCK = f"{_ONE} %(match)s FOR UPDATE OF snapshot"
+# Here and below, the list is text and each match is found alone, so that one plan suits any list.
+_LOAD = f"""
+    SELECT found.* FROM string_to_table(%(matches)s, ' ') AS wanted (id),
+        LATERAL ({_ONE} wanted.id::uuid OFFSET 0) found
 """
-_LOCK = _LOAD + "FOR UPDATE OF snapshot"
+_MARKS = f"""
+    SELECT found.* FROM string_to_table(%(matches)s, ' ') AS wanted (id), LATERAL (
+        SELECT match_id, version, (SELECT {ROSTER} FROM matches_seat WHERE match_id = id::uuid),
+            ahead_ms * interval '1 millisecond'
+        FROM matches_snapshot WHERE match_id = id::uuid OFFSET 0
+    ) found
+"""
 
 
 class LogCutShort(Exception):
@@ -38,20 +58,59 @@ DAMAGED_LOG = (LogCutShort, ValueError, LookupError, TypeError)  # what folding 
 
 def load(match_id: UUID, *, lock: bool = False) -> StoredMatch:
     """Raises 404 if there is no such match. A missing or unreadable snapshot is rebuilt."""
-    match = _from_snapshot(match_id, lock)
-    if match is None and Match.objects.filter(id=match_id).exists():
-        rebuild(match_id)
-        match = _from_snapshot(match_id, lock)
+    read = _locked if lock else _latest
+    match = read(match_id)
+    if match is None and db.errand(_rebuilt, match_id):
+        match = read(match_id)
     if match is None:
         raise problems.not_found("match")
     return match
 
 
-def _from_snapshot(match_id: UUID, lock: bool) -> StoredMatch | None:
-    for packed, seed, *rest in db.query(_LOCK if lock else _LOAD, {"match": match_id}):
-        if position := packing.unpack(packed, seed):
-            return StoredMatch(match_id, position, *rest)
-    return None
+def load_all(match_ids: Collection[UUID]) -> dict[UUID, StoredMatch]:
+    """As `load`, in one statement."""
+    wanted = list(match_ids)
+    found = read_all(wanted)
+    return {id: match or load(id) for id, match in zip(wanted, found, strict=True)}
+
+
+def read_all(match_ids: list[UUID]) -> list[StoredMatch | None]:
+    """None for each match that has no snapshot that can be read."""
+    rows = db.query(_LOAD, {"matches": _listed(match_ids)}) if match_ids else []
+    found = {row[0]: _unpacked(row) for row in rows}
+    return [found.get(match_id) for match_id in match_ids]
+
+
+_latest = Batch(read_all)
+
+
+def _locked(match_id: UUID) -> StoredMatch | None:
+    rows = db.query(_LOCK, {"match": match_id})
+    match = _unpacked(rows[0]) if rows else None
+    return match and replace(match, basis=None)
+
+
+def _unpacked(row: Sequence[Any]) -> StoredMatch | None:
+    match_id, packed, seed, holders, names, sealed_until, voided, seen_at, *rest = row
+    ahead_ms, creator, origin, roster = rest
+    if not (position := packing.unpack(packed, seed)):
+        return None
+    return StoredMatch(
+        *(match_id, position, holders, names, sealed_until, voided, seen_at),
+        ahead=timedelta(milliseconds=ahead_ms),
+        payer=Payer(creator, origin),
+        basis=Basis(hashlib.sha256(packed).hexdigest(), roster),
+    )
+
+
+def _listed(match_ids: Iterable[UUID]) -> str:
+    return " ".join([match_id.hex for match_id in match_ids])
+
+
+def _rebuilt(match_id: UUID) -> bool:
+    if exists := Match.objects.filter(id=match_id).exists():
+        rebuild(match_id)
+    return exists
 
 
 @transaction.atomic
@@ -97,6 +156,6 @@ def searchable(position: Position) -> dict[str, object]:
     }
 
 
-def versions(match_ids: Collection[UUID]) -> dict[UUID, int]:
-    sql = "SELECT match_id, version FROM matches_snapshot WHERE match_id = ANY(%(ids)b)"
-    return dict(db.query(sql, {"ids": list(match_ids)}))
+def marks(match_ids: Iterable[UUID]) -> dict[UUID, Mark]:
+    rows = db.query(_MARKS, {"matches": _listed(match_ids)})
+    return {match_id: Mark(*mark) for match_id, *mark in rows}

@@ -2,12 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 from finalcard.common import clock
+from finalcard.common.storage import Payer
 from finalcard.engine.state import PLAYING, State
 from finalcard.matches.position import Position
+
+_NOBODY = Payer(None)
+
+
+class Basis(NamedTuple):
+    """Tells whether a match is still as it was loaded, which its version alone does not."""
+
+    digest: str  # of the snapshot's bytes
+    roster: int  # of the seats' holders and names
+
+
+class Mark(NamedTuple):
+    """While this is the same, so is every view of a running match."""
+
+    version: int
+    roster: int | None
+    ahead: timedelta
 
 
 @dataclass(slots=True)
@@ -19,6 +38,9 @@ class StoredMatch:
     sealed_until: datetime | None = None
     voided: bool = False
     seen_at: Sequence[datetime] = ()  # by seat: the last sign of life from its holder
+    ahead: timedelta = timedelta()  # how far the log's times are ahead of the clock
+    payer: Payer = _NOBODY  # whoever started it pays for what bots and timers store
+    basis: Basis | None = None  # None while its row is locked
 
     @property
     def state(self) -> State:
@@ -35,6 +57,23 @@ class StoredMatch:
     @property
     def is_open(self) -> bool:
         return is_open(self.state.status, self.sealed_until)
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.state.version, self.basis.roster if self.basis else None, self.ahead)
+
+    def read_clock(self) -> str:
+        """The time for its next event. A log's times never run backwards.
+
+        A match that moved while the clock ran fast cannot go back with it, and must not wait for it
+        to catch up. So from then on it keeps a time of its own, which is `ahead` of the clock.
+        """
+        now = clock.now() + self.ahead
+        if (at := clock.stamp(now)) >= self.position.at:
+            return at
+        if (lead := clock.parse(self.position.at) - now) > clock.TOLERANCE:
+            self.ahead += lead
+        return self.position.at
 
     def seats_of(self, player: UUID | None) -> list[int]:
         return [seat for seat, holder in enumerate(self.holders) if player and holder == player]

@@ -1,22 +1,43 @@
-"""Notices outages, so that nobody loses a turn, a seat or a match to one."""
+"""Notices outages and a clock that is put back, so that nobody loses a turn or a seat to either."""
 
+import logging
+import time
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from finalcard.common import clock, db
-from finalcard.matches.models import Snapshot
+from finalcard.common import clock, db, outages
+
+logger = logging.getLogger(__name__)
 
 BEAT = timedelta(milliseconds=500)
 NEXT_BEAT_WITHIN = timedelta(milliseconds=600)
 LONGEST_SILENCE = timedelta(seconds=3)
 LONGEST_CLOCK = timedelta(minutes=1)
+MEND_AGAIN_AFTER = timedelta(seconds=30)
 
 _BEAT = """
+    WITH last AS (SELECT beat_at FROM matches_uptime)
     INSERT INTO matches_uptime AS uptime (id, since, beat_at) VALUES (1, %(now)s, %(now)s)
-    ON CONFLICT (id) DO UPDATE SET beat_at = greatest(uptime.beat_at, %(now)s),
-        since = CASE WHEN uptime.beat_at < %(recently)s THEN %(now)s ELSE uptime.since END
-    RETURNING since = %(now)s
+    ON CONFLICT (id) DO UPDATE SET
+        beat_at = CASE
+            WHEN uptime.beat_at BETWEEN %(now)s AND %(soon)s THEN uptime.beat_at ELSE %(now)s END,
+        since = CASE
+            WHEN uptime.beat_at BETWEEN %(recently)s AND %(soon)s THEN uptime.since ELSE %(now)s END
+    RETURNING since = %(now)s, (SELECT beat_at FROM last)
 """
+# A row that is held is being written, and gets a wake of its own.
+_WAKE_SOME = """
+    WITH woken AS (
+        UPDATE matches_snapshot SET wake_at = %(now)s WHERE match_id = ANY(ARRAY(
+            SELECT match_id FROM matches_snapshot
+            WHERE has_people = %(has_people)s AND wake_at > %(now)s AND wake_at <= %(until)s
+            LIMIT %(most)s FOR UPDATE SKIP LOCKED
+        )) RETURNING match_id
+    )
+    SELECT count(*) FROM woken
+"""
+_WOKEN_AT_A_TIME = 5000
+_FOR_EVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 class Reach(NamedTuple):
@@ -26,25 +47,66 @@ class Reach(NamedTuple):
     until: datetime
 
 
+class ClockWatch:
+    """What was due by a clock that ran fast is far off once it is put right, so all of it is woken.
+
+    Each of the service's processes has one, since their hosts' clocks may differ.
+    """
+
+    def __init__(self) -> None:
+        self._latest = clock.now()
+        self._mended_at = datetime.min.replace(tzinfo=UTC)
+
+    def check(self, other: datetime | None = None) -> None:
+        """`other` is a time that another process has stored."""
+        now = clock.now()
+        latest = self._latest
+        # Hosts whose clocks simply differ must not keep every match awake.
+        if other and abs(now - self._mended_at) > MEND_AGAIN_AFTER:
+            latest = max(latest, other)
+        if latest > now + clock.TOLERANCE:
+            seconds = round((latest - now).total_seconds())
+            logger.error("The clock has gone back", extra={"cause": "clock", "seconds": seconds})
+            _wake_all(now, _FOR_EVER)
+            self._mended_at = now
+        self._latest = now
+
+
 class Heartbeat:
     """Each web process has one, and calls `beat` every `BEAT`."""
 
     def __init__(self) -> None:
         self._was_away = True  # it has just started, or its last beat failed
+        self._wrote_at = time.monotonic()
+        self._watch = ClockWatch()
 
     def beat(self) -> None:
         # Lateness alone may only be load, so a gap counts sooner when its cause is known.
-        now, longest_gap = clock.now(), NEXT_BEAT_WITHIN if self._was_away else LONGEST_SILENCE
-        self._was_away = True
-        [(was_out,)] = db.query(_BEAT, {"now": now, "recently": now - longest_gap})
-        self._was_away = False
+        longest_gap = NEXT_BEAT_WITHIN if self._was_away else LONGEST_SILENCE
+        self._was_away, began = True, time.monotonic()
+        # A beat needs no new space, so it could go on while every move fails.
+        if outages.seen_since(self._wrote_at, outages.DISK_FULL):
+            db.require_writable()
+        now = clock.now()
+        times = {"now": now, "recently": now - longest_gap, "soon": now + clock.TOLERANCE}
+        [(was_out, last_beat)] = db.query(_BEAT, times)
+        self._was_away, self._wrote_at = False, began
+        self._watch.check(last_beat)
         if was_out:  # so that running clocks are restarted now, and not as they run out
-            Snapshot.objects.filter(wake_at__range=(now, now + LONGEST_CLOCK)).update(wake_at=now)
+            _wake_all(now, now + LONGEST_CLOCK)
 
 
 def reach() -> Reach | None:
     """None once the web processes have all been silent for too long."""
     now = clock.now()
     for since, beat_at in db.query("SELECT since, beat_at FROM matches_uptime"):
-        return Reach(since, beat_at) if beat_at >= now - LONGEST_SILENCE else None
+        is_recent = now - LONGEST_SILENCE <= beat_at <= now + clock.TOLERANCE
+        return Reach(since, beat_at) if is_recent else None
     return Reach(datetime.min.replace(tzinfo=UTC), now)
+
+
+def _wake_all(now: datetime, until: datetime) -> None:
+    for has_people in (True, False):
+        values = {"has_people": has_people, "now": now, "until": until, "most": _WOKEN_AT_A_TIME}
+        while db.query(_WAKE_SOME, values) == [(_WOKEN_AT_A_TIME,)]:
+            pass

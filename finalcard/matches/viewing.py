@@ -6,6 +6,7 @@ from uuid import UUID
 
 from finalcard.common import clock
 from finalcard.engine.state import PLAYING
+from finalcard.engine.view import View
 from finalcard.engine.visibility import Viewer, redact, table
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
@@ -19,19 +20,19 @@ def view(
     position: Position | None = None,
     *,
     mid_command: bool = False,
-) -> dict[str, Any]:
+) -> View:
     """The view now, or as it was at `position`. `viewer` must have come through `access`."""
     position = position or match.position
     ended = position.state.status != PLAYING
     shown = table(position.state, viewer, mid_command=mid_command, is_open=ended and match.is_open)
-    for seat, name in zip(shown["seats"], match.names, strict=True):
-        seat["name"] = name
+    seats = zip(shown["seats"], match.names, strict=True)
     deadline = position.deadline
     return {
         "id": str(match.id),
         "hash": position.hash,
         **shown,
-        "deadline": deadline and clock.stamp(deadline),
+        "seats": [{**seat, "name": name} for seat, name in seats],
+        "deadline": clock.stamp(deadline - match.ahead) if deadline else None,
         "my_seats": match.seats_of(player),
         "voided": ended and match.voided,
     }

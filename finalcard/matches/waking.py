@@ -36,7 +36,10 @@ _BACK_OFF = """
     UPDATE matches_snapshot
     SET failures = least(failures + 1, 100),
         wake_at = %(now)s + least(2 ^ failures, %(most)s) * interval '1 second'
-    WHERE match_id = %(match)s AND version = %(version)s
+    WHERE match_id = (
+        SELECT match_id FROM matches_snapshot
+        WHERE match_id = %(match)s AND version = %(version)s FOR UPDATE SKIP LOCKED
+    )
 """
 
 
@@ -47,8 +50,13 @@ def idle_at(match: StoredMatch) -> datetime:
 def next_wake(match: StoredMatch, looked_at: datetime | None = None) -> datetime:
     """The first time at which something may be due. An ended match is due until it is settled.
 
-    `looked_at` is when a worker last looked and found nothing to do: the answer is after it.
+    `looked_at` is when a worker last looked and found nothing to do: the answer is after it. That
+    is a time in the log's terms, and the answer is one on the clock.
     """
+    return _next_wake(match, looked_at) - match.ahead
+
+
+def _next_wake(match: StoredMatch, looked_at: datetime | None) -> datetime:
     position, state = match.position, match.state
     if match.has_ended:
         return clock.parse(position.at)
@@ -87,7 +95,7 @@ def earliest() -> dict[bool, datetime | None]:
     return dict(zip((True, False), db.query(_EARLIEST)[0], strict=True))
 
 
-def back_off(match_id: UUID, version: int) -> None:
+def back_off(match_id: UUID, version: int, most: int = MAX_BACK_OFF_SECONDS) -> None:
     """A match that keeps failing is tried ever more rarely, so that it holds up no other."""
     values = {"match": match_id, "version": version, "now": clock.now()}
-    db.query(_BACK_OFF, values | {"most": MAX_BACK_OFF_SECONDS})
+    db.query(_BACK_OFF, values | {"most": most})

@@ -1,46 +1,73 @@
 """The one write path. People, bots, timers and admins all change a match through a `Writer`."""
 
-from collections.abc import Iterator
+import hashlib
+import math
+import struct
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import NamedTuple, Self
 from uuid import UUID
 
 from django.db import transaction
 
-from finalcard.common import broker, clock, db
+from finalcard.common import broker, clock, db, fibres, outages, storage
 from finalcard.common.problems import Problem
 from finalcard.engine.commands import Command, Order
 from finalcard.engine.decide import Decision, decide
-from finalcard.matches import chain, log, packing, signing, snapshots, waking
+from finalcard.matches import appending, chain, guesses, log, packing, signing, snapshots, waking
+from finalcard.matches.appending import Change, Verdict
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match
 from finalcard.matches.stored import StoredMatch, topic
+from finalcard.players import idempotency, tokens
 
-# The primary key on (match, seq) refuses a writer that has somehow missed an event.
-_APPEND = """
-    WITH appended AS (
-        INSERT INTO matches_event (match_id, seq, body, hash)
-        SELECT %(match)s, %(after)s::int + n, body,
-            substring(%(hashes)s::bytea FROM n::int * 32 - 31 FOR 32)
-        FROM string_to_table(%(bodies)s, E'\\n') WITH ORDINALITY AS added (body, n)
-    )
-    UPDATE matches_snapshot
-    SET version = %(version)s::int, position = %(position)s, wake_at = %(wake_at)s, failures = 0
-    WHERE match_id = %(match)s
-"""
+FIRST_PAUSE, LONGEST_PAUSE = 0.002, 0.25  # seconds between tries at a row that is held
+RACES_BEFORE_LOCKING = 3
+
+_MILLISECOND = timedelta(milliseconds=1)
+_SPAN = struct.Struct(">IHb")
+
+
+class Sender(NamedTuple):
+    """The request behind a change. Its token is checked, and its key used, as that is stored."""
+
+    player: UUID
+    token_id: int
+    origin: str = ""
+    claim: idempotency.Claim | None = None
+
+
+class Span(NamedTuple):
+    """All that a move's idempotency key keeps, since the answer can be made again from the log."""
+
+    after: int
+    through: int
+    seat: int | None  # whose view the answer showed
+
+    def packed(self) -> bytes:
+        seat = -1 if self.seat is None else self.seat
+        return _SPAN.pack(self.after, self.through - self.after, seat)
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> Self:
+        after, count, seat = _SPAN.unpack(packed)
+        return cls(after, after + count, None if seat < 0 else seat)
 
 
 class Writer:
-    """Decides commands on a locked match. `store` appends all of their events at once."""
+    """Decides commands on a match. `store` appends all of their events at once."""
 
-    def __init__(self, match: StoredMatch) -> None:
-        self.match = replace(match)
-        # A log's times never run backwards, even if two hosts' clocks differ.
-        self.at = max(clock.stamp(clock.now()), match.position.at)
+    def __init__(self, match: StoredMatch, sender: Sender | None = None) -> None:
+        self.match, self.sender = replace(match), sender
+        self.at = self.match.read_clock()
+        self.start = match.position
         self.added: list[Entry] = []
+        self.seat: int | None = None  # whose view the sender is shown
+        self.looked = False  # by a worker, so the next wake is stored even if no event is
         self._bodies: list[bytes] = []
-        self._start = match.position
 
     @property
     def now(self) -> datetime:
@@ -64,33 +91,62 @@ class Writer:
         match.position = match.position.after(entries, decision.state)
         self.added += entries
         self._bodies += [body for _entry, body in links]
+        if at:  # a branch's parent may have been ahead of the clock
+            match.read_clock()
 
     def recent(self, count: int) -> list[Entry]:
         """The last `count` events of this round, those not yet stored included."""
         state = self.match.state
-        after, stored = max(state.version - count, state.round_seq - 1), self._start.state.version
+        after, stored = max(state.version - count, state.round_seq - 1), self.start.state.version
         earlier = log.entries(self.match.id, after, stored) if after < stored else []
         return earlier + self.added[max(0, after - stored) :]
 
-    def store(self) -> None:
-        if not self.added:
-            return
-        match = self.match
-        wake_at = waking.next_wake(match)
-        values = {
-            "match": match.id,
-            "after": self._start.state.version,
-            "bodies": b"\n".join(self._bodies).decode(),
-            "hashes": bytes.fromhex("".join(entry.hash for entry in self.added)),
-            "version": match.state.version,
-            "position": packing.pack(match.position),
-            "wake_at": wake_at,
-        }
-        db.query(_APPEND, values)
-        snapshots.keep_checkpoints(match.id, self._start, self.added)
-        if match.has_ended:
-            self._sign()
-        broker.announce(topic(match.id), *waking.scheduler_topics(wake_at))
+    def store(self, *, alone: bool = False) -> Verdict:
+        """Stores all of it or nothing. It shares a statement with others' unless `alone`."""
+        if not (self.added or self.looked or self.sender):
+            return "stored"
+        match, change = self.match, self._change()
+        passed_checkpoint = len(self.added) > match.state.version % log.CHECKPOINT_EVERY
+        if self.added and (passed_checkpoint or match.has_ended):
+            verdict = db.errand(self._store_with_milestones, change)
+        elif alone:
+            [verdict] = db.errand(appending.append_all, [change])
+        else:
+            verdict = appending.append(change)
+        if verdict == "stored":
+            self._was_stored(change)
+        return verdict
+
+    def _change(self) -> Change:
+        match, sender, after = self.match, self.sender, self.start.state.version
+        change = Change(match_id=match.id)
+        if match.basis:
+            change["digest"], change["roster"] = match.basis
+        if sender:
+            change["token_id"], change["player_id"] = sender.token_id, sender.player
+            if claim := sender.claim:
+                change["key"], change["fingerprint"] = claim.key, claim.fingerprint.hex()
+                change["span"] = Span(after, match.state.version, self.seat).packed().hex()
+                change["sent_at"] = clock.now()
+        if self.added:
+            change["after"] = after
+            change["bodies"] = b"\n".join(self._bodies).decode()
+            change["hashes"] = "".join([entry.hash for entry in self.added])
+        if self.added or self.looked:
+            change["version"] = match.state.version
+            change["position"] = packing.pack(match.position).decode()
+            change["ahead_ms"] = match.ahead // _MILLISECOND
+            change["wake_at"] = waking.next_wake(match, None if self.added else self.now)
+        return change
+
+    @transaction.atomic(savepoint=False)
+    def _store_with_milestones(self, change: Change) -> Verdict:
+        [verdict] = appending.append_all([change])
+        if verdict == "stored":
+            snapshots.keep_checkpoints(self.match.id, self.start, self.added)
+            if self.match.has_ended:
+                self._sign()
+        return verdict
 
     def _sign(self) -> None:
         position = self.match.position
@@ -99,18 +155,93 @@ class Writer:
             public_key=public_key, signature=signature, origin="", **snapshots.searchable(position)
         )
 
+    def _was_stored(self, change: Change) -> None:
+        match, sender = self.match, self.sender
+        if "wake_at" in change:
+            watched = [topic(match.id)] if self.added else []
+            broker.announce(*watched, *waking.scheduler_topics(change["wake_at"]))
+            if match.basis:
+                digest = hashlib.sha256(change["position"].encode()).hexdigest()
+                match.basis = match.basis._replace(digest=digest)
+        size = len(self.added) * storage.EVENT_BYTES
+        if "key" in change:
+            size += len(change["key"]) + storage.ROW_BYTES
+        if size:
+            payer = storage.Payer(sender.player, sender.origin) if sender else match.payer
+            storage.charge(payer, size)
+
+
+def write(match_id: UUID, act: Callable[[Writer], None], sender: Sender | None = None) -> Writer:
+    """Runs `act` and stores what it submitted, with no lock held in between.
+
+    If the match has changed meanwhile, `act` runs again. A `Problem` that it raises comes out only
+    if it was judged on what the database has just given.
+    """
+    patience = outages.deadlines.lock if outages.deadlines else math.inf
+    until, pause, races = time.monotonic() + patience, 0.0, 0
+    with fibres.one_at_a_time(match_id):
+        guess = guesses.recall(match_id) if sender else None
+        while races < RACES_BEFORE_LOCKING:
+            match, is_guess, guess = guess or snapshots.load(match_id), bool(guess), None
+            writer = Writer(match, sender)
+            try:
+                act(writer)
+            except Problem:
+                if is_guess:
+                    continue
+                raise
+            verdict = _try_to_store(writer, alone=pause > 0)
+            if verdict == "stale":
+                races += 1
+            elif verdict == "held" and time.monotonic() < until:
+                fibres.sleep(pause := min(max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE))
+            else:
+                _require_stored(verdict)
+                if sender:
+                    guesses.remember(writer.match)
+                return writer
+        # A slow writer must not lose for ever to quick ones.
+        return db.errand(_write_locked, match_id, act, sender)
+
 
 @contextmanager
-def writing(match_id: UUID) -> Iterator[Writer]:
-    """Locks the match, and stores what was submitted if the block ends without an error."""
+def writing(match_id: UUID, sender: Sender | None = None) -> Iterator[Writer]:
+    """For a change that goes with other writes: locks the match until the transaction ends.
+
+    What was submitted is stored if the block ends without an error.
+    """
     with transaction.atomic(savepoint=False):
-        writer = Writer(snapshots.load(match_id, lock=True))
+        writer = Writer(snapshots.load(match_id, lock=True), sender)
         try:
             yield writer
+            _require_stored(writer.store())
         except Problem as problem:
             refused = problem
         else:
-            writer.store()
             return
     # Nothing was stored, so a transaction around this one need not be spoilt.
     raise refused
+
+
+def _write_locked(match_id: UUID, act: Callable[[Writer], None], sender: Sender | None) -> Writer:
+    with writing(match_id, sender) as writer:
+        act(writer)
+    return writer
+
+
+def _try_to_store(writer: Writer, alone: bool) -> Verdict:
+    try:
+        return writer.store(alone=alone)
+    except db.DATABASE_AWAY as error:
+        if outages.cause_of(error) != outages.ROW_HELD or db.in_transaction():
+            raise
+        return "held"
+
+
+def _require_stored(verdict: Verdict) -> None:
+    if verdict == "revoked":
+        raise tokens.unknown()
+    if verdict == "key_used":
+        raise idempotency.key_reused()
+    if verdict != "stored":
+        raise db.trouble(outages.ROW_HELD)

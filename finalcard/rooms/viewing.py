@@ -1,5 +1,6 @@
 """Rooms, their events, their chat and their matches, as they are sent."""
 
+from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
@@ -44,7 +45,7 @@ def invitation(room: Room, player: UUID | None) -> dict[str, Any]:
 
 def played(link: RoomMatch) -> dict[str, Any]:
     match = snapshots.load(link.match_id)
-    shown = viewing.view(match, None, None)
+    shown: Mapping[str, Any] = viewing.view(match, None, None)
     return {
         **{name: shown[name] for name in ("id", "status", "voided", "ruleset", "winners")},
         "seats": [{"name": seat["name"], "score": seat["score"]} for seat in shown["seats"]],

@@ -1,4 +1,4 @@
-"""Turns an ASGI request into a WSGI call.
+"""Turns an ASGI request into a WSGI call, and its answer back.
 
 The general-purpose bridges stream both bodies between the loop and a thread, which costs as much
 as a move does. Our bodies are whole and bounded, so one hand-over each way is enough, and a slow
@@ -6,15 +6,22 @@ client never occupies a thread.
 """
 
 import asyncio
+import errno
+import logging
 import sys
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
-from tempfile import TemporaryFile
 from typing import IO, Any
 
-from finalcard.common import db, limits
+from django.core.servers.basehttp import get_internal_wsgi_application
+
+from finalcard.common import limits, logs, outages, problems
+from finalcard.common.problems import Problem
+from finalcard.serving.labourers import PIECE_BYTES, size_of
+
+logger = logging.getLogger(__name__)
 
 Scope = dict[str, Any]
 Message = dict[str, Any]
@@ -23,13 +30,10 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 WsgiApp = Callable[[Environ, Callable[..., Any]], Iterable[bytes]]
 
-BODY_SECONDS = 120
+BODY_SECONDS, DOWNLOAD_SECONDS = 120, 600
+STALL_SECONDS = 30  # in which a client that is sending or reading must get somewhere
 # Closing on a client that is still sending can lose it the 413, so it gets a moment to finish.
 DRAIN_SECONDS = 1
-
-
-class ClientGone(Exception):
-    pass
 
 
 @dataclass(slots=True)
@@ -39,64 +43,108 @@ class Response:
     body: bytes
 
 
-async def read_request(scope: Scope, receive: Receive) -> Environ:
-    environ = _environ(scope)
-    limit = limits.body_limit(scope["path"])
-    size = int(environ.get("CONTENT_LENGTH") or 0)
-    body: IO[bytes] = BytesIO() if limit == limits.BODY_BYTES else TemporaryFile()  # noqa: SIM115
-    if size > limit:
-        await _drain(receive)
-    elif size or "HTTP_TRANSFER_ENCODING" in environ:
-        size = await _read_body(receive, body, limit)
-    # A body over the limit is not kept. Its size is, and Django answers that with a 413.
-    environ["CONTENT_LENGTH"], environ["wsgi.input"] = str(size), body
-    return environ
-
-
 def call(application: WsgiApp, environ: Environ) -> Response:
-    """Runs on a thread."""
     response = Response(0, [], b"")
 
     def start_response(status: str, headers: list[tuple[str, str]], *_error: object) -> None:
         response.status = int(status[:3])
         response.headers = [(name.encode(), value.encode("latin-1")) for name, value in headers]
 
-    db.drop_dead_connection()
-    with environ["wsgi.input"]:
-        chunks = application(environ, start_response)
-        try:
-            response.body = b"".join(chunks)
-        finally:
-            chunks.close()  # type: ignore[attr-defined]
+    chunks = application(environ, start_response)
+    try:
+        response.body = b"".join(chunks)
+    finally:
+        chunks.close()  # type: ignore[attr-defined]
     return response
 
 
-async def _read_body(receive: Receive, body: IO[bytes], limit: int) -> int:
-    size, more = 0, True
-    try:
-        async with asyncio.timeout(BODY_SECONDS):
-            while more and size <= limit:
-                message = await receive()
-                if message["type"] == "http.disconnect":
-                    raise ClientGone
-                size += body.write(message.get("body", b""))
-                more = message.get("more_body", False)
-    except TimeoutError:
-        raise ClientGone from None
-    if more:
-        await _drain(receive)
-    body.seek(0)
-    return size
+def call_in_labourer(texts: dict[str, str], body: bytes) -> tuple[Response, bytes]:
+    environ = texts | {"wsgi.input": BytesIO(body), "wsgi.errors": sys.stderr}
+    response = call(get_internal_wsgi_application(), environ)
+    body, response.body = response.body, b""
+    return response, body
 
 
-async def _drain(receive: Receive) -> None:
+def refusal(problem: Problem) -> Response:
+    """For a request that Django never sees."""
+    headers = problem.headers | {"Cache-Control": "no-store", "Access-Control-Allow-Origin": "*"}
+    headers["Access-Control-Expose-Headers"] = "Retry-After"
+    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+    return Response(problem.status, encoded, problem.body)
+
+
+async def read_body(environ: Environ, receive: Receive, body: IO[bytes]) -> None:
+    """A body over the limit is not kept. Its size is, and Django answers that with a 413."""
+    limit = limits.body_limit(environ["PATH_INFO"])
+    size = int(environ.get("CONTENT_LENGTH") or 0)
+    if size > limit:
+        await drain(receive)
+    elif size or "HTTP_TRANSFER_ENCODING" in environ:
+        size = await _copy(receive, body, limit)
+    environ["CONTENT_LENGTH"], environ["wsgi.input"] = str(size), body
+
+
+async def drain(receive: Receive) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(DRAIN_SECONDS):
             while (await receive()).get("more_body"):
                 pass
 
 
-def _environ(scope: Scope) -> Environ:
+async def send_head(send: Send, response: Response) -> None:
+    await send(
+        {"type": "http.response.start", "status": response.status, "headers": response.headers}
+    )
+
+
+async def send_whole(send: Send, response: Response) -> None:
+    await send_head(send, response)
+    await send({"type": "http.response.body", "body": response.body})
+
+
+async def send_file(send: Send, response: Response, body: IO[bytes]) -> None:
+    """A piece at a time, as the client reads. If it stops, the length shows that it has not all."""
+    size = size_of(body)
+    if size <= PIECE_BYTES:
+        response.body = body.read()
+        await send_whole(send, response)
+        return
+    response.headers = [(n, v) for n, v in response.headers if n != b"Content-Length"]
+    response.headers.append((b"Content-Length", b"%d" % size))
+    await send_head(send, response)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(DOWNLOAD_SECONDS):
+            while piece := body.read(PIECE_BYTES):
+                async with asyncio.timeout(STALL_SECONDS):
+                    await send({"type": "http.response.body", "body": piece, "more_body": True})
+            await send({"type": "http.response.body"})
+
+
+async def _copy(receive: Receive, body: IO[bytes], limit: int) -> int:
+    now = asyncio.get_running_loop().time
+    size, more, until = 0, True, now() + BODY_SECONDS
+    try:
+        while more and size <= limit:
+            async with asyncio.timeout_at(min(until, now() + STALL_SECONDS)):
+                message = await receive()
+            if message["type"] == "http.disconnect":  # which is also how a bad chunk is told
+                raise problems.invalid("body", "It was cut short, or its chunks are malformed.")
+            size += body.write(message.get("body", b""))
+            more = message.get("more_body", False)
+        body.seek(0)
+    except TimeoutError:
+        detail = f"A body has {BODY_SECONDS} s to arrive, and may pause for {STALL_SECONDS}."
+        raise Problem(408, "too_slow", detail) from None
+    except OSError as error:
+        cause = outages.DISK_FULL if error.errno == errno.ENOSPC else repr(error)
+        logs.warn_sparingly(logger, "An upload could not be kept", cause)
+        raise problems.unavailable("There is no room for the upload. Try again later.") from None
+    if more:
+        await drain(receive)
+    return size
+
+
+def environ_of(scope: Scope) -> Environ:
     environ = {
         "REQUEST_METHOD": scope["method"],
         "SCRIPT_NAME": "",

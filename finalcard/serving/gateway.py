@@ -1,144 +1,159 @@
-"""The ASGI app. Django answers every request; one that it asks us to hold waits here."""
+"""The ASGI app. It gives each request to Django in the right lane, and holds the open ones."""
 
 import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
+from functools import partial
+from io import BytesIO
 
-from django.conf import settings
-
-from finalcard.common import db, metrics
-from finalcard.common.feeds import HELD, HOLD, Feed, Hold
+from finalcard.common import addresses, db, fibres, limits, metrics, problems
+from finalcard.common.feeds import HELD, HOLD, Hold
 from finalcard.common.problems import Problem
-from finalcard.matches import uptime
-from finalcard.serving import bridge
-from finalcard.serving.bridge import Receive, Response, Scope, Send, WsgiApp
-from finalcard.serving.hub import Hub, on_thread
+from finalcard.serving import bridge, chores, labourers, lanes
+from finalcard.serving.bridge import Environ, Receive, Response, Scope, Send, WsgiApp
+from finalcard.serving.hub import Hub
+from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane
+from finalcard.serving.queueing import Who
+from finalcard.serving.watching import Watch
 
 logger = logging.getLogger(__name__)
 
-KEEP_ALIVE_SECONDS = 15
 KEEP_ALIVE = b": keep-alive\n\n"
 
 
 class Gateway:
     def __init__(self, application: WsgiApp) -> None:
         self._application = application
-        self._threads = ThreadPoolExecutor(settings.WEB_THREADS, "web")
-        self._hub = Hub()
+        self._hub: Hub | None = None
         self._held: Counter[str] = Counter()
-        self._background: list[asyncio.Task[None]] = []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return
-        if not self._background:
-            jobs = (self._hub.listen(), self._hub.sweep(), self._hub.sweep_all(), _beat())
-            self._background = [asyncio.create_task(job) for job in jobs]
-        with suppress(bridge.ClientGone):
-            response, hold = await self._answer(scope, receive)
-            if hold is None:
-                await _send_whole(send, response)
-            elif hold.wait is None:
-                await self._stream(hold, response, receive, send)
-            else:
-                await self._long_poll(hold, response, receive, send)
+        if self._hub is None:  # at the lifespan's start, or else with the first request
+            self._hub = Hub()
+            chores.start()
+        if scope["type"] == "lifespan":
+            for _start_then_end in range(2):
+                await send({"type": f"{(await receive())['type']}.complete"})
+        elif scope["type"] == "http":
+            environ = bridge.environ_of(scope)
+            scope.clear()  # the server keeps it for as long as the request is open
+            hold, response = await self._answer(environ, receive, send)
+            del environ
+            if hold:
+                await self._hold(hold, response, receive, send)
 
-    async def _answer(self, scope: Scope, receive: Receive) -> tuple[Response, Hold | None]:
-        environ = await bridge.read_request(scope, receive)
-        environ[HELD] = self._held
+    async def _answer(
+        self, environ: Environ, receive: Receive, send: Send
+    ) -> tuple[Hold | None, Response]:
+        """Sends the answer, unless the view asks for the request to be held."""
+        # An upload is read only once it has been counted and has a place.
+        is_upload = limits.body_limit(environ["PATH_INFO"]) > limits.BODY_BYTES
         began = time.monotonic()
-        response = await asyncio.get_running_loop().run_in_executor(
-            self._threads, bridge.call, self._application, environ
-        )
+        try:
+            if is_upload:
+                environ["wsgi.input"] = BytesIO()
+            else:
+                await bridge.read_body(environ, receive, BytesIO())
+                began = time.monotonic()
+            response = await self._call(environ)
+            if deferral := environ.get(DEFERRED):
+                return None, await _defer(deferral, environ, receive if is_upload else None, send)
+        except Problem as problem:
+            response = bridge.refusal(problem)
+        except db.DATABASE_AWAY as error:
+            response = bridge.refusal(problems.database_away(logger, error))
         metrics.observe(metrics.REQUEST, str(response.status), time.monotonic() - began)
-        scope.clear()  # the server keeps it for as long as the request is open
-        return response, environ.pop(HOLD, None) if environ["REQUEST_METHOD"] == "GET" else None
+        if environ["REQUEST_METHOD"] == "GET" and (hold := environ.pop(HOLD, None)):
+            return hold, response
+        if is_upload:
+            await bridge.drain(receive)
+        await bridge.send_whole(send, response)
+        return None, response
 
-    async def _stream(self, hold: Hold, response: Response, receive: Receive, send: Send) -> None:
-        feed = hold.feed
-        await _send_head(send, response)
-        await _send_part(send, response.body)
-        response.body, response.headers = b"", []  # thousands of these may wait for hours
-        async with self._holding(hold, receive) as woken:
-            while not feed.ended:
-                await _send_part(send, await self._next(feed, woken, KEEP_ALIVE_SECONDS))
-        await send({"type": "http.response.body"})
+    async def _call(self, environ: Environ) -> Response:
+        path = environ["PATH_INFO"]
+        if path.startswith("/api/v1/"):  # each endpoint goes on from here to its own lane
+            environ[HELD] = self._held
+            return await fibres.run(bridge.call, self._application, environ)
+        origin = addresses.origin(environ)
+        if path.startswith("/admin/"):  # it hashes passwords, and verifies whole logs
+            environ[DEFERRED] = Deferral(Who(f"admin at {origin}", origin), Lane.COSTLY)
+            return Response(0, [], b"")
+        threads = lanes.probes if path.startswith(("/healthz", "/metrics")) else lanes.pages
+        call = partial(bridge.call, self._application, environ)
+        return await threads.run(Who(origin, origin), call)
 
-    async def _long_poll(
-        self, hold: Hold, response: Response, receive: Receive, send: Send
-    ) -> None:
-        async with self._holding(hold, receive) as woken:
-            response.body = await self._next(hold.feed, woken, hold.wait or 0) or response.body
-        await _send_whole(send, response)
-
-    async def _next(self, feed: Feed, woken: asyncio.Event, seconds: float) -> bytes:
-        """The feed's next bytes, or none if `seconds` pass or the feed ends first."""
-        until = asyncio.get_running_loop().time() + seconds
-        while not feed.ended:
+    async def _hold(self, hold: Hold, response: Response, receive: Receive, send: Send) -> None:
+        assert self._hub
+        with self._counted(hold), self._hub.watch(hold.feed) as watch:
+            listener = asyncio.create_task(_end_on_disconnect(receive, watch))
             try:
-                if not feed.has_more:
-                    async with asyncio.timeout_at(until):
-                        await woken.wait()
-                woken.clear()
-                if not feed.ended and (chunk := await on_thread(self._threads, feed.read)):
-                    return chunk
-            except TimeoutError:
-                break
-            except (Problem, *db.DATABASE_AWAY):
-                feed.ended = True  # the client connects again, and is then told why
-        return b""
-
-    @asynccontextmanager
-    async def _holding(self, hold: Hold, receive: Receive) -> AsyncIterator[asyncio.Event]:
-        async def end_on_disconnect() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-            hold.feed.ended = True
-            woken.set()
-
-        with self._hub.watch(hold.feed) as woken:
-            listener = asyncio.create_task(end_on_disconnect())
-            self._held.update(hold.owners)
-            try:
-                yield woken
+                if hold.wait is None:
+                    await _stream(watch, response, send)
+                else:
+                    await _long_poll(watch, hold.wait, response, send)
+            except asyncio.CancelledError:
+                if not watch.is_dropped:
+                    raise
             finally:
                 listener.cancel()
-                for owner in hold.owners:
-                    self._held[owner] -= 1
-                    if not self._held[owner]:
-                        del self._held[owner]
-        if listener.done():
-            raise bridge.ClientGone
+
+    @contextmanager
+    def _counted(self, hold: Hold) -> Iterator[None]:
+        self._held.update(hold.owners)
+        try:
+            yield
+        finally:
+            for owner in hold.owners:
+                self._held[owner] -= 1
+                if not self._held[owner]:
+                    del self._held[owner]
 
 
-async def _send_head(send: Send, response: Response) -> None:
-    await send(
-        {"type": "http.response.start", "status": response.status, "headers": response.headers}
-    )
+async def _defer(
+    deferral: Deferral, environ: Environ, upload: Receive | None, send: Send
+) -> Response:
+    """Has a labourer answer the request, and sends that on."""
+    began = time.monotonic()
+    async with AsyncExitStack() as held:
+        if deferral.lane is Lane.BULKY:
+            await held.enter_async_context(lanes.transfers.place(deferral.who))
+        if upload:
+            await bridge.read_body(environ, upload, held.enter_context(labourers.spool()))
+        texts = {name: value for name, value in environ.items() if isinstance(value, str)}
+        job = partial(bridge.call_in_labourer, texts | {ADMITTED: "yes"})
+        response, body = await lanes.labourers.run(deferral.who, job, environ["wsgi.input"])
+        metrics.observe(metrics.REQUEST, str(response.status), time.monotonic() - began)
+        await bridge.send_file(send, response, held.enter_context(body))
+    return response
 
 
-async def _send_part(send: Send, part: bytes) -> None:
-    await send({"type": "http.response.body", "body": part or KEEP_ALIVE, "more_body": True})
-
-
-async def _send_whole(send: Send, response: Response) -> None:
-    await _send_head(send, response)
-    await send({"type": "http.response.body", "body": response.body})
-
-
-async def _beat() -> None:
-    thread = ThreadPoolExecutor(1, "beat")  # its own, so that a busy process is not an outage
-    heartbeat = uptime.Heartbeat()
+async def _stream(watch: Watch, response: Response, send: Send) -> None:
+    await bridge.send_head(send, response)
+    part, response.body, response.headers = response.body, b"", []  # thousands may wait for hours
     while True:
-        for chore in (heartbeat.beat, metrics.flush):
-            try:
-                await on_thread(thread, chore)
-            except db.DATABASE_AWAY:
-                pass
-            except Exception:
-                logger.exception("A web process's heartbeat failed")
-        await asyncio.sleep(uptime.BEAT.total_seconds())
+        await send({"type": "http.response.body", "body": part or KEEP_ALIVE, "more_body": True})
+        del part
+        if watch.feed.ended:
+            break
+        part = await watch.next()
+    await send({"type": "http.response.body"})
+
+
+async def _long_poll(watch: Watch, seconds: float, response: Response, send: Send) -> None:
+    news = b""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not (news or watch.feed.ended):
+                news = await watch.next()
+    response.body = news or response.body
+    await bridge.send_whole(send, response)
+
+
+async def _end_on_disconnect(receive: Receive, watch: Watch) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    watch.hang_up()

@@ -2,63 +2,62 @@
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
-from typing import TypeVar
 
 import redis.asyncio as redis
 from django.conf import settings
 
 from finalcard.common import db
 from finalcard.common.feeds import Feed
+from finalcard.serving.watching import Reader, Watch, signed_in
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 SWEEP_SECONDS, SWEEP_SECONDS_WITHOUT_BROKER = 5.0, 0.5
 RECONNECT_SECONDS = 0.5
-
-
-async def on_thread(threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-    def with_live_connection() -> T:
-        db.drop_dead_connection()
-        return work()
-
-    return await asyncio.get_running_loop().run_in_executor(threads, with_live_connection)
+TICK_SECONDS = 1
 
 
 class Hub:
+    """Make it on the event loop."""
+
     def __init__(self) -> None:
-        self._watching: dict[str, dict[Feed, asyncio.Event]] = {}
+        self._watching: dict[str, set[Watch]] = {}
+        self._readers: dict[type[Feed], Reader] = {}
         self._changed_topics: set[str] = set()  # to subscribe to, or to unsubscribe from
         self._topics_changed = asyncio.Event()
-        self._unswept: set[Feed] = set()
+        self._unswept: set[Watch] = set()
         self._sweep_wanted = asyncio.Event()
         self._subscribed = False
         self._thread = ThreadPoolExecutor(1, "sweep")
+        jobs = (self._listen(), self._sweep(), self._sweep_all(), self._tick())
+        self._jobs = [asyncio.create_task(job) for job in jobs]
 
     @contextmanager
-    def watch(self, feed: Feed) -> Iterator[asyncio.Event]:
-        """The event is set whenever `feed` may have more to read."""
+    def watch(self, feed: Feed) -> Iterator[Watch]:
+        if (kind := type(feed)) not in self._readers:
+            self._readers[kind] = Reader(kind)
+        watch = Watch(feed, self._readers[kind])
         if feed.topic in self._watching:
-            self._sweep_soon([feed])  # for anything announced since the view read it
+            self._sweep_soon([watch])  # for anything announced since the view read it
         else:
-            self._watching[feed.topic] = {}
+            self._watching[feed.topic] = set()
             self._topic_changed(feed.topic)
-        watchers = self._watching[feed.topic]
-        watchers[feed] = asyncio.Event()
+        watches = self._watching[feed.topic]
+        watches.add(watch)
         try:
-            yield watchers[feed]
+            yield watch
         finally:
-            del watchers[feed]
-            if not watchers:
+            watches.remove(watch)
+            if not watches:
                 del self._watching[feed.topic]
                 self._topic_changed(feed.topic)
 
-    async def listen(self) -> None:
+    async def _listen(self) -> None:
         while True:
             client = redis.Redis.from_url(
                 settings.BROKER_URL, socket_connect_timeout=1, socket_timeout=None, protocol=2
@@ -72,7 +71,7 @@ class Hub:
             self._subscribed = False
             await asyncio.sleep(RECONNECT_SECONDS)
 
-    async def sweep_all(self) -> None:
+    async def _sweep_all(self) -> None:
         waited = 0.0
         while True:
             await asyncio.sleep(SWEEP_SECONDS_WITHOUT_BROKER)
@@ -80,22 +79,29 @@ class Hub:
             # Sweeps are also the sign of life from a player who is only watching.
             if not self._subscribed or waited >= min(SWEEP_SECONDS, settings.GRACE_SECONDS / 4):
                 waited = 0.0
-                self._sweep_soon(feed for feeds in self._watching.values() for feed in feeds)
+                self._sweep_soon(self._all())
 
-    async def sweep(self) -> None:
+    async def _sweep(self) -> None:
         while await self._sweep_wanted.wait():
             self._sweep_wanted.clear()
-            feeds, self._unswept = self._unswept, set()
+            watches, self._unswept = {watch.feed: watch for watch in self._unswept}, set()
             try:
-                behind = await on_thread(self._thread, partial(_behind, feeds))
+                behind = await db.on_thread(self._thread, _behind, list(watches))
             except db.DATABASE_AWAY:
                 continue
             except Exception:
                 logger.exception("A sweep of open feeds failed")
                 continue
             for feed in behind:
-                if woken := self._watching.get(feed.topic, {}).get(feed):
-                    woken.set()
+                watches[feed].stir()
+
+    async def _tick(self) -> None:
+        """One timer for all: one for each message would cost more than sending it does."""
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            now = time.monotonic()
+            for watch in self._all():
+                watch.tick(now)
 
     async def _follow_topics(self, subscription: redis.client.PubSub) -> None:
         while await self._topics_changed.wait():
@@ -109,25 +115,30 @@ class Hub:
 
     async def _deliver(self, subscription: redis.client.PubSub) -> None:
         async for message in subscription.listen():
-            watchers = self._watching.get(message["channel"].decode(), {})
+            watches = self._watching.get(message["channel"].decode(), ())
             if message["type"] == "message":
-                for woken in watchers.values():
-                    woken.set()
+                for watch in watches:
+                    watch.stir()
             elif message["type"] == "subscribe":
-                self._sweep_soon(watchers)  # for anything announced before it took effect
+                self._sweep_soon(watches)  # for anything announced before it took effect
+
+    def _all(self) -> list[Watch]:
+        return [watch for watches in self._watching.values() for watch in watches]
 
     def _topic_changed(self, topic: str) -> None:
         self._changed_topics.add(topic)
         self._topics_changed.set()
 
-    def _sweep_soon(self, feeds: Iterable[Feed]) -> None:
-        self._unswept.update(feeds)
+    def _sweep_soon(self, watches: Iterable[Watch]) -> None:
+        self._unswept.update(watches)
         if self._unswept:
             self._sweep_wanted.set()
 
 
-def _behind(feeds: Iterable[Feed]) -> list[Feed]:
+def _behind(feeds: list[Feed]) -> list[Feed]:
+    """Those that have more to read, or have ended."""
     by_kind: defaultdict[type[Feed], list[Feed]] = defaultdict(list)
-    for feed in feeds:
+    for feed in signed_in(feeds):
         by_kind[type(feed)].append(feed)
-    return [feed for kind, alike in by_kind.items() for feed in kind.sweep(alike)]
+    behind = [feed for kind, alike in by_kind.items() for feed in kind.sweep(alike)]
+    return behind + [feed for feed in feeds if feed.ended]

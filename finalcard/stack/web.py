@@ -47,7 +47,7 @@ def run(options: Namespace) -> None:
             "finalcard.asgi",
             address=host,
             port=options.port,
-            interface=Interfaces.ASGINL,
+            interface=Interfaces.ASGI,
             loop=Loops.uvloop,
             workers=options.processes,
             http=HTTPModes.http1,  # Allowing HTTP/2 too costs 12 kB a stream; a proxy adds it.

@@ -13,6 +13,7 @@ from finalcard.common import clock
 from finalcard.engine import events as ev
 from finalcard.engine.refusals import REFUSAL_CODES
 from finalcard.engine.state import State
+from finalcard.engine.view import View
 from finalcard.engine.visibility import ALL, Viewer
 from finalcard.matches import viewing
 from finalcard.matches.chain import Entry
@@ -137,7 +138,7 @@ class Evidence:
         entries = self.entries[self.shown.start - 1 : self.shown.stop - 1]
         return viewing.events(self._match, entries, self._viewer)
 
-    def _view(self, seq: int, viewer: Viewer) -> dict[str, Any] | None:
+    def _view(self, seq: int, viewer: Viewer) -> View | None:
         if seq == 0:
             return None
         position = self._start.after(self.entries[self._start.state.version : seq])
@@ -145,7 +146,7 @@ class Evidence:
         whole = ev.opens_command(following[0]) if following else self._ends_whole
         return viewing.view(self._match, viewer, None, position, mid_command=not whole)
 
-    def _moves(self, view: dict[str, Any] | None) -> list[str]:
+    def _moves(self, view: View | None) -> list[str]:
         return [wording.move(move, self.names) for move in view["legal"]] if view else []
 
     def _refusal_line(self, refusal: RefusedCommand) -> Line:

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from bots_worker.scheduler import Scheduler
+from finalcard.common import outages
 
 
 class Command(BaseCommand):
@@ -14,6 +15,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
+        outages.deadlines = outages.FOR_REQUESTS
         gc.freeze()
         with suppress(KeyboardInterrupt):
             Scheduler().run()

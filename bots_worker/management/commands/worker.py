@@ -16,6 +16,7 @@ from django.core.management.base import BaseCommand
 from kombu import Connection
 
 from finalcard.celery import LIVE_QUEUES, REVIEW_QUEUE, app
+from finalcard.common import outages
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +55,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        outages.deadlines = outages.FOR_TIDYING if options["reviews"] else outages.FOR_BOTS
         if options["reviews"]:
             os.nice(10)
         # The warning is about running pickles as root, and this worker accepts only JSON.

@@ -1,0 +1,1 @@
+"""Django's Postgres backend, with a deadline on every wait."""

@@ -1,0 +1,77 @@
+"""Where each kind of request does its work, so that no kind holds up another.
+
+Without the gateway, as under a plain WSGI server, all of it runs where it is called.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from enum import Enum, auto
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from django.conf import settings
+
+from finalcard.common import db, fibres
+from finalcard.serving.labourers import Labourers
+from finalcard.serving.queueing import FairQueue, Who
+
+T = TypeVar("T")
+
+DEFERRED = "finalcard.deferred"  # the key under which a view leaves a `Deferral` in the environ
+ADMITTED = "finalcard.admitted"  # and the gateway says that the request has already been counted
+
+
+class Lane(Enum):
+    MOVE = auto()  # as LOOP; its own write checks its token and uses its idempotency key
+    LOOP = auto()  # on the event loop, so it may use `db.query` but no model
+    THREAD = auto()
+    COSTLY = auto()  # in another process, at a low priority
+    BULKY = auto()  # as COSTLY, with a body or an answer that may be many megabytes
+
+
+class Deferral(NamedTuple):
+    who: Who
+    lane: Lane
+
+
+class Threads:
+    def __init__(self, what: str, count: int) -> None:
+        self._threads = ThreadPoolExecutor(count, what)
+        self._queue = FairQueue(
+            f"a thread for {what}",
+            count,
+            per_caller=max(1, count // 2),
+            per_address=count,
+            wait_seconds=10,
+        )
+
+    async def run(self, who: Who, work: Callable[[], T]) -> T:
+        async with self._queue.place(who):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+
+requests = Threads("requests", settings.WEB_THREADS)
+pages = Threads("pages", 4)  # these need no database, so they answer while it does not
+probes = Threads("probes", 2)
+labourers = Labourers(settings.COSTLY_PROCESSES)
+transfers = FairQueue("a large transfer", 64, per_caller=4, per_address=16, wait_seconds=60)
+
+
+def on_thread(who: Who, work: Callable[[], T]) -> T:
+    if not fibres.on_loop():
+        return work()
+    return fibres.wait(requests.run(who, partial(db.with_live_connection, work)))
+
+
+def apart(who: Who, work: Callable[..., bytes], *arguments: Any) -> bytes:
+    """For a view on the event loop that finds it has something costly to do. All are pickled."""
+    if not fibres.on_loop():
+        return work(*arguments)
+    _nothing, made = fibres.wait(labourers.run(who, partial(_only_bytes, work, arguments)))
+    with made:
+        return made.read()
+
+
+def _only_bytes(work: Callable[..., bytes], arguments: Any, _body: bytes) -> tuple[None, bytes]:
+    return None, work(*arguments)
