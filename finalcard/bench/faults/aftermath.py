@@ -5,43 +5,78 @@ import psycopg
 from django.apps import apps
 from django.db.models import AutoField, BigAutoField, Model
 from psycopg import sql
+from tqdm import tqdm
 
 from finalcard.bench.faults.client import Client
-from finalcard.bench.faults.evidence import Evidence, Played
+from finalcard.bench.faults.evidence import Evidence, Json, Played
+from finalcard.bench.faults.site import Site
+from finalcard.daily.models import Day, Standing
 from finalcard.matches.models import Checkpoint, Match, Snapshot
 from finalcard.stack.errors import StackError
 from finalcard.stack.process import wait_until
 from finalcard.stack.supervisor import Stack
 
 SETTLING_SECONDS = 120
+# `rebuild` has no deadline, so it would wait for ever for a session that a fault has left behind.
+_END_OPEN_TRANSACTIONS = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE backend_type = 'client backend' AND xact_start < now() - interval '5 seconds'
+"""
+_UNSEAL = """
+    UPDATE matches_match SET sealed_until = now() - interval '1 day'
+    WHERE sealed_until IS NOT NULL RETURNING id::text
+"""
 
 
-def read_back(match: Played, client: Client) -> None:
-    path = f"/matches/{match.id}"
-    match.status = client.read(path)["status"]
-    following: str | None = f"{path}/events"
+def gather(site: Site) -> None:
+    evidence, client = site.evidence, site.client()
+    evidence.keys = [key["public_key"] for key in client.read("/keys")["results"]]
+    for room in evidence.rooms:
+        chat = _every(client.with_token(room.token), f"/rooms/{room.code}/chat")
+        room.kept = [(message["seq"], message["text"]) for message in chat]
+    for match in tqdm(evidence.matches, "Reading back", unit="match", mininterval=1):
+        player = client.with_token(match.token)
+        match.status = player.read(f"/matches/{match.id}")["status"]
+        match.events = _every(player, f"/matches/{match.id}/events")
+        _export(match, player)
+    with site.database() as database:
+        _compare_with_a_rebuild(site.stack, database, evidence)
+        # Last of all, the Daily Matches are opened as midnight would open them.
+        sealed = _column(database, _UNSEAL)
+    for match in evidence.matches:
+        if match.id in sealed:
+            _export(match, client.with_token(match.token))
+
+
+def _every(client: Client, path: str) -> list[Json]:
+    results, following = [], path
     while following:
         page = client.read(following)
-        match.events += page["results"]
+        results += page["results"]
         following = page["next"]
-    if (export := client.get(f"{path}/export")).is_success:
+    return results
+
+
+def _export(match: Played, client: Client) -> None:
+    if (export := client.get(f"/matches/{match.id}/export")).is_success:
         match.export = export.content
         match.hashes = [event["hash"] for event in orjson.loads(match.export)["events"]]
 
 
-def compare_with_a_rebuild(stack: Stack, evidence: Evidence) -> None:
-    with psycopg.connect(stack.servers.postgres.conninfo, autocommit=True) as database:
-        evidence.stored_matches = _column(database, "SELECT id::text FROM matches_match")
-        evidence.unsettled = _left_unsettled(database)
-        evidence.records = _caches(database)
-        rebuild = stack.role("rebuild", "rebuild", "--skip-checks")
-        rebuild.spawn()
-        try:
-            rebuild.finish()
-        except StackError as error:
-            evidence.mishaps.append(str(error))
-        # No wait for the worker: settling again must change nothing, whenever it happens.
-        evidence.rebuilt = _caches(database)
+def _compare_with_a_rebuild(stack: Stack, database: psycopg.Connection, evidence: Evidence) -> None:
+    evidence.stored_matches = _column(database, "SELECT id::text FROM matches_match")
+    evidence.stored_rooms = _column(database, "SELECT code FROM rooms_room")
+    evidence.unsettled = _left_unsettled(database)
+    evidence.records = _caches(database)
+    database.execute(_END_OPEN_TRANSACTIONS)
+    rebuild = stack.role("rebuild", "rebuild", "--skip-checks")
+    rebuild.spawn()
+    try:
+        rebuild.finish()
+    except StackError as error:
+        evidence.mishaps.append(str(error))
+    # No wait for the worker: settling again must change nothing, whenever it happens.
+    evidence.rebuilt = _caches(database)
 
 
 def _left_unsettled(database: psycopg.Connection) -> set[str]:
@@ -56,6 +91,8 @@ def _left_unsettled(database: psycopg.Connection) -> set[str]:
 def _caches(database: psycopg.Connection) -> dict[str, list[str]]:
     models: list[type[Model]] = [
         *apps.get_app_config("records").get_models(),
+        Day,
+        Standing,
         Match,
         Snapshot,
         Checkpoint,

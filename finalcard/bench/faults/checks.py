@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import NamedTuple
 
-from finalcard.bench.faults import outages
-from finalcard.bench.faults.evidence import NO_ANSWER, Evidence, Json, Played, Setback
+from finalcard.bench.faults import names, outages
+from finalcard.bench.faults.evidence import NO_ANSWER, Evidence, Json, Outage, Played, Setback
 from finalcard.engine import events as ev
 from finalcard.engine.commands import PLAYER, TIMER
 from finalcard.engine.state import FINISHED
@@ -14,6 +14,7 @@ from replays import export
 from replays.verify import Receipt, verify
 
 UNAVAILABLE = HTTPStatus.SERVICE_UNAVAILABLE
+OTHER_PROCESS_SECONDS = 2  # one web process may find a stall over before the other does
 
 
 class Finding(NamedTuple):
@@ -40,14 +41,25 @@ def nothing_lost(evidence: Evidence) -> Finding:
         if not _is_kept(match, receipt)
     ]
     wrong += [f"{lost}: the match is gone" for lost in _ids(evidence) - evidence.stored_matches]
+    wrong += [
+        f"room {room.code}: chat message {seq} is gone"
+        for room in evidence.rooms
+        for seq, _text in set(room.said) - set(room.kept)
+    ]
     moves = sum(len(match.acknowledged) for match in evidence.matches)
     views = sum(len(match.views) for match in evidence.matches)
-    return Finding(f"{moves:,} acknowledged moves, {views:,} receipts", wrong)
+    said = sum(len(room.said) for room in evidence.rooms)
+    return Finding(f"{moves:,} acknowledged moves, {views:,} receipts, {said:,} chat lines", wrong)
 
 
 def nothing_doubled(evidence: Evidence) -> Finding:
-    wrong = [
-        f"{extra}: no client was given it" for extra in evidence.stored_matches - _ids(evidence)
+    known = _ids(evidence) | {room.code for room in evidence.rooms}
+    stored = evidence.stored_matches | evidence.stored_rooms
+    wrong = [f"{extra}: no client was given it" for extra in stored - known]
+    wrong += [
+        f"room {room.code}: chat message {seq} was not acknowledged"
+        for room in evidence.rooms
+        for seq, _text in set(room.kept) - set(room.said)
     ]
     for match in evidence.matches:
         told = {move.first_seq: move.command for move in match.acknowledged}
@@ -74,15 +86,21 @@ def whole_streams(evidence: Evidence) -> Finding:
         for match in followed
         if match.streamed != match.events
     ]
+    wrong += [
+        f"room {room.code}: the stream did not give each event once"
+        for room in evidence.rooms
+        if room.said and room.streamed != list(range(1, room.said[-1][0] + 1))
+    ]
+    streams = len(followed) + len(evidence.rooms)
     events = sum(len(match.streamed or ()) for match in followed)
     resumptions = sum(match.resumptions for match in followed)
-    return Finding(f"{len(followed):,} streams, {events:,} events, {resumptions:,} resumed", wrong)
+    return Finding(f"{streams:,} streams, {events:,} events, {resumptions:,} resumed", wrong)
 
 
 def every_match_ended(evidence: Evidence) -> Finding:
     wrong = [f"{m.id}: it is {m.status}" for m in evidence.matches if m.status != FINISHED]
     wrong += [f"{match_id}: it was never settled" for match_id in evidence.unsettled]
-    return Finding(f"{len(evidence.matches):,} matches", wrong)
+    return Finding(f"{len(evidence.matches):,} matches, {len(evidence.rooms):,} rooms", wrong)
 
 
 def every_log_verifies(evidence: Evidence) -> Finding:
@@ -110,6 +128,7 @@ def records_equal_a_rebuild(evidence: Evidence) -> Finding:
 def only_clean_refusals(evidence: Evidence) -> Finding:
     wrong = [
         f"{setback.request}: {setback.status or 'no answer'}, Retry-After {setback.retry_after}"
+        + _whereabouts(setback, evidence)
         for setback in evidence.setbacks
         if not _is_excused(setback, evidence)
     ]
@@ -165,14 +184,31 @@ def _first_difference(match: Played) -> int:
     return next((n for n, (got, kept) in enumerate(pairs) if got != kept), len(pairs)) + 1
 
 
+def _whereabouts(setback: Setback, evidence: Evidence) -> str:
+    for outage in reversed(evidence.outages):
+        if outage.began <= setback.ended:
+            return f", {setback.ended - outage.began:.1f} s after the start of {outage.fault}"
+    return ""
+
+
 def _is_excused(setback: Setback, evidence: Evidence) -> bool:
-    """Only the web process's death may cut a request off, and only the database's fail one."""
     if setback.status != NO_ANSWER and not (setback.retry_after or "").isdigit():
         return False
-    cause = {NO_ANSWER: outages.WEB, UNAVAILABLE: outages.POSTGRES}.get(setback.status)
     return setback.status == HTTPStatus.TOO_MANY_REQUESTS or any(
-        outage.fault == cause
-        and outage.began <= setback.ended
-        and setback.sent <= (outage.recovered or setback.sent)
-        for outage in evidence.outages
+        _may_cause(outage, setback) and _overlap(outage, setback) for outage in evidence.outages
+    )
+
+
+def _may_cause(outage: Outage, setback: Setback) -> bool:
+    """Only the web process's death may cut a request off, and only the database fail one."""
+    if setback.status == NO_ANSWER:
+        return outage.fault == outages.WEB
+    is_touched = outage.fault in (outages.POSTGRES, *names.UNWRITABLE)
+    return setback.status == UNAVAILABLE and (is_touched or outage.victim == setback.who)
+
+
+def _overlap(outage: Outage, setback: Setback) -> bool:
+    lag = OTHER_PROCESS_SECONDS if outage.fault in names.UNWRITABLE else 0
+    return (
+        outage.began <= setback.ended and setback.sent <= (outage.recovered or setback.sent) + lag
     )

@@ -1,26 +1,19 @@
 """The tables of a fault run. Each plays one match after another, until it is told to finish."""
 
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
-import httpx
-
-from finalcard.bench.faults.client import Client, new_key
-from finalcard.bench.faults.evidence import Acknowledged, Json, Played
-from finalcard.common import clock
-from finalcard.engine.commands import BOT
+from finalcard.bench.faults.client import Client
+from finalcard.bench.faults.evidence import Gathering, Json, Played
+from finalcard.bench.faults.seats import Seat
+from finalcard.bench.faults.site import Site
 from finalcard.engine.options import MIN_TURN_SECONDS
-from finalcard.engine.state import PLAYING
-from replays.verify import Receipt
 
-# On a timed table the person moves with this long left, so that an outage can cost them the turn.
-SECONDS_IN_HAND = 5
-THINKING_SECONDS = 0.02
 MATCH_EVERY_SECONDS = 2.5  # keeps a table within the limit on new matches
-REPEAT_CHANCE = 0.05
+MATCHES_A_ROOM = 10
+FAREWELL = "Goodbye"
 
 
 class Kind(NamedTuple):
@@ -48,26 +41,37 @@ KINDS = (
 
 
 class Table:
-    def __init__(self, kind: Kind, client: Client, seed: str, finishing: threading.Event) -> None:
-        self.kind, self.client, self._finishing = kind, client, finishing
-        self.matches: list[Played] = []
-        self._seed = seed
+    def __init__(self, site: Site, name: str, seed: str) -> None:
+        self._site, self._seed, self._played = site, f"{seed}:{name}", 0
+        self._client = site.client().as_guest(name)
 
     def run(self) -> None:
-        with ThreadPoolExecutor(1) as follower:
-            while not self._finishing.is_set():
-                began, chance = time.monotonic(), Random(f"{self._seed}:{len(self.matches)}")
-                view = self._start(chance)
-                self.matches.append(match := Played(view["id"]))
-                self.client.evidence.matches.append(match)
-                following = follower.submit(self._follow, match) if self.kind.followed else None
-                self._play(match, view, chance)
-                if following:
-                    following.result()
-                self._finishing.wait(began + MATCH_EVERY_SECONDS - time.monotonic())
+        while not self._site.finishing.is_set():
+            began = time.monotonic()
+            self._play_one(Random(f"{self._seed}:{self._played}"))
+            self._played += 1
+            self._site.finishing.wait(began + MATCH_EVERY_SECONDS - time.monotonic())
 
-    def _start(self, chance: Random) -> Json:
-        kind = self.kind
+    def _play_one(self, chance: Random) -> None:
+        raise NotImplementedError
+
+    def _sit(self, client: Client, match: Played, view: Json, chance: Random) -> None:
+        Seat(client, match, view, chance, self._site.finishing).play()
+
+    def _follow(self, client: Client, match: Played) -> None:
+        match.streamed = []
+        for events in client.connections(f"/matches/{match.id}/stream"):
+            match.resumptions += bool(match.streamed)
+            match.streamed += events
+
+
+class OwnTable(Table):
+    def __init__(self, site: Site, name: str, seed: str, kind: Kind) -> None:
+        super().__init__(site, name, seed)
+        self._kind = kind
+
+    def _play_one(self, chance: Random) -> None:
+        kind, client = self._kind, self._client
         asked = {
             "ruleset": kind.ruleset,
             "seats": [{"kind": "human" if seat == "h" else "bot"} for seat in kind.seats],
@@ -76,64 +80,78 @@ class Table:
         }
         if not kind.ranked:
             asked["seed"] = chance.randbytes(32).hex()
-        return self.client.post("/matches", asked).raise_for_status().json()
-
-    def _follow(self, match: Played) -> None:
-        match.streamed = []
-        for events in self.client.connections(f"/matches/{match.id}/stream"):
-            match.resumptions += bool(match.streamed)
-            match.streamed += events
-
-    def _play(self, match: Played, view: Json, chance: Random) -> None:
-        path = f"/matches/{match.id}"
-        last: tuple[Json, str] | None = None
-        while True:
-            match.views.append(_receipt(view))
-            if view["status"] != PLAYING:
-                return
-            if view["seat"] is None or view["turn"] != view["seat"]:
-                self._wait_for_bots(path, view["version"])
-                view = self.client.read(path)
-                continue
-            if last and chance.random() < REPEAT_CHANCE:  # as a request delayed on its way would be
-                again = self.client.post(f"{path}/commands", *last)
-                receipt = _receipt(again.json()["view"]) if again.is_success else None
-                match.repeats.append((match.acknowledged[-1].receipt, receipt))
-            self._think(view)
-            sent = _choose(view, chance), new_key()
-            response = self.client.post(f"{path}/commands", *sent)
-            if response.status_code == httpx.codes.CONFLICT:  # a bot jumped in first
-                view = self.client.read(path)
-                continue
-            outcome, last = response.raise_for_status().json(), sent
-            match.acknowledged.append(_acknowledged(outcome, view["deadline"]))
-            view = outcome["view"]
-
-    def _wait_for_bots(self, path: str, after: int) -> None:
-        evidence = self.client.evidence
-        for event in self.client.read(f"{path}/events", after=after, wait=5)["results"]:
-            if event["data"].get("by") == BOT:
-                moved_at = clock.parse(event["at"]).timestamp()
-                evidence.bot_moved_at = max(evidence.bot_moved_at, moved_at)
-
-    def _think(self, view: Json) -> None:
-        seconds = THINKING_SECONDS
-        if view["deadline"]:
-            seconds = clock.parse(view["deadline"]).timestamp() - SECONDS_IN_HAND - time.time()
-        self._finishing.wait(seconds)
+        view = client.post("/matches", asked).raise_for_status().json()
+        match = client.began(view["id"])
+        if kind.followed:
+            self._site.in_background(partial(self._follow, client, match))
+        self._sit(client, match, view, chance)
 
 
-def _choose(view: Json, chance: Random) -> Json:
-    plays = [move for move in view["legal"] if move["type"] == "play"]
-    return chance.choice(plays or view["legal"]) | {"call": True, "turn_id": view["turn_id"]}
+class DailyTable(Table):
+    """A new guest each time, since only a first attempt enters the standings."""
+
+    def _play_one(self, chance: Random) -> None:
+        guest = self._client.as_guest(f"Daily {self._played}")
+        view = guest.post("/daily/today/matches", {"bot_delay_ms": 0}).raise_for_status().json()
+        match = guest.began(view["id"])
+        Seat(guest, match, view, chance).play()  # at once: it is played to 500
 
 
-def _receipt(view: Json) -> Receipt:
-    return Receipt(view["version"], view["hash"])
+class RoomTable(Table):
+    """Two people and a bot, who chat and play rematches, and then move to a new room."""
+
+    def __init__(self, site: Site, name: str, seed: str) -> None:
+        super().__init__(site, name, seed)
+        self._friend = site.client().as_guest(f"{name}'s friend")
+        self._room: Gathering | None = None
+
+    def run(self) -> None:
+        super().run()
+        self._close()
+
+    def _play_one(self, chance: Random) -> None:
+        if self._played % MATCHES_A_ROOM == 0:
+            self._close()
+        room = self._room or self._open()
+        host, friend = self._client, self._friend
+        self._say(friend, room, f"Ready for match {self._played}")
+        started = host.post(f"/rooms/{room.code}/start", {}).raise_for_status().json()
+        match = host.began(started["match"])
+        path, theirs = f"/matches/{match.id}", Random(chance.random())
+        self._site.in_background(partial(self._follow, host, match))
+        other = self._site.in_background(
+            lambda: self._sit(friend, match, friend.read(path), theirs)
+        )
+        self._sit(host, match, host.read(path), chance)
+        other.join()
+
+    def _open(self) -> Gathering:
+        self._client = self._client.as_guest(self._client.name)  # so that old rooms use no quota
+        self._friend = self._friend.as_guest(self._friend.name)
+        settings = {"ruleset": "ono", "size": 3, "bot_delay_ms": 0}
+        code = self._client.post("/rooms", settings).raise_for_status().json()["code"]
+        self._room = room = Gathering(code, self._client.token)
+        self._site.evidence.rooms.append(room)
+        self._friend.post(f"/rooms/{code}/join", {}).raise_for_status()
+        self._site.in_background(partial(self._listen, self._friend, room))
+        return room
+
+    def _close(self) -> None:
+        if self._room:
+            self._say(self._client, self._room, FAREWELL)
+            self._room = None
+
+    def _say(self, client: Client, room: Gathering, text: str) -> None:
+        said = client.post(f"/rooms/{room.code}/chat", {"text": text}).raise_for_status().json()
+        room.said.append((said["seq"], text))
+
+    def _listen(self, client: Client, room: Gathering) -> None:
+        for events in client.connections(
+            f"/rooms/{room.code}/stream", lambda event: event["data"].get("text") == FAREWELL
+        ):
+            room.streamed += [event["seq"] for event in events]
 
 
-def _acknowledged(outcome: Json, deadline: str | None) -> Acknowledged:
-    # The last, since a command for a seat that was away is preceded by its return.
-    *_, first = (event for event in outcome["events"] if "command" in event["data"])
-    overtime = deadline is not None and first["at"] > deadline
-    return Acknowledged(first["data"]["command"], first["seq"], _receipt(outcome["view"]), overtime)
+def tables(site: Site, seed: str) -> list[Table]:
+    own = [OwnTable(site, f"Table {n}", seed, kind) for n, kind in enumerate(KINDS, 1)]
+    return [*own, RoomTable(site, "Host", seed), DailyTable(site, "Daily", seed)]
