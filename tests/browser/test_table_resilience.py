@@ -79,7 +79,7 @@ def test_a_reopened_page_returns_to_the_seat_and_so_does_someone_who_left(new_pa
 
 def test_an_unknown_token_or_match_is_no_dead_end(new_page, live):
     ada = Sitter(new_page(expected="status of 40[14]"), live.url).rig(
-        f"{UNSTOPPABLE} {HARMLESS} gold-1"
+        f"{UNSTOPPABLE} {HARMLESS} gold-1", seats=[{"kind": "human"}, {"kind": "bot"}]
     )
     ada.open("match/00000000-0000-4000-8000-000000000000")
     expect(ada.page.get_by_text("There is no such match.")).to_be_visible()
