@@ -1,12 +1,15 @@
 // Requests to the public API. A request keeps one Idempotency-Key through all its retries.
 
 import { setReachable } from "./connection.js";
-import { readText, writeText } from "./saved.js";
+import { forgetAllBut, readText, writeText } from "./saved.js";
+import { SIGNED_OUT, setErasureUnanswered, setSignedOut, wasSignedOut } from "./signed-out.js";
 
 export const API = "/api/v1";
 const TIMEOUT_MS = 10_000;
 const RETRY_WAITS_MS = [300, 700, 1500, 3000, 3000, 3000];
 const LONGEST_RETRY_AFTER_S = 3;
+// Whatever else is saved belongs to the player, such as the names typed for Pass and Play.
+const OF_THE_DEVICE = ["theme", "muted", "pace"];
 
 /** A problem+json answer; `message` is its `detail`. Status 0 means that no answer came. */
 export class Problem extends Error {
@@ -19,6 +22,8 @@ export class Problem extends Error {
     this.status = status;
     this.code = body.code;
     this.errors = body.errors;
+    /** A try got no answer, so it may have taken effect whatever this one says. */
+    this.wentUnanswered = false;
   }
 
   get mayPass() {
@@ -27,8 +32,31 @@ export class Problem extends Error {
 }
 
 export const token = () => readText("token");
-/** @param {string | null} value */
-export const setToken = (value) => writeText("token", value);
+
+/** @param {string} value */
+export function setToken(value) {
+  writeText("token", value);
+  setErasureUnanswered(false);
+  setSignedOut(false);
+}
+
+export const forgetPlayer = () => forgetAllBut(OF_THE_DEVICE);
+
+/** @param {unknown} error */
+export const isUnknownToken = (error) => error instanceof Problem && error.status === 401;
+
+/**
+ * The service's own words are for programs. Every request ends here, so no screen can miss it.
+ * @param {string | null} sentToken
+ */
+function signedOut(sentToken) {
+  if (sentToken && sentToken === token()) {
+    forgetAllBut([...OF_THE_DEVICE, "erasing"]);
+    setSignedOut(true);
+  }
+  return new Problem(401, { code: "unauthenticated", detail: SIGNED_OUT });
+}
+
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -80,8 +108,8 @@ async function attempt(url, init) {
  * @param {Api.Body<M, P>} [body]
  * @returns {Promise<Api.Answer<M, P>>}
  */
-export async function request(method, path, body, { retry = true } = {}) {
-  const sentToken = token();
+export async function request(method, path, body, { retry = true, anonymous = false } = {}) {
+  const sentToken = anonymous ? null : token();
   /** @type {Record<string, string>} */
   const headers = {};
   if (sentToken) headers.Authorization = `Bearer ${sentToken}`;
@@ -90,19 +118,24 @@ export async function request(method, path, body, { retry = true } = {}) {
   /** @type {RequestInit} */
   const init = { method, headers, body: body && JSON.stringify(body), cache: "no-store" };
   const waits = retry ? [...RETRY_WAITS_MS] : [];
+  let wentUnanswered = false;
 
   for (;;) {
     const answer = await attempt(path.startsWith(API) ? path : API + path, init);
     const unreachable = [0, 502, 503, 504].includes(answer.status);
+    wentUnanswered ||= unreachable;
     const brieflyThrottled = answer.status === 429 && answer.wait <= LONGEST_RETRY_AFTER_S;
     const again = (unreachable || brieflyThrottled) && waits.length > 0;
     setReachable(init, !(unreachable && again));
     if (again) {
       await pause(Math.max(waits.shift(), answer.wait * 1000));
     } else if (answer.status >= 200 && answer.status < 300) {
+      if (sentToken) setErasureUnanswered(false);
       return answer.body;
     } else {
-      throw new Problem(answer.status, answer.body);
+      const isOut = answer.status === 401 && (sentToken || (!anonymous && wasSignedOut()));
+      const problem = isOut ? signedOut(sentToken) : new Problem(answer.status, answer.body);
+      throw Object.assign(problem, { wentUnanswered });
     }
   }
 }

@@ -1,18 +1,9 @@
 // Who is playing in this browser. A guest is made the first time one is needed.
 
-import { Problem, request, setToken, token } from "./api.js";
-import { write } from "./saved.js";
+import { isUnknownToken, Problem, request, setToken, token } from "./api.js";
 
 /** @type {Promise<void> | null} */
 let arriving = null;
-
-/** @param {unknown} error */
-const isUnknownToken = (error) => error instanceof Problem && error.status === 401;
-
-export function forgetPlayer() {
-  setToken(null);
-  write("place", null);
-}
 
 /** @param {string} [name] */
 export async function ensurePlayer(name) {
@@ -24,7 +15,7 @@ export async function ensurePlayer(name) {
 }
 
 /**
- * Sends a request that works without a token too. A token that has been revoked is dropped.
+ * Sends a request that works without a token too, as it must once the token has been revoked.
  * @type {Api.Send}
  */
 export async function asAnyone(method, path, body) {
@@ -33,40 +24,42 @@ export async function asAnyone(method, path, body) {
     return await request(method, path, body);
   } catch (error) {
     if (!isUnknownToken(error) || !sent) throw error;
-    if (token() === sent) forgetPlayer();
     return request(method, path, body);
   }
 }
 
 /**
- * Sends a request as the stored player, or else as a new guest.
+ * Sends a request as the stored player, or as a new guest if there is none. If the stored one turns
+ * out to be signed out it fails, since the person did not mean to do this as somebody else.
  * @type {Api.Send}
  */
 export async function asPlayer(method, path, body) {
   await ensurePlayer();
-  try {
-    return await asAnyone(method, path, body);
-  } catch (error) {
-    if (!isUnknownToken(error)) throw error;
-    await ensurePlayer();
-    return request(method, path, body);
-  }
+  return request(method, path, body);
 }
 
 /**
- * Reads something of the player's own, or null if nobody has played here yet.
+ * Reads something of the player's own, or null if there is no player here.
  * @type {Api.Get}
  */
 export async function mine(path) {
-  const sent = token();
-  if (!sent) return null;
+  if (!token()) return null;
   try {
     return await request("GET", path);
   } catch (error) {
     if (!isUnknownToken(error)) throw error;
-    if (token() === sent) forgetPlayer();
     return null;
   }
+}
+
+/**
+ * Renames the stored player, and never makes a new one.
+ * @param {string} typed
+ */
+export async function rename(typed) {
+  const name = typed.trim();
+  if (!name) throw new Problem(400, { errors: { name: ["A name needs a visible character."] } });
+  return request("PATCH", "/me", { name });
 }
 
 /**
@@ -77,5 +70,5 @@ export async function mine(path) {
 export async function setName(typed, me = null) {
   const name = typed.trim();
   if (!token()) await ensurePlayer(name);
-  else if (name && name !== me?.name) await asPlayer("PATCH", "/me", { name });
+  else if (name && name !== me?.name) await rename(name);
 }

@@ -1,5 +1,7 @@
 // What this browser remembers. If storage is blocked or full, it is kept until the page closes.
 
+const PREFIX = "finalcard.";
+
 /** @type {Map<string, string | null>} */
 const unsaved = new Map();
 
@@ -7,7 +9,7 @@ const unsaved = new Map();
 export function readText(name) {
   if (unsaved.has(name)) return unsaved.get(name);
   try {
-    return localStorage.getItem(`finalcard.${name}`);
+    return localStorage.getItem(PREFIX + name);
   } catch {
     return null;
   }
@@ -20,8 +22,9 @@ export function readText(name) {
  */
 export function writeText(name, text) {
   try {
-    if (text === null) localStorage.removeItem(`finalcard.${name}`);
-    else localStorage.setItem(`finalcard.${name}`, text);
+    if (text === null) localStorage.removeItem(PREFIX + name);
+    else localStorage.setItem(PREFIX + name, text);
+    unsaved.delete(name);
   } catch {
     unsaved.set(name, text);
   }
@@ -47,3 +50,26 @@ export function read(name, fallback) {
  */
 export const write = (name, value) =>
   writeText(name, value === null ? null : JSON.stringify(value));
+
+/** @param {string[]} kept */
+export function forgetAllBut(kept) {
+  const names = [...unsaved.keys()];
+  try {
+    const stored = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    names.push(...stored.map((key) => key.slice(PREFIX.length)));
+  } catch {
+    // Storage is blocked, so it holds nothing.
+  }
+  for (const name of names) if (!kept.includes(name)) writeText(name, null);
+}
+
+/**
+ * @param {string} name
+ * @param {() => void} onChange
+ * @param {AbortSignal} [signal]
+ */
+export function watchOtherTabs(name, onChange, signal) {
+  /** @param {StorageEvent} event */
+  const listener = ({ key }) => (key === null || key === PREFIX + name) && onChange();
+  window.addEventListener("storage", listener, { signal });
+}

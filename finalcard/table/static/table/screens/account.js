@@ -1,87 +1,96 @@
 // Signing up, in and out; the player's name and password; and erasure.
 
-import { request, setToken } from "../../shared/client/api.js";
-import { forgetPlayer, mine, setName } from "../../shared/client/player.js";
+import * as account from "../../shared/client/account.js";
+import { request } from "../../shared/client/api.js";
+import { mine, rename } from "../../shared/client/player.js";
+import { watchOtherTabs } from "../../shared/client/saved.js";
+import { signedOutWords, wasSignedOut } from "../../shared/client/signed-out.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { confirmed } from "../../shared/ui/dialogs.js";
-import { button, field, form, nameField } from "../../shared/ui/forms.js";
+import { nameField } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { go, reload } from "../../shared/ui/router.js";
+import { accountButton, accountForm, note, password, username } from "./account-forms.js";
 import { adoptPreferences } from "./starting.js";
 
-const username = () =>
-  field("Username", {
-    name: "username",
-    required: true,
-    autocomplete: "username",
-    autocapitalize: "none",
-    spellcheck: "false",
-  });
-const password = (label, name, autocomplete) =>
-  field(label, { name, type: "password", required: true, autocomplete });
-const note = (words) => el("p.muted.small", null, words);
+/** @import { Visit } from "../../shared/ui/router.js" */
 
-function enterBy(path, greeting) {
-  return async (credentials) => {
-    const { token, player } = await request("POST", path, credentials);
-    forgetPlayer();
-    setToken(token);
-    adoptPreferences((await mine("/me")).preferences);
-    toast(`${greeting}, ${player.name}.`);
-    go("/");
-  };
-}
+const EMAIL_ADDRESS = /\S@\S+\.\S/;
 
-function exitWith(words) {
-  forgetPlayer();
+/** @param {string} words */
+function goHome(words) {
   toast(words);
   go("/");
 }
 
-function doors(me) {
-  return [
-    panel(
-      "Sign up",
-      note(
-        `Join the leaderboard, and play on any device.${me ? " You keep your history and XP." : ""}`,
-      ),
-      form(
-        enterBy("/accounts", "Welcome"),
-        username(),
-        password("New password", "password", "new-password"),
-        el("button.btn.btn-gold", null, "Sign up"),
-      ),
-    ),
-    panel(
-      "Sign in",
-      note(
-        me
-          ? "Matches played here as a guest do not move to an account you already have."
-          : "Carry on with an account you already have.",
-      ),
-      form(
-        enterBy("/tokens", "Welcome back"),
-        username(),
-        password("Password", "password", "current-password"),
-        el("button.btn", null, "Sign in"),
-      ),
-    ),
-  ];
+/** @param {string} name */
+async function mayBeShown(name) {
+  const words =
+    "That looks like an email address. Everyone would see it, at the table and on the leaderboard." +
+    " This service sends no email, so any name will do.";
+  return !EMAIL_ADDRESS.test(name) || confirmed("Make it public?", words, "Use it anyway");
 }
 
+/** @param {Api.Profile | null} guest */
+function signUpPanel(guest) {
+  /** @param {Record<string, string>} typed */
+  async function signUp({ username: name, password: secret }) {
+    if (!(await mayBeShown(name))) return;
+    goHome(`Welcome, ${await account.signUp({ username: name, password: secret })}.`);
+  }
+  const kept = guest ? " You keep your history and XP." : "";
+  return panel(
+    "Sign up",
+    note(`Join the leaderboard, and play on any device.${kept}`),
+    accountForm(
+      signUp,
+      username(),
+      note("Your username is public. It becomes your name at the table and on the leaderboard."),
+      password("New password", "password", "new-password"),
+      el("button.btn.btn-gold", null, "Sign up"),
+    ),
+  );
+}
+
+/** @param {Api.Profile | null} guest */
+function signInPanel(guest) {
+  /** @param {Record<string, string>} typed */
+  async function signIn({ username: name, password: secret }) {
+    const known = await account.signIn({ username: name, password: secret });
+    // They are signed in by now, whether or not their last choices can be fetched.
+    const me = await request("GET", "/me", undefined, { retry: false }).catch(() => {});
+    if (me) adoptPreferences(me.preferences);
+    goHome(`Welcome back, ${known}.`);
+  }
+  return panel(
+    "Sign in",
+    note(
+      guest
+        ? "Matches played here as a guest do not move to an account you already have."
+        : "Carry on with an account you already have.",
+    ),
+    accountForm(
+      signIn,
+      username(),
+      password("Password", "password", "current-password"),
+      el("button.btn", null, "Sign in"),
+    ),
+  );
+}
+
+/** @param {Api.Profile} me */
 function security(me) {
-  async function changePassword(passwords) {
-    await request("POST", "/me/password", passwords);
+  /** @param {Record<string, string>} typed */
+  async function changePassword({ current_password: current, new_password: next }) {
+    await request("POST", "/me/password", { current_password: current, new_password: next });
     toast("Password changed. Your other devices are signed out.");
     reload();
   }
   async function signOut() {
-    await request("DELETE", "/tokens/current").catch((error) => {
-      if (error.status !== 401) throw error;
-    });
-    exitWith("You are signed out.");
+    await account.signOut();
+    goHome("You are signed out.");
   }
   async function signOutElsewhere() {
     await request("DELETE", "/tokens/others");
@@ -90,7 +99,7 @@ function security(me) {
   return [
     panel(
       "Password",
-      form(
+      accountForm(
         changePassword,
         el("input", { hidden: true, autocomplete: "username", value: me.username }), // for password managers
         password("Current password", "current_password", "current-password"),
@@ -104,41 +113,56 @@ function security(me) {
       el(
         ".actions",
         null,
-        button("", signOut, icon("leave"), "Sign out"),
-        button("", signOutElsewhere, "Sign out everywhere else"),
+        accountButton("", signOut, icon("leave"), "Sign out"),
+        accountButton("", signOutElsewhere, "Sign out everywhere else"),
       ),
     ),
   ];
 }
 
+/** @param {Api.Profile} me */
 function identity(me) {
   const loss =
     "Your name, record and chat are deleted for good. Your matches still replay, without your name.";
-  async function rename({ name }) {
-    await setName(name);
+  const name = nameField(me.name, { required: true });
+  /** @param {Record<string, string>} typed */
+  async function saveName(typed) {
+    name.querySelector("input").value = (await rename(typed.name)).name;
     toast("Name saved.");
   }
   async function erase() {
     if (!(await confirmed("Erase everything?", loss, "Erase for good"))) return;
-    await request("DELETE", "/me");
-    exitWith("Your data has been erased.");
+    await account.erase();
+    goHome("Your data has been erased.");
   }
   return [
     panel(
       "At the table",
-      form(rename, nameField(me.name, { required: true }), el("button.btn", null, "Save name")),
+      accountForm(
+        saveName,
+        name,
+        note("A match keeps the name that it began with."),
+        el("button.btn", null, "Save name"),
+      ),
     ),
-    panel("Erase your data", note(loss), button(".btn-danger", erase, "Erase my data")),
+    panel("Erase your data", note(loss), accountButton(".btn-danger", erase, "Erase my data")),
   ];
 }
 
-export async function accountScreen({ show }) {
+/** @param {Api.Profile | null} me */
+function panels(me) {
+  if (me) return [me.username ? security(me) : [signUpPanel(me), signInPanel(me)], identity(me)];
+  const doors = [signUpPanel(null), signInPanel(null)];
+  return wasSignedOut() ? doors.reverse() : doors;
+}
+
+/** @param {Visit} visit */
+export async function accountScreen({ show, signal }) {
+  watchOtherTabs("token", reload, signal);
   const me = await mine("/me");
-  show(
-    page(
-      "Account",
-      el(".columns", null, me?.username ? security(me) : doors(me), me && identity(me)),
-      { wide: true },
-    ),
-  );
+  const content = [
+    wasSignedOut() && panel(null, signedOutWords()),
+    el(".columns", null, panels(me)),
+  ];
+  show(page("Account", content, { wide: true }));
 }

@@ -1,18 +1,27 @@
 // How players and matches appear in lists.
 
 import { el, listed } from "../../shared/render/dom.js";
-import { avatar } from "../../shared/render/seats.js";
+import { avatar, teamName } from "../../shared/render/seats.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
 
 const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw: ["Draw", ""] };
 
-/** A line of the leaderboard or of a day's standings. Names are not unique, but usernames are. */
+/** @typedef {{ rank: number, player: Api.Competitor }} Line */
+
+/**
+ * A line of the leaderboard or of a day's standings. Names are not unique, but usernames are.
+ * @param {Line} line
+ * @param {Line | null} me
+ * @param {Dom.Child} about
+ * @param {...Dom.Child} rest
+ */
 export function rankedRow({ rank, player }, me, about, ...rest) {
   const isMe = player.id === me?.player.id;
   const handle = player.username
     ? player.username !== player.name && `@${player.username}`
     : !player.demo && "Guest";
+  /** @param {string | false} words */
   const tag = (words) => words && [" ", el("span.chip", null, words)];
   return el(
     isMe ? "li.ranked.is-me" : "li.ranked",
@@ -31,17 +40,37 @@ export function rankedRow({ rank, player }, me, about, ...rest) {
   );
 }
 
-/** A list's own line for the player, when it is not on the first page. */
+/**
+ * A list's own line for the player, when it is not on the first page.
+ * @template {Line} Entry
+ * @param {{ me: Entry | null, results: Entry[] }} list
+ * @param {(line: Entry) => HTMLElement} row
+ */
 export function ownLine({ me, results }, row) {
   return (
     me && !results.some(({ player }) => player.id === me.player.id) && el("ul.rows", null, row(me))
   );
 }
 
+/**
+ * Who sat at the table, from the player's side of it.
+ * @param {Api.HistoryEntry} match
+ */
+function company({ seats, seat: own, my_seats: held, options }) {
+  /** @param {(seat: number) => boolean} wanted */
+  const named = (wanted) =>
+    listed([...seats.keys()].filter(wanted).map((seat) => seatName(seats, seat)));
+  if (held.length > 1) return named(() => true);
+  /** @param {number} seat */
+  const isOnOwnSide = (seat) => (options.teams ? teamName(seat) === teamName(own) : seat === own);
+  const rivals = named((seat) => !isOnOwnSide(seat));
+  const partners = named((seat) => isOnOwnSide(seat) && seat !== own);
+  return partners ? `With ${partners}, against ${rivals}` : `Against ${rivals}`;
+}
+
+/** @param {Api.HistoryEntry} match */
 export function matchRow(match) {
   const isShared = match.my_seats.length > 1;
-  const others = [...match.seats.keys()].filter((seat) => isShared || seat !== match.seat);
-  const names = listed(others.map((seat) => seatName(match.seats, seat)));
   const kind = match.daily
     ? `Daily Match, ${match.daily}`
     : isShared
@@ -49,7 +78,7 @@ export function matchRow(match) {
       : rulesetName(match.ruleset);
   const isRunning = match.status === "playing";
   const facts = [
-    isShared ? names : `Against ${names}`,
+    company(match),
     isRunning ? `Round ${match.round}` : whenWas(match.ended_at),
     match.practice && "Practice",
     match.voided ? "Voided" : match.status === "abandoned" && "Abandoned",

@@ -1,12 +1,18 @@
 // The player's record: level and XP, totals, today's challenges and the match history.
 
+import { request } from "../../shared/client/api.js";
 import { mine } from "../../shared/client/player.js";
+import { watchOtherTabs } from "../../shared/client/saved.js";
+import { wasSignedOut } from "../../shared/client/signed-out.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { avatar } from "../../shared/render/seats.js";
 import { inTheme } from "../../shared/render/theme.js";
 import { page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
+import { reload } from "../../shared/ui/router.js";
 import { matchRow } from "./people.js";
+
+/** @import { Visit } from "../../shared/ui/router.js" */
 
 const TOTALS = {
   played: "Played",
@@ -18,6 +24,7 @@ const TOTALS = {
   daily_wins: "Daily Match wins",
 };
 
+/** @param {string} words */
 const signUp = (words) =>
   el(
     ".row",
@@ -26,17 +33,20 @@ const signUp = (words) =>
     el("a.btn.btn-gold.btn-small", { href: "#/account" }, "Sign up"),
   );
 
+/** @param {Api.Profile} me */
 function profile(me) {
   const [earned, needed] = [me.xp - me.level_xp, me.next_level_xp - me.level_xp];
   const about = `${me.username ? "" : "Guest · "}Level ${me.level} · ${me.xp} XP`;
-  const total = ([name, label]) =>
-    el("div", null, el("dt", null, label), el("dd", null, me.record[name]));
+  const names = /** @type {(keyof typeof TOTALS)[]} */ (Object.keys(TOTALS));
+  /** @param {keyof typeof TOTALS} name */
+  const total = (name) =>
+    el("div", null, el("dt", null, TOTALS[name]), el("dd", null, me.record[name]));
   return panel(
     null,
     el(
       ".row.profile",
       null,
-      avatar(me),
+      avatar({ name: me.name }),
       el(".grow", null, el("h2", null, el("bdi", null, me.name)), el("p.muted", null, about)),
     ),
     el(
@@ -45,11 +55,12 @@ function profile(me) {
       el("progress", { value: earned, max: needed, "aria-label": "Progress to the next level" }),
       el("p.muted.small", null, `${needed - earned} XP to level ${me.level + 1}`),
     ),
-    el("dl.totals", null, Object.entries(TOTALS).map(total)),
+    el("dl.totals", null, names.map(total)),
     !me.username && signUp("Sign up to keep this record on any device, and join the leaderboard."),
   );
 }
 
+/** @param {Api.DailyChallenge} challenge */
 function challengeRow({ title, goal, progress, done, xp }) {
   return el(
     "li.challenge",
@@ -65,32 +76,28 @@ function challengeRow({ title, goal, progress, done, xp }) {
   );
 }
 
-export async function recordScreen({ show }) {
-  const [me, challenges, history] = await Promise.all(
-    ["/me", "/me/challenges", "/me/matches?limit=10"].map(mine),
+function noRecord() {
+  const words = wasSignedOut()
+    ? "Your record is with your account. Sign in to see it."
+    : "Your wins, history and challenges appear here once you have played.";
+  const play = el(
+    ".actions",
+    null,
+    el("a.btn.btn-gold", { href: "#/bots" }, "Play a match"),
+    el("a.btn", { href: "#/account" }, "Sign in"),
   );
-  if (!me) {
-    const play = el(
-      ".actions",
-      null,
-      el("a.btn.btn-gold", { href: "#/bots" }, "Play a match"),
-      el("a.btn", { href: "#/account" }, "Sign in"),
-    );
-    return show(
-      page(
-        "Your record",
-        panel(
-          null,
-          el(
-            "p.empty",
-            null,
-            "Your wins, history and challenges appear here once you have played.",
-          ),
-          play,
-        ),
-      ),
-    );
-  }
+  return panel(null, el("p.empty", null, words), !wasSignedOut() && play);
+}
+
+/** @param {Visit} visit */
+export async function recordScreen({ show, signal }) {
+  watchOtherTabs("token", reload, signal);
+  const [me, challenges, history] = await Promise.all([
+    mine("/me"),
+    mine("/me/challenges"),
+    mine("/me/matches?limit=10"),
+  ]);
+  if (!(me && challenges && history)) return show(page("Your record", noRecord()));
   const today = panel(
     "Today’s challenges",
     el("ul.rows", null, challenges.results.map(challengeRow)),
@@ -100,7 +107,10 @@ export async function recordScreen({ show }) {
       `New ones in ${timeUntil(challenges.ends_at)}. Practice and Pass and Play do not count.`,
     ),
   );
-  const matches = panel("History", pagedRows(history, mine, matchRow, "No matches yet."));
+  const matches = panel(
+    "History",
+    pagedRows(history, (path) => request("GET", path), matchRow, "No matches yet."),
+  );
   show(
     page("Your record", el(".columns", null, el(".stack", null, profile(me), today), matches), {
       wide: true,

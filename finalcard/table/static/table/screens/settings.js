@@ -1,13 +1,16 @@
 // Settings that belong to this browser: sound, the card theme and the bots' pace.
 
 import { read, write } from "../../shared/client/saved.js";
-import { isMuted, setMuted } from "../game/sounds.js";
 import { cardFace } from "../../shared/render/cards.js";
 import { el } from "../../shared/render/dom.js";
 import { setTheme, theme } from "../../shared/render/theme.js";
 import { segments, toggle } from "../../shared/ui/forms.js";
 import { page, panel } from "../../shared/ui/page.js";
+import { isMuted, setMuted } from "../game/sounds.js";
 
+/** @import { Visit } from "../../shared/ui/router.js" */
+
+/** @type {[number, string][]} */
 const PACES = [
   [1600, "Relaxed"],
   [900, "Normal"],
@@ -15,9 +18,13 @@ const PACES = [
   [0, "Instant"],
 ];
 
+/** @type {Api.Card[]} */
+const SAMPLE = ["violet-3", "crimson-skip", "gold-7", "ocean-draw2"];
+
 export const botDelay = () => read("pace", 900);
 
 export function lookAndSound(onChange = () => {}) {
+  /** @type {(set: (isOn: boolean) => void) => (isOn: boolean) => void} */
   const thenTell = (set) => (isOn) => {
     set(isOn);
     onChange();
@@ -40,10 +47,9 @@ export function lookAndSound(onChange = () => {}) {
   );
 }
 
+/** @param {Visit} visit */
 export function settingsScreen({ show }) {
-  const sample = ["violet-3", "crimson-skip", "gold-7", "ocean-draw2"].map((card) =>
-    cardFace(card),
-  );
+  const sample = SAMPLE.map((card) => cardFace(card));
   const pace = segments("Pace", PACES, botDelay(), (delay) => write("pace", delay));
   show(
     page("Settings", [
@@ -54,7 +60,7 @@ export function settingsScreen({ show }) {
         el(
           "p.muted.small",
           null,
-          "How long a bot waits before it moves, from your next match on. That wait is also your time to call Final Card or jump in.",
+          "How long a bot waits before it moves, in the matches and rooms that you start from now on. A room keeps the pace that it began with. That wait is also your time to call Final Card or jump in.",
         ),
       ),
     ]),

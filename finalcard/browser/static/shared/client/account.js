@@ -1,0 +1,83 @@
+// Signing up, in and out, and erasure, each of which must come out right when an answer is lost.
+
+import { forgetPlayer, isUnknownToken, Problem, request, setToken, token } from "./api.js";
+import { setErasureUnanswered, setSignedOut } from "./signed-out.js";
+
+/** @param {unknown} error */
+const mayHaveWorked = (error) => error instanceof Problem && error.wentUnanswered;
+
+/**
+ * Resolves to the player's name.
+ * @param {Api.Credentials} credentials
+ */
+export async function signIn(credentials) {
+  const entered = await request("POST", "/tokens", credentials, { anonymous: true });
+  if (token()) forgetPlayer();
+  setToken(entered.token);
+  return entered.player.name;
+}
+
+let unansweredSignUp = false;
+
+/**
+ * Resolves to the player's name. A guest stays the same player, with what this browser has kept.
+ * @param {Api.Credentials} credentials
+ */
+export async function signUp(credentials) {
+  try {
+    const entered = await request("POST", "/accounts", credentials);
+    setToken(entered.token);
+    return entered.player.name;
+  } catch (error) {
+    unansweredSignUp ||= mayHaveWorked(error);
+    const name =
+      unansweredSignUp &&
+      error instanceof Problem &&
+      !error.mayPass &&
+      (await signedUpAlready(credentials));
+    if (name) return name;
+    throw error;
+  }
+}
+
+/**
+ * The player's name, if it was an earlier try of ours that took the username.
+ * @param {Api.Credentials} credentials
+ */
+async function signedUpAlready(credentials) {
+  if (token()) {
+    const me = await request("GET", "/me");
+    return me.username;
+  }
+  return signIn(credentials).catch((error) => {
+    if (!isUnknownToken(error)) throw error;
+    return "";
+  });
+}
+
+function leave() {
+  forgetPlayer();
+  setSignedOut(false);
+}
+
+export async function signOut() {
+  await request("DELETE", "/tokens/current").catch((error) => {
+    if (!isUnknownToken(error)) throw error;
+  });
+  leave();
+}
+
+export async function erase() {
+  // A token that works now and is unknown after the request has gone with its player. One that was
+  // revoked earlier says nothing of the account.
+  await request("GET", "/me");
+  try {
+    await request("DELETE", "/me");
+  } catch (error) {
+    if (!(mayHaveWorked(error) && isUnknownToken(error))) {
+      setErasureUnanswered(mayHaveWorked(error));
+      throw error;
+    }
+  }
+  leave();
+}
