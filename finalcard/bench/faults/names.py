@@ -14,5 +14,5 @@ CAUSES = {
     SILENCE: "no_answer",
     READ_ONLY: "read_only",
     FULL_DISK: "disk_full",
-    CLOCK: "clock_stepped_back",
+    CLOCK: "clock",
 }
