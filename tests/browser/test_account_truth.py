@@ -63,6 +63,12 @@ def lose_answers(sitter, method, path, most=1):
     return lost
 
 
+def open_and_settle(sitter, path=""):
+    """So that no request of the page's own is the first to meet a token revoked after this."""
+    with sitter.page.expect_response("**/me/places"):
+        return sitter.open(path)
+
+
 def erase(sitter):
     sitter.button("Erase my data").click()
     sitter.press("Erase for good")
@@ -74,7 +80,7 @@ def test_a_device_that_was_signed_out_changes_nothing_and_offers_to_sign_in(
 ):
     account = credentials()
     with Api(live.url, **ok(guest.post("/accounts", json=account), 201)) as laptop:
-        ada = device(guest.token).open("account")
+        ada = open_and_settle(device(guest.token), "account")
         expect(ada.button("Save name")).to_be_visible()
         assert laptop.delete("/tokens/others").status_code == 204
 
@@ -91,7 +97,7 @@ def test_a_device_that_was_signed_out_changes_nothing_and_offers_to_sign_in(
 
 
 def test_it_becomes_a_new_guest_only_once_it_has_been_told(guest, device, axe):
-    ada = device(guest.token).open()
+    ada = open_and_settle(device(guest.token))
     expect(ada.button("Play now")).to_be_visible()
     guest.delete("/tokens/current")
 

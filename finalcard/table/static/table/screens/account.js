@@ -2,6 +2,7 @@
 
 import * as account from "../../shared/client/account.js";
 import { request } from "../../shared/client/api.js";
+import { refreshPlaces } from "../../shared/client/places.js";
 import { mine, rename } from "../../shared/client/player.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
 import { signedOutWords, wasSignedOut } from "../../shared/client/signed-out.js";
@@ -21,6 +22,7 @@ const EMAIL_ADDRESS = /\S@\S+\.\S/;
 
 /** @param {string} words */
 function goHome(words) {
+  refreshPlaces(); // the rooms were those of whoever played here before
   toast(words);
   go("/");
 }
