@@ -76,7 +76,7 @@ class Reviews(MatchEndpoint):
         seat = access.viewer_for(match, self.player_id, asked)
         if not isinstance(seat, int):
             raise problems.invalid("seat", "Say which seat to review.")
-        if review := reviews.review_of(id, seat, self.player_id or self.origin):
+        if review := reviews.review_of(id, seat, *self.who):
             return answer(review)
         response = answer({"seat": seat, "status": "pending"}, 202)
         response["Retry-After"] = ASK_AGAIN_SECONDS

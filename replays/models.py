@@ -14,3 +14,14 @@ class Review(models.Model):
     send_at = models.DateTimeField()  # while there is no result: when to send its task (again)
     sent = models.SmallIntegerField(default=0)
     failed = models.BooleanField(default=False)
+    # While there is no result: keyed hashes of who wants it, and its decisions so far.
+    asker = models.TextField(db_default="")
+    origin = models.TextField(db_default="")
+    judged = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["origin"], condition=models.Q(result__isnull=True), name="reviews_wanted"
+            )
+        ]

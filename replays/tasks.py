@@ -4,7 +4,7 @@ import logging
 from uuid import UUID
 
 from finalcard.celery import app
-from finalcard.common import db
+from finalcard.common import db, outages
 from replays import reviews
 
 logger = logging.getLogger(__name__)
@@ -15,5 +15,5 @@ def review(match_id: str, seat: int) -> None:
     db.drop_dead_connection()
     try:
         reviews.make(UUID(match_id), seat)
-    except db.DATABASE_AWAY:
-        logger.warning("The database is away")  # whoever is waiting will have it sent again
+    except db.DATABASE_AWAY as error:
+        outages.report(logger, error)  # whoever is waiting will have it sent again

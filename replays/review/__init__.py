@@ -1,6 +1,6 @@
 """A review of one seat's decisions, judged only by what that seat could know. Pure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -42,19 +42,31 @@ class Turn(NamedTuple):
         return len(self.moves) * (self.state.seats + 2)
 
 
-def review(events: Sequence[Fact], seed: bytes, seat: int) -> dict[str, Any]:
-    """`events` is the match's log from its first event."""
+def review(
+    events: Sequence[Fact],
+    seed: bytes,
+    seat: int,
+    judged: Sequence[dict[str, Any]] = (),
+    on_progress: Callable[[list[dict[str, Any]]], None] = lambda _decisions: None,
+) -> dict[str, Any]:
+    """`events` is the match's log from its first event.
+
+    `on_progress` gets the decisions so far, after each one. If it raises, a later call goes on from
+    there when it is given them as `judged`.
+    """
     seats = len(ev.data_of(events[0], ev.MATCH_STARTED)["seats"])
     if not 0 <= seat < seats:
         raise ValueError(f"This match has seats 0 to {seats - 1}, not {seat}.")
     work_a_deal = sum(turn.work_a_deal for turn in turns(events, seed, seat))
     deals = max(MIN_DEALS, min(USUAL_WORK // max(1, work_a_deal), MAX_DEALS))
-    decisions, work = [], 0
-    for turn in turns(events, seed, seat):
+    decisions, work = list(judged), 0
+    for number, turn in enumerate(turns(events, seed, seat)):
         work += deals * turn.work_a_deal
         if work > MAX_WORK:
             break
-        decisions.append(judge(turn, deals))
+        if number == len(decisions):
+            decisions.append(judge(turn, deals))
+            on_progress(decisions)
     costly = [decision for decision in decisions if decision["loss"]]
     costly.sort(key=lambda decision: (decision["mark"] is None, -decision["loss"]))
     return {
