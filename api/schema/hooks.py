@@ -26,6 +26,7 @@ _PROBLEMS = {
     "503": "`unavailable`: wait for `Retry-After` seconds.",
 }
 _PROBLEMS_OF_WRITES = {
+    "408": "`too_slow`: the body stopped arriving.",
     "409": "Refused; nothing changed. A move's codes, of which the first that applies is given: "
     + ", ".join(f"`{code}`" for code in REFUSAL_CODES),
     "422": "`idempotency_key_reused`",

@@ -82,7 +82,7 @@ def trouble(cause: str) -> OperationalError:
 
 def require_answering() -> None:
     """Otherwise a hung database would cost a whole deadline for each request in the queue."""
-    if outages.is_silent:
+    if outages.silence.is_set():
         raise trouble(outages.NO_ANSWER)
 
 

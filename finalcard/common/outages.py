@@ -1,6 +1,7 @@
 """How long this process waits for the database, and what it has learnt of its health."""
 
 import logging
+import threading
 import time
 from typing import NamedTuple
 
@@ -51,8 +52,8 @@ class Trouble(psycopg.OperationalError):
 
 # Only the service's own processes set these, so `migrate`, `rebuild` and backups wait for ever.
 deadlines: Deadlines | None = None
-# While this is so, work is refused at once and the heartbeat alone keeps asking.
-is_silent = False
+# While this is set, a web process refuses work at once, and its heartbeat alone keeps asking.
+silence = threading.Event()
 _last_seen: dict[str, float] = {}
 
 
@@ -79,14 +80,9 @@ def report(logger: logging.Logger, error: BaseException, **details: object) -> N
 
 
 def note(cause: str) -> None:
-    global is_silent
     _last_seen[cause] = time.monotonic()
-    is_silent |= cause == NO_ANSWER
-
-
-def note_answer() -> None:
-    global is_silent
-    is_silent = False
+    if cause == NO_ANSWER:
+        silence.set()
 
 
 def seen_since(moment: float, *causes: str) -> bool:

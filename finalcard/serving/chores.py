@@ -29,8 +29,8 @@ def _beat() -> None:
                 continue  # it has waited long enough, and a new connection may well work
         except Exception:
             logger.exception("A web process's heartbeat failed")
-        outages.note_answer()
-        time.sleep(uptime.BEAT.total_seconds())
+        outages.silence.clear()
+        outages.silence.wait(uptime.BEAT.total_seconds())  # another thread's is looked into at once
 
 
 def _tell_the_broker() -> None:

@@ -41,7 +41,6 @@ def _do_next(jobs: IO[bytes], answers: IO[bytes]) -> bool:
     job, body = pickle.loads(jobs.read(head_size)), jobs.read(body_size)
     if len(body) < body_size:
         return False
-    outages.note_answer()  # only the parent knows when the database is back, and it sent this
     db.drop_dead_connection()
     try:
         result, made = job(body)

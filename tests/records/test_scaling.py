@@ -1,5 +1,7 @@
 """Lists read about a page of rows, however many matches there are."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -78,3 +80,30 @@ def test_no_step_of_any_query_reads_much_more_than_a_page(reader):
                 read[path, sql] = most_rows_read(cursor.fetchone()[0][0]["Plan"])
 
     assert {query: rows for query, rows in read.items() if rows > PAGE * 5} == {}
+
+
+def test_a_longer_page_runs_no_more_statements(reader):
+    def statements(path, limit):
+        with CaptureQueriesContext(connection) as queries:
+            page = ok(reader.get(f"{path}{'&' if '?' in path else '?'}limit={limit}"))
+        return len(page["results"]), [query["sql"] for query in queries]
+
+    for path in (*PATHS, "/daily/today/matches"):
+        assert len(statements(path, 50)[1]) == len(statements(path, 1)[1]) < 15, path
+    rows, run = statements("/me/matches", 50)
+    assert rows == 50
+    assert sum("matches_snapshot" in sql for sql in run) == 1  # prepared SQL is seen too
+
+
+def test_no_step_of_a_move_reads_a_whole_table(reader):
+    match = reader.start(seats=[{"kind": "human"}] * 2)
+    view = reader.view(match, seat=match["turn"])
+    with CaptureQueriesContext(connection) as queries:
+        reader.view(match)
+        ok(reader.command(match, "draw", "k", seat=view["seat"]))
+
+    with connection.cursor() as cursor:
+        for query in list(queries):
+            cursor.execute(f"EXPLAIN {query['sql']}")
+            plan = "\n".join(line for (line,) in cursor.fetchall())
+            assert not re.search("Seq Scan on matches_(snapshot|seat|match)", plan), plan

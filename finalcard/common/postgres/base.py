@@ -54,6 +54,8 @@ def _connect(**parameters: Any) -> Connection:
     try:
         connection = Connection.connect(**parameters)
     except psycopg.Error as error:
+        if "session is read-only" in str(error):  # a failed connection has no error code
+            raise Trouble(outages.READ_ONLY) from error
         outages.note(outages.cause_of(error))
         raise
     connection.opened_at = time.monotonic()
