@@ -74,3 +74,10 @@ export const plural = (count, word, many = `${word}s`) => `${count} ${count === 
 
 /** @param {string[]} words */
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
+/**
+ * Letters as a reader counts them: a flag, or a consonant with its vowel sign, is one.
+ * @param {string} text
+ */
+export const letters = (text) =>
+  [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);

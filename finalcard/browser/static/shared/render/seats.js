@@ -1,7 +1,7 @@
 // One seat's plate: who sits there, their cards and score, and what is happening to them.
 
 import { cardBack, miniHand } from "./cards.js";
-import { el, fill, plural } from "./dom.js";
+import { el, fill, letters, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { LEVEL_NAMES } from "./sentences.js";
 import { theme } from "./theme.js";
@@ -17,7 +17,7 @@ export const teamName = (seat) => (seat % 2 ? "Team B" : "Team A");
  * @param {{ name?: string, kind?: string }} person
  */
 export function avatar({ name, kind }, seat = 0) {
-  const face = kind === "bot" ? icon("bot") : ([...(name || "?")][0] ?? "").toUpperCase();
+  const face = kind === "bot" ? icon("bot") : letters(name || "?")[0].toUpperCase();
   return el("span.avatar", { "aria-hidden": true, "--hue": HUES[seat % HUES.length] }, face);
 }
 

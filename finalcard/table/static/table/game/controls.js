@@ -4,6 +4,7 @@ import { el, fill } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { seatName } from "../../shared/render/sentences.js";
 import { mayArm, offers } from "./moves.js";
+import { keepSqueezed, squeeze } from "./squeeze.js";
 
 /**
  * @import { Table } from "../../shared/render/table.js"
@@ -87,6 +88,7 @@ export function createControls(moves, table, signal) {
     }
   }
   document.addEventListener("keydown", pressKey, { signal });
+  keepSqueezed(table, signal);
 
   /** @param {Api.View} view */
   function draw(view) {
@@ -109,6 +111,7 @@ export function createControls(moves, table, signal) {
     call.ariaDisabled = String(!offers(view, "call") && !mayArm(view));
     call.ariaPressed = String(armed);
     call.classList.toggle("is-due", offers(view, "call"));
+    squeeze(table.root);
   }
 
   return { root, draw };

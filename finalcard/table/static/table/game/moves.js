@@ -30,8 +30,6 @@ export const mayArm = (view) => view.seat !== null && view.seats[view.seat].card
  */
 const playsOf = (view, card) => view.legal.filter((move) => move.card === card);
 
-export const dropDoubleTaps = (/** @type {AbortSignal} */ _signal) => {};
-
 /**
  * `shown()` is the view on screen. `onChange` is called when `state()` changes.
  * @param {Session} session
@@ -39,7 +37,7 @@ export const dropDoubleTaps = (/** @type {AbortSignal} */ _signal) => {};
  * @param {() => void} onChange
  * @param {AbortSignal} signal
  */
-export function createMoves(session, shown, onChange, signal = untilHashChanges()) {
+export function createMoves(session, shown, onChange, signal) {
   const guard = guardTaps(onChange, signal);
   /** @type {Promise<void> | null} */
   let sending = null;
@@ -140,10 +138,4 @@ export function createMoves(session, shown, onChange, signal = untilHashChanges(
 
   const state = () => ({ armed, busy: sending !== null || calling, isHeld: guard.isHeld() });
   return { make, play, call, settle, state, hold: guard.hold };
-}
-
-function untilHashChanges() {
-  const leaving = new AbortController();
-  window.addEventListener("hashchange", () => leaving.abort(), { once: true });
-  return leaving.signal;
 }

@@ -1,7 +1,7 @@
 // The pop-up and the sound that each special moment gets.
 
 import { colourShape, parts } from "../../shared/render/cards.js";
-import { el, fill, plural } from "../../shared/render/dom.js";
+import { el, fill, letters, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { directionName, seatName } from "../../shared/render/sentences.js";
 import { colourName } from "../../shared/render/theme.js";
@@ -17,6 +17,7 @@ const SHOWN_MS = 1150;
 const SHOWN_IN_A_QUEUE_MS = 650;
 const LONGEST_QUEUE = 3;
 const REASON_MS = 6000;
+const LONGEST_NAME = 16;
 // These explain a penalty, so they stay long enough to be read, whatever is played meanwhile.
 const REASONS = new Set(["caught", "challenge"]);
 
@@ -109,6 +110,15 @@ function popupsFor({ type, data }, following, name) {
   }
 }
 
+/**
+ * A pop-up lies over the table, so a long name must not make it a large one.
+ * @param {Api.SeatView} seat
+ */
+function shortName({ name }) {
+  const all = letters(name);
+  return all.length > LONGEST_NAME ? `${all.slice(0, LONGEST_NAME - 1).join("")}…` : name;
+}
+
 /** @type {Partial<Record<Api.Event["type"], Sound>>} */
 const PLAIN_SOUNDS = {
   card_played: "play",
@@ -176,7 +186,7 @@ export function createPopups(signal) {
    */
   function react(events, view, me) {
     /** @type {Namer} */
-    const name = (seat) => (seat === me ? "you" : seatName(view.seats, seat));
+    const name = (seat) => (seat === me ? "you" : seatName(view.seats.map(shortName), seat));
     const fresh = events.flatMap((event, index) => {
       const later = events.slice(index + 1);
       const end = later.findIndex(({ type, data }) => data.command || type === "round_ended");

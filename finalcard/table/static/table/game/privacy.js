@@ -21,7 +21,7 @@ const MOST_LARGE_CARDS = 4;
  * Whether the hand on screen must go, because another person at this device is on turn.
  * @param {Session} session
  */
-export function mustHandOver(session) {
+function mustHandOver(session) {
   const { turn, my_seats: held } = session.view;
   return session.holder !== null && turn !== session.holder && held.includes(turn);
 }
@@ -52,9 +52,9 @@ function unseenCards(before, after) {
  * @param {Session} session
  * @param {Moves} moves
  * @param {Table} table
- * @param {{ redraw?: () => void, signal?: AbortSignal }} screen
+ * @param {{ redraw: () => void, signal: AbortSignal }} screen
  */
-export function createPrivacy(session, moves, table, { redraw, signal } = {}) {
+export function createPrivacy(session, moves, table, { redraw, signal }) {
   const screen = el("section.privacy", { "aria-label": "Privacy screen", hidden: true });
   const lateCall = el(".late-call");
   /** @type {Api.View} */
@@ -98,7 +98,7 @@ export function createPrivacy(session, moves, table, { redraw, signal } = {}) {
   }
 
   function endLook() {
-    if (!looking || signal?.aborted) return;
+    if (!looking || signal.aborted) return;
     clearTimeout(looking);
     looking = 0;
     waitingFor = null;
@@ -160,7 +160,7 @@ export function createPrivacy(session, moves, table, { redraw, signal } = {}) {
   function onLeaving() {
     if (!document.hidden) return;
     endLook();
-    if (session.holder === null || !redraw) return;
+    if (session.holder === null) return;
     conceal();
     redraw();
   }
