@@ -123,6 +123,8 @@ class Tokens(Endpoint):
 
 
 class CurrentToken(Endpoint):
+    open_to_banned = ("DELETE",)
+
     @extend_schema("sign_out", responses={204: None})
     def delete(self, request: Request) -> HttpResponse:
         """Revokes this token, with its tickets and streams. A guest cannot sign in again."""
@@ -131,6 +133,8 @@ class CurrentToken(Endpoint):
 
 
 class OtherTokens(Endpoint):
+    open_to_banned = ("DELETE",)
+
     @extend_schema("revoke_other_tokens", responses={204: None})
     def delete(self, request: Request) -> HttpResponse:
         """Signs you out everywhere else."""
@@ -139,6 +143,8 @@ class OtherTokens(Endpoint):
 
 
 class OneToken(Endpoint):
+    open_to_banned = ("DELETE",)
+
     @extend_schema("revoke_token", responses={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Revokes one of the tokens that `GET /tokens` lists."""
@@ -159,6 +165,8 @@ class Password(Endpoint):
 
 
 class Me(Endpoint):
+    open_to_banned = ("DELETE",)
+
     @extend_schema("get_me", responses=Profile)
     def get(self, request: Request) -> HttpResponse:
         """Your record, XP and preferences. A match counts a moment after it ends."""

@@ -22,8 +22,9 @@ from api import errors, fields
 from api.auth import BearerToken
 from finalcard.common import addresses, clock, fibres, limits, problems, storage
 from finalcard.common.problems import Problem
-from finalcard.players import idempotency, profiles
+from finalcard.players import idempotency, profiles, sanctions
 from finalcard.players.idempotency import Claim, Moved, Reply
+from finalcard.players.models import BAN
 from finalcard.players.tokens import Caller
 from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane, on_thread
 from finalcard.serving.queueing import Who
@@ -48,6 +49,7 @@ class Endpoint(APIView):
     parser_classes = (JSONParser,)
     renderer_classes = (JSONRenderer,)
     open_methods: tuple[str, ...] = ()  # those that need no token
+    open_to_banned: tuple[str, ...] = ()  # the ways out: signing out, and erasure
     lanes: Mapping[str, Lane] = {}  # by method; a thread unless it says otherwise
     keeps_answers = True  # for idempotency keys
 
@@ -82,6 +84,8 @@ class Endpoint(APIView):
         caller = self.caller_or_none if method in self.open_methods else self.caller
         if not is_counted:
             limits.spend(limits.REQUESTS, self.who.caller)
+        if caller and method not in self.open_to_banned:
+            caller.require_unbanned()
         self.initial(self.request)
 
         # 2. The erasure guard and the idempotency key, around the handler.
@@ -104,6 +108,7 @@ class Endpoint(APIView):
         with transaction.atomic():
             # What it makes names the caller, so it comes wholly before their erasure or not at all.
             profiles.put_off_erasure(self.caller.id)
+            sanctions.require_free(self.caller.id, BAN)  # a ban takes the same lock
             if not (claim := self.claim):
                 return handle()
             idempotency.wait_for(claim)
@@ -122,7 +127,8 @@ class Endpoint(APIView):
             storage.require_room(storage.Payer(self.caller.id))
             return handle()
         except Problem:
-            BearerToken().authenticate(self.request)
+            if found := BearerToken().authenticate(self.request):
+                found[0].require_unbanned()
             if self.claim and (first := idempotency.first_answer(self.claim)):
                 return self._repeat(first)
             raise

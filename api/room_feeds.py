@@ -23,7 +23,7 @@ class RoomFeed(Feed):
         self.present: list[UUID] = []  # as last shown
 
     def read(self) -> bytes:
-        if not tokens.caller_of(self.caller.token_id):
+        if not tokens.still_valid([self.caller.token_id]):
             raise tokens.unknown()
         room = Room.objects.filter(id=self.room_id).first()
         if room is None or room.member(self.caller.id) is None:

@@ -19,7 +19,7 @@ from finalcard.players.idempotency import MAX_KEY_LENGTH
 _PROBLEMS = {
     "400": "`invalid`: `errors` lists the causes by field.",
     "401": "`unauthenticated`",
-    "403": "`not_your_seat`, `sealed` or `forbidden`",
+    "403": "`not_your_seat`, `sealed`, `banned`, `muted` or `forbidden`",
     "404": "`not_found`",
     "413": "`too_large`",
     "429": "`throttled`: wait for `Retry-After` seconds.",

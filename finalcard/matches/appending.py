@@ -6,11 +6,12 @@ from uuid import UUID
 
 import orjson
 
-from finalcard.common import db
+from finalcard.common import clock, db
 from finalcard.common.batching import Batch
 from finalcard.matches.snapshots import ROSTER
+from finalcard.players.sanctions import BAN_IN_FORCE
 
-Verdict = Literal["stored", "stale", "held", "revoked", "key_used"]
+Verdict = Literal["stored", "stale", "held", "revoked", "banned", "key_used"]
 
 
 class Change(TypedDict, total=False):
@@ -38,12 +39,16 @@ class Change(TypedDict, total=False):
 
 
 # It skips a row that is held, and soon gives up on any other lock, so that no change waits for
-# another in its group. The advisory lock is the one that puts off the sender's erasure.
+# another in its group. The advisory lock is the one that puts off the sender's erasure or ban.
 _APPEND = f"""
     WITH judged AS MATERIALIZED (
         SELECT change.*, CASE
             WHEN token_id IS NOT NULL
                 AND (SELECT id FROM players_token WHERE id = token_id) IS NULL THEN 'revoked'
+            WHEN (
+                SELECT true FROM players_sanction ban
+                WHERE ban.player_id = change.player_id AND {BAN_IN_FORCE}
+            ) THEN 'banned'
             WHEN NOT pg_try_advisory_xact_lock_shared(hashtextextended(player_id::text, 0))
                 THEN 'held'
             ELSE coalesce((
@@ -90,7 +95,7 @@ _APPEND = f"""
 def append_all(changes: list[Change]) -> list[Verdict]:
     """At most one change for each match."""
     values = {"changes": orjson.dumps(changes).decode(), "shared": not db.in_transaction()}
-    refused = dict(db.query(_APPEND, values))
+    refused = dict(db.query(_APPEND, values | {"now": clock.now()}))
     return [refused.get(change["match_id"], "stored") for change in changes]
 
 

@@ -241,6 +241,8 @@ def _try_to_store(writer: Writer, alone: bool) -> Verdict:
 def _require_stored(verdict: Verdict) -> None:
     if verdict == "revoked":
         raise tokens.unknown()
+    if verdict == "banned":  # the endpoint looks the caller up again, and adds the terms
+        raise Problem(403, "banned", "You were banned when this was sent.")
     if verdict == "key_used":
         raise idempotency.key_reused()
     if verdict != "stored":

@@ -10,8 +10,8 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
 from finalcard.common import limits, names, problems
-from finalcard.players import passwords, profiles, tokens, usernames
-from finalcard.players.models import Answer, Player, Token
+from finalcard.players import passwords, profiles, sanctions, tokens, usernames
+from finalcard.players.models import BAN, MUTE, Answer, Player, Token
 from finalcard.players.tokens import Caller
 
 MAX_PASSWORD_LENGTH = 1000
@@ -38,6 +38,7 @@ def sign_up(user: User, guest_id: UUID | None) -> tuple[Player, str]:
     player = profiles.lock(guest_id) if guest_id else Player()
     if player.is_account:
         raise problems.conflict("already_signed_up", "This token already belongs to an account.")
+    sanctions.require_free(player.id, MUTE)  # the username would become their name
     if not usernames.claim(user.username):  # it was taken while the password was being hashed
         raise problems.invalid("username", usernames.TAKEN)
     try:
@@ -65,6 +66,7 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
         profiles.lock(player.id)
         if not User.objects.filter(id=user.id, password=user.password).exists():
             raise _wrong_sign_in()  # it was changed while it was being checked
+        sanctions.require_free(player.id, BAN)
         oldest = player.tokens.order_by("-id").values("id")[MAX_TOKENS - 1 :]
         Token.objects.filter(id__in=oldest).delete()
         return player, tokens.issue_token(player)

@@ -11,6 +11,8 @@ from django.dispatch import receiver
 
 from finalcard.common import clock, names
 
+BAN, MUTE = "ban", "mute"
+
 
 class Player(models.Model):
     """A guest, until `user` makes it an account."""
@@ -67,6 +69,19 @@ class Token(models.Model):
     def handle(self) -> uuid.UUID:
         """Names the token in its owner's list. It is part of a hash, so it signs nobody in."""
         return uuid.UUID(bytes=bytes(self.digest)[:16])
+
+
+class Sanction(models.Model):
+    """A player's latest ban, or mute. Lifting it removes the row; running out does not."""
+
+    pk = models.CompositePrimaryKey("player_id", "kind")
+    # Unchecked, so that a process of release 1.0.0 can still erase the player.
+    player = models.ForeignKey(
+        Player, models.CASCADE, related_name="sanctions", db_constraint=False, db_index=False
+    )
+    kind = models.TextField()
+    reason = models.TextField()
+    until = models.DateTimeField(null=True)  # null is for good
 
 
 class Answer(models.Model):

@@ -6,7 +6,8 @@ from uuid import UUID
 from django.db import transaction
 
 from finalcard.common import db, problems
-from finalcard.players.models import Player
+from finalcard.players import sanctions
+from finalcard.players.models import MUTE, Player
 
 # Not the player's row lock, which comes after a room's: these two come before every other lock.
 _SHARE = "SELECT pg_advisory_xact_lock_shared(hashtextextended(%(player)s, 0))"
@@ -47,6 +48,8 @@ def begin_erasure(player_id: UUID) -> Player:
 def change(player_id: UUID, name: str | None, preferences: Mapping[str, object]) -> None:
     """What is not given stays as it was. Matches keep the name that they began with."""
     player = lock(player_id)
+    if name and name != player.name:
+        sanctions.require_free(player_id, MUTE)  # a name is a way to speak too
     player.name = name or player.name
     player.preferences |= preferences
     player.save(update_fields=["name", "preferences"])

@@ -8,8 +8,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from finalcard.common import db, problems
-from finalcard.players.models import Player, Token
+from finalcard.common import clock, db, problems
+from finalcard.players.models import BAN, Player, Token
+from finalcard.players.sanctions import BAN_IN_FORCE, Terms
 
 
 class Caller(NamedTuple):
@@ -18,13 +19,24 @@ class Caller(NamedTuple):
     id: UUID
     name: str
     token_id: int
+    ban: Terms | None = None  # their tokens are kept, since a guest has no other way back
+
+    def require_unbanned(self) -> None:
+        if self.ban:
+            raise self.ban.refusal()
 
 
-_CALLER = """
-    SELECT player.id, player.name, token.id
+_CALLER = f"""
+    SELECT player.id, player.name, token.id, ban.reason, ban.until
     FROM players_token token JOIN players_player player ON player.id = token.player_id
+    LEFT JOIN players_sanction ban ON ban.player_id = player.id AND {BAN_IN_FORCE}
 """
-_VALID = "SELECT id FROM players_token WHERE id = ANY(string_to_array(%(ids)s, ' ')::bigint[])"
+_VALID = f"""
+    SELECT id FROM players_token token WHERE id = ANY(string_to_array(%(ids)s, ' ')::bigint[])
+    AND NOT EXISTS (
+        SELECT FROM players_sanction ban WHERE ban.player_id = token.player_id AND {BAN_IN_FORCE}
+    )
+"""
 
 MOST_REMEMBERED = 20_000
 _last_seen: dict[bytes, Caller | None] = {}  # by the token's digest
@@ -44,31 +56,40 @@ def issue_token(player: Player) -> str:
 
 def caller_with(token: str) -> Caller | None:
     digest = _digest(token)
-    rows = db.query(_CALLER + "WHERE token.digest = %(digest)s", {"digest": digest})
+    caller = _find("token.digest", digest)
     if len(_last_seen) >= MOST_REMEMBERED:
         _last_seen.clear()
-    caller = _last_seen[digest] = Caller(*rows[0]) if rows else None
+    _last_seen[digest] = None if caller and caller.ban else caller  # a ban may be lifted
     return caller
 
 
 def likely_caller_with(token: str) -> Caller | None:
-    """Saves a move a statement. It may have been revoked since, so its write checks it again."""
+    """Saves a move a statement. Its write checks again for a revoked token, and for a ban."""
     return _last_seen.get(_digest(token)) or caller_with(token)
 
 
 def caller_of(token_id: int) -> Caller | None:
     """For tickets and open streams, which last only as long as the token behind them."""
-    rows = db.query(_CALLER + "WHERE token.id = %(id)s", {"id": token_id})
-    return Caller(*rows[0]) if rows else None
+    return _find("token.id", token_id)
 
 
 def still_valid(token_ids: Collection[int]) -> set[int]:
-    rows = db.query(_VALID, {"ids": " ".join(map(str, token_ids))}) if token_ids else []
+    """Those that are not revoked, and whose players are not banned."""
+    values = {"ids": " ".join(map(str, token_ids)), "now": clock.now()}
+    rows = db.query(_VALID, values) if token_ids else []
     return {token_id for (token_id,) in rows}
 
 
 def unknown() -> problems.Problem:
     return problems.unauthenticated("This token is unknown, or has been revoked.")
+
+
+def _find(column: str, value: object) -> Caller | None:
+    rows = db.query(f"{_CALLER} WHERE {column} = %(value)s", {"value": value, "now": clock.now()})
+    if not rows:
+        return None
+    [(player_id, name, token_id, reason, until)] = rows
+    return Caller(player_id, name, token_id, None if reason is None else Terms(BAN, reason, until))
 
 
 def _digest(token: str) -> bytes:

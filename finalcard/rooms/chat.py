@@ -6,6 +6,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from finalcard.common import limits, problems
+from finalcard.players import sanctions
+from finalcard.players.models import MUTE
 from finalcard.rooms import access, history
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import RoomEvent
@@ -20,6 +22,7 @@ def say(code: str, visitor: Visitor, text: str) -> RoomEvent:
         raise problems.invalid("text", "A message cannot contain control characters.")
     room = access.find(code, visitor, lock=True)
     member = access.require_member(room, visitor)
+    sanctions.require_free(visitor.player, MUTE)
     limits.spend(limits.CHAT_MESSAGES, visitor.player)
     return history.record(room, history.CHAT, member, text=text)
 

@@ -134,7 +134,7 @@ class Reader:
 
 
 def signed_in(feeds: Sequence[Feed]) -> list[Feed]:
-    """Ends the others: revoking a token also ends its streams."""
+    """Ends the others: revoking a token, or banning its player, also ends its streams."""
     valid = tokens.still_valid({feed.token_id for feed in feeds if feed.token_id})
     for feed in feeds:
         feed.ended |= bool(feed.token_id) and feed.token_id not in valid
