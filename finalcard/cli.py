@@ -8,7 +8,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from finalcard.stack.checks import check_settings, check_urls
+from finalcard.stack.checks import check_urls, checked_settings
 from finalcard.stack.environment import service_environment
 from finalcard.stack.errors import MACHINE_FAULTS, StackError, cause_of
 from finalcard.stack.folder import DataFolder, add_folder_argument
@@ -50,7 +50,7 @@ def run(program: str, arguments: list[str]) -> None:
     if name in ("version", "--version"):
         print(version("finalcard"))
         return
-    check_settings()
+    checked_settings()
     if name in STACK_COMMANDS:
         command = import_module(f"finalcard.stack.{name}")
         parser = argparse.ArgumentParser(

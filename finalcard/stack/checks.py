@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -14,13 +15,13 @@ from finalcard.stack.errors import StackError
 from finalcard.stack.servers import is_embedded
 
 
-def check_settings() -> None:
+def checked_settings() -> dict[str, Any]:
     module = os.environ["DJANGO_SETTINGS_MODULE"]
     if not find_spec(module.partition(".")[0]):
         raise StackError(f"DJANGO_SETTINGS_MODULE names {module}, which is not here; unset it.")
     with _in_one_line():
         # Not imported, since the data folder has yet to fill in the rest of the environment.
-        runpy.run_module("finalcard.settings")
+        return runpy.run_module("finalcard.settings")
 
 
 def check_urls() -> None:

@@ -17,7 +17,7 @@ import psutil
 from finalcard.stack.errors import StackError, say
 from finalcard.stack.files import write_private
 from finalcard.stack.process import Child, wait_until
-from finalcard.stack.servers import SOCKET_PREFIX, Servers
+from finalcard.stack.servers import SOCKET_PREFIX, USUAL_CONNECTIONS, Servers
 
 INSTALLATION = Path(__file__).resolve().parents[2]
 
@@ -101,11 +101,12 @@ class DataFolder:
         write_private(self._running, json.dumps(asdict(notice)))
 
     @contextmanager
-    def servers(self, command: str) -> Iterator[Servers]:
+    def servers(self, command: str, connections: int = USUAL_CONNECTIONS) -> Iterator[Servers]:
         """Run the folder's servers. The caller holds the `owner` lock."""
         self.clear_leftovers()
         servers = Servers(
             self.path,
+            connections=connections,
             database_url=os.environ.get("DATABASE_URL"),
             broker_url=os.environ.get("BROKER_URL"),
         )

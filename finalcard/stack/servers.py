@@ -21,10 +21,10 @@ from finalcard.stack.programs import POSTGRES_MAJOR, cache_folder, program
 DATABASE = ROLE = "finalcard"
 POSTGRES_PORT = 5432  # Only names the socket; nothing listens on TCP.
 SOCKET_PREFIX = "finalcard-sockets-"
+USUAL_CONNECTIONS = 200
 POSTGRES_SETTINGS = {
     "listen_addresses": "",
     "port": str(POSTGRES_PORT),
-    "max_connections": "200",
     "jit": "off",
     # Not in /dev/shm, which systemd's RemoveIPC empties at logout. Files are the overflow for what
     # is set aside at the start, which costs nothing until it is used.
@@ -113,13 +113,20 @@ class Postgres(Server):
     stop_seconds = 60.0
 
     def __init__(
-        self, data: Path, sockets: Path, log: Path | None = None, *, fsync: bool = True
+        self,
+        data: Path,
+        sockets: Path,
+        log: Path | None = None,
+        *,
+        fsync: bool = True,
+        connections: int = USUAL_CONNECTIONS,
     ) -> None:
         super().__init__("postgres", log)
         self.data = data
         self.sockets = sockets
         self.socket = sockets / f".s.PGSQL.{POSTGRES_PORT}"
         self.fsync = fsync
+        self.connections = connections
 
     @property
     def url(self) -> str:
@@ -138,6 +145,7 @@ class Postgres(Server):
         self._check_version()
         self._restore_socket_folder()
         settings = POSTGRES_SETTINGS | ({} if self.fsync else WITHOUT_FSYNC)
+        settings["max_connections"] = str(self.connections)
         settings["unix_socket_directories"] = f'"{self.sockets}"'
         with self._claim(self.data) as (path, descriptor):
             # After a crash these may name a process id that something else now has.
@@ -273,6 +281,7 @@ class Servers:
         folder: Path,
         *,
         fsync: bool = True,
+        connections: int = USUAL_CONNECTIONS,
         database_url: str | None = None,
         broker_url: str | None = None,
     ) -> None:
@@ -280,7 +289,11 @@ class Servers:
         logs.mkdir(mode=0o700, exist_ok=True)
         self.sockets = make_socket_folder()
         self.postgres = Postgres(
-            folder / "postgres", self.sockets, logs / "postgres.log", fsync=fsync
+            folder / "postgres",
+            self.sockets,
+            logs / "postgres.log",
+            fsync=fsync,
+            connections=connections,
         )
         self.valkey = Valkey(self.sockets, logs / "valkey.log")
         self.database_url = database_url or self.postgres.url

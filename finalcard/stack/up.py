@@ -10,16 +10,20 @@ from functools import partial
 from importlib import import_module
 
 from finalcard.stack import keys
+from finalcard.stack.checks import checked_settings
 from finalcard.stack.environment import URL_NAMES
 from finalcard.stack.errors import StackError, cause_of, say
 from finalcard.stack.files import try_lock
 from finalcard.stack.folder import DataFolder
 from finalcard.stack.ports import add_address_arguments, add_count_argument, claimable_address
 from finalcard.stack.process import die_with_uv, raise_open_file_limit, wait_until
+from finalcard.stack.servers import USUAL_CONNECTIONS
 from finalcard.stack.supervisor import Stack
 
 WATCH_SECONDS = 0.25
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# Database connections: a web process's beside its threads and children, a worker's, and the rest.
+WEB_CONNECTIONS, WORKER_CONNECTIONS, OTHER_CONNECTIONS = 15, 2, 30
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,9 +51,16 @@ def run(options: Namespace) -> None:
         _serve(folder, options)
 
 
+def connections_for(web_processes: int, workers: int) -> int:
+    settings = checked_settings()
+    each_web = settings["WEB_THREADS"] + settings["COSTLY_PROCESSES"] + WEB_CONNECTIONS
+    needed = web_processes * each_web + workers * WORKER_CONNECTIONS + OTHER_CONNECTIONS
+    return max(USUAL_CONNECTIONS, needed)
+
+
 def _serve(folder: DataFolder, options: Namespace) -> None:
     with (
-        folder.servers("up") as servers,
+        folder.servers("up", connections_for(options.web_processes, options.workers)) as servers,
         Stack(
             servers,
             os.environ | keys.environment(folder),

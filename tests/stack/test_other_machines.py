@@ -41,7 +41,7 @@ ON_A_SMALL_DISK = [*OWN_MOUNTS, "sh", "-c", 'mount -t tmpfs -o size=128m none "$
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):
     user = User(tmp_path_factory.mktemp("home"))
-    user.environment |= FOREIGN
+    user.environment |= FOREIGN | {"FINALCARD_WEB_THREADS": "200"}
     service = Up(user, user.home / "data")
     service.folder.mkdir()
     if shutil.which("unshare"):
@@ -62,6 +62,11 @@ def children(up):
 def test_variables_meant_for_other_programs_are_ignored(up):
     guest = Guest(up.url)
     assert guest.export_once_finished(guest.start_bot_match())["signature"]
+
+
+def test_postgres_allows_as_many_connections_as_the_threads_need(up):
+    [postgres] = [child for child in children(up) if child.name() == "postgres"]
+    assert "--max_connections=249" in postgres.cmdline()
 
 
 def test_on_a_full_disk_it_says_so_keeps_trying_and_mends(up):

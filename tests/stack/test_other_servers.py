@@ -1,6 +1,7 @@
 """`up` on an operator's own servers and secrets: PgBouncer, Redis 6 over TLS, awkward keys."""
 
 import httpx
+import psycopg
 import pytest
 import redis
 from celery import Celery
@@ -72,7 +73,7 @@ def test_matches_are_played_streamed_settled_and_reviewed(up):
     assert "levelname" not in up.output.read_text()
 
 
-def test_an_address_limit_holds_whatever_the_port(up, redis_6):
+def test_an_address_limit_holds_whatever_the_port(up):
     def new_player(address):
         return anyone.post("/guests", json={}, headers={"X-Forwarded-For": address})
 
@@ -84,6 +85,16 @@ def test_an_address_limit_holds_whatever_the_port(up, redis_6):
 
     problem(refusal, 429, "throttled")
     assert 0 < int(refusal.headers["Retry-After"]) <= limits.NEW_PLAYERS.seconds
+
+
+def test_a_deadline_holds_through_the_pooler(up, postgres):
+    ada = Api(up.url).guest()
+    match = ada.start(seats=[{"kind": "human"}] * 2)
+    view = ada.view(match, seat=match["turn"])
+    with psycopg.connect(postgres.conninfo) as holder:
+        holder.execute("SELECT FROM matches_snapshot WHERE match_id = %s FOR UPDATE", [match["id"]])
+        problem(ada.move(match, view), 503, "unavailable")
+    ok(ada.move(match, view))
 
 
 def test_a_metrics_token_may_begin_with_a_dollar(up):
