@@ -1,7 +1,9 @@
 """What the settings make of the environment."""
 
 import os
+import re
 import runpy
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -59,3 +61,11 @@ def test_a_wrong_value_is_named(name, given):
     with pytest.raises(ImproperlyConfigured, match=name) as refusal:
         read(**{name: given})
     assert "hunter2" not in str(refusal.value)
+
+
+def test_every_setting_is_documented_and_reaches_the_containers():
+    names = set(re.findall(r'"(FINALCARD_\w+)"', Path("finalcard/settings.py").read_text()))
+    page, compose = Path("docs/operations.md").read_text(), Path("docker-compose.yml").read_text()
+
+    assert {name for name in names if f"| `{name}` |" not in page} == set()
+    assert {name for name in names if f" {name}:" not in compose} == {"FINALCARD_KEY_FILE"}
