@@ -27,8 +27,10 @@ def next_page(
     """The events after `after` as `written` gives them, and the `seq` that they reach."""
     through = max(after, min(match.state.version, after + EVENTS_PER_PAGE))
     page = (match, after, through, viewer, written)
-    is_costly = through - after > COSTLY_EVENTS
-    return lanes.apart(who, _page, *page) if is_costly else _page(*page), through
+    if through - after <= COSTLY_EVENTS:
+        return _page(*page), through
+    # In a line of its own, so that following a match does not wait for one's own exports.
+    return lanes.apart(who._replace(caller=f"events for {who.caller}"), _page, *page), through
 
 
 def _page(

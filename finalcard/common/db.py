@@ -103,12 +103,19 @@ def drop_dead_connection() -> None:
     raw = connection.connection
     if raw is None or connection.in_atomic_block:
         return
-    if not (raw.closed or outages.seen_since(raw.opened_at, outages.NO_ANSWER, outages.READ_ONLY)):
+    is_suspect = outages.seen_since(raw.opened_at, outages.NO_ANSWER, outages.READ_ONLY)
+    if not (raw.closed or is_suspect or _is_read_only(raw)):
         poller = select.poll()
         poller.register(raw.fileno(), select.POLLIN)
         if not poller.poll(0):
             return
     connection.close()
+
+
+def _is_read_only(raw: psycopg.Connection[Any]) -> bool:
+    """One opened during a failover may only have read so far. The server reports this unasked."""
+    told = raw.pgconn.parameter_status
+    return b"on" in (told(b"default_transaction_read_only"), told(b"in_hot_standby"))
 
 
 def append_only_sql(table: str) -> str:

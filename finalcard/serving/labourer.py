@@ -21,13 +21,13 @@ NICENESS = 10
 def main() -> None:
     die_with(int(sys.argv[1]))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
-    os.nice(NICENESS)
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that a stray print spoils no answer
     import_module("finalcard.wsgi")
     outages.deadlines = outages.FOR_COSTLY_WORK
     get_resolver().resolve("/healthz")
     gc.freeze()
+    os.nice(NICENESS)  # only now, or on a busy host the first job would wait long for the imports
     with suppress(BrokenPipeError):
         while _do_next(sys.stdin.buffer, answers):
             pass

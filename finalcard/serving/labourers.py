@@ -10,7 +10,7 @@ import os
 import pickle
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -29,6 +29,7 @@ Job = Callable[[bytes], tuple[T, bytes]]
 LENGTHS = struct.Struct(">II")
 PIECE_BYTES = 128 * 1024
 WAIT_SECONDS, WORK_SECONDS = 60, 120
+LOOK_SECONDS = 0.5
 # One that is idle, or has swollen on a long match, is ended to give its memory back.
 IDLE_SECONDS, MOST_RESIDENT_BYTES = 600, 200 * 10**6
 
@@ -69,7 +70,9 @@ class Labourers:
             try:
                 async with asyncio.timeout(WORK_SECONDS):
                     process = self._take_idle() or await _start()
-                    result, made = await _exchange(process, job, body or BytesIO())
+                    result, made = await _while_answering(
+                        _exchange(process, job, body or BytesIO())
+                    )
             except BaseException as error:
                 if process:
                     _end(process)
@@ -116,6 +119,17 @@ async def _start() -> asyncio.subprocess.Process:
 def _end(process: asyncio.subprocess.Process) -> None:
     with suppress(ProcessLookupError):
         process.kill()
+
+
+async def _while_answering(work: Coroutine[Any, Any, T]) -> T:
+    """Costly work has a long deadline, which it need not wait out once the database has hung."""
+    task = asyncio.create_task(work)
+    try:
+        while not (await asyncio.wait([task], timeout=LOOK_SECONDS))[0]:
+            db.require_answering()
+        return task.result()
+    finally:
+        task.cancel()
 
 
 async def _exchange(

@@ -65,6 +65,11 @@ def _connect(**parameters: Any) -> Connection:
 class DatabaseWrapper(base.DatabaseWrapper):
     Database = SimpleNamespace(**vars(psycopg) | {"connect": _connect})
 
+    def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:
+        # `atomic` would connect again just to say this, and so wait out a second deadline.
+        if self.connection is not None or not autocommit:
+            super().set_autocommit(autocommit, *args, **kwargs)
+
     def _set_autocommit(self, autocommit: bool) -> None:
         super()._set_autocommit(autocommit)  # type: ignore[misc]
         if autocommit or not (deadlines := outages.deadlines):
