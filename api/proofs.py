@@ -1,5 +1,6 @@
 """The proof of a match: its export, the keys that sign it, and checking one."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -15,6 +16,7 @@ from api.matches import MatchEndpoint
 from api.paging import list_of, listed
 from finalcard.common import limits, problems
 from finalcard.matches import access, signing
+from finalcard.matches.models import Match
 from finalcard.serving.lanes import Lane
 from replays import export, verify
 
@@ -49,6 +51,11 @@ class Verdict(Shape):
     match = s.CharField()
     events = s.IntegerField()
     checked = s.ListField(child=s.CharField(), help_text="What was found to hold, in words.")
+    voided = s.BooleanField(
+        allow_null=True,
+        help_text="An admin has voided it, so its result does not stand even if it is `valid`."
+        " Null if it is not a match of this service.",
+    )
     failure = Failure(allow_null=True)
 
 
@@ -58,6 +65,17 @@ def read_export(content: bytes, origin: str) -> export.Export:
         return export.read(content)
     except export.Unreadable as error:
         raise problems.invalid("body", str(error)) from None
+
+
+def verdict_on(uploaded: export.Export) -> verify.Verdict:
+    verdict = verify.verify(uploaded, signing.keyring().public_keys)
+    try:
+        match_id = UUID(uploaded.match)
+    except ValueError:
+        return verdict
+    # With its seed, since any file can borrow an id.
+    own = Match.objects.filter(id=match_id, seed=uploaded.seed)
+    return replace(verdict, voided=own.values_list("voided", flat=True).first())
 
 
 class Export(MatchEndpoint):
@@ -92,7 +110,7 @@ class Verify(Endpoint):
     def post(self, request: Request) -> HttpResponse:
         """Checks an export against this service's keys. One that fails is a 200, not `valid`."""
         uploaded = read_export(self.raw_body, self.origin)
-        return answer(verify.verify(uploaded, signing.keyring().public_keys).as_data())
+        return answer(verdict_on(uploaded).as_data())
 
 
 urlpatterns = routes(("matches/<uuid:id>/export", Export), ("keys", Keys), ("verify", Verify))

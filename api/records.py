@@ -17,12 +17,14 @@ from api.fields import Shape, Word
 from api.paging import PageQuery, list_of, listed, page
 from api.rankings import Competitor, competitor, ranked_page
 from finalcard.common import clock
+from finalcard.common.problems import Problem
 from finalcard.daily import days
 from finalcard.engine.options import RULESETS
 from finalcard.engine.state import STATUSES
 from finalcard.matches import snapshots, viewing
+from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
-from finalcard.records import challenges, history, leaderboard, results
+from finalcard.records import challenges, history, leaderboard, results, unranked
 from finalcard.records.models import ALL, OUTCOMES, Progress, Result, Tally
 
 # The parts of a spectator's view that an entry of the history repeats.
@@ -54,6 +56,11 @@ class HistorySeat(Shape):
     score = s.IntegerField()
 
 
+class Unranked(Shape):
+    code = s.ChoiceField(unranked.CODES)
+    detail = s.CharField(help_text="The reason, in words for the player.")
+
+
 class HistoryEntry(Shape):
     id = s.UUIDField()
     status = s.ChoiceField(STATUSES)
@@ -70,6 +77,7 @@ class HistoryEntry(Shape):
     winners = shapes.seat_numbers()
     outcome = s.ChoiceField(OUTCOMES, allow_null=True, help_text="For `seat`; null while it runs.")
     ranked = s.BooleanField(help_text="It has been counted towards the leaderboard and XP.")
+    unranked = Unranked(allow_null=True, help_text="Why not. Null if it is ranked, or may yet be.")
     xp = s.IntegerField(help_text="What it earned, apart from challenges.")
     started_at = s.DateTimeField()
     ended_at = s.DateTimeField(allow_null=True)
@@ -128,6 +136,18 @@ class History(Endpoint):
         return listed([entry for entry in entries if entry], next_url)
 
 
+class OwnMatch(Endpoint):
+    @extend_schema("get_my_match", responses=HistoryEntry)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """One entry of your history: what the match earned you, or why it is unranked."""
+        player = self.caller.id
+        seat = Seat.objects.filter(match_id=id, player_id=player).first()
+        result = Result.objects.filter(match_id=id, player_id=player).first()
+        if entry := seat and _entry(snapshots.load(id), seat.created_at, player, result):
+            return answer(entry)
+        raise Problem(404, "not_found", "You have no seat in a match with that id.")
+
+
 class Challenges(Endpoint):
     @extend_schema("list_my_challenges", responses=DailyChallenges)
     def get(self, request: Request) -> HttpResponse:
@@ -167,7 +187,7 @@ def _entry(
     view: Mapping[str, Any] = viewing.view(match, None, player)
     if not view["my_seats"]:  # erased since the page was read
         return None
-    seat = view["my_seats"][0]
+    seat, why = view["my_seats"][0], unranked.reason(match, player, result)
     return {
         **{name: view[name] for name in (*_FROM_VIEW, "my_seats", "winners")},
         "seat": seat,
@@ -177,6 +197,7 @@ def _entry(
         ],
         "outcome": results.outcome(match, seat),
         "ranked": bool(result and result.ranked),
+        "unranked": why and why._asdict(),
         "xp": result.xp if result else 0,
         "started_at": clock.stamp(started_at),
         "ended_at": match.position.at if match.has_ended else None,
@@ -194,5 +215,8 @@ def _leader(tally: Tally, rank: int) -> dict[str, Any]:
 
 
 urlpatterns = routes(
-    ("me/matches", History), ("me/challenges", Challenges), ("leaderboard", Leaderboard)
+    ("me/matches", History),
+    ("me/matches/<uuid:id>", OwnMatch),
+    ("me/challenges", Challenges),
+    ("leaderboard", Leaderboard),
 )

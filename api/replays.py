@@ -13,11 +13,11 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from api import shapes
-from api.endpoint import JSON, Endpoint, answer, routes
+from api.endpoint import Endpoint, answer, routes
 from api.fields import Integer, Shape
 from api.matches import MatchEndpoint
 from api.paging import list_of, listed, url_with
-from api.proofs import ExportFile, Verdict, read_export
+from api.proofs import ExportFile, Verdict, read_export, verdict_on
 from finalcard.common import broker, problems
 from finalcard.engine.visibility import ALL, Viewer
 from finalcard.matches import access, signing
@@ -157,7 +157,8 @@ class Verification(MatchEndpoint):
         if verdict is None:
             verdict = orjson.dumps(self._verdict(id, written, keys))
             broker.attempt(("SET", key, verdict, "EX", VERDICT_LASTS_SECONDS))
-        return HttpResponse(verdict, JSON)
+        # A void leaves the log as it was, so it is no part of what is kept.
+        return answer(orjson.loads(verdict) | {"voided": match.voided})
 
     def _verdict(self, id: UUID, written: bytes, keys: list[str]) -> dict[str, Any]:
         try:
@@ -184,7 +185,7 @@ class ReplayFile(Endpoint):
         asked = self.query(FileQuery)["seat"]
         viewer: Viewer = {None: ALL, access.SPECTATOR: None}.get(asked, asked)
         uploaded = read_export(self.raw_body, self.origin)
-        verdict = verify.verify(uploaded, signing.keyring().public_keys)
+        verdict = verdict_on(uploaded)
         seats = verdict.position.state.seats
         if isinstance(viewer, int) and 0 < seats <= viewer:
             raise problems.invalid("seat", f"This match has seats 0 to {seats - 1}.")

@@ -10,6 +10,7 @@ from bots_worker.scheduler import ADVANCE, PULSE, PULSE_KEY, PULSE_LASTS_SECONDS
 from finalcard.celery import app
 from finalcard.common import broker, counts, db, metrics, outages
 from finalcard.common.batching import together
+from finalcard.daily import origins
 from finalcard.matches import uptime, waking
 from finalcard.players import idempotency
 from finalcard.rooms import expiry
@@ -64,5 +65,6 @@ def tidy() -> None:
     try:
         idempotency.forget_old_answers()
         expiry.expire_idle_rooms()
+        origins.forget_old()
     except db.DATABASE_AWAY as error:
         outages.report(logger, error)

@@ -41,7 +41,9 @@ def verified_frames(verdict: Verdict, viewer: Viewer) -> Iterator[Frame]:
     end, seats = verdict.position, range(verdict.position.state.seats)
     # The id is only shown, so it need not be one that this service could have made.
     match_id, names = cast(UUID, verdict.match), [f"Seat {seat}" for seat in seats]
-    match = StoredMatch(match_id, end, [None for _seat in seats], names)
+    match = StoredMatch(
+        match_id, end, [None for _seat in seats], names, voided=bool(verdict.voided)
+    )
     return _frames(match, viewer, None, Position(State(end.state.seed)), verdict.entries)
 
 

@@ -43,6 +43,7 @@ class Verdict:
     position: Position  # after `entries`
     checked: list[str]
     failure: Failure | None
+    voided: bool | None = None  # a void may come after the signature, so only its service knows
 
     def as_data(self) -> dict[str, Any]:
         failure = self.failure
@@ -51,6 +52,7 @@ class Verdict:
             "match": self.match,
             "events": len(self.entries),
             "checked": self.checked,
+            "voided": self.voided,
             "failure": failure
             and {"seq": failure.seq, "check": failure.check, "reason": failure.reason},
         }

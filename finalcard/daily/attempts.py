@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from finalcard.common import clock
-from finalcard.daily import days
+from finalcard.daily import days, origins
 from finalcard.daily.models import Attempt
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
 from finalcard.matches import snapshots
@@ -30,7 +30,8 @@ def start(
 ) -> Started:
     """The player's first attempt at that day if it is still running, or else a new attempt.
 
-    With an `origin`, a new attempt counts against the player's and the address's quotas.
+    With an `origin`, a new attempt counts against the player's and the address's quotas, and
+    one at today's match is remembered as coming from there.
     """
     player = profiles.lock(player_id)  # so that two requests at once get one first attempt
     day = days.begin(on)
@@ -47,9 +48,11 @@ def start(
         sealed_until=days.end_of(on),
     )
     began = clock.parse(match.position.at)
-    Attempt.objects.create(
+    attempt = Attempt.objects.create(
         match_id=match.id, day=day, player=player, practice=practice, created_at=began
     )
+    if origin and not days.has_ended(on):
+        origins.remember(attempt, player, origin)
     return Started(match, resumed=False)
 
 

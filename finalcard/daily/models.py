@@ -25,6 +25,7 @@ class Attempt(models.Model):
     )
     practice = models.BooleanField()
     created_at = models.DateTimeField()
+    opening = models.TextField(null=True)  # a cache: see `openings`
 
     class Meta:
         constraints = [
@@ -39,7 +40,26 @@ class Attempt(models.Model):
                 name="attempts_by_player_and_day",
             ),
             models.Index(fields=["player", "-created_at"], name="attempts_by_player"),
+            models.Index(
+                fields=["day", "opening", "created_at"],
+                condition=Q(opening__isnull=False),
+                name="attempts_by_opening",
+            ),
         ]
+
+
+class Origin(models.Model):
+    """A keyed hash of the address that began an attempt on its own day. See `origins`."""
+
+    attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True, related_name="+")
+    # The database itself removes the row with its player, whom release 1.0.0 may erase.
+    player = models.ForeignKey(Player, models.DO_NOTHING, related_name="+", db_constraint=False)
+    day = models.DateField()
+    address = models.TextField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["day", "address", "-created_at"], name="origins_by_day")]
 
 
 class Standing(models.Model):

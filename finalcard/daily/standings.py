@@ -34,8 +34,11 @@ def is_ranked(match: StoredMatch) -> bool:
     state = match.state
     if not state.setup.daily or state.setup.practice or state.status != FINISHED or match.voided:
         return False
-    in_time = _ended_at(match).date() == date.fromisoformat(state.setup.daily)
-    return in_time and not log.entries(match.id, types=[ev.SEAT_LEFT])
+    return ended_on_its_day(match) and not log.entries(match.id, types=[ev.SEAT_LEFT])
+
+
+def ended_on_its_day(match: StoredMatch) -> bool:
+    return _ended_at(match).date().isoformat() == match.state.setup.daily
 
 
 def enter(match: StoredMatch, player: Player) -> None:

@@ -8,6 +8,9 @@ from django.db.models import Q
 from finalcard.engine.state import PLAYING
 from finalcard.players.models import Player
 
+# A match is ranked by the rules that it began under. Release 1.0.0 knows only the first.
+ANY_MOVES_RANK, OWN_MOVES_RANK = 1, 2
+
 
 class Match(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -17,6 +20,7 @@ class Match(models.Model):
     origin = models.TextField(default="")  # for the quota on an address; cleared at the end
     sealed_until = models.DateTimeField(null=True)  # the end of a Daily Match's day
     voided = models.BooleanField(default=False)
+    ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK, db_default=ANY_MOVES_RANK)
     public_key = models.BinaryField(null=True)
     signature = models.BinaryField(null=True)
 

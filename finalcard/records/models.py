@@ -28,12 +28,21 @@ class Result(models.Model):
     rounds_won = models.IntegerField(default=0)
     best_round = models.IntegerField(default=0)
 
-    # The rest is earned only in a ranked match.
+    # These count only in a ranked match.
     ranked = models.BooleanField(default=False)
     daily_win = models.BooleanField(default=False)
     points = models.IntegerField(default=0)
     xp = models.IntegerField(default=0)
     feats = models.JSONField(default=dict)  # what the daily challenges count
+
+    # See `conduct.Conduct`. Null if voided, a Daily Match, or settled by release 1.0.0.
+    moves = models.IntegerField(null=True)
+    moved_for = models.IntegerField(null=True)
+    chances = models.IntegerField(null=True)
+    declined = models.IntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "-ended_on", "match"], name="latest_results")]
 
 
 class Record(models.Model):

@@ -9,7 +9,8 @@ from finalcard.engine.state import ABANDONED, FINISHED
 from finalcard.matches import log
 from finalcard.matches.chain import Entry
 from finalcard.matches.stored import StoredMatch
-from finalcard.records import challenges, xp
+from finalcard.records import challenges, conduct, xp
+from finalcard.records.conduct import Conduct
 from finalcard.records.models import DRAW, LOSS, WIN, Result
 
 
@@ -26,10 +27,28 @@ def outcome(match: StoredMatch, seat: int) -> str | None:
     return LOSS if seat in ev.data_of(abandoned, ev.MATCH_ABANDONED)["losers"] else DRAW
 
 
-def of_match(match: StoredMatch, players: Iterable[UUID], may_rank: bool) -> list[Result]:
-    # A match may have been voided because its log is damaged.
-    events = [] if match.voided else log.entries(match.id, types=challenges.JUDGED_EVENTS)
-    return [_result(match, player, events, may_rank) for player in players]
+def of_match(
+    match: StoredMatch, players: Iterable[UUID], may_rank: bool, needs_own_moves: bool = True
+) -> list[Result]:
+    seats = {player: match.seats_of(player)[0] for player in players}
+    events: list[Entry] = []
+    conducts: dict[int, Conduct] = {}
+    if match.voided:  # perhaps because its log is damaged, so that is not read
+        pass
+    elif match.state.setup.daily:  # it has no timer, and any stand-in at all unranks it
+        events = log.entries(match.id, types=challenges.JUDGED_EVENTS)
+    else:
+        events = log.entries(match.id)
+        conducts = conduct.of_seats(match.state.seed, events, seats.values())
+    found = []
+    for player, seat in seats.items():
+        found.append(result := _result(match, player, events, may_rank))
+        if played := conducts.get(seat):
+            result.moves, result.moved_for = played.moves, played.moved_for
+            result.chances, result.declined = played.chances, played.declined
+            if needs_own_moves and not conduct.is_own_work(played.moves, played.moved_for):
+                result.ranked, result.points, result.xp = False, 0, 0
+    return found
 
 
 def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: bool) -> Result:

@@ -7,11 +7,11 @@ from uuid import UUID
 from django.db import transaction
 from tqdm import tqdm
 
-from finalcard.daily import standings
+from finalcard.daily import openings, standings
 from finalcard.daily.models import Standing
 from finalcard.engine.state import PLAYING
 from finalcard.matches import snapshots
-from finalcard.matches.models import Match
+from finalcard.matches.models import OWN_MOVES_RANK, Match
 from finalcard.matches.stored import StoredMatch
 from finalcard.players import profiles
 from finalcard.players.models import Player
@@ -59,15 +59,20 @@ def _rebuild_results(match: StoredMatch) -> None:
 def _store_results(match: StoredMatch) -> list[tuple[Player, Result | None, Result]]:
     """Returns each player, now locked, with the result that they had and the one they have."""
     setup = match.state.setup
+    if setup.daily and not match.voided:  # practice too, since that is how a deal is scouted
+        openings.note(match)
     players = [] if setup.practice else profiles.lock_all(filter(None, match.holders))
     if not players:
         return []
     # A void that held the lock before us is missing from the row that we waited with.
-    match = replace(match, voided=Match.objects.filter(id=match.id, voided=True).exists())
+    voided, version = Match.objects.values_list("voided", "ranking_version").get(id=match.id)
+    match = replace(match, voided=voided)
     may_rank = _settle_standing(match, players[0]) if setup.daily else True
     stored = Result.objects.filter(match_id=match.id)
     before = {result.player_id: result for result in stored}
-    after = results.of_match(match, [player.id for player in players], may_rank)
+    after = results.of_match(
+        match, [player.id for player in players], may_rank, version >= OWN_MOVES_RANK
+    )
     if {p: _values(r) for p, r in before.items()} != {r.player_id: _values(r) for r in after}:
         if before:
             stored.delete()

@@ -8,8 +8,15 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from finalcard.common import limits
+from finalcard.engine import events as ev
 from replays import export
-from replays.verify import Receipt, verify
+from replays.verify import Receipt, Verdict, verify
+
+VOIDED = "An admin voided this match while it was running, so it has no winner."
+PERHAPS_VOIDED = (
+    "A file cannot show whether an admin voided the match after its end. The service's"
+    " /api/v1/verify says so, in `voided`."
+)
 
 
 def public_key(text: str) -> str:
@@ -22,6 +29,11 @@ def receipt(text: str) -> Receipt:
     if not (parts := re.fullmatch("([0-9]{1,9}):([0-9a-f]{64})", text.strip().lower())):
         raise ArgumentTypeError("a receipt is a view's version and hash, as SEQ:HASH")
     return Receipt(int(parts[1]), parts[2])
+
+
+def _ends_in_a_void(verdict: Verdict) -> bool:
+    abandoned = ev.read(verdict.entries[-1], ev.MATCH_ABANDONED)
+    return abandoned is not None and abandoned["reason"] == "voided"
 
 
 class Command(BaseCommand):
@@ -62,4 +74,5 @@ class Command(BaseCommand):
                 "The signer is unchecked: anyone can sign a log. Pass --key with a key from the"
                 " service's /api/v1/keys."
             )
+        self.stdout.write(VOIDED if _ends_in_a_void(verdict) else PERHAPS_VOIDED)
         self.stdout.write("This does not prove that the service chose the seed blindly.")
