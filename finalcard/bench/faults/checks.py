@@ -15,6 +15,7 @@ from replays.verify import Receipt, verify
 
 UNAVAILABLE = HTTPStatus.SERVICE_UNAVAILABLE
 OTHER_PROCESS_SECONDS = 2  # one web process may find a stall over before the other does
+LINGERING_SECONDS = 6  # a silenced session keeps its rows until Postgres gives up on it
 
 
 class Finding(NamedTuple):
@@ -209,6 +210,8 @@ def _may_cause(outage: Outage, setback: Setback) -> bool:
 
 def _overlap(outage: Outage, setback: Setback) -> bool:
     lag = OTHER_PROCESS_SECONDS if outage.fault in names.UNWRITABLE else 0
+    if outage.fault == names.SILENCE:
+        lag = LINGERING_SECONDS
     return (
         outage.began <= setback.ended and setback.sent <= (outage.recovered or setback.sent) + lag
     )

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from finalcard.bench.faults import names
-from finalcard.bench.faults.checks import UNAVAILABLE, Finding
+from finalcard.bench.faults.checks import OTHER_PROCESS_SECONDS, UNAVAILABLE, Finding
 from finalcard.bench.faults.evidence import Evidence, Outage, Probe, Timed
 from finalcard.bench.faults.watch import HEALTH
 from finalcard.bench.figures import ms, percentile
@@ -116,7 +116,8 @@ def _moves_of_others(requests: Iterable[Timed], outage: Outage) -> list[float]:
 def _is_true(outage: Outage, probe: Probe) -> bool:
     if probe.ended - probe.sent > ANSWER_SECONDS:
         return False
-    if outage.fault in names.HELD_ROWS:
+    last_fault_is_over = outage.began + OTHER_PROCESS_SECONDS <= probe.sent
+    if outage.fault in names.HELD_ROWS and last_fault_is_over:
         return probe.status == HTTPStatus.OK
     must_know = outage.began + NOTICE_SECONDS <= probe.sent and probe.ended < outage.mended
     if outage.fault in names.UNWRITABLE and must_know:
