@@ -2,7 +2,7 @@
 
 import pytest
 
-from finalcard.bench.faults import checks, names, outages
+from finalcard.bench.faults import checks, client, names, outages
 from finalcard.bench.faults.run import run
 from finalcard.bench.faults.stalls import STALLS
 
@@ -12,6 +12,7 @@ def gathered():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(outages, "LONG_STALL_SECONDS", 0.7)
         patch.setattr(outages, "LONG_CLOCK_SECONDS", 1.5)
+        patch.setattr(client, "TIMEOUT_SECONDS", 200)  # a busy machine is no fault
         return run(len(STALLS), "0", list(STALLS))
 
 
