@@ -216,7 +216,6 @@ class Stream(StreamEndpoint, RoomEndpoint):
         asked = self.query(RoomStreamQuery)
         after, with_presence = self.resume_from(asked["after"]), asked.get("presence", False)
         room = self.own_room(code)
-        after = min(after, room.version)
         return self.stream(RoomFeed(room.id, self.caller, after, self.site, with_presence))
 
 

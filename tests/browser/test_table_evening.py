@@ -74,7 +74,7 @@ def test_the_result_follows_the_room_and_shows_what_is_said(browse, people, live
     ok(ada.post(f"{room}/leave"))
     expect(heir.button("Rematch")).to_be_visible()
     ok(remove(bo, room, cy))
-    sees(nuisance, "The host has removed you from the room.")
+    expect(nuisance.page.locator(".next-step")).to_contain_text("The host has removed you")
     expect(link(nuisance, "Home")).to_be_visible()
 
     heir.press("Close")
@@ -140,6 +140,42 @@ def test_ten_tabs_all_follow_their_matches_and_hold_up_no_request(browse, people
     tabs[0].button("Leave match").click()
     tabs[0].press("Leave")
     sees(tabs[4], "A bot is playing your seat.")
+
+
+def test_a_tab_keeps_the_seat_in_a_room_that_another_tab_joined(browse, people):
+    ada, bo, _cy = people
+    room = open_room(ada, size=2)
+    idle = browse(bo, "help")
+    expect(idle.page.get_by_role("heading", level=1)).to_be_visible()
+    brief = Sitter(idle.page.context.new_page(), idle.url).open(lobby(room))
+    brief.press("Join the room")
+    sees(brief, "Waiting for the host")
+    brief.page.close()
+
+    start(ada, room)
+
+    expect(link(idle, "Go to the table")).to_be_visible()
+
+
+def test_the_lobby_rides_out_a_service_that_is_busy(browse, people):
+    ada, bo, _cy = people
+    room = open_room(ada, bo, size=2)
+    waiter, refused = browse(bo, "help", expected="status of 503"), set()
+
+    def refuse_each_once(route):
+        path = route.request.url.split("?")[0]
+        if path in refused:
+            return route.fallback()
+        refused.add(path)
+        return route.fulfill(status=503, headers={"Retry-After": "1"}, json={"code": "unavailable"})
+
+    waiter.page.route(re.compile("/api/v1/(rooms|me)"), refuse_each_once)
+    sees(waiter.open(lobby(room)), "Waiting for the host")
+    start(ada, room)
+
+    expect(waiter.hand.first).to_be_visible()
+    assert any(path.endswith("/stream") for path in refused)
+    expect(waiter.page.locator("#connection")).to_be_empty()
 
 
 def test_a_member_takes_over_from_a_host_who_has_gone_and_can_hand_back(browse, people, live_db):
@@ -235,15 +271,15 @@ def test_a_summary_shows_the_clock_and_makes_way_for_the_turn(new_page, live):
     ada.play("gold-draw2", "gold-5")
     summary = page.get_by_role("dialog", name="You win round 1")
     expect(summary.get_by_role("timer")).to_have_text(re.compile(r"\d+ s left"))
-    ada.press("Next round")
+    page.clock.set_system_time(clock.now() + timedelta(seconds=41))
+    expect(summary).to_be_hidden(timeout=10_000)  # long before the clock itself would close it
     expect(page.locator(".prompt")).to_be_focused()
 
     ada.press("Menu")
     expect(page.get_by_role("dialog").get_by_role("timer")).to_contain_text("Your turn")
     ada.press("Last round")
-    expect(summary).to_be_visible()
-    page.clock.set_system_time(clock.now() + timedelta(seconds=41))
-    expect(summary).to_be_hidden(timeout=10_000)  # long before the clock itself would close it
+    expect(summary.get_by_role("timer")).to_contain_text("s left")
+    ada.press("Next round")
     expect(page.locator(".prompt")).to_be_focused()
 
 
@@ -270,9 +306,13 @@ def test_a_spoilt_link_is_mended_or_explained_in_a_players_words(browse, people)
         ("match/nope", "There is no such match."),
         ("room/no", "There is no such room."),
         (f"match/{match['id'][:-3]}", "There is no such match."),
+        ("daily/nope", "Check the link"),
         ("room/ZZZZZ", "There is no such room."),
         ("match/", "Check the link"),
         (f"room/{room[-5:].lower()}.", "Start the match"),
         (f"match/{match['id'].upper()}).", "Round 1"),
     ):
         sees(lost.open(path), words)
+    lost.page.goto(f"{lost.url}/replays/nope")
+    link(lost, "Home").click()
+    expect(lost.button("Play now")).to_be_visible()

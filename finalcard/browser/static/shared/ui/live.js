@@ -1,6 +1,7 @@
 // Parts of a screen or a dialog that are drawn again as things change.
 
 import { places, refreshPlaces, watchPlaces } from "../client/places.js";
+import { watchOtherTabs } from "../client/saved.js";
 import { fill } from "../render/dom.js";
 import { keepingFocus } from "./forms.js";
 
@@ -36,7 +37,7 @@ export function whileOpen(dialog, source, draw) {
 }
 
 /**
- * Runs `load` now, and again when the page is returned to or the player's places change.
+ * Runs `load` now, and again when the page is returned to or the player or their places change.
  * @param {() => Promise<void>} load
  * @param {AbortSignal} signal
  */
@@ -48,5 +49,6 @@ export async function followingPlaces(load, signal) {
     if (JSON.stringify(places()) !== loadedAs) again();
     loadedAs = JSON.stringify(places());
   }, signal);
+  watchOtherTabs("token", again, signal);
   document.addEventListener("visibilitychange", () => document.hidden || again(), { signal });
 }

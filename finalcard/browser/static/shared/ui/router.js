@@ -95,14 +95,18 @@ async function showCurrent({ unasked = false } = {}) {
   }
 
   const [pattern, screen] = routes.find(([candidate]) => candidate.test(path)) ?? [];
-  if (!screen)
-    return show(failure("Nothing here", "Check the link, or start from the home screen."));
+  const nothingHere = () =>
+    failure("Nothing here", "Check the link, or start from the home screen.");
+  if (!screen) return show(nothingHere());
   try {
     await screen({ ...pattern.exec(path).groups, signal, show });
   } catch (error) {
     const mayPass = !(error instanceof Problem) || error.mayPass;
     if (signal.aborted) return;
-    if (unasked && error instanceof Problem && error.status === 404) go("/", { replace: true });
+    const isMissing = error instanceof Problem && error.status === 404;
+    if (isMissing && unasked) go("/", { replace: true });
+    // The service quotes code only when it is speaking to a programmer.
+    else if (isMissing && error.message.includes("`")) show(nothingHere());
     else show(failure("That did not open", explain(error), mayPass));
   }
 }

@@ -1,7 +1,7 @@
 // The game screen: joins a match's session to the table, the controls and everything around them.
 
 import { Problem } from "../../shared/client/api.js";
-import { write } from "../../shared/client/saved.js";
+import { watchOtherTabs } from "../../shared/client/saved.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { motionIsWelcome } from "../../shared/render/motion.js";
@@ -110,8 +110,8 @@ export async function gameScreen({ link, signal, show }) {
     });
   }
 
-  function summariseRound() {
-    const { dialog } = (summary = showRound(session.view, me));
+  function summariseRound({ wasAskedFor = false } = {}) {
+    const { dialog } = (summary = showRound(session.view, me, { wasAskedFor }));
     dialog.closed.then(() => {
       if (summary?.dialog === dialog) summary = null;
       focusTable();
@@ -213,6 +213,8 @@ export async function gameScreen({ link, signal, show }) {
     else complain(error);
   }
 
+  const showScores = () => summariseRound({ wasAskedFor: true });
+
   function restyle() {
     mute.draw();
     draw(shown);
@@ -223,7 +225,7 @@ export async function gameScreen({ link, signal, show }) {
     null,
     el("h1.visually-hidden", null, `A match of ${rulesetName(shown.ruleset)}`),
     iconButton("menu", "Menu", () =>
-      openMenu(session, sequel, { onSettings: restyle, showScores: summariseRound }),
+      openMenu(session, sequel, { onSettings: restyle, showScores }),
     ),
     commentary.latest,
     drawer.offer("list", "Moves", commentary.list),
@@ -250,11 +252,12 @@ export async function gameScreen({ link, signal, show }) {
   cover({ match: id }, signal);
   if (shown.status === "playing") {
     returnHere(seats.length > 0);
-    if (room && seats.length) write("entered", id);
+    if (room && seats.length) room.noteEntered();
     else if (room) toast("You are watching, and you play in the next match.", "people");
     chat?.resume();
   } else endRound([]);
   const ticking = setInterval(drawClock, 250);
   signal.addEventListener("abort", () => clearInterval(ticking));
+  watchOtherTabs("token", reload, signal);
   session.follow({ onChange, onRefused, signal });
 }

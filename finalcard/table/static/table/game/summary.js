@@ -111,7 +111,7 @@ const cheers = (winners, me) => (me === null ? winners.length > 0 : winners.incl
  * @param {Api.View} view
  * @param {number | null} me
  */
-export function showRound(view, me) {
+export function showRound(view, me, { wasAskedFor = false } = {}) {
   const [awaited, clock] = [el("span", { role: "status" }), el("span", { role: "timer" })];
   const round = view.last_round;
   const next = button(".btn-gold", () => dialog.close(), "Next round");
@@ -136,7 +136,7 @@ export function showRound(view, me) {
     const words = now ? "The next round has begun, and it is your turn." : "";
     if (awaited.textContent !== words) awaited.textContent = words;
     clock.textContent = left === null ? "" : ` ${left} s left.`;
-    if (left !== null && left <= SECONDS_KEPT_FOR_THE_TURN) dialog.close();
+    if (!wasAskedFor && left !== null && left <= SECONDS_KEPT_FOR_THE_TURN) dialog.close();
   }
   return { dialog, noteTurn };
 }

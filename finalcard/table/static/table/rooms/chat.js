@@ -24,16 +24,16 @@ const NOTES = {
 /** Each room's box, which goes with the player between its lobby and its table. */
 const boxes = /** @type {Map<string, HTMLInputElement>} */ (new Map());
 
-/** @param {string} code */
-function boxOf(code) {
+/** @param {string} whose */
+function boxOf(whose) {
   const attributes = { "aria-label": "Message", placeholder: "Say something", dir: "auto" };
-  if (!boxes.has(code)) {
+  if (!boxes.has(whose)) {
     boxes.set(
-      code,
+      whose,
       el("input", { ...attributes, maxlength: LONGEST_MESSAGE, autocomplete: "off" }),
     );
   }
-  return boxes.get(code);
+  return boxes.get(whose);
 }
 
 /** @param {Api.RoomEvent["data"]} said */
@@ -49,7 +49,7 @@ function preview({ player, text }) {
  */
 export function createChat(room) {
   const lines = el(".chat-lines", { role: "log", "aria-label": "Messages", tabindex: 0 });
-  const input = boxOf(room.code);
+  const input = boxOf(`${room.code} ${room.me}`);
   const error = el("p.error.small", { role: "alert" });
   const sender = el("button.btn.btn-icon", { "aria-label": "Send" }, icon("send"));
   const form = el("form.inline-form", { onsubmit: send }, input, sender);

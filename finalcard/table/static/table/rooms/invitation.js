@@ -98,7 +98,12 @@ export function showInvitation(code, first, me, { signal, show }) {
   draw(first);
   const medal = el(".medal.is-gold", null, icon("people"));
   const title = el("h2.centred", null, `Room ${code}`);
-  show(page("You’re invited", panel(null, medal, title, facts, entrance, ways)));
+  show(
+    page(
+      first ? "You’re invited" : "A private room",
+      panel(null, medal, title, facts, entrance, ways),
+    ),
+  );
   poll(async () => {
     try {
       const room = await invitationTo(code);

@@ -1,9 +1,8 @@
 // A room's lobby: the invitation, who is in, the host's settings, the chat and the past matches.
 
 import { request } from "../../shared/client/api.js";
-import { refreshPlaces } from "../../shared/client/places.js";
 import { poll } from "../../shared/client/polling.js";
-import { read } from "../../shared/client/saved.js";
+import { watchOtherTabs } from "../../shared/client/saved.js";
 import { el, listed } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { rulesetName } from "../../shared/render/sentences.js";
@@ -12,7 +11,7 @@ import { button, toggle } from "../../shared/ui/forms.js";
 import { section } from "../../shared/ui/live.js";
 import { complain, toast } from "../../shared/ui/notices.js";
 import { page, panel, whenWas } from "../../shared/ui/page.js";
-import { go, returnHere } from "../../shared/ui/router.js";
+import { go, reload, returnHere } from "../../shared/ui/router.js";
 import { cover, hush } from "../../shared/ui/summons.js";
 import {
   fitted,
@@ -50,7 +49,7 @@ function createInvite(room) {
   const url = `${location.origin}/#/room/${room.code}`;
   const link = el("input", { readonly: true, value: url, "aria-label": "Invite link" });
   link.addEventListener("focus", () => link.select());
-  const door = el(".switches");
+  const door = el(".switches.door");
   const drawDoor = section(door);
   let refusals = 0; // a switch that the service did not follow is put back
 
@@ -155,10 +154,8 @@ async function leave(room) {
     room.view.locked && room.view.members.length > 1 && "It is locked, so you cannot join again.",
   ].filter(Boolean);
   if (costs.length && !(await confirmed("Leave the room?", costs.join(" "), "Leave"))) return;
-  await request("POST", `${room.path}/leave`, {});
   if (seat) hush(seat.match);
-  await refreshPlaces();
-  go("/", { replace: true });
+  await room.leave();
 }
 
 /**
@@ -168,10 +165,7 @@ async function leave(room) {
 export async function showLobby(room, { signal, show }) {
   const all = await rulesets();
   if (signal.aborted) return;
-  // Someone who has been to the table, and has come back to the lobby, may stay here.
-  if (room.seat && !room.seat.away && read("entered", "") !== room.seat.match) {
-    return go(`/match/${room.seat.match}`, { replace: true });
-  }
+  if (room.isDueAtTable) return go(`/match/${room.seat.match}`, { replace: true });
   const chat = createChat(room);
   const [invite, members] = [createInvite(room), createMembers(room)];
   const settings = createSettings(room, all);
@@ -207,10 +201,7 @@ export async function showLobby(room, { signal, show }) {
 
   function draw() {
     if (signal.aborted) return;
-    if (room.gone) {
-      toast(room.gone, "alert");
-      return go("/", { replace: true });
-    }
+    if (room.gone) return go("/", { replace: true });
     if (listKey() !== listedAs) relist();
     for (const part of [invite, settings, next]) part.draw();
     members.draw(room.isHost ? removed : []);
@@ -228,6 +219,7 @@ export async function showLobby(room, { signal, show }) {
   show(page("Your room", [columns, action], { wide: true, aside: leaver }));
   returnHere(true);
   cover({ room: room.code }, signal);
+  watchOtherTabs("token", reload, signal);
   room.addEventListener("change", draw);
   room.follow((event, isNews) => {
     chat.add(event, isNews);

@@ -1,7 +1,7 @@
 // The lobby's list of people, and what the host can do about them.
 
 import { request } from "../../shared/client/api.js";
-import { setName } from "../../shared/client/player.js";
+import { rename } from "../../shared/client/player.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
@@ -69,14 +69,14 @@ function askToHandOver(room, member) {
 function askForName(room, member) {
   /** @param {Record<string, string>} typed */
   async function save({ name }) {
-    await setName(name);
+    await rename(name);
     dialog.close();
   }
   const dialog = openDialog(
     "Change name",
     form(
       save,
-      nameField(member.name, { required: true, pattern: ".*\\S.*", title: "Type a name" }),
+      nameField(member.name),
       room.isPlaying && el("p.muted.small", null, "A match keeps the names that it began with."),
       el("button.btn.btn-gold", null, "Save"),
     ),

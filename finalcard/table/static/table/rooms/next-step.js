@@ -20,9 +20,12 @@ function step(room, start, waiting) {
   if (room.gone) return note(room.gone);
   if (room.isPlaying) {
     const table = { href: `#/match/${room.view.match}`, "data-key": "table" };
-    return room.seat
-      ? [note(seatWords(room.seat)), el("a.btn.btn-gold.btn-large", table, "Go to the table")]
-      : [note("A match is under way. You play in the next one."), el("a.btn", table, "Watch")];
+    if (!room.seat) {
+      return [note("A match is under way. You play in the next one."), el("a.btn", table, "Watch")];
+    }
+    const words = note(seatWords(room.seat));
+    words.classList.toggle("is-due", room.seat.on_turn);
+    return [words, el("a.btn.btn-gold.btn-large", table, "Go to the table")];
   }
   if (room.isHost) {
     const words = room.view.match ? "Rematch" : "Start the match";

@@ -2,10 +2,19 @@
 
 import { request } from "../../shared/client/api.js";
 import { places, refreshPlaces, watchPlaces } from "../../shared/client/places.js";
+import { read, write } from "../../shared/client/saved.js";
 import { follow } from "../../shared/client/stream.js";
+import { toast } from "../../shared/ui/notices.js";
 import { go, reload } from "../../shared/ui/router.js";
 
-const REMOVED = "The host has removed you from the room.";
+const ENTRIES_KEPT = 20;
+/** @type {Partial<Record<Api.RoomEvent["type"], string>>} */
+const DEPARTURES = {
+  member_left: "You have left the room.",
+  member_removed: "The host has removed you from the room.",
+};
+
+const entered = () => read("tables", /** @type {string[]} */ ([]));
 
 export class Room extends EventTarget {
   /** Why the player is no longer a member, in words. @type {string | null} */
@@ -54,6 +63,15 @@ export class Room extends EventTarget {
     return this.view.status === "playing" && !this.#ended.has(this.view.match);
   }
 
+  /** Someone who has been to the table, and has come back to the lobby, may stay there. */
+  get isDueAtTable() {
+    return this.isPlaying && this.seat?.away === false && !entered().includes(this.seat.match);
+  }
+
+  noteEntered() {
+    write("tables", [...new Set([this.view.match, ...entered()])].slice(0, ENTRIES_KEPT));
+  }
+
   /** @param {{ id: string }} member */
   isAway({ id }) {
     return id !== this.me && this.view.present?.includes(id) === false;
@@ -86,6 +104,11 @@ export class Room extends EventTarget {
     this.accept(await request("PATCH", this.path, changes));
   }
 
+  async leave() {
+    await request("POST", `${this.path}/leave`, {});
+    this.#beGone(DEPARTURES.member_left);
+  }
+
   async start() {
     this.accept(await request("POST", `${this.path}/start`, {}));
   }
@@ -107,8 +130,8 @@ export class Room extends EventTarget {
         message: (/** @type {Api.RoomEvent} */ event) => {
           after = event.seq;
           onEvent(event, event.seq > opened);
-          const isMyRemoval = event.type === "member_removed" && event.data.player.id === this.me;
-          if (isMyRemoval && event.seq > opened) this.#leave(REMOVED);
+          const isOfMe = event.seq > opened && event.data.player?.id === this.me;
+          if (isOfMe && event.type in DEPARTURES) this.#beGone(DEPARTURES[event.type]);
         },
         room: (/** @type {Api.Room} */ latest) => this.accept(latest),
       },
@@ -117,16 +140,17 @@ export class Room extends EventTarget {
       onRefused: ({ status }) => {
         if (status === 401) reload();
         else
-          this.#leave(status === 404 ? "The room has closed." : "You are no longer in the room.");
+          this.#beGone(status === 404 ? "The room has closed." : "You are no longer in the room.");
       },
       signal: this.#signal,
     });
   }
 
   /** @param {string} words */
-  #leave(words) {
+  #beGone(words) {
     if (this.gone) return;
     this.gone = words;
+    toast(words, "leave");
     this.#changed();
   }
 
