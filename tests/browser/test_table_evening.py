@@ -135,7 +135,7 @@ def test_ten_tabs_all_follow_their_matches_and_hold_up_no_request(browse, people
 
     for tab in tabs:
         expect(tab.page.locator(".unread")).to_have_text("1")
-        expect(tab.page.get_by_role("log", name="Commentary")).to_contain_text("Ada")
+        expect(tab.page.locator(".seats-across")).to_contain_text("Away")
     tabs[0].press("Menu")
     tabs[0].button("Leave match").click()
     tabs[0].press("Leave")

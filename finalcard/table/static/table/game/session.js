@@ -63,7 +63,11 @@ export class Session extends EventTarget {
       after: () => this.#told,
       on: {
         message: (/** @type {Api.Event} */ event) => this.#early.set(event.seq, event),
-        view: (/** @type {Api.View} */ view) => this.#receive(view).catch(onRefused),
+        view: (/** @type {Api.View} */ view) => {
+          // Each connection is greeted with a view, which is seldom worth drawing again.
+          const isNews = this.#early.size > 0 || JSON.stringify(view) !== JSON.stringify(this.view);
+          if (isNews) this.#receive(view).catch(onRefused);
+        },
       },
       caughtUpAt: "view",
       isDrained: () => this.view.status !== "playing" && this.#told === this.view.version,
