@@ -174,9 +174,13 @@ class Me(Endpoint):
 
     @extend_schema("update_me", request=ProfileChanges, responses=Profile)
     def patch(self, request: Request) -> HttpResponse:
-        """Changes what is given and keeps the rest. Null clears a preference."""
+        """Changes what is given and keeps the rest. Null clears a preference.
+
+        An account cannot take a name that looks like another account's, or a bot's.
+        """
         given = self.body(ProfileChanges)
-        profiles.change(self.caller.id, given.get("name"), given.get("preferences", {}))
+        preferences = given.get("preferences", {})
+        profiles.change(self.caller.id, given.get("name"), preferences, people.RESERVED_NAMES)
         if "name" in given:
             membership.show_new_name(self.caller.id)
         return answer(_profile(self.caller.id))

@@ -135,13 +135,14 @@ def _day_named(text: str) -> date:
 def _days(found: Sequence[Day], player_id: UUID | None) -> list[dict[str, Any]]:
     dates = [day.date for day in found]
     leaders, firsts = standings.leaders(dates), attempts.firsts(player_id, dates)
+    left_out = standings.left_out(dates)
     own = dict(zip(firsts, _attempts(firsts.values()), strict=True))
     return [
         {
             "date": day.date,
             "sealed": not days.has_ended(day.date),
             "ends_at": clock.stamp(days.end_of(day.date)),
-            "players": day.players,
+            "players": day.players - left_out[day.date],
             "winner": _standing(leaders[day.date], 1) if day.date in leaders else None,
             "attempt": own.get(day.date),
         }

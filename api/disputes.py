@@ -38,7 +38,10 @@ class Dispute(Shape):
         allow_null=True,
         help_text="Null to other players until the match is open, and once its author is erased.",
     )
-    status = s.ChoiceField(models.STATUSES, help_text="`open`, or the latest ruling's outcome.")
+    status = s.ChoiceField(
+        models.STATUSES,
+        help_text="`open`, or the latest ruling's outcome. `voided` stays, whatever follows.",
+    )
     match_voided = s.BooleanField(help_text="No later ruling undoes a void.")
     created_at = s.DateTimeField()
     rulings = Ruling(many=True, help_text="Oldest first.")

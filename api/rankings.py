@@ -24,7 +24,12 @@ class Competitor(Shape):
 
 
 def competitor(player: Player) -> dict[str, Any]:
-    return {"id": player.id, "name": player.name, "username": player.username, "demo": player.demo}
+    return {
+        "id": player.id,
+        "name": player.public_name,
+        "username": player.public_username,
+        "demo": player.demo,
+    }
 
 
 def ranked_page(

@@ -13,6 +13,7 @@ from api import (
     proofs,
     records,
     replays,
+    reports,
     reviews,
     rooms,
 )
@@ -30,6 +31,7 @@ _RESOURCES = (
     records,
     daily,
     disputes,
+    reports,
     reviews,
     branches,
     monitoring,

@@ -1,5 +1,6 @@
 """Which attempts are ranked, and in what order. Every write needs its player locked."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
@@ -13,6 +14,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.state import FINISHED
 from finalcard.matches import log
 from finalcard.matches.stored import StoredMatch
+from finalcard.players import sanctions
 from finalcard.players.models import Player
 
 ORDER = ("-merit", "match_id")
@@ -76,13 +78,22 @@ def recount_players() -> None:
 
 
 def of_day(day: date, accounts_only: bool = False) -> QuerySet[Standing]:
-    standings = Standing.objects.filter(day_id=day).select_related("player__user")
+    standings = _public().filter(day_id=day)
     return standings.filter(is_account=True) if accounts_only else standings
 
 
 def leaders(dates: Iterable[date]) -> dict[date, Standing]:
-    best_first = Standing.objects.order_by(*ORDER)
-    return days.first_on_each(dates, best_first.select_related("player__user"))
+    return days.first_on_each(dates, _public().order_by(*ORDER))
+
+
+def left_out(dates: Iterable[date]) -> Counter[date]:
+    """How many of each day's players are banned or deactivated just now."""
+    barred = sanctions.barred_from(Standing.objects.filter(day_id__in=list(dates)))
+    return Counter(barred.values_list("day_id", flat=True))
+
+
+def _public() -> QuerySet[Standing]:
+    return sanctions.in_good_standing(Standing.objects.select_related("player__user"))
 
 
 def _ended_at(match: StoredMatch) -> datetime:

@@ -28,6 +28,21 @@ class Player(models.Model):
     preferences = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(default=clock.now)
 
+    # The `names.Shapes` of a name that an account has chosen, which no other account may take.
+    name_written = models.TextField(null=True, editable=False)
+    name_caseless = models.TextField(null=True, editable=False)
+    # Release 1.0.0 let it take another account's name, or a bot's.
+    name_borrowed = models.BooleanField(default=False, db_default=False)
+    username_hidden = models.BooleanField(default=False, db_default=False)  # by staff
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=[shape], condition=models.Q(name_written__isnull=False), name=f"held_{shape}"
+            )
+            for shape in ("name_written", "name_caseless")
+        ]
+
     def __str__(self) -> str:
         return self.name
 
@@ -38,6 +53,21 @@ class Player(models.Model):
     @property
     def username(self) -> str | None:
         return self.user.get_username() if self.user else None
+
+    @property
+    def public_username(self) -> str | None:
+        """A hidden one still signs them in. No real one has a `#`."""
+        return f"player#{self.id.hex[:8]}" if self.user and self.username_hidden else self.username
+
+    @property
+    def public_name(self) -> str:
+        return (self.public_username if self.name_borrowed else None) or self.name
+
+    def take_name(self, name: str) -> None:
+        """It is not checked, and not yet saved."""
+        self.name, self.name_borrowed = name, False
+        held = names.shapes(name) if self.is_account else (None, None)
+        self.name_written, self.name_caseless = held
 
 
 class Username(models.Model):
@@ -119,4 +149,6 @@ def _shape_username(instance: Any, **_signal: Any) -> None:
 @receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
 def _release_account(instance: Any, **_signal: Any) -> None:
     Token.objects.filter(player__user=instance).delete()
-    Player.objects.filter(user=instance).update(username_shape=None)
+    Player.objects.filter(user=instance).update(
+        username_shape=None, name_written=None, name_caseless=None
+    )

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from finalcard.common import db, problems
-from finalcard.players import sanctions
+from finalcard.players import sanctions, usernames
 from finalcard.players.models import MUTE, Player
+
+NAME_TAKEN = "Another account, or a bot, has this name or one that looks like it."
 
 # Not the player's row lock, which comes after a room's: these two come before every other lock.
 _SHARE = "SELECT pg_advisory_xact_lock_shared(hashtextextended(%(player)s, 0))"
@@ -32,27 +35,39 @@ def lock_all(player_ids: Iterable[UUID]) -> list[Player]:
     return list(players.select_for_update(no_key=True).order_by("id"))
 
 
-def put_off_erasure(player_id: UUID) -> None:
+def put_off_erasure(player_id: UUID) -> Player:
     """Keeps the player until this transaction ends. Raises 401 if they have already gone."""
     db.query(_SHARE, {"player": str(player_id)})
-    load(player_id)
+    return load(player_id)
 
 
-def begin_erasure(player_id: UUID) -> Player:
-    """Waits for every transaction that has put it off, and makes later ones wait."""
+def hold_still(player_id: UUID) -> Player:
+    """For an erasure or a sanction: waits for their requests, and makes later ones wait."""
     db.query(_EXCLUDE, {"player": str(player_id)})
     return load(player_id)
 
 
 @transaction.atomic
-def change(player_id: UUID, name: str | None, preferences: Mapping[str, object]) -> None:
+def change(
+    player_id: UUID,
+    name: str | None,
+    preferences: Mapping[str, object],
+    reserved: Iterable[str] = (),
+) -> None:
     """What is not given stays as it was. Matches keep the name that they began with."""
     player = lock(player_id)
     if name and name != player.name:
         sanctions.require_free(player_id, MUTE)  # a name is a way to speak too
-    player.name = name or player.name
+        if player.user and not _may_take(player.user, name, reserved):
+            raise problems.invalid("name", NAME_TAKEN)
+        player.take_name(name)
     player.preferences |= preferences
-    player.save(update_fields=["name", "preferences"])
+    player.save()
+
+
+def _may_take(user: User, name: str, reserved: Iterable[str]) -> bool:
+    # Some older accounts look alike, and each may still go by its own username.
+    return name == user.username or usernames.claim(name, reserved, user)
 
 
 def _still_here(player: Player | None) -> Player:

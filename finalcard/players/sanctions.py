@@ -1,14 +1,16 @@
 """Bans and mutes, as requests meet them. The desk imposes them, and keeps their history."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from finalcard.common import clock
 from finalcard.common.problems import Problem
-from finalcard.players.models import BAN, MUTE, Sanction
+from finalcard.players.models import BAN, MUTE, Player, Sanction
+
+M = TypeVar("M", bound=Model)
 
 # The condition on `players_sanction ban`, for statements that are given `now`.
 BAN_IN_FORCE = f"ban.kind = '{BAN}' AND (ban.until IS NULL OR ban.until > %(now)s)"
@@ -36,3 +38,21 @@ def in_force() -> QuerySet[Sanction]:
 def require_free(player: UUID, kind: str) -> None:
     if sanction := in_force().filter(player_id=player, kind=kind).first():
         raise Terms(kind, sanction.reason, sanction.until).refusal()
+
+
+def in_good_standing(entries: QuerySet[M]) -> QuerySet[M]:
+    """A ranking without the banned and the deactivated. Their lines are kept for their return."""
+    return entries.exclude(player_id__in=_banned()).exclude(player_id__in=_deactivated())
+
+
+def barred_from(entries: QuerySet[M]) -> QuerySet[M]:
+    """What `in_good_standing` leaves out."""
+    return entries.filter(player_id__in=_banned().union(_deactivated()))
+
+
+def _banned() -> QuerySet[Any, Any]:
+    return in_force().filter(kind=BAN).values("player_id")
+
+
+def _deactivated() -> QuerySet[Any, Any]:
+    return Player.objects.filter(user__is_active=False).values("id")

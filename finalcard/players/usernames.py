@@ -1,4 +1,4 @@
-"""Which user a typed username means, and whether a new one is free."""
+"""Which user a typed username means, and whether a username or an account's name is free."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from finalcard.common import db, names
-from finalcard.players.models import Username
+from finalcard.players.models import Player, Username
 
 TAKEN = "This username, or one that looks like it, is taken."
 
@@ -31,18 +31,31 @@ def validate(username: str, reserved: Iterable[str] = (), owner: User | None = N
         names.check_username(username)
     except ValueError as error:
         raise ValidationError(str(error)) from None
-    is_reserved = any(map(names.shapes(username).resembles, map(names.shapes, reserved)))
-    if is_reserved or any(user != owner for user in _alike(username)):
+    if _is_taken(username, reserved, owner):
         raise ValidationError(TAKEN)
 
 
-def claim(username: str) -> bool:
+def claim(name: str, reserved: Iterable[str] = (), owner: User | None = None) -> bool:
     """Whether it is still free. If so, it stays free until this transaction ends.
 
     A unique index cannot do this, since some older accounts do look alike.
     """
     db.query("SELECT pg_advisory_xact_lock(hashtext('usernames'))")
-    return not _alike(username)
+    return not _is_taken(name, reserved, owner)
+
+
+def _is_taken(name: str, reserved: Iterable[str], owner: User | None) -> bool:
+    """Usernames and accounts' names are one set, since the leaderboard shows both."""
+    shapes = names.shapes(name)
+    held = Player.objects.filter(
+        Q(name_written=shapes.written) | Q(name_caseless=shapes.caseless),
+        name_written__isnull=False,
+    )
+    return (
+        any(map(shapes.resembles, map(names.shapes, reserved)))
+        or any(user != owner for user in _alike(name))
+        or (held.exclude(user=owner) if owner and owner.pk else held).exists()
+    )
 
 
 def _alike(username: str) -> list[User]:

@@ -5,6 +5,7 @@ from datetime import date
 from django.db.models import QuerySet
 
 from finalcard.common import clock
+from finalcard.players import sanctions
 from finalcard.players.models import Player
 from finalcard.records.models import ALL, Tally
 
@@ -24,4 +25,4 @@ def lists(player: Player) -> bool:
 def board(period: str, ruleset: str) -> QuerySet[Tally]:
     stored_period = week_of(clock.now().date()) if period == WEEK else ALL
     tallies = Tally.objects.filter(listed=True, period=stored_period, ruleset=ruleset)
-    return tallies.select_related("player__user")
+    return sanctions.in_good_standing(tallies).select_related("player__user")

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from finalcard.common import broker, problems
 from finalcard.common.names import told_apart
@@ -16,9 +17,16 @@ from finalcard.rooms import access, history, seating
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Member, Room
 
+closing = Signal()  # sent with `room_id`, while the room's chat can still be read
+
 
 def rooms_of(player: UUID) -> QuerySet[Room]:
     return Room.objects.filter(memberships__player_id=player, memberships__removed=False)
+
+
+def lock_rooms_of(player: UUID) -> list[Room]:
+    """A room's lock comes before a player's."""
+    return list(rooms_of(player).order_by("id").select_for_update(of=["self"]))
 
 
 @transaction.atomic
@@ -35,7 +43,7 @@ def join(code: str, visitor: Visitor) -> Room:
 @transaction.atomic
 def show_new_name(player: UUID) -> None:
     """Tells each of the player's rooms the name that they have now."""
-    rooms = list(rooms_of(player).order_by("id").select_for_update(of=["self"]))
+    rooms = lock_rooms_of(player)
     name = profiles.load(player).name
     for room in rooms:
         if member := room.member(player):
@@ -53,6 +61,14 @@ def leave(code: str, visitor: Visitor) -> Room:
                 playing.leave(match.id, visitor.player)
         see_out(room, member)
     return room
+
+
+@transaction.atomic
+def leave_all(player: UUID) -> None:
+    """Their seats are left to the caller, since they may have others outside any room."""
+    for room in lock_rooms_of(player):
+        if member := room.member(player):
+            see_out(room, member)
 
 
 @transaction.atomic
@@ -117,6 +133,7 @@ def see_out(room: Room, member: Member) -> None:
 
 
 def close(room: Room) -> None:
+    closing.send(Room, room_id=room.id)
     broker.announce(history.topic(room.id))
     Room.objects.filter(id=room.id).delete()
 

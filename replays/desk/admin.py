@@ -31,7 +31,7 @@ class DeskPages(admin.ModelAdmin):
             path(
                 self._ADDRESSES[name],
                 self.admin_site.admin_view(permitted(strict_page(view))),
-                name=f"desk_{self.opts.model_name}_{name}",
+                name=f"{self.opts.app_label}_{self.opts.model_name}_{name}",
             )
             for name, view in self.pages.items()
         ]

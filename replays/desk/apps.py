@@ -16,7 +16,8 @@ class DeskConfig(AppConfig):
     verbose_name = "Audit desk"
 
     def ready(self) -> None:
-        import_module(f"{self.name}.forgetting")  # it listens for erasures
+        for listener in ("forgetting", "transcripts"):  # to erasures, and to rooms that close
+            import_module(f"{self.name}.{listener}")
         post_migrate.connect(_create_group, sender=self)
 
 

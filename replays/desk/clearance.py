@@ -12,9 +12,10 @@ from finalcard.engine.state import PLAYING
 from finalcard.matches import stored
 from finalcard.matches.models import Match, Seat
 from finalcard.players.models import Player
-from replays.desk.models import Look
+from replays.desk.models import Case, Dispute, Look
 
 OWN_MATCH = "You play in this match."
+OWN_PLAYER = "This player is you."
 OWN_DEAL = "This is today's Daily Match, and you could still play its deal."
 
 
@@ -49,6 +50,15 @@ class Staff:
         elif sealed and self.player_id and self._could_play(self.player_id, match.sealed_until):
             conflict = OWN_DEAL
         return Clearance(stored.is_open(match.status, match.sealed_until), sealed, conflict)
+
+    def conflict_over(self, matter: Case | Dispute) -> str | None:
+        """Why they may not rule on it."""
+        if matter.match:
+            return self.clearance(matter.match).conflict
+        return self.conflict_with(matter.player_id)
+
+    def conflict_with(self, player_id: UUID | None) -> str | None:
+        return OWN_PLAYER if player_id and player_id == self.player_id else None
 
     def look(self, match: Match, seq: int) -> None:
         """Call it before showing any secret. It raises, or else logs the look."""

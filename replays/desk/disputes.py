@@ -7,7 +7,9 @@ from django.db.models import QuerySet
 
 from finalcard.common import clock, limits, problems
 from finalcard.matches import access, snapshots, stored
-from replays.desk.models import Dispute
+from finalcard.matches.models import Match
+from replays.desk import transcripts
+from replays.desk.models import Dispute, Ruling
 
 
 def raise_dispute(
@@ -18,6 +20,7 @@ def raise_dispute(
     if seq > match.state.version:
         raise problems.invalid("seq", f"This match has events 1 to {match.state.version}.")
     limits.spend(limits.DISPUTES, player)
+    transcripts.keep_for_match(match_id)
     return Dispute.objects.create(
         match_id=match_id, seq=seq, seat=seat, player_id=player, reason=reason
     )
@@ -54,14 +57,18 @@ def shown(dispute: Dispute, player: UUID) -> dict[str, Any]:
         "status": dispute.status,
         "match_voided": dispute.match.voided,
         "created_at": clock.stamp(dispute.created_at),
-        "rulings": [
-            {
-                "outcome": ruling.outcome,
-                "reason": None if ruling.confidential and not opened else ruling.reason,
-                "at": clock.stamp(ruling.created_at),
-            }
-            for ruling in dispute.rulings.all()
-        ],
+        "rulings": [shown_ruling(ruling, dispute.match) for ruling in dispute.rulings.all()],
+    }
+
+
+def shown_ruling(ruling: Ruling, match: Match | None) -> dict[str, Any]:
+    held_back = (
+        match and ruling.confidential and not stored.is_open(match.status, match.sealed_until)
+    )
+    return {
+        "outcome": ruling.outcome,
+        "reason": None if held_back else ruling.reason,
+        "at": clock.stamp(ruling.created_at),
     }
 
 

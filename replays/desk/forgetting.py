@@ -5,10 +5,13 @@ from uuid import UUID
 from django.dispatch import receiver
 
 from finalcard.records import people
-from replays.desk.models import Dispute
+from replays.desk.models import Case, Dispute, KeptLine, Report
 
 
 @receiver(people.erasing)
 def forget(player_id: UUID, **_signal: object) -> None:
-    """Their words go, and the link to them. Rulings stay."""
+    """Their words go, and the link to them. Rulings, voids and the log of acts stay."""
     Dispute.objects.filter(player_id=player_id).update(player=None, reason="")
+    Case.objects.filter(player_id=player_id).update(player=None, name="")
+    Report.objects.filter(player_id=player_id).update(player=None, reason="")
+    KeptLine.objects.filter(player_id=player_id).update(player=None, name="", text="")

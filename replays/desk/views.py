@@ -1,12 +1,11 @@
 """The desk's pages. `admin` has already required the permission."""
 
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
-from django.contrib import admin, messages
-from django.contrib.auth.models import User
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from finalcard.common import keyset
 from finalcard.common.problems import Problem
@@ -17,7 +16,7 @@ from replays.desk.clearance import Staff
 from replays.desk.evidence import Evidence
 from replays.desk.forms import RulingForm, SearchForm
 from replays.desk.models import OPEN, STATUSES, Dispute, Look
-from replays.desk.paging import Cursor
+from replays.desk.pages import cursor_of, number, page, staff_of
 
 LISTED_BESIDE_A_MATCH = 50
 
@@ -26,11 +25,11 @@ def queue(request: HttpRequest) -> HttpResponse:
     status = given if (given := request.GET.get("status")) in STATUSES else OPEN
     rows = Dispute.objects.filter(status=status).prefetch_related("match__seats")
     order = paging.OLDEST_FIRST if status == OPEN else paging.NEWEST_FIRST
-    disputes, following = paging.page(rows, order, _cursor(request))
-    staff = _staff(request)
+    disputes, following = paging.page(rows, order, cursor_of(request))
+    staff = staff_of(request)
     listed = [(one, _raiser(one), staff.clearance(one.match)) for one in disputes]
     context = {"disputes": listed, "next": following, "status": status, "statuses": STATUSES}
-    return _page(request, "queue", "Disputes", context)
+    return page(request, "queue", "Disputes", context)
 
 
 def matches(request: HttpRequest) -> HttpResponse:
@@ -38,30 +37,30 @@ def matches(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         text = form.cleaned_data["q"]
-        context |= search.find(text, form.cleaned_data["day"], _cursor(request))._asdict()
+        context |= search.find(text, form.cleaned_data["day"], cursor_of(request))._asdict()
         context["names"] = search.names_beginning(text)
-    return _page(request, "matches", "Matches", context)
+    return page(request, "matches", "Matches", context)
 
 
 def looks(request: HttpRequest) -> HttpResponse:
-    before = _number(request.GET.get("from", ""))
+    before = number(request.GET.get("from", ""))
     after = [before] if before else None
     found, last = keyset.page(Look.objects.all(), ["-id"], after, paging.PAGE_SIZE)
     context = {"looks": found, "next": last and last[0]}
-    return _page(request, "looks", "Looks at secrets", context)
+    return page(request, "looks", "Looks at secrets", context)
 
 
 def match(request: HttpRequest, id: UUID) -> HttpResponse:
     found = get_object_or_404(Match.objects.prefetch_related("seats"), id=id)
-    context = _case(request, _staff(request), found, None)
+    context = _case(request, staff_of(request), found, None)
     context["disputes"] = found.disputes.order_by("-created_at")[:LISTED_BESIDE_A_MATCH]
     context["looks"] = found.looks.order_by("-id")[:LISTED_BESIDE_A_MATCH]
-    return _page(request, "match", f"Match {str(id)[:8]}", context)
+    return page(request, "match", f"Match {str(id)[:8]}", context)
 
 
 def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     found = get_object_or_404(Dispute.objects.prefetch_related("match__seats"), id=id)
-    staff, is_ruling = _staff(request), "rulings_seen" in request.POST
+    staff, is_ruling = staff_of(request), "rulings_seen" in request.POST
     form = RulingForm(request.POST if is_ruling else None)
     if form.is_valid():
         try:
@@ -75,7 +74,7 @@ def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     form.initial["confidential"] = staff.has_looked(found.match)
     raiser = _raiser(found)
     context |= {"dispute": found, "raiser": raiser, "rulings": found.rulings.all(), "form": form}
-    return _page(request, "dispute", f"{raiser} disputes event {found.seq}", context)
+    return page(request, "dispute", f"{raiser} disputes event {found.seq}", context)
 
 
 def _case(
@@ -85,7 +84,7 @@ def _case(
     clearance = staff.clearance(match)
     audit = auditing.audit(match.id, signing.keyring().public_keys)
     sound = len(audit.verdict.entries)
-    asked = _number(request.POST.get("at") or request.GET.get("at", ""))
+    asked = number(request.POST.get("at") or request.GET.get("at", ""))
     seq = asked or (dispute.seq if dispute else sound)
     if looking := "look" in request.POST:
         staff.look(match, min(seq, sound))
@@ -107,23 +106,6 @@ def _case(
     }
 
 
-def _page(request: HttpRequest, name: str, title: str, context: dict[str, Any]) -> HttpResponse:
-    shell = admin.site.each_context(request) | {"is_nav_sidebar_enabled": False}
-    return render(request, f"desk/{name}.html", shell | {"title": title, "page": name} | context)
-
-
-def _staff(request: HttpRequest) -> Staff:
-    return Staff(cast(User, request.user))
-
-
 def _raiser(dispute: Dispute) -> str:
     names = (seat.name for seat in dispute.match.seats.all() if seat.number == dispute.seat)
     return next(names, "") or f"Seat {dispute.seat}"
-
-
-def _cursor(request: HttpRequest) -> Cursor | None:
-    return Cursor.read(request.GET.get("from", ""))
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 16 else None

@@ -56,6 +56,8 @@ class World:
         start(bob, busy)
         reason = {"seq": 2, "reason": "The deal looks odd."}
         dispute = ok(ada.post(f"/matches/{ended['id']}/disputes", json=reason), 201)
+        report = {"match": ended["id"], "reason": "The deal looks odd."}
+        reported = ok(ada.post("/reports", json=report), 201)
         daily, today = ok(ada.post("/daily/today/matches"), 201), clock.now().date()
         ok(ada.get(f"/matches/{ended['id']}/review"), 202)
         tasks.review(ended["id"], 0)
@@ -65,6 +67,7 @@ class World:
         self.values = {
             ("matches", "id"): [m["id"] for m in matches],
             ("disputes", "id"): [dispute["id"]],
+            ("reports", "id"): [reported["id"]],
             ("rooms", "code"): [room.rsplit("/", 1)[1] for room in (lobby, busy)],
             ("rooms", "player"): [bob.player["id"], ada.player["id"]],
             ("tokens", "id"): [ada.read("/tokens")["results"][0]["id"]],
@@ -73,6 +76,8 @@ class World:
         self.bodies = {
             "send_command": {"type": "draw", "seat": 0},
             "raise_dispute": reason | {"seq": 1},
+            "create_report": report,
+            "mark_rulings_read": {"through": 1},
             "create_branch": {"at": 5},
             "sign_up": account | {"username": "grace"},
             "sign_in": account,

@@ -58,3 +58,7 @@ def dispute_page(dispute):
 
 def match_page(match):
     return f"/admin/desk/auditedmatch/{match['id']}/"
+
+
+def report(reporter, reason="This is not fair.", **subject):
+    return ok(reporter.post("/reports", json={"reason": reason, **subject}), 201)
