@@ -66,7 +66,14 @@ OptionOverrides: Any = type(
 )
 
 
-@extend_schema_field({"type": "string", "pattern": "^([0-9]|all|none)$"})
+@extend_schema_field(
+    {
+        "oneOf": [
+            {"type": "integer", "minimum": 0, "maximum": MAX_SEATS - 1},
+            {"type": "string", "pattern": "^([0-9]|all|none)$"},
+        ]
+    }
+)
 class SeatChoice(s.Field[Any, Any, Any, Any]):
     def __init__(self) -> None:
         super().__init__(

@@ -1,5 +1,6 @@
 """Adds what holds for every route to the OpenAPI document, so that no view repeats it."""
 
+import json
 from http import HTTPStatus
 from typing import Any
 
@@ -9,66 +10,16 @@ from rest_framework.serializers import ListField, Serializer
 
 from api.fields import Body
 from api.holding import EVENT_STREAM
-from api.schema import events
+from api.schema import events, narrowing, problems, streams
 from api.schema.declared import ENUMS, Schema, components, enum, ref
-from finalcard.common.problems import PROBLEM_JSON
-from finalcard.engine.refusals import REFUSAL_CODES
 from finalcard.engine.view import View
 from finalcard.players.idempotency import MAX_KEY_LENGTH
 
-_PROBLEMS = {
-    "400": "`invalid`: `errors` lists the causes by field.",
-    "401": "`unauthenticated`",
-    "403": "`not_your_seat`, `sealed`, `banned`, `muted` or `forbidden`",
-    "404": "`not_found`",
-    "413": "`too_large`",
-    "429": "`throttled`: wait for `Retry-After` seconds.",
-    "503": "`unavailable`: wait for `Retry-After` seconds.",
-}
-_PROBLEMS_OF_WRITES = {
-    "408": "`too_slow`: the body stopped arriving.",
-    "409": "Refused; nothing changed. A move's codes, of which the first that applies is given: "
-    + ", ".join(f"`{code}`" for code in REFUSAL_CODES),
-    "422": "`idempotency_key_reused`",
-}
-_PROBLEM: Schema = {
-    "type": "object",
-    "required": ["type", "title", "status", "code", "detail"],
-    "properties": {
-        "type": {"type": "string"},
-        "title": {"type": "string"},
-        "status": {"type": "integer"},
-        "code": {"type": "string", "description": "Stable, and the thing to branch on."},
-        "detail": {"type": "string", "description": "In a player's words."},
-        "errors": {
-            "type": "object",
-            "additionalProperties": {"type": "array", "items": {"type": "string"}},
-        },
-        "version": {"type": "integer", "description": "With a refused move."},
-        "legal": {"type": "array", "items": ref("LegalMove")},
-    },
-}
 _IDEMPOTENCY_KEY = {
     "in": "header",
     "name": "Idempotency-Key",
     "description": "A repeat within 24 hours has no second effect, and gets the first answer.",
     "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
-}
-_LAST_EVENT_ID = {
-    "in": "header",
-    "name": "Last-Event-ID",
-    "description": "The `id` of the last message that you have. It takes the place of `after`.",
-    "schema": {"type": "string", "pattern": "^[0-9]{1,9}$"},
-}
-# Each stream's messages by their `event`, with the schema of their `data`.
-_MESSAGES = {
-    "stream_match": {"message": "Event", "view": "View"},
-    "stream_room": {"message": "RoomEvent", "room": "Room"},
-}
-_RETRY_AFTER = {
-    "description": "Seconds to wait before sending the request again.",
-    "required": True,
-    "schema": {"type": "integer", "minimum": 1},
 }
 
 
@@ -120,39 +71,36 @@ def add_conventions(result: Schema, **_generation: Any) -> Schema:
     schemas = result["components"]["schemas"]
     _name_shared_enums(result)
     schemas |= {name: enum(words) for name, words in ENUMS.items()}
-    schemas |= {"Problem": _PROBLEM, **components(View), **events.schemas(schemas["Options"])}
+    schemas |= {"Problem": problems.PROBLEM, **components(View), **streams.schemas()}
+    schemas |= events.schemas(schemas["Options"])
+    for name, cases in narrowing.CASES.items():
+        schemas[name] = narrowing.by_type(schemas[name], cases)
+    for schema in schemas.values():
+        _put_defaults_in_words(schema)
     for operations in result["paths"].values():
         for method, operation in operations.items():
             _complete(method, operation)
+    result["servers"] = [{"url": "/", "description": "The service that gave you this document."}]
     return result
 
 
 def _complete(method: str, operation: Schema) -> None:
     operation["summary"] = operation["operationId"].replace("_", " ").capitalize()
-    responses = operation["responses"]
-    for status, response in responses.items():
+    for status, response in operation["responses"].items():
         response["description"] = response["description"] or HTTPStatus(int(status)).phrase
         if EVENT_STREAM in response.get("content", ()):
-            operation.setdefault("parameters", []).append(_LAST_EVENT_ID)
-            _describe_stream(response, _MESSAGES[operation["operationId"]])
-    problems = _PROBLEMS if method == "get" else _PROBLEMS | _PROBLEMS_OF_WRITES
-    for status, meaning in problems.items():
-        content = {PROBLEM_JSON: {"schema": ref("Problem")}}
-        responses[status] = {"description": meaning, "content": content}
-        if "Retry-After" in meaning:
-            responses[status]["headers"] = {"Retry-After": _RETRY_AFTER}
+            streams.describe(operation, response)
+    operation["responses"] |= problems.responses(method)
     if method == "post":
         operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
 
 
-def _describe_stream(response: Schema, messages: dict[str, str]) -> None:
-    """In OpenAPI 3.1 a schema is of the whole body, and a generated client would parse it so."""
-    kinds = "; ".join(f"`{event}`: `{name}`" for event, name in messages.items())
-    response["description"] = f"Each message's `data` is JSON, typed by its `event`. {kinds}."
-    response["content"][EVENT_STREAM] = {
-        "schema": {"type": "string"},
-        "x-messages": {event: ref(name) for event, name in messages.items()},
-    }
+def _put_defaults_in_words(schema: Schema) -> None:
+    """openapi-typescript takes a field that has a `default` to be required, even in a request."""
+    for field in schema.get("properties", {}).values():
+        if "default" in field:
+            default = f"The default is `{json.dumps(field.pop('default'))}`."
+            field["description"] = f"{field.get('description', '')} {default}".lstrip()
 
 
 def _name_shared_enums(node: Any) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 GUIDE = Path(__file__).parents[2] / "docs/client-guide.md"
 
 
-def blocks():
+def blocks(page=GUIDE):
     """Each fenced block, as (language, code)."""
-    return re.findall(r"^```(\w*)\n(.*?)^```$", GUIDE.read_text("utf-8"), re.M | re.S)
+    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S)
 
 
-def program(language):
-    return "\n".join(code for written_in, code in blocks() if written_in == language)
+def program(language, page=GUIDE):
+    return "\n".join(code for written_in, code in blocks(page) if written_in == language)

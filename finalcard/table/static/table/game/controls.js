@@ -56,7 +56,7 @@ export function createControls(moves, table, signal) {
   const control = (classes, key, onclick) =>
     el(`button.btn${classes}`, { type: "button", "aria-keyshortcuts": key, onclick });
   /**
-   * @param {Api.MoveType} type
+   * @param {Exclude<Api.MoveType, "play">} type
    * @param {string} key
    */
   const mover = (type, key) =>
