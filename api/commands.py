@@ -1,4 +1,4 @@
-"""Moves, and handing a seat to a bot and taking it back."""
+"""Moves, handing a seat to a bot and taking it back, and resigning."""
 
 from contextlib import suppress
 from typing import Any
@@ -112,8 +112,21 @@ class Return(MoveEndpoint):
         return self.told(playing.come_back(id, self.caller.id, seat, self.sender))
 
 
+class Resign(MoveEndpoint):
+    @extend_schema("resign_match", request=OwnSeat, responses=Outcome)
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Gives your seat up for good, as a loss.
+
+        A bot plays it while other people remain, and otherwise the match ends. Whoever made a table
+        of bots ends it this way.
+        """
+        seat = self.body(OwnSeat).get("seat")
+        return self.told(playing.resign(id, self.caller.id, seat, self.sender))
+
+
 urlpatterns = routes(
     ("matches/<uuid:id>/commands", Commands),
     ("matches/<uuid:id>/leave", Leave),
     ("matches/<uuid:id>/return", Return),
+    ("matches/<uuid:id>/resign", Resign),
 )

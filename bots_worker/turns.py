@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 
+from bots_worker import slow
 from bots_worker.policies.turns import HISTORY, next_command, timer_command
 from finalcard.common import clock, metrics
 from finalcard.engine import seating
@@ -64,6 +65,9 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
     if reach is None:
         return []
     since, until = reach.since + match.ahead, reach.until + match.ahead  # in the log's terms
+    if seating.is_slow(match.state) and (deadline := match.position.deadline):
+        has_run_out = person_on_turn and deadline <= min(until, now)
+        return [_end_of_slow_turn(writer, deadline, since)] if has_run_out else []
     if _is_idle(writer, since):
         return [Order("abandon", reason="idle")]
     if not person_on_turn:
@@ -77,6 +81,15 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
         if deadline <= min(until, now):
             return [timer_command(match.state, history)]
     return []
+
+
+def _end_of_slow_turn(writer: Writer, deadline: datetime, since: datetime) -> Command | Order:
+    match = writer.match
+    if seconds := slow.seconds_owed(match, deadline, writer.now, since):
+        return Order("restart_clock", reason="outage", seconds=seconds)
+    if _is_idle(writer, since) and slow.is_deserted(match):
+        return Order("abandon", reason="idle")
+    return timer_command(match.state, partial(writer.recent, HISTORY))
 
 
 def _is_idle(writer: Writer, reachable_since: datetime) -> bool:

@@ -32,6 +32,7 @@ class StoredCommand(TypedDict):
     call: NotRequired[bool]
     reason: NotRequired[str]
     level: NotRequired[Level]
+    seconds: NotRequired[int]
 
 
 class Move(NamedTuple):
@@ -78,6 +79,7 @@ class Order(NamedTuple):
     reason: str | None = None
     level: str | None = None
     by: str = SERVICE
+    seconds: int | None = None
 
     def as_data(self) -> StoredCommand:
         data: StoredCommand = {"type": self.type}
@@ -87,6 +89,8 @@ class Order(NamedTuple):
             data["reason"] = self.reason
         if self.level is not None:
             data["level"] = self.level
+        if self.seconds is not None:
+            data["seconds"] = self.seconds
         return data
 
 
@@ -108,7 +112,8 @@ def stored_command(data: Mapping[str, Any]) -> Command | Order:
             raise ValueError(f"A command's {name} cannot be {value!r}.")
     command: Command | Order
     if kept["type"] in ORDER_TYPES:
-        command = Order(kept["type"], kept.get("seat"), kept.get("reason"), kept.get("level"), by)
+        given = {name: kept[name] for name in Order._fields if name in kept}
+        command = Order(**given, by=by)
     else:
         move = Move(kept["type"], kept.get("card"), kept.get("colour"), kept.get("target"))
         if (move.type == "play") != (move.card is not None):
@@ -129,4 +134,5 @@ _STORED_FIELDS: dict[str, tuple[type, tuple[str, ...]]] = {
     "call": (bool, ()),
     "reason": (str, ()),
     "level": (str, ()),
+    "seconds": (int, ()),
 }

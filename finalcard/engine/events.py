@@ -204,17 +204,19 @@ class MatchFinished(TypedDict):
 
 
 class MatchAbandoned(TypedDict):
-    """The match ends with no winner."""
+    """The match ends with no winner. With `resigned`, it is idle since nobody is left to play."""
 
     reason: Public[AbandonReason]
     losers: Public[list[int]]
+    resigned: NotRequired[Public[bool]]
 
 
 class SeatLeft(TypedDict):
-    """A bot takes a person's seat."""
+    """A bot takes a person's seat: for good, if they have `resigned`."""
 
     seat: Public[int]
     reason: Public[Literal["left", "absent"]]
+    resigned: NotRequired[Public[bool]]
 
 
 class SeatReturned(TypedDict):
@@ -231,10 +233,11 @@ class SeatTaken(TypedDict):
 
 
 class ClockRestarted(TypedDict):
-    """The turn timer starts afresh."""
+    """The turn timer starts afresh, or at a slow table with the `seconds` that it is owed."""
 
     seat: Public[int]
     reason: Public[Literal["outage", "resumed"]]
+    seconds: NotRequired[Public[int]]
 
 
 Fields = ParamSpec("Fields")

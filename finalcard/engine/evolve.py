@@ -160,7 +160,10 @@ def _match_abandoned(state: State, data: ev.MatchAbandoned) -> None:
 
 @_changes.on(ev.SEAT_LEFT)
 def _seat_left(state: State, data: ev.SeatLeft) -> None:
-    state.away += (data["seat"],)
+    if data["seat"] not in state.away:
+        state.away += (data["seat"],)
+    if data.get("resigned"):
+        state.resigned += (data["seat"],)
 
 
 @_changes.on(ev.SEAT_RETURNED)
@@ -170,7 +173,8 @@ def _seat_returned(state: State, data: ev.SeatReturned) -> None:
 
 @_changes.on(ev.SEAT_TAKEN)
 def _seat_taken(state: State, data: ev.SeatTaken) -> None:
-    state.setup, state.away = replace(state.setup, levels=levels_of(data["seats"])), ()
+    state.setup = replace(state.setup, levels=levels_of(data["seats"]))
+    state.away = state.resigned = ()
 
 
 @_changes.on(ev.TURN_SKIPPED)

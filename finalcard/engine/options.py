@@ -9,6 +9,7 @@ from finalcard.engine.declaring import Between, OneOf, fields_of
 CALL_RULES = ("before_play", "before_move", "automatic")
 MAX_TARGET_SCORE = 5000
 MIN_TURN_SECONDS, MAX_TURN_SECONDS = 15, 45
+MAX_TURN_HOURS = 168
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ class Options:
     draw_to_play: bool = False
     teams: bool = False
     turn_seconds: Annotated[int, Between(MIN_TURN_SECONDS, MAX_TURN_SECONDS, zero="off")] = 0
+    turn_hours: Annotated[int, Between(1, MAX_TURN_HOURS, zero="off")] = 0
 
     def as_data(self) -> dict[str, int | bool | str]:
         return dict(zip(OPTION_TYPES, _every_option(self), strict=True))

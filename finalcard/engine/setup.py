@@ -171,6 +171,10 @@ class Setup:
         for name, allowed in OPTION_VALUES.items():
             if getattr(options, name) not in allowed:
                 raise ImpossibleSetup(f"options.{name}", f"{name} is {allowed}.")
+        if options.turn_hours and options.turn_seconds:
+            raise ImpossibleSetup(
+                "options.turn_hours", "A table has one timer: set turn_hours or turn_seconds to 0."
+            )
 
     def _check_seats(self) -> None:
         preset, seats = _preset(self.ruleset), len(self.levels)

@@ -39,6 +39,7 @@ class State:
     status: str = PLAYING
     scores: tuple[int, ...] = ()
     away: tuple[int, ...] = ()
+    resigned: tuple[int, ...] = ()  # each is away too, for good
     winners: tuple[int, ...] = ()
     last_round: EndedRound | None = None
     turn_id: int = 1

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from finalcard.engine.cards import Card, Colour
 from finalcard.engine.commands import LegalMove
@@ -16,6 +16,7 @@ from finalcard.engine.state import EndedRound, Phase, Status
 
 class TableSeat(SeatKind):
     away: Annotated[bool, "A bot is playing this person's seat."]
+    resigned: NotRequired[Annotated[bool, "Its person has given it up, and loses whoever wins."]]
     cards: int
     hand: list[Card] | None
     score: int

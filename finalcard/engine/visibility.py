@@ -11,7 +11,7 @@ from finalcard.engine import events as ev
 from finalcard.engine import teams
 from finalcard.engine.declaring import Shown, fields_of
 from finalcard.engine.events import Data, Fact
-from finalcard.engine.legal import legal
+from finalcard.engine.seating import offered
 from finalcard.engine.setup import Setup
 from finalcard.engine.shuffle import seed_hash
 from finalcard.engine.state import PLAYING, State
@@ -64,7 +64,7 @@ def table(
     dealt = bool(state.discards)
     in_play = dealt and state.status == PLAYING
     seat = viewer if isinstance(viewer, int) else None
-    moves = [] if seat is None or mid_command else legal(state, seat)
+    moves = [] if seat is None or mid_command else offered(state, seat)
     return {
         "version": state.version,
         "status": state.status,
@@ -105,4 +105,6 @@ def _seat(state: State, seat: int, hand_seen: bool) -> TableSeat:
     }
     if level:
         shown["level"] = level
+    if seat in state.resigned:
+        shown["resigned"] = True
     return shown

@@ -4,6 +4,7 @@ from typing import Literal
 from uuid import UUID
 
 from finalcard.common import problems
+from finalcard.engine import seating
 from finalcard.engine.visibility import ALL, Viewer
 from finalcard.matches.stored import StoredMatch
 
@@ -42,6 +43,11 @@ def seats_to_play(match: StoredMatch, player: UUID, asked: int | None) -> list[i
         return held
     _require_held(match, held, asked)
     return [asked]
+
+
+def made_for_bots(match: StoredMatch, player: UUID) -> bool:
+    """Whether `player` started this match, and no person has a seat in it."""
+    return match.payer.player == player and not seating.people(match.state)
 
 
 def require_open(match: StoredMatch, what: str) -> None:

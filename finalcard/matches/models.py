@@ -127,3 +127,10 @@ class Uptime(models.Model):
 
     since = models.DateTimeField()
     beat_at = models.DateTimeField()
+
+
+class Outage(models.Model):
+    """A time in which players could not reach the service. Slow tables give it back."""
+
+    began = models.DateTimeField(primary_key=True)
+    ended = models.DateTimeField()

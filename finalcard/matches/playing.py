@@ -1,4 +1,4 @@
-"""What people ask of a running match: a command, leaving, coming back, and an admin's void."""
+"""What people ask of a running match: a command, leaving, returning, resigning, or a void."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,6 @@ from finalcard.common import clock, db, storage
 from finalcard.common.problems import Problem
 from finalcard.engine import refusals, seating
 from finalcard.engine.commands import PLAYER, Command, Move, Order
-from finalcard.engine.legal import legal
 from finalcard.engine.refusals import Refusal
 from finalcard.engine.visibility import Viewer
 from finalcard.matches import access, log, presence, snapshots, waking
@@ -47,7 +46,7 @@ class Refused(Problem):
     """A 409, with the sender's current `version` and `legal`."""
 
     def __init__(self, refusal: Refusal, match: StoredMatch, seat: int) -> None:
-        moves = [move.as_data() for move in legal(match.state, seat)]
+        moves = [move.as_data() for move in seating.offered(match.state, seat)]
         version = match.state.version
         super().__init__(409, refusal.code, refusal.detail, version=version, legal=moves)
         self.match_id, self.seat, self.version = match.id, seat, version
@@ -107,7 +106,33 @@ def come_back(
     def act(writer: Writer) -> None:
         with _for_own_seats(writer, player, seat) as seats:
             presence.note(writer.match, player)
-            _take_back(writer, seats)
+            resigned = writer.match.state.resigned
+            _take_back(writer, [held for held in seats if held not in resigned] or seats)
+
+    return _outcome(write(match_id, act, sender))
+
+
+def resign(
+    match_id: UUID, player: UUID, seat: int | None = None, sender: Sender | None = None
+) -> Outcome:
+    """Gives seats up for good. Whoever made a table of bots ends it this way."""
+    end = Order("abandon", reason=seating.RESIGNED, by=PLAYER)
+
+    def act(writer: Writer) -> None:
+        match = writer.match
+        if seat is None and access.made_for_bots(match, player):
+            with _refusing(writer, 0):
+                writer.submit(end)
+            return
+        with _for_own_seats(writer, player, seat) as seats:
+            for held in seats:
+                if held not in match.state.resigned:
+                    writer.submit(Order("leave", held, seating.RESIGNED, by=PLAYER))
+            # The engine cannot know that whoever else is away has been erased, and won't be back.
+            state = match.state
+            others = [match.holders[n] for n in seating.people(state) if n not in state.resigned]
+            if seating.is_paused(state) and not (match.has_ended or any(others)):
+                writer.submit(end)
 
     return _outcome(write(match_id, act, sender))
 

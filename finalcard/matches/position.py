@@ -16,7 +16,7 @@ from finalcard.matches.chain import NO_HASH, Entry
 SCORES_CLOCK_SECONDS = 5
 SCORES_BOT_DELAYS, SCORES_BOT_MAX_MS = 4, 5000
 
-_STARTS_CLOCK = (ev.TURN_STARTED, ev.CLOCK_RESTARTED, ev.SEAT_TAKEN)
+STARTS_CLOCK = (ev.TURN_STARTED, ev.CLOCK_RESTARTED, ev.SEAT_TAKEN)
 
 
 @dataclass(slots=True)
@@ -26,7 +26,7 @@ class Position:
     at: str = ""
     moved_at: str = ""  # the last command other than a call, from which bots wait
     person_at: str = ""  # the last command from a person
-    clock_at: str = ""
+    clock_at: str = ""  # when the turn began, moved on by any time that it has been given back
     scores_showing: bool = False  # nothing has happened since a later round was dealt
     clock_extended: bool = False
 
@@ -39,8 +39,11 @@ class Position:
                     moved.moved_at, moved.scores_showing = at, False
                 if data["by"] == PLAYER or kind == ev.MATCH_STARTED:
                     moved.person_at = at
-            if kind in _STARTS_CLOCK:
+            if kind in STARTS_CLOCK:
                 moved.clock_at, moved.clock_extended = at, moved.scores_showing
+                if "seconds" in data:
+                    spent = seating.turn_length(moved.state) - data["seconds"]
+                    moved.clock_at = clock.stamp(clock.parse(at) - timedelta(seconds=spent))
             elif kind == ev.ROUND_DEALT:
                 moved.scores_showing = data["round"] > 1
         if entries:

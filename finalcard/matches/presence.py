@@ -32,13 +32,12 @@ def _grace() -> timedelta:
 
 
 def matters(match: StoredMatch) -> bool:
-    """Someone alone at an untimed table keeps nobody waiting, and may take all day."""
-    others = len(set(match.holders) - {None}) > 1 or _has_erased_seat(match)
-    return not match.has_ended and (others or seating.turn_seconds(match.state) > 0)
-
-
-def _has_erased_seat(match: StoredMatch) -> bool:
-    return any(match.holders[seat] is None for seat in seating.people(match.state))
+    """Nobody need be there at a slow table, nor someone who is alone at an untimed one."""
+    state = match.state
+    if match.has_ended or seating.is_slow(state):
+        return False
+    holders = {match.holders[seat] for seat in seating.people(state) if seat not in state.resigned}
+    return len(holders) > 1 or None in holders or seating.turn_seconds(state) > 0
 
 
 def note(match: StoredMatch, player: UUID | None) -> None:

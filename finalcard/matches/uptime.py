@@ -14,9 +14,13 @@ NEXT_BEAT_WITHIN = timedelta(milliseconds=600)
 LONGEST_SILENCE = timedelta(seconds=3)
 LONGEST_CLOCK = timedelta(minutes=1)
 MEND_AGAIN_AFTER = timedelta(seconds=30)
+OUTAGES_KEPT_FOR = timedelta(days=30)  # well over the longest turn
 
 _BEAT = """
-    WITH last AS (SELECT beat_at FROM matches_uptime)
+    WITH last AS (SELECT beat_at FROM matches_uptime), noted AS (
+        INSERT INTO matches_outage (began, ended)
+        SELECT beat_at, %(now)s FROM last WHERE beat_at < %(recently)s ON CONFLICT DO NOTHING
+    )
     INSERT INTO matches_uptime AS uptime (id, since, beat_at) VALUES (1, %(now)s, %(now)s)
     ON CONFLICT (id) DO UPDATE SET
         beat_at = CASE
@@ -24,6 +28,11 @@ _BEAT = """
         since = CASE
             WHEN uptime.beat_at BETWEEN %(recently)s AND %(soon)s THEN uptime.since ELSE %(now)s END
     RETURNING since = %(now)s, (SELECT beat_at FROM last)
+"""
+_FORGET = "DELETE FROM matches_outage WHERE ended NOT BETWEEN %(long_ago)s AND %(soon)s"
+_LOST = """
+    SELECT coalesce(sum(least(ended, %(end)s) - greatest(began, %(start)s)), '0')
+    FROM matches_outage WHERE began < %(end)s AND ended > %(start)s
 """
 # A row that is held is being written, and gets a wake of its own.
 _WAKE_SOME = """
@@ -94,6 +103,7 @@ class Heartbeat:
         self._watch.check(last_beat)
         if was_out:  # so that running clocks are restarted now, and not as they run out
             _wake_all(now, now + LONGEST_CLOCK)
+            db.query(_FORGET, {"long_ago": now - OUTAGES_KEPT_FOR, "soon": times["soon"]})
 
 
 def reach() -> Reach | None:
@@ -103,6 +113,11 @@ def reach() -> Reach | None:
         is_recent = now - LONGEST_SILENCE <= beat_at <= now + clock.TOLERANCE
         return Reach(since, beat_at) if is_recent else None
     return Reach(datetime.min.replace(tzinfo=UTC), now)
+
+
+def lost_between(start: datetime, end: datetime) -> timedelta:
+    """How much of that time went to outages that have ended."""
+    return db.query(_LOST, {"start": start, "end": end})[0][0]
 
 
 def _wake_all(now: datetime, until: datetime) -> None:

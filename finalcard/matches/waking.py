@@ -16,6 +16,8 @@ SCHEDULER_POLL = timedelta(milliseconds=250)  # what is due later needs no annou
 LEASE = timedelta(seconds=5)  # a task that was lost is sent again after this
 MAX_BACK_OFF_SECONDS = 300
 RECHECK = uptime.NEXT_BEAT_WITHIN  # a deadline that has passed waits for a heartbeat
+# The end of an outage wakes whatever is due as soon as this, so a slow table need not look oftener.
+SLOW_RECHECK = uptime.LONGEST_CLOCK
 
 _CLAIM = """
     WITH due AS MATERIALIZED (
@@ -44,7 +46,11 @@ _BACK_OFF = """
 
 
 def idle_at(match: StoredMatch) -> datetime:
-    return clock.parse(match.position.person_at) + timedelta(seconds=settings.IDLE_SECONDS)
+    """The earliest time at which it can be idle."""
+    seconds = settings.IDLE_SECONDS
+    if seating.is_slow(match.state):
+        seconds = max(seconds, seating.turn_length(match.state))
+    return clock.parse(match.position.person_at) + timedelta(seconds=seconds)
 
 
 def next_wake(match: StoredMatch, looked_at: datetime | None = None) -> datetime:
@@ -60,16 +66,22 @@ def _next_wake(match: StoredMatch, looked_at: datetime | None) -> datetime:
     position, state = match.position, match.state
     if match.has_ended:
         return clock.parse(position.at)
-    idle = idle_at(match)
-    # Waking early costs nothing, and a time that holds for an hour spares the index on each move.
-    on_the_hour = idle.replace(minute=0, second=0, microsecond=0)
-    times = [on_the_hour if on_the_hour > (looked_at or clock.parse(position.at)) else idle]
+    recheck = RECHECK
+    if seating.is_slow(state) and (deadline := position.deadline):
+        times = [deadline]  # it cannot be idle before then
+        if looked_at and looked_at > deadline + uptime.LONGEST_SILENCE:
+            recheck = SLOW_RECHECK
+    else:
+        idle = idle_at(match)
+        # Waking early costs nothing, and a time that holds for an hour spares the index each move.
+        on_the_hour = idle.replace(minute=0, second=0, microsecond=0)
+        times = [on_the_hour if on_the_hour > (looked_at or clock.parse(position.at)) else idle]
     if seating.bots_to_ask(state) and not (looked_at and position.bots_due <= looked_at):
         times.append(position.bots_due)
     if seating.bot_level(state, state.turn) is None:
         times += filter(None, (position.deadline, presence.next_check(match, looked_at)))
     wake = min(times)
-    return looked_at + RECHECK if looked_at and wake <= looked_at else wake
+    return looked_at + recheck if looked_at and wake <= looked_at else wake
 
 
 def wake(match_id: UUID, at: datetime | None) -> None:

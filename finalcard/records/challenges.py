@@ -11,7 +11,10 @@ from finalcard.engine.commands import PLAYER
 from finalcard.engine.events import Fact
 
 # A catch is among them because it opens its command, and so names the sender of the play after it.
-JUDGED_EVENTS = (ev.SEAT_CAUGHT, ev.CARD_PLAYED, ev.CALL_MADE, ev.ROUND_ENDED, ev.MATCH_FINISHED)
+JUDGED_EVENTS = (
+    *(ev.SEAT_CAUGHT, ev.CARD_PLAYED, ev.CALL_MADE),
+    *(ev.ROUND_ENDED, ev.MATCH_FINISHED, ev.SEAT_LEFT),
+)
 BIG_ROUND = 75
 
 

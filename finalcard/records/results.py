@@ -1,6 +1,7 @@
 """What an ended match was worth to each player. It depends on that match's log and nothing else."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from uuid import UUID
 
 from finalcard.common import clock
@@ -22,7 +23,7 @@ def outcome(match: StoredMatch, seat: int) -> str | None:
     if match.voided:
         return DRAW
     if state.status == FINISHED:
-        return WIN if seat in state.winners else LOSS
+        return WIN if seat in state.winners and seat not in state.resigned else LOSS
     [abandoned] = log.entries(match.id, after=state.version - 1, through=state.version)
     return LOSS if seat in ev.data_of(abandoned, ev.MATCH_ABANDONED)["losers"] else DRAW
 
@@ -65,12 +66,12 @@ def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: boo
         return result
     rounds = [
         ended["points"]
-        for event in events
+        for event in takewhile(lambda event: not _resigns(event, seat), events)
         if (ended := ev.read(event, ev.ROUND_ENDED)) and seat in ended["winners"]
     ]
     result.rounds_won, result.best_round = len(rounds), max(rounds, default=0)
     result.ranked = may_rank and not passed_to
-    forfeited = state.status == ABANDONED and result.outcome == LOSS
+    forfeited = seat in state.resigned or (state.status == ABANDONED and result.outcome == LOSS)
     if result.ranked and not forfeited:
         won = result.outcome == WIN
         result.daily_win = won and state.setup.daily is not None
@@ -78,3 +79,8 @@ def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: boo
         result.xp = xp.for_match(state.status == FINISHED, won, len(rounds), result.points)
         result.feats = challenges.feats_of(seat, events)
     return result
+
+
+def _resigns(event: Entry, seat: int) -> bool:
+    left = ev.read(event, ev.SEAT_LEFT)
+    return bool(left and left["seat"] == seat and left.get("resigned"))

@@ -38,4 +38,5 @@ def attend(place: Member) -> StoredMatch | None:
         return None
     match = snapshots.load(place.room.match_id)
     presence.note(match, place.player_id)
-    return match if match.seats_of(place.player_id) and not match.has_ended else None
+    held = set(match.seats_of(place.player_id)) - set(match.state.resigned)
+    return match if held and not match.has_ended else None

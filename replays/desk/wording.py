@@ -27,7 +27,11 @@ _CHALLENGE = (
 )
 _DEBT = "After a Draw Two or a Wild Draw Four the next seat owes 2 or 4 more cards."
 _DEAL = "Every deal follows from the seed, whose hash was fixed before the first one."
-_TIMER = "A turn lasts {seconds} seconds. Then the service finishes it as a Smart bot would."
+_TIMER = "A turn lasts {length}. Then the service finishes it as a Smart bot would."
+_RESIGNING = (
+    "A person who resigns loses, whoever wins. A Smart bot plays their seat while other people"
+    " remain, and otherwise the match ends."
+)
 _RULES = {
     ev.MATCH_STARTED: f"The options are fixed when the match starts. {_DEAL}",
     ev.ROUND_DEALT: f"Each seat gets seven cards, and the starter is never a wild. {_DEAL}",
@@ -65,7 +69,8 @@ def rules_of(command: Sequence[Entry], event: Entry, options: Options) -> list[s
     moves = [entry for entry in command if entry.type == ev.CARD_PLAYED] or [command[0]]
     rules = [_rule(entry, options) for entry in (event, *moves)]
     if command[0].data.get("by") == TIMER:
-        rules.append(_TIMER.format(seconds=options.turn_seconds))
+        hours, seconds = options.turn_hours, options.turn_seconds
+        rules.append(_TIMER.format(length=f"{hours} h" if hours else f"{seconds} seconds"))
     return list(dict.fromkeys(filter(None, rules)))
 
 
@@ -83,7 +88,7 @@ def _rule(event: Entry, options: Options) -> str | None:
             "Out of turn, a seat may jump in with a coloured card identical to the top card. In a"
             " race the first command stored wins."
         )
-    return _RULES.get(kind)
+    return _RESIGNING if event.data.get("resigned") else _RULES.get(kind)
 
 
 def _debt_rule(options: Options) -> str:
