@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "bots_worker",
     "replays",
     "replays.desk",
+    "replays.desk.cheating",
     "api",
     "finalcard.browser",
     "finalcard.table",

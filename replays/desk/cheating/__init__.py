@@ -1,0 +1,1 @@
+"""Evidence of farming and scouting, for staff to weigh. Nothing here acts on a player."""
