@@ -5,10 +5,12 @@ const STEPS = ["ornaments", "margins", "faces"]; // css/squeeze.css says what ea
 
 /** @param {HTMLElement} table */
 export function squeeze(table) {
-  const page = document.documentElement;
+  // Its least height is the screen's, which on a phone changes as the address bar comes and goes.
+  const game = /** @type {HTMLElement} */ (table.closest(".game"));
+  const room = Math.ceil(Number.parseFloat(getComputedStyle(game).minHeight));
   for (let taken = 0; taken <= STEPS.length; taken += 1) {
     table.dataset.squeeze = STEPS.slice(0, taken).join(" ");
-    if (page.scrollHeight <= page.clientHeight) return;
+    if (game.offsetHeight <= room) return;
   }
 }
 
