@@ -25,7 +25,7 @@ from finalcard.engine.state import STATUSES
 from finalcard.matches import snapshots
 from finalcard.matches.stored import StoredMatch
 
-_DATE = OpenApiParameter(
+DATE = OpenApiParameter(
     "date",
     {"type": "string", "pattern": r"^(today|\d{4}-\d{2}-\d{2})$"},
     OpenApiParameter.PATH,
@@ -94,10 +94,10 @@ class Archive(Endpoint):
 class Standings(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("get_standings", [_DATE, StandingsQuery], responses=DailyStandings)
+    @extend_schema("get_standings", [DATE, StandingsQuery], responses=DailyStandings)
     def get(self, request: Request, date: str) -> HttpResponse:
         """By win, then score, then fewer rounds, then earlier finish."""
-        day = days.find(_day_named(date))
+        day = days.find(day_named(date))
         ranking = standings.of_day(day.date, self.query(StandingsQuery)["accounts"])
         ranked = ranked_page(request, ranking, standings.ORDER, _standing, self.player_id)
         return answer(_days([day], self.player_id)[0] | ranked)
@@ -106,15 +106,15 @@ class Standings(Endpoint):
 class Attempts(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("list_attempts", [_DATE, PageQuery], responses=list_of(DailyAttempt))
+    @extend_schema("list_attempts", [DATE, PageQuery], responses=list_of(DailyAttempt))
     def get(self, request: Request, date: str) -> HttpResponse:
         """Every attempt at a day, practice included, newest first. Until it ends, only yours."""
-        visible = attempts.visible(days.find(_day_named(date)).date, self.player_id)
+        visible = attempts.visible(days.find(day_named(date)).date, self.player_id)
         found, next_url = page(request, visible, ["-created_at", "match_id"])
         return listed(_attempts(found), next_url)
 
     @extend_schema(
-        "play_daily", [_DATE], request=NewAttempt, responses={200: shapes.View, 201: shapes.View}
+        "play_daily", [DATE], request=NewAttempt, responses={200: shapes.View, 201: shapes.View}
     )
     def post(self, request: Request, date: str) -> HttpResponse:
         """Starts an attempt (201), or resumes your first if it is still running (200).
@@ -122,11 +122,11 @@ class Attempts(Endpoint):
         Further attempts and past days are practice.
         """
         delay = self.body(NewAttempt)["bot_delay_ms"]
-        match, resumed = attempts.start(self.caller.id, _day_named(date), delay, self.origin)
+        match, resumed = attempts.start(self.caller.id, day_named(date), delay, self.origin)
         return view_of_new(match, self.caller.id, 200 if resumed else 201)
 
 
-def _day_named(text: str) -> date:
+def day_named(text: str) -> date:
     if day := days.named(text):
         return day
     raise Problem(404, "not_found", "A day is written `YYYY-MM-DD`, or `today`.")

@@ -45,16 +45,28 @@ def url_with(request: Request, **changes: object) -> str:
 
 def page(request: Request, rows: QuerySet[M], order: Sequence[str]) -> tuple[list[M], str | None]:
     """One page of `rows` and the address of the next. `order` must leave no ties and no nulls."""
+    found, last = keyset.page(rows, order, *page_asked(request, order))
+    return found, url_after(request, order, last)
+
+
+def page_asked(request: Request, order: Sequence[str]) -> tuple[list[Any] | None, int]:
+    """The row that the page goes on from, if any, and its size."""
     asked = read(PageQuery, {k: v for k, v in request.query_params.dict().items() if v})
-    salt = f"cursor:{','.join(order)}"
     try:
-        after = signing.loads(asked["cursor"], salt=salt) if "cursor" in asked else None
+        after = signing.loads(asked["cursor"], salt=_salt(order)) if "cursor" in asked else None
     except signing.BadSignature:
         raise problems.invalid("cursor", "It is not a cursor from this list.") from None
-    found, last = keyset.page(rows, order, after, asked["limit"])
+    return after, asked["limit"]
+
+
+def url_after(request: Request, order: Sequence[str], last: Sequence[Any] | None) -> str | None:
     if last is None:
-        return found, None
-    return found, url_with(request, cursor=signing.dumps(list(map(_plain, last)), salt=salt))
+        return None
+    return url_with(request, cursor=signing.dumps(list(map(_plain, last)), salt=_salt(order)))
+
+
+def _salt(order: Sequence[str]) -> str:
+    return f"cursor:{','.join(order)}"
 
 
 def paged(

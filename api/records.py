@@ -29,7 +29,7 @@ from finalcard.records.models import ALL, OUTCOMES, Progress, Result, Tally
 
 # The parts of a spectator's view that an entry of the history repeats.
 _FROM_VIEW = ("id", "status", "voided", "practice", "daily", "ruleset", "options", "round", "turn")
-_FROM_SEAT_VIEW = ("name", "kind", "level", "away", "score")
+_FROM_SEAT_VIEW = ("name", "kind", "level", "away", "resigned", "score")
 
 
 @extend_schema_field({"type": "string", "pattern": r"^(true|false|today|\d{4}-\d{2}-\d{2})$"})
@@ -43,7 +43,19 @@ class DailyChoice(s.Field[Any, Any, Any, Any]):
         raise ValidationError("It is `true`, `false`, `today` or a date as YYYY-MM-DD.")
 
 
-class HistoryQuery(PageQuery):
+class Moment(s.DateTimeField):
+    default_error_messages = {
+        "invalid": "It is a date, or a time such as 2026-12-25T18:00:00Z. Write a + as %2B."
+    }
+
+
+class MatchesQuery(PageQuery):
+    since = Moment(required=False, help_text="Begun at or after this time, or date in UTC.")
+    until = Moment(required=False, help_text="Begun before this time, or date in UTC.")
+    ruleset = shapes.ruleset(required=False)
+
+
+class HistoryQuery(MatchesQuery):
     status = Word("status", STATUSES, required=False)
     daily = DailyChoice(required=False, help_text="Daily Matches, all but those, or one day's.")
 
@@ -53,6 +65,7 @@ class HistorySeat(Shape):
     kind = s.ChoiceField(["human", "bot"])
     level = shapes.level(required=False)
     away = s.BooleanField()
+    resigned = s.BooleanField(required=False)
     score = s.IntegerField()
 
 
@@ -71,6 +84,7 @@ class HistoryEntry(Shape):
     options = shapes.Options()
     round = s.IntegerField()
     turn = s.IntegerField(allow_null=True)
+    deadline = s.DateTimeField(allow_null=True, help_text="When the turn timer runs out.")
     seat = s.IntegerField(help_text="Yours; in Pass and Play, the first of yours.")
     my_seats = shapes.seat_numbers()
     seats = HistorySeat(many=True)
@@ -124,8 +138,8 @@ class History(Endpoint):
     def get(self, request: Request) -> HttpResponse:
         """Your matches, newest first. `status=playing` finds the ones that you can return to."""
         asked, player = self.query(HistoryQuery), self.caller.id
-        rows: Any = history.matches_of(player, asked.get("status"), asked.get("daily"))
-        found, next_url = page(request, rows, history.ORDER)
+        rows = history.matches_of(player, asked.get("status"), asked.get("daily"))
+        found, next_url = page(request, history.narrowed(rows, asked), history.ORDER)
         earned = Result.objects.filter(player=player, match__in=[row.match_id for row in found])
         by_match = {result.match_id: result for result in earned}
         matches = snapshots.load_all([row.match_id for row in found])
@@ -189,7 +203,7 @@ def _entry(
         return None
     seat, why = view["my_seats"][0], unranked.reason(match, player, result)
     return {
-        **{name: view[name] for name in (*_FROM_VIEW, "my_seats", "winners")},
+        **{name: view[name] for name in (*_FROM_VIEW, "deadline", "my_seats", "winners")},
         "seat": seat,
         "seats": [
             {name: shown[name] for name in _FROM_SEAT_VIEW if name in shown}

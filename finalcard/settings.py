@@ -116,7 +116,13 @@ AUTH_PASSWORD_VALIDATORS = [
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = r"^/(api/|healthz)"
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id"]
-CORS_EXPOSE_HEADERS = ["Retry-After", "Location", "Idempotent-Replayed", "Content-Disposition"]
+CORS_EXPOSE_HEADERS = [
+    "Retry-After",
+    "Location",
+    "Idempotent-Replayed",
+    "Content-Disposition",
+    "Link",
+]
 
 USE_I18N = False
 USE_TZ = True

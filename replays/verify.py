@@ -18,7 +18,7 @@ from finalcard.engine.state import PLAYING, State
 from finalcard.matches import chain, signing
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
-from replays.export import Export
+from replays.reading import Export
 
 CHECKS = ("chain", "rules", "ending", "signature", "signer", "receipt")
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from finalcard.common import counts, problems
+from finalcard.common import counts, problems, sizes
 
 BODY_BYTES = 64 * 1024
-EXPORT_BYTES = 64 * 1024 * 1024  # the longest match, re-indented
+EXPORT_BYTES = sizes.EXPORT_BYTES
+EXPORTS_PAGE_BYTES = 8 * 1024 * 1024  # the export that reaches this is the last of its page
 UPLOAD_PATHS = ("/api/v1/verify", "/api/v1/replays")  # these take an export as their body
 
 

@@ -1,12 +1,16 @@
 """A player's matches, running ones included, newest first."""
 
+from collections.abc import Mapping
 from datetime import date
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
+from finalcard.common import clock
 from finalcard.daily.models import Attempt
-from finalcard.matches.models import Seat
+from finalcard.engine.state import PLAYING
+from finalcard.matches.models import Match, Seat
 
 ORDER = ("-created_at", "match_id")
 
@@ -28,3 +32,28 @@ def matches_of(
         if daily is False:
             rows = rows.filter(match__daily__isnull=True)
     return rows.filter(match__status=status) if status else rows
+
+
+def created_by(player_id: UUID) -> QuerySet[Match]:
+    """Whether or not they sat at them."""
+    return Match.objects.filter(creator_id=player_id).annotate(match_id=F("id"))
+
+
+def narrowed(rows: QuerySet[Any], asked: Mapping[str, Any]) -> QuerySet[Any]:
+    """By any of `since`, `until` and `ruleset`."""
+    tests = {
+        "since": "created_at__gte",
+        "until": "created_at__lt",
+        "ruleset": _of_match(rows, "ruleset"),
+    }
+    return rows.filter(**{test: asked[name] for name, test in tests.items() if name in asked})
+
+
+def open_only(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """`stored.is_open`, as a query."""
+    ended = rows.exclude(**{_of_match(rows, "status"): PLAYING})
+    return ended.exclude(**{_of_match(rows, "sealed_until__gt"): clock.now()})
+
+
+def _of_match(rows: QuerySet[Any], test: str) -> str:
+    return test if rows.model is Match else f"match__{test}"
