@@ -27,6 +27,7 @@ x-service: &service
     FINALCARD_METRICS_TOKEN:
     FINALCARD_IDLE_SECONDS:
     FINALCARD_GRACE_SECONDS:
+    FINALCARD_REQUIRE_2FA:
     FINALCARD_LOG_LEVEL:
   depends_on:
     migrate: {condition: service_completed_successfully}

@@ -21,6 +21,7 @@ COSTLY_PROCESSES = variables.number("FINALCARD_COSTLY_PROCESSES", 2, least=1)
 STORAGE_MB = variables.number("FINALCARD_STORAGE_MB", 500, least=1)
 IDLE_SECONDS = variables.number("FINALCARD_IDLE_SECONDS", 24 * 60 * 60)
 GRACE_SECONDS = variables.number("FINALCARD_GRACE_SECONDS", 60)
+REQUIRE_2FA = variables.switch("FINALCARD_REQUIRE_2FA", False)
 PREPARED_STATEMENTS = variables.switch("FINALCARD_PREPARED_STATEMENTS", True)
 _LOG_LEVEL = variables.choice("FINALCARD_LOG_LEVEL", "WARNING", [*logging.getLevelNamesMapping()])
 
@@ -53,6 +54,10 @@ INSTALLED_APPS = [
     "finalcard.records",
     "bots_worker",
     "replays",
+    # Before the desk, which takes their pages out of the admin.
+    "django_otp",
+    "django_otp.plugins.otp_totp",
+    "django_otp.plugins.otp_static",
     "replays.desk",
     "replays.desk.cheating",
     "api",
@@ -83,6 +88,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
+    "replays.desk.second_factor.Gate",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -112,6 +119,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+
+OTP_TOTP_ISSUER = "Final Card"
 
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = r"^/(api/|healthz)"

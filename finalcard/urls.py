@@ -6,6 +6,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("api.urls")),
     path("replays/", include("replays.urls")),
+    path("admin/second-factor/", include("replays.desk.urls")),
     path("admin/", admin.site.urls),
     path("", include("finalcard.table.urls")),
 ]

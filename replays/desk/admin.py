@@ -7,23 +7,27 @@ from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
+from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from finalcard.common.pages import strict_page
-from replays.desk import views
+from replays.desk import player_views, views
 from replays.desk.apps import PERMISSION
 from replays.desk.forms import ThrottledSignIn
-from replays.desk.models import AuditedMatch, Dispute, Look
+from replays.desk.models import Act, AuditedMatch, AuditedPlayer, Case, Dispute, Look
 
 admin.site.site_header = admin.site.site_title = "Final Card admin"
 admin.site.index_title = "Administration"
 admin.site.login_form = ThrottledSignIn
+# django-otp's own pages would show one member of staff the keys and codes of another.
+admin.site.unregister([StaticDevice, TOTPDevice])
 
 
 class DeskPages(admin.ModelAdmin):
     """Replaces the admin's own list and form, which would count every row and show every column."""
 
     pages: dict[str, Callable[..., HttpResponse]]
-    _ADDRESSES = {"changelist": "", "change": "<uuid:id>/"}
+    _ADDRESSES = {"changelist": "", "change": "<uuid:id>/", "void": "<uuid:id>/void/"}
 
     def get_urls(self) -> list[URLPattern]:
         permitted = permission_required(PERMISSION, raise_exception=True)
@@ -35,6 +39,10 @@ class DeskPages(admin.ModelAdmin):
             )
             for name, view in self.pages.items()
         ]
+
+    def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
+        """The admin's front page names only those that have a list."""
+        return super().get_model_perms(request) if "changelist" in self.pages else {}
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(PERMISSION)
@@ -51,6 +59,25 @@ class DeskPages(admin.ModelAdmin):
 @admin.register(Dispute)
 class Disputes(DeskPages):
     pages = {"changelist": views.queue, "change": views.dispute}
+
+
+@admin.register(Case)
+class Cases(DeskPages):
+    pages = {"change": views.case}
+
+
+@admin.register(AuditedPlayer)
+class Players(DeskPages):
+    pages = {
+        "changelist": player_views.players,
+        "change": player_views.player,
+        "void": player_views.void,
+    }
+
+
+@admin.register(Act)
+class Acts(DeskPages):
+    pages = {"changelist": player_views.log}
 
 
 @admin.register(AuditedMatch)

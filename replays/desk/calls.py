@@ -9,12 +9,14 @@ from typing import NamedTuple
 from finalcard.common import clock
 from finalcard.engine import events as ev
 from finalcard.engine.cards import spoken
+from finalcard.engine.setup import Setup
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import RefusedCommand
 from finalcard.matches.playing import REFUSALS_KEPT_PER_SEAT, REFUSALS_KEPT_PER_VERSION
 from replays.desk.wording import span, time_of
 
 NEARBY = 30  # events; a player often points a little after the one they mean
+PACES = {1600: "Relaxed", 900: "Normal", 450: "Quick", 0: "Instant"}  # as the table names them
 _DRAWN_FOR = {
     "penalty": "a Draw Two or a Wild Draw Four",
     "bluff": "a bluff",
@@ -117,6 +119,8 @@ class _Case:
         move = catch.data["command"]["type"]
         self.steps.append(_step(catch, f"{catcher}'s {move} was stored, and caught {self.who}."))
         notes = [f"{self.who} had {span(caught_at - self.opened_at)} in which to call."]
+        if catch.data["by"] == "bot":
+            notes.append(self._pace())
         early, late = self._refused_calls(catch)
         for refusal in filter(None, (early, late)):
             words = f"{self.who}'s call was received, and refused."
@@ -158,6 +162,14 @@ class _Case:
                 words = f"{self.who} drew {drew['count']} for {cause}, not for the call."
                 self.steps.append(_step(entry, words))
         return found
+
+    def _pace(self) -> str:
+        setup = Setup.from_data(self.entries[0].data)
+        chooser = self.who if setup.levels.count(None) == 1 else "whoever started the match"
+        delay = setup.bot_delay_ms
+        pace = f"the {PACES[delay]} pace" if delay in PACES else "a pace"
+        wait = f"wait {delay:,} ms" if delay else "do not wait"
+        return f"The catch was a bot's, and {chooser} chose {pace}, at which bots {wait}."
 
     def _journal_was_full(self, catch: Entry) -> bool:
         kept = Counter(r.version for r in self.refusals if 0 <= r.version - catch.seq <= NEARBY)

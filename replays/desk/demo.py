@@ -1,4 +1,4 @@
-"""Fills an empty instance with past Daily Matches and a dispute, all played by labelled bots."""
+"""Fills an empty instance with past Daily Matches and things to rule on, all by labelled bots."""
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
@@ -21,11 +21,22 @@ from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match
 from finalcard.matches.writing import Writer, writing
 from finalcard.players.models import Player
-from replays.desk import disputes
-from replays.desk.models import Dispute
+from finalcard.rooms import chat, hosting, membership
+from finalcard.rooms.access import Visitor
+from replays.desk import disputes, reports
+from replays.desk.cheating import planting
+from replays.desk.models import Case, Dispute
 
 THINKING, LATE_BY = timedelta(milliseconds=2400), timedelta(milliseconds=212)
 CLAIM = "I called in time and still drew two. (A demo bot raised this dispute.)"
+SCOUTED_DAYS_AGO = 2
+# Who says it, the host being 0, and what. The host's last line is the one that is reported.
+CHAT = (
+    (1, "Good evening, all."),
+    (2, "This is my first game, so be gentle."),
+    (0, "Beginners are a waste of a seat. Get lost, idiot."),
+    (1, "There is no call for that."),
+)
 
 
 class Entrant(NamedTuple):
@@ -48,6 +59,29 @@ def fill(past_days: int) -> Iterator[UUID]:
     for ago in range(1, past_days + 1):
         for hour, entrant in enumerate(entrants, 9):
             yield _attempt(entrant, days.today() - timedelta(days=ago), hour)
+
+
+def reported_message() -> Case:
+    """A room whose host has been rude, and two reports of it."""
+    players = [
+        Player.objects.create(name=f"{manner} demo bot", demo=True)
+        for manner in ("Rude", "Polite", "New")
+    ]
+    host, *guests = visitors = [Visitor(player.id, player.name, "demo") for player in players]
+    code = hosting.open_room(host, {}).code
+    for guest in guests:
+        membership.join(code, guest)
+    last_of = {who: chat.say(code, visitors[who], text).seq for who, text in CHAT}
+    for guest in guests:
+        case = reports.of_message(guest, "The host insults beginners.", code, last_of[0]).case
+    return case
+
+
+def cheats() -> tuple[date, Player]:
+    """The day of a scouted Daily Match, and a farmed account. Nobody has complained of either."""
+    day = days.today() - timedelta(days=SCOUTED_DAYS_AGO)
+    planting.scouted_daily(day, "Scouting demo bot", demo=True)
+    return day, planting.farmed_account("Farming demo bot", demo=True).cheat
 
 
 def _attempt(entrant: Entrant, day: date, hour: int) -> UUID:

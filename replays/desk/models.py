@@ -6,8 +6,10 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from finalcard.common import clock
+from finalcard.matches import stored
 from finalcard.matches.models import Match
 from finalcard.players.models import Player
 from replays.desk.apps import CODENAME
@@ -19,6 +21,12 @@ PLAYER, MATCH, MESSAGE = CASE_KINDS = ("player", "match", "message")
 BANNED, UNBANNED, MUTED, UNMUTED = "banned", "unbanned", "muted", "unmuted"
 NAME_RESET, CASE_OPENED = "name_reset", "case_opened"
 ACTS_ON_PLAYERS = (BANNED, UNBANNED, MUTED, UNMUTED, NAME_RESET)
+_ACT_WORDS = {
+    UNBANNED: "ban lifted",
+    UNMUTED: "mute lifted",
+    NAME_RESET: "name reset",
+    CASE_OPENED: "case opened",
+}
 
 
 def _to_player(on_delete: Any, related_name: str, **rest: Any) -> Any:
@@ -40,11 +48,15 @@ class Dispute(models.Model):
 
     class Meta:
         default_permissions = ()
+        verbose_name_plural = "disputes and reports"
         permissions = [(CODENAME, "Can work the audit desk")]
         indexes = [models.Index(fields=["status", "created_at", "id"], name="dispute_queue")]
 
     def __str__(self) -> str:
         return f"Dispute on event {self.seq}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:desk_dispute_change", args=[self.id])
 
 
 class Case(models.Model):
@@ -76,6 +88,9 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return f"Case on a {self.kind}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:desk_case_change", args=[self.id])
 
 
 class Report(models.Model):
@@ -174,6 +189,17 @@ class Act(StaffAct):
 
     class Meta(StaffAct.Meta):
         verbose_name, verbose_name_plural = "act", "log of acts"
+
+    @property
+    def words(self) -> str:
+        if self.kind not in (BANNED, MUTED):
+            return _ACT_WORDS.get(self.kind, self.kind)
+        lasting = f"until {self.until:%Y-%m-%d %H:%M}" if self.until else "for good"
+        return f"{self.kind} {lasting}"
+
+    @property
+    def may_tell_secret(self) -> bool:
+        return bool(self.match and not stored.is_open(self.match.status, self.match.sealed_until))
 
 
 class Notice(models.Model):

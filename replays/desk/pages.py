@@ -4,9 +4,12 @@ from typing import Any, cast
 
 from django.contrib import admin
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from finalcard.common import keyset
+from replays.desk import paging
 from replays.desk.clearance import Staff
 from replays.desk.paging import Cursor
 
@@ -27,6 +30,13 @@ def staff_of(request: HttpRequest) -> Staff:
 
 def cursor_of(request: HttpRequest) -> Cursor | None:
     return Cursor.read(request.GET.get("from", ""))
+
+
+def newest_by_id(request: HttpRequest, rows: QuerySet[Any]) -> tuple[list[Any], int | None]:
+    """A page of a log, and where the next goes on from."""
+    before = number(request.GET.get("from", ""))
+    found, last = keyset.page(rows, ["-id"], [before] if before else None, paging.PAGE_SIZE)
+    return found, last[0] if last else None
 
 
 def number(text: str) -> int | None:

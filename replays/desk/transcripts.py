@@ -34,6 +34,10 @@ def around(room_id: int, seq: int) -> list[KeptLine]:
     return [*reversed(before), *kept.filter(seq__gt=seq).order_by("seq")[:LINES_AROUND]]
 
 
+def is_kept(match_id: UUID) -> bool:
+    return KeptRoom.objects.filter(match_id=match_id).exists()
+
+
 def of_match(match_id: UUID) -> list[KeptLine] | None:
     """None if it had no room, or its room closed before there was a case."""
     keep_for_match(match_id)

@@ -1,4 +1,4 @@
-"""The desk's pages. `admin` has already required the permission."""
+"""The desk's pages about the queue, matches and cases."""
 
 from typing import Any
 from uuid import UUID
@@ -7,29 +7,32 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from finalcard.common import keyset
 from finalcard.common.problems import Problem
 from finalcard.matches import signing
 from finalcard.matches.models import Match
-from replays.desk import auditing, paging, rulings, search
+from replays.desk import (
+    auditing,
+    cases,
+    player_views,
+    rulings,
+    scores,
+    search,
+    transcripts,
+    waiting,
+)
+from replays.desk.cheating import findings
 from replays.desk.clearance import Staff
 from replays.desk.evidence import Evidence
-from replays.desk.forms import RulingForm, SearchForm
-from replays.desk.models import OPEN, STATUSES, Dispute, Look
-from replays.desk.pages import cursor_of, number, page, staff_of
-
-LISTED_BESIDE_A_MATCH = 50
+from replays.desk.forms import NewCaseForm, RulingForm, SearchForm
+from replays.desk.models import CASE_OPENED, OPEN, STATUSES, VOIDED, Case, Dispute, Look
+from replays.desk.pages import LISTED_BESIDE, cursor_of, newest_by_id, number, page, staff_of
 
 
 def queue(request: HttpRequest) -> HttpResponse:
     status = given if (given := request.GET.get("status")) in STATUSES else OPEN
-    rows = Dispute.objects.filter(status=status).prefetch_related("match__seats")
-    order = paging.OLDEST_FIRST if status == OPEN else paging.NEWEST_FIRST
-    disputes, following = paging.page(rows, order, cursor_of(request))
-    staff = staff_of(request)
-    listed = [(one, _raiser(one), staff.clearance(one.match)) for one in disputes]
-    context = {"disputes": listed, "next": following, "status": status, "statuses": STATUSES}
-    return page(request, "queue", "Disputes", context)
+    entries, following = waiting.page(status, cursor_of(request), staff_of(request))
+    context = {"entries": entries, "next": following, "status": status, "statuses": STATUSES}
+    return page(request, "queue", "Disputes and reports", context)
 
 
 def matches(request: HttpRequest) -> HttpResponse:
@@ -37,48 +40,101 @@ def matches(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         text = form.cleaned_data["q"]
-        context |= search.find(text, form.cleaned_data["day"], cursor_of(request))._asdict()
-        context["names"] = search.names_beginning(text)
+        found, context["next"] = search.find(text, form.cleaned_data["day"], cursor_of(request))
+        context |= {"matches": scores.beside(found), "names": search.names_beginning(text)}
     return page(request, "matches", "Matches", context)
 
 
 def looks(request: HttpRequest) -> HttpResponse:
-    before = number(request.GET.get("from", ""))
-    after = [before] if before else None
-    found, last = keyset.page(Look.objects.all(), ["-id"], after, paging.PAGE_SIZE)
-    context = {"looks": found, "next": last and last[0]}
-    return page(request, "looks", "Looks at secrets", context)
+    found, following = newest_by_id(request, Look.objects.all())
+    return page(request, "looks", "Looks at secrets", {"looks": found, "next": following})
 
 
 def match(request: HttpRequest, id: UUID) -> HttpResponse:
-    found = get_object_or_404(Match.objects.prefetch_related("seats"), id=id)
-    context = _case(request, staff_of(request), found, None)
-    context["disputes"] = found.disputes.order_by("-created_at")[:LISTED_BESIDE_A_MATCH]
-    context["looks"] = found.looks.order_by("-id")[:LISTED_BESIDE_A_MATCH]
+    found, staff = (
+        get_object_or_404(Match.objects.prefetch_related("seats"), id=id),
+        staff_of(request),
+    )
+    form = NewCaseForm(request.POST if "open_case" in request.POST else None)
+    if form.is_valid():
+        opened = cases.open_as_staff(found, staff, form.cleaned_data["reason"])
+        messages.success(request, "The case is open, and in the queue.")
+        return redirect(opened)
+    matters = [
+        (matter, waiting.title_of(matter))
+        for rows in (found.cases, found.disputes)
+        for matter in rows.order_by("-created_at")[:LISTED_BESIDE]
+    ]
+    context = _evidence(request, staff, found, has_case=bool(matters))
+    context |= {"form": form, "matters": matters}
+    context["looks"] = found.looks.order_by("-id")[:LISTED_BESIDE]
     return page(request, "match", f"Match {str(id)[:8]}", context)
 
 
 def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     found = get_object_or_404(Dispute.objects.prefetch_related("match__seats"), id=id)
-    staff, is_ruling = staff_of(request), "rulings_seen" in request.POST
-    form = RulingForm(request.POST if is_ruling else None)
+    staff = staff_of(request)
+    if (form := _rule_on(request, staff, found)) is None:
+        return redirect(request.path)
+    context = _evidence(request, staff, found.match, found) | _ruling(staff, found, form)
+    alike = found.match.disputes.filter(seq=found.seq, seat=found.seat, status=found.status)
+    claims = [found, *alike.exclude(id=id).order_by("created_at")[:LISTED_BESIDE]]
+    context |= {"dispute": found, "raiser": waiting.raiser(found), "claims": claims}
+    return page(request, "dispute", waiting.title_of(found), context)
+
+
+def case(request: HttpRequest, id: UUID) -> HttpResponse:
+    found = get_object_or_404(Case.objects.select_related("player__user", "match"), id=id)
+    staff = staff_of(request)
+    form = _rule_on(request, staff, found)
+    acting = player_views.act_on(request, found.player, found) if found.player else {}
+    if form is None or acting is None:
+        return redirect(request.path)
+    reports = found.reports.select_related("player", "match").order_by("created_at")
+    context = acting | {
+        "case": found,
+        "reports": [(one, waiting.words_of(one, staff)) for one in reports[:LISTED_BESIDE]],
+        "more_reports": max(0, reports.count() - LISTED_BESIDE),
+        "openings": found.acts.filter(kind=CASE_OPENED).order_by("id")[:LISTED_BESIDE],
+    }
+    if found.match:
+        context |= _evidence(request, staff, found.match)
+    elif found.room and found.seq:
+        context["chat"] = transcripts.around(found.room, found.seq)
+    name = "match_case" if found.match else "player_case"
+    return page(request, name, waiting.title_of(found), context | _ruling(staff, found, form))
+
+
+def _rule_on(request: HttpRequest, staff: Staff, matter: Case | Dispute) -> RulingForm | None:
+    """The form to show, or None once the ruling that was posted is recorded."""
+    posted = request.POST if "rulings_seen" in request.POST else None
+    form = RulingForm(posted, can_void=matter.match_id is not None)
     if form.is_valid():
         try:
-            ruling = rulings.rule(id, staff, **form.cleaned_data)
+            ruling = rulings.rule(matter.id, staff, **form.cleaned_data)
         except Problem as problem:
             form.add_error(None, problem.detail)
         else:
-            messages.success(request, f"Your ruling is recorded: {ruling.outcome}.")
-            return redirect(request.path)
-    context = _case(request, staff, found.match, found)
-    form.initial["confidential"] = staff.has_looked(found.match)
-    raiser = _raiser(found)
-    context |= {"dispute": found, "raiser": raiser, "rulings": found.rulings.all(), "form": form}
-    return page(request, "dispute", f"{raiser} disputes event {found.seq}", context)
+            stays = matter.match and matter.match.voided and ruling.outcome != VOIDED
+            outcome = "the match stays void" if stays else ruling.outcome
+            messages.success(request, f"Your ruling is recorded: {outcome}.")
+            return None
+    return form
 
 
-def _case(
-    request: HttpRequest, staff: Staff, match: Match, dispute: Dispute | None
+def _ruling(staff: Staff, matter: Case | Dispute, form: RulingForm) -> dict[str, Any]:
+    """For `ruling.html`. Call it after this request's look has been logged."""
+    form.initial["confidential"] = bool(matter.match and staff.has_looked(matter.match))
+    return {"form": form, "rulings": matter.rulings.all(), "conflict": staff.conflict_over(matter)}
+
+
+def _evidence(
+    request: HttpRequest,
+    staff: Staff,
+    match: Match,
+    dispute: Dispute | None = None,
+    *,
+    has_case: bool = True,
 ) -> dict[str, Any]:
     """The verification and the evidence, as far as `staff` may see them."""
     clearance = staff.clearance(match)
@@ -93,6 +149,8 @@ def _case(
     if sound and (secrets or not (clearance.is_barred or clearance.is_sealed)):
         seat = dispute.seat if dispute else None
         evidence = Evidence(match, audit.verdict, seq, seat, secrets=secrets)
+    # Staff read a room's chat only once somebody has given them a reason to.
+    shows_chat = not clearance.is_barred and (has_case or transcripts.is_kept(match.id))
     return {
         "match": match,
         "seats": match.seats.select_related("player__user").order_by("number"),
@@ -103,9 +161,7 @@ def _case(
         "secrets": secrets,
         "looking": secrets and not clearance.is_open,
         "evidence": evidence,
+        "cheating": findings.of_match(match, staff, secrets=secrets),
+        "shows_chat": shows_chat and hasattr(match, "room_link"),
+        "chat": transcripts.of_match(match.id) if shows_chat else None,
     }
-
-
-def _raiser(dispute: Dispute) -> str:
-    names = (seat.name for seat in dispute.match.seats.all() if seat.number == dispute.seat)
-    return next(names, "") or f"Seat {dispute.seat}"

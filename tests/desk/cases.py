@@ -62,3 +62,7 @@ def match_page(match):
 
 def report(reporter, reason="This is not fair.", **subject):
     return ok(reporter.post("/reports", json={"reason": reason, **subject}), 201)
+
+
+def player_page(player):
+    return f"/admin/desk/auditedplayer/{player.player['id']}/"

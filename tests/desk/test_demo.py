@@ -11,6 +11,7 @@ from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.matches.models import Match, Snapshot
 from finalcard.players.models import Player
+from replays.desk import demo
 from tests.support.matches import work
 
 
@@ -40,3 +41,16 @@ def test_the_demo_refuses_an_instance_with_matches(ada):
     with pytest.raises(CommandError, match="already has matches"):
         call_command("demo")
     assert not Player.objects.filter(demo=True).exists()
+
+
+def test_the_demo_has_a_report_a_scout_and_a_farmer_to_try(api, desk, monkeypatch):
+    monkeypatch.setattr(days, "new_seed", lambda: bytes(32))
+    monkeypatch.setattr(demo, "LEVELS", demo.LEVELS[:1])
+    call_command("demo", days=2, stdout=(out := StringIO()))
+
+    report, scout, farmer = map(desk.read, re.findall(r"/admin/\S+", out.getvalue())[-3:])
+
+    assert "Reported message by Rude demo bot" in report and "no call for that" in report
+    assert "Scouting demo bot" in scout and "is-flagged" in scout
+    assert "Farming demo bot" in farmer and "is-flagged" in farmer
+    assert not Player.objects.filter(demo=False).exists()

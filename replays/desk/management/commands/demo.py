@@ -19,10 +19,12 @@ _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(hashtext('demo'))"
 
 
 class Command(BaseCommand):
-    help = "Fills an empty instance with a week of Daily Matches and a dispute, played by bots."
+    help = "Fills an empty instance with a week of Daily Matches and things to rule on, by bots."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--days", type=int, default=7, help="past days to play (default 7)")
+        parser.add_argument(
+            "--days", type=int, default=7, help="past days to play (default 7); the cheats need 2"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         past_days = options["days"]
@@ -37,13 +39,20 @@ class Command(BaseCommand):
                 )
             total = past_days * len(LEVELS)
             played = list(tqdm(demo.fill(past_days), "Playing", total, unit="match", disable=None))
+            to_try = [("The dispute", one.get_absolute_url()) for one in Dispute.objects.all()]
+            to_try.append(("A report", demo.reported_message().get_absolute_url()))
+            if past_days >= demo.SCOUTED_DAYS_AGO:
+                day, farmer = demo.cheats()
+                standings = reverse("admin:cheating_standings_changelist")
+                to_try.append(("A scout", f"{standings}?day={day}"))
+                to_try.append(
+                    ("A farmer", reverse("admin:desk_auditedplayer_change", args=[farmer.id]))
+                )
         self.stdout.write(
             f"Demo bots played {len(played)} Daily Matches. With `up` running, open:\n"
             f"  The archive  /#/daily/{days.today() - timedelta(days=1)}\n"
             f"  A replay     /replays/{played[0]}"
         )
-        for dispute in Dispute.objects.all():
-            address = reverse("admin:desk_dispute_change", args=[dispute.id])
-            self.stdout.write(
-                f"  The dispute  {address}\n`createsuperuser` makes an admin who can open that."
-            )
+        for what, address in to_try:
+            self.stdout.write(f"  {what:<12} {address}")
+        self.stdout.write("`createsuperuser` makes an admin who can open the desk's pages.")

@@ -1,0 +1,41 @@
+// Keeps what is half written in a form, for as long as the tab lives, and ticks whole lists.
+
+const SENT = "desk-sent";
+const { staff } = document.querySelector("header").dataset;
+
+/**
+ * Only fields that were touched are kept, so a default that the page has changed still shows.
+ * @param {HTMLFormElement} form
+ */
+function keepDraft(form) {
+  const key = ["desk-draft", staff, location.pathname, form.dataset.draft];
+  const name = key.join(" ");
+  /** @type {Record<string, string | boolean>} */
+  const draft = JSON.parse(sessionStorage.getItem(name) ?? "{}");
+  for (const [field, value] of Object.entries(draft)) {
+    const control = /** @type {HTMLInputElement | null} */ (form.elements.namedItem(field));
+    if (control && typeof value === "boolean") control.checked = value;
+    else if (control) control.value = String(value);
+  }
+  form.addEventListener("input", (event) => {
+    const control = /** @type {HTMLInputElement} */ (event.target);
+    draft[control.name] = control.type === "checkbox" ? control.checked : control.value;
+    sessionStorage.setItem(name, JSON.stringify(draft));
+  });
+  form.addEventListener("submit", () => sessionStorage.setItem(SENT, name));
+}
+
+// A draft goes only once the service has said that it took it.
+if (document.querySelector(".messagelist .success")) {
+  sessionStorage.removeItem(sessionStorage.getItem(SENT));
+}
+sessionStorage.removeItem(SENT);
+for (const form of document.forms) {
+  if (form.dataset.draft) keepDraft(form);
+}
+
+document.querySelector("[data-tick-all]")?.addEventListener("click", () => {
+  for (const box of document.querySelectorAll("input[name=match][type=checkbox]:enabled")) {
+    /** @type {HTMLInputElement} */ (box).checked = true;
+  }
+});

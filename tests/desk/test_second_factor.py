@@ -1,0 +1,95 @@
+"""Staff's second factor: setting it up, being asked for it, and the ways back in."""
+
+import re
+from base64 import b32decode
+from io import StringIO
+
+import pytest
+import time_machine
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+from django_otp.oath import totp
+
+from finalcard.common import clock
+from tests.desk.conftest import Desk
+
+PAGE, QUEUE = "/admin/second-factor/", "/admin/desk/dispute/"
+
+
+@pytest.fixture(autouse=True)
+def time():
+    with time_machine.travel(clock.now(), tick=False) as traveller:
+        yield traveller
+
+
+def key_shown(desk, page=PAGE):
+    return b32decode(re.search(r'id="key">(\w+)<', desk.read(page))[1])
+
+
+def code_of(key):
+    return f"{totp(key):06}"
+
+
+def set_up(desk, page=PAGE):
+    key = key_shown(desk, page)
+    return key, re.findall(r"<li><code>(\w+)<", desk.read(page, code=code_of(key)))
+
+
+def is_let_in(desk, path=QUEUE):
+    response = desk.get(path)
+    assert response.status_code == 200 or response.url == f"{PAGE}?next={path}"
+    return response.status_code == 200
+
+
+def test_a_password_alone_opens_nothing_once_an_app_is_set_up(desk, time):
+    User.objects.update(is_superuser=True)
+    elsewhere = Desk(desk.user)
+    assert key_shown(elsewhere) != key_shown(desk) and is_let_in(elsewhere)
+    key, _codes = set_up(desk)
+    assert is_let_in(desk) and "otp" not in desk.read("/admin/")
+
+    for path in ("/admin/", QUEUE, "/admin/auth/user/", "/admin/password_change/"):
+        assert not is_let_in(elsewhere, path)
+    for text in (elsewhere.read(f"{PAGE}?move"), elsewhere.read(PAGE, renew=1, remove=1)):
+        assert "Type the code" in text and 'id="key"' not in text and "<li><code>" not in text
+    assert "wrong, or has been used" in elsewhere.read(PAGE, code=code_of(key))
+    assert "Wait a little" in elsewhere.read(PAGE, code="123456")
+
+    time.shift(30)
+    answer = elsewhere.post(f"{PAGE}?next=//elsewhere.invalid/", {"code": f" {code_of(key)} "})
+    assert answer.url == "/admin/" and is_let_in(elsewhere)
+
+
+def test_a_recovery_code_works_once_and_lets_them_move_to_another_app(desk, time):
+    old_key, codes = set_up(desk)
+    first, second = Desk(desk.user), Desk(desk.user)
+    first.read(PAGE, code=codes[0].upper())
+    second.read(PAGE, code=codes[0])
+    assert (is_let_in(first), is_let_in(second)) == (True, False)
+
+    new_key, _codes = set_up(first, f"{PAGE}?move")
+
+    assert not is_let_in(desk)  # a session that the lost device let in
+    for code in (lambda: codes[1], lambda: code_of(old_key), lambda: code_of(new_key)):
+        assert not is_let_in(second)
+        time.shift(60)
+        second.read(PAGE, code=code())
+    assert is_let_in(second)
+
+
+def test_the_setting_requires_it_and_a_command_is_the_last_way_back(desk, settings):
+    settings.REQUIRE_2FA = True
+    assert not is_let_in(desk) and "requires a second factor" in desk.read(PAGE)
+    set_up(desk)
+    desk.read(PAGE, remove=1)
+    assert is_let_in(desk)
+
+    call_command("reset_second_factor", "JUDGE", stdout=StringIO())
+
+    assert not is_let_in(desk)
+    set_up(desk)
+    settings.REQUIRE_2FA = False
+    assert "second factor is off" in desk.read(PAGE, remove=1) and is_let_in(Desk(desk.user))
+    for name in ("judge", "nobody"):
+        with pytest.raises(CommandError):
+            call_command("reset_second_factor", name)
