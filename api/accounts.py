@@ -10,13 +10,15 @@ from rest_framework.request import Request
 
 from api import shapes
 from api.endpoint import Endpoint, answer, no_content, routes
-from api.fields import Body, Integer, PersonName, Shape, Text
+from api.fields import Body, Boolean, Integer, PersonName, Shape, Text
 from api.guests import SignedIn, signed_in
 from api.paging import PageQuery, list_of, paged
-from finalcard.common import clock, limits
+from finalcard.common import clock, limits, problems
 from finalcard.engine.options import MAX_SEATS
-from finalcard.players import accounts, profiles
+from finalcard.players import accounts, profiles, rights
 from finalcard.players.models import Token
+from finalcard.players.rights import Right
+from finalcard.players.tokens import Caller
 from finalcard.records import people, xp
 from finalcard.records.models import Record
 from finalcard.rooms import membership
@@ -41,6 +43,8 @@ class HeldToken(Shape):
     id = s.UUIDField()
     created_at = s.DateTimeField()
     current = s.BooleanField(help_text="It is the one that sent this request.")
+    name = s.CharField(allow_null=True)
+    scope = s.CharField(allow_null=True, help_text="`read` or `play`; null if it has every right.")
 
 
 def _preference_fields(required: bool) -> dict[str, Any]:
@@ -61,6 +65,7 @@ _NO_PREFERENCES = dict.fromkeys(_preference_fields(required=True))
 class ProfileChanges(Body):
     name = PersonName(required=False, allow_blank=False)
     preferences = PreferenceChanges(required=False)
+    program = Boolean(required=False, help_text="True says, for good, that a program plays it.")
 
 
 class PlayerRecord(Shape):
@@ -77,6 +82,7 @@ class Profile(Shape):
     id = s.UUIDField()
     name = s.CharField()
     username = s.CharField(allow_null=True, help_text="Null for a guest.")
+    program = s.BooleanField()
     created_at = s.DateTimeField()
     record = PlayerRecord()
     xp = s.IntegerField()
@@ -89,6 +95,7 @@ class Profile(Shape):
 class Accounts(Endpoint):
     open_methods = ("POST",)
     lanes = {"POST": Lane.COSTLY}
+    rights = {"POST": Right.ACCOUNT}
 
     @extend_schema("sign_up", request=Credentials, responses={201: SignedIn})
     def post(self, request: Request) -> HttpResponse:
@@ -101,11 +108,13 @@ class Accounts(Endpoint):
 class Tokens(Endpoint):
     open_methods = ("POST",)
     lanes = {"POST": Lane.COSTLY}
+    rights = {"POST": Right.ACCOUNT}
 
     @extend_schema("list_tokens", [PageQuery], responses=list_of(HeldToken))
     def get(self, request: Request) -> HttpResponse:
         """Where you are signed in, newest first. The tokens themselves are not kept."""
-        return paged(request, Token.objects.filter(player_id=self.caller.id), ["-id"], self._shown)
+        held = Token.objects.filter(player_id=self.caller.id)
+        return paged(request, held, ["-id"], lambda token: shown_token(token, self.caller))
 
     @extend_schema("sign_in", request=Credentials, responses={201: SignedIn})
     def post(self, request: Request) -> HttpResponse:
@@ -114,16 +123,20 @@ class Tokens(Endpoint):
         limits.spend(limits.SIGN_INS, self.origin)
         return signed_in(*accounts.sign_in(given["username"], given["password"]))
 
-    def _shown(self, token: Token) -> dict[str, Any]:
-        return {
-            "id": token.handle,
-            "created_at": clock.stamp(token.created_at),
-            "current": token.id == self.caller.token_id,
-        }
+
+def shown_token(token: Token, caller: Caller) -> dict[str, Any]:
+    return {
+        "id": token.handle,
+        "created_at": clock.stamp(token.created_at),
+        "current": token.id == caller.token_id,
+        "name": token.name or None,
+        "scope": token.scope if token.scope != rights.FULL else None,
+    }
 
 
 class CurrentToken(Endpoint):
     open_to_banned = ("DELETE",)
+    rights = {"DELETE": Right.READ}
 
     @extend_schema("sign_out", responses={204: None})
     def delete(self, request: Request) -> HttpResponse:
@@ -134,6 +147,7 @@ class CurrentToken(Endpoint):
 
 class OtherTokens(Endpoint):
     open_to_banned = ("DELETE",)
+    rights = {"DELETE": Right.ACCOUNT}
 
     @extend_schema("revoke_other_tokens", responses={204: None})
     def delete(self, request: Request) -> HttpResponse:
@@ -144,6 +158,7 @@ class OtherTokens(Endpoint):
 
 class OneToken(Endpoint):
     open_to_banned = ("DELETE",)
+    rights = {"DELETE": Right.READ}
 
     @extend_schema("revoke_token", responses={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
@@ -154,6 +169,7 @@ class OneToken(Endpoint):
 
 class Password(Endpoint):
     lanes = {"POST": Lane.COSTLY}
+    rights = {"POST": Right.ACCOUNT}
 
     @extend_schema("change_password", request=PasswordChange, responses={204: None})
     def post(self, request: Request) -> HttpResponse:
@@ -166,6 +182,7 @@ class Password(Endpoint):
 
 class Me(Endpoint):
     open_to_banned = ("DELETE",)
+    rights = {"DELETE": Right.PROFILE}
 
     @extend_schema("get_me", responses=Profile)
     def get(self, request: Request) -> HttpResponse:
@@ -179,8 +196,14 @@ class Me(Endpoint):
         An account cannot take a name that looks like another account's, or a bot's.
         """
         given = self.body(ProfileChanges)
+        if given.keys() - {"preferences"}:
+            rights.require(self.caller.scope, Right.PROFILE)
+        if given.get("program") is False and profiles.load(self.caller.id).program:
+            raise problems.invalid("program", "A program's account stays one for good.")
         preferences = given.get("preferences", {})
         profiles.change(self.caller.id, given.get("name"), preferences, people.RESERVED_NAMES)
+        if given.get("program"):
+            people.declare_program(self.caller.id)
         if "name" in given:
             membership.show_new_name(self.caller.id)
         return answer(_profile(self.caller.id))
@@ -200,6 +223,7 @@ def _profile(player_id: UUID) -> dict[str, Any]:
         "id": player.id,
         "name": player.name,
         "username": player.username,
+        "program": player.program,
         "created_at": clock.stamp(player.created_at),
         "record": {name: getattr(record, name) for name in PlayerRecord._declared_fields},
         "xp": record.xp,

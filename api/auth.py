@@ -15,9 +15,11 @@ from finalcard.players.tokens import Caller
 
 TICKET_LIFE = timedelta(hours=24)
 
+Finder = Callable[[str, str | None], Caller | None]
+
 
 class BearerToken(BaseAuthentication):
-    def __init__(self, find: Callable[[str], Caller | None] = tokens.caller_with) -> None:
+    def __init__(self, find: Finder = tokens.caller_with) -> None:
         self._find = find
 
     def authenticate(self, request: Request) -> tuple[Any, None] | None:
@@ -27,7 +29,7 @@ class BearerToken(BaseAuthentication):
         scheme, _, token = header.strip().partition(" ")
         if scheme.lower() != "bearer":
             raise problems.unauthenticated("Send the token as `Authorization: Bearer TOKEN`.")
-        if caller := self._find(token.strip()):
+        if caller := self._find(token.strip(), request.META.get("HTTP_FINALCARD_PLAYER")):
             return caller, None
         raise tokens.unknown()
 

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
@@ -22,9 +23,10 @@ from api import errors, fields
 from api.auth import BearerToken
 from finalcard.common import addresses, clock, fibres, limits, problems, storage
 from finalcard.common.problems import Problem
-from finalcard.players import idempotency, profiles, sanctions
+from finalcard.players import idempotency, profiles, rights, sanctions, tokens
 from finalcard.players.idempotency import Claim, Moved, Reply
 from finalcard.players.models import BAN
+from finalcard.players.rights import Right
 from finalcard.players.tokens import Caller
 from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane, on_thread
 from finalcard.serving.queueing import Who
@@ -51,6 +53,7 @@ class Endpoint(APIView):
     open_methods: tuple[str, ...] = ()  # those that need no token
     open_to_banned: tuple[str, ...] = ()  # the ways out: signing out, and erasure
     lanes: Mapping[str, Lane] = {}  # by method; a thread unless it says otherwise
+    rights: Mapping[str, Right] = {}  # by method; to read for a GET, and else to play
     keeps_answers = True  # for idempotency keys
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -86,6 +89,9 @@ class Endpoint(APIView):
             limits.spend(limits.REQUESTS, self.who.caller)
         if caller and method not in self.open_to_banned:
             caller.require_unbanned()
+        if caller:
+            usual = Right.READ if method == "GET" else Right.PLAY
+            rights.require(caller.scope, self.rights.get(method, usual))
         self.initial(self.request)
 
         # 2. The erasure guard and the idempotency key, around the handler.
@@ -164,15 +170,21 @@ class Endpoint(APIView):
 
     @cached_property
     def origin(self) -> str:
-        return addresses.origin(self.request.META)
+        """Whose limits for an address apply: the address's, or those of an app in its place."""
+        meta = self.request.META
+        if tokens.APP_KEY_PREFIX in meta.get("HTTP_AUTHORIZATION", ""):
+            with suppress(Problem):
+                if (caller := self.caller_or_none) and caller.app:
+                    return limits.origin_of(caller.app)
+        return addresses.origin(meta)
 
     @cached_property
     def who(self) -> Who:
-        return Who(str(self.player_id or self.origin), self.origin)
+        return Who(str(self.payer.player or self.origin), self.origin)
 
     @property
     def payer(self) -> storage.Payer:
-        return storage.Payer(self.player_id, self.origin)
+        return storage.Payer.of(self.player_id, self.origin)
 
     @cached_property
     def claim(self) -> Claim | None:

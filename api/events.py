@@ -18,6 +18,7 @@ from api.match_feeds import MatchPoll, MatchStream, next_page
 from api.matches import MatchEndpoint
 from api.paging import url_with
 from finalcard.common import problems
+from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 
 MAX_WAIT_SECONDS = 30
@@ -94,6 +95,8 @@ class Stream(StreamEndpoint, MatchEndpoint):
 
 
 class Tickets(MatchEndpoint):
+    rights = {"POST": Right.READ}
+
     @extend_schema("create_match_ticket", request=NewTicket, responses={201: shapes.Ticket})
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """A stream address for `EventSource`. It lasts a day, or until your token is revoked."""

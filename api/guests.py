@@ -10,6 +10,7 @@ from api.fields import Body, PersonName, Shape
 from finalcard.common import limits
 from finalcard.players import tokens
 from finalcard.players.models import Player
+from finalcard.players.rights import Right
 
 
 class NewGuest(Body):
@@ -32,6 +33,7 @@ def signed_in(player: Player, token: str) -> HttpResponse:
 
 class Guests(Endpoint):
     open_methods = ("POST",)
+    rights = {"POST": Right.ACCOUNT}
 
     @extend_schema("create_guest", request=NewGuest, responses={201: SignedIn})
     def post(self, request: Request) -> HttpResponse:

@@ -80,6 +80,21 @@ class MatchEndpoint(Endpoint):
         return match, viewer
 
 
+def start_match(asked: dict[str, Any], sitters: list[Sitter], creator: Creator) -> StoredMatch:
+    """Takes a `NewMatch`."""
+    seats = asked["seats"]
+    setup = Setup.of(
+        asked["ruleset"],
+        [seat.get("level", DEFAULT_LEVEL) if seat["kind"] == "bot" else None for seat in seats],
+        asked.get("options"),
+        bot_delay_ms=asked["bot_delay_ms"],
+        practice="seed" in asked or "deck" in asked,
+        deck=tuple(asked.get("deck", ())),
+    )
+    seed = bytes.fromhex(asked.get("seed", ""))
+    return create_match(setup, sitters, creator, seed=seed, metadata=asked.get("metadata"))
+
+
 def view_of_new(match: StoredMatch, player: UUID, status: int = 201) -> HttpResponse:
     return answer(viewing.view(match, access.viewer_for(match, player, None), player), status)
 
@@ -110,20 +125,8 @@ class Matches(Endpoint):
         """Starts a match. You hold every human seat, so several of them is Pass and Play."""
         asked = self.body(NewMatch)
         seats = asked.get("seats", DEFAULT_SEATS)
-        setup = Setup.of(
-            asked["ruleset"],
-            [seat.get("level", DEFAULT_LEVEL) if seat["kind"] == "bot" else None for seat in seats],
-            asked.get("options"),
-            bot_delay_ms=asked["bot_delay_ms"],
-            practice="seed" in asked or "deck" in asked,
-            deck=tuple(asked.get("deck", ())),
-        )
-        match = create_match(
-            setup,
-            _sitters(seats, self.caller),
-            Creator(self.caller.id, self.origin),
-            seed=bytes.fromhex(asked.get("seed", "")),
-        )
+        creator = Creator(self.caller.id, self.origin)
+        match = start_match(asked | {"seats": seats}, _sitters(seats, self.caller), creator)
         return view_of_new(match, self.caller.id)
 
 

@@ -17,6 +17,7 @@ from api.paging import list_of, listed
 from finalcard.common import limits, problems
 from finalcard.matches import access, signing
 from finalcard.matches.models import Match
+from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 from replays import export, verify
 
@@ -105,6 +106,7 @@ class Keys(Endpoint):
 class Verify(Endpoint):
     open_methods = ("POST",)
     lanes = {"POST": Lane.BULKY}
+    rights = {"POST": Right.READ}
 
     @extend_schema("verify_export", request=ExportFile, responses=Verdict)
     def post(self, request: Request) -> HttpResponse:

@@ -21,6 +21,7 @@ from api.proofs import ExportFile, Verdict, read_export, verdict_on
 from finalcard.common import broker, problems
 from finalcard.engine.visibility import ALL, Viewer
 from finalcard.matches import access, signing
+from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 from replays import export, timeline, verify
 
@@ -175,6 +176,7 @@ class ReplayFile(Endpoint):
     open_methods = ("POST",)
     lanes = {"POST": Lane.BULKY}
     keeps_answers = False  # a repeat gets the same anyway, and keeping it would store the match
+    rights = {"POST": Right.READ}
 
     @extend_schema("replay_export", [FileQuery], request=ExportFile, responses=ReplayedFile)
     def post(self, request: Request) -> HttpResponse:

@@ -16,6 +16,7 @@ from api.guests import PlayerName
 from api.holding import EVENT_STREAM, StreamEndpoint
 from api.paging import PageQuery, list_of, paged
 from api.room_feeds import RoomFeed
+from finalcard.players.rights import Right
 from finalcard.rooms import access, chat, codes, hosting, matches, membership, presence, viewing
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Room
@@ -220,6 +221,8 @@ class Stream(StreamEndpoint, RoomEndpoint):
 
 
 class Tickets(RoomEndpoint):
+    rights = {"POST": Right.READ}
+
     @extend_schema("create_room_ticket", request=None, responses={201: shapes.Ticket})
     def post(self, request: Request, code: str) -> HttpResponse:
         """A stream address for `EventSource`. It lasts a day, or until your token is revoked."""

@@ -2,6 +2,8 @@
 
 from api import (
     accounts,
+    alerts,
+    app_routes,
     branches,
     commands,
     daily,
@@ -17,6 +19,7 @@ from api import (
     reports,
     reviews,
     rooms,
+    scoped_tokens,
 )
 from api.schema import pages
 
@@ -36,6 +39,9 @@ _RESOURCES = (
     reports,
     reviews,
     branches,
+    alerts,
+    app_routes,
+    scoped_tokens,
     monitoring,
     pages,
 )

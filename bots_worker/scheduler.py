@@ -8,8 +8,10 @@ from typing import Any
 import redis
 from kombu.exceptions import OperationalError as CannotSend
 
-from finalcard.celery import BOTS_QUEUE, PEOPLE_QUEUE, REVIEW_QUEUE, app
+from finalcard.celery import BOTS_QUEUE, PEOPLE_QUEUE, REVIEW_QUEUE, WEBHOOK_QUEUE, app
 from finalcard.common import broker, clock, db, outages
+from finalcard.integrations import outbox
+from finalcard.integrations.tasks import DELIVER
 from finalcard.matches import uptime, waking
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,7 @@ FULL_QUEUE_REST, FAILURE_REST = 0.02, 0.5
 # A task costs more to send than a move does to make, so a busy scheduler lets matches gather: for
 # this long for each one that it has just sent, up to the most.
 GATHER_SECONDS, MOST_GATHER_SECONDS = 0.006, 0.03
+DELIVERIES_EVERY, MOST_QUEUED_APPS = 0.1, 200
 _CHORES = ((PULSE, PEOPLE_QUEUE, 1.0), (TIDY, REVIEW_QUEUE, 60.0))
 
 
@@ -34,6 +37,7 @@ class Scheduler:
         self._valkey = broker.client()
         self._hints = self._valkey.pubsub()
         self._chores_due = dict.fromkeys(_CHORES, 0.0)
+        self._deliveries_due = 0.0
 
     def run(self) -> None:
         clock_watch = uptime.ClockWatch()
@@ -42,6 +46,7 @@ class Scheduler:
                 db.drop_dead_connection()
                 clock_watch.check()
                 self._send_chores()
+                self._send_deliveries()
                 self._wait(self.dispatch())
             except db.DATABASE_AWAY as error:
                 outages.report(logger, error)
@@ -80,6 +85,13 @@ class Scheduler:
             if due <= time.monotonic() and self._room_in(queue) > 0:
                 self._chores_due[chore] = time.monotonic() + every
                 self._send(task, queue)
+
+    def _send_deliveries(self) -> None:
+        if self._deliveries_due <= time.monotonic():
+            self._deliveries_due = time.monotonic() + DELIVERIES_EVERY
+            for app_id in outbox.lease_apps():
+                if self._valkey.llen(WEBHOOK_QUEUE) < MOST_QUEUED_APPS:
+                    self._send(DELIVER, WEBHOOK_QUEUE, str(app_id))
 
     def _room_in(self, queue: str) -> int:
         return MOST_QUEUED - self._valkey.llen(queue)

@@ -11,6 +11,7 @@ from finalcard.celery import app
 from finalcard.common import broker, counts, db, metrics, outages
 from finalcard.common.batching import together
 from finalcard.daily import origins
+from finalcard.integrations import outbox
 from finalcard.matches import uptime, waking
 from finalcard.players import idempotency
 from finalcard.rooms import expiry
@@ -66,5 +67,6 @@ def tidy() -> None:
         idempotency.forget_old_answers()
         expiry.expire_idle_rooms()
         origins.forget_old()
+        outbox.tidy()
     except db.DATABASE_AWAY as error:
         outages.report(logger, error)

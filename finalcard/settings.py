@@ -19,6 +19,7 @@ PROXIES = variables.number("FINALCARD_PROXIES", 0)
 WEB_THREADS = variables.number("FINALCARD_WEB_THREADS", 8, least=1)
 COSTLY_PROCESSES = variables.number("FINALCARD_COSTLY_PROCESSES", 2, least=1)
 STORAGE_MB = variables.number("FINALCARD_STORAGE_MB", 500, least=1)
+WEBHOOK_NETWORKS = variables.networks("FINALCARD_WEBHOOK_NETWORKS")
 IDLE_SECONDS = variables.number("FINALCARD_IDLE_SECONDS", 24 * 60 * 60)
 GRACE_SECONDS = variables.number("FINALCARD_GRACE_SECONDS", 60)
 REQUIRE_2FA = variables.switch("FINALCARD_REQUIRE_2FA", False)
@@ -52,6 +53,7 @@ INSTALLED_APPS = [
     "finalcard.rooms",
     "finalcard.daily",
     "finalcard.records",
+    "finalcard.integrations",
     "bots_worker",
     "replays",
     # Before the desk, which takes their pages out of the admin.
@@ -124,13 +126,20 @@ OTP_TOTP_ISSUER = "Final Card"
 
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = r"^/(api/|healthz)"
-CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id"]
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "finalcard-player",
+    "last-event-id",
+]
 CORS_EXPOSE_HEADERS = [
     "Retry-After",
     "Location",
     "Idempotent-Replayed",
     "Content-Disposition",
     "Link",
+    "Request-Id",
 ]
 
 USE_I18N = False

@@ -10,6 +10,8 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.utils.module_loading import import_string
 
+from finalcard.common import request_ids
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "finalcard.settings")
 
 
@@ -37,4 +39,13 @@ def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> 
     handler = _api if environ["PATH_INFO"].startswith(_WITHOUT_COOKIES) else _pages
     if handler is _api:  # its bodies are JSON, and Django would decode the query by this charset
         environ.pop("CONTENT_TYPE", None)
-    return handler(environ, start_response)
+    request_id = request_ids.of(environ)
+
+    def start_with_id(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+        return start_response(status, [*headers, (request_ids.HEADER, request_id)], *error)
+
+    earlier = request_ids.current.set(request_id)
+    try:
+        return handler(environ, start_with_id)
+    finally:
+        request_ids.current.reset(earlier)

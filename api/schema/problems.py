@@ -18,6 +18,7 @@ CODES: dict[int, tuple[str, ...]] = {
         "match_running",
         "room_full",
         "room_locked",
+        "too_many_tokens",
     ),
     413: ("too_large",),
     422: ("idempotency_key_reused",),

@@ -7,6 +7,8 @@ from api.schema.declared import Schema, enum, object_of, ref
 MESSAGES = {
     "stream_match": ("MatchMessage", {"message": "Event", "view": "View"}),
     "stream_room": ("RoomMessage", {"message": "RoomEvent", "room": "Room"}),
+    "stream_me": ("MyMessage", {}),
+    "stream_app": ("AppMessage", {}),
 }
 _LAST_EVENT_ID = {
     "in": "header",

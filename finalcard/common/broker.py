@@ -71,7 +71,10 @@ def _connection() -> Any:
 
 
 def announce(*topics: str) -> None:
-    """Tells whoever listens to `topics` to read the database again, once this commit is done."""
+    """Tells whoever listens to `topics` to read the database again, once this commit is done.
+
+    A topic may be followed by a space and a word, which tells the listener where to look.
+    """
     if fibres.in_fibre() and not db.in_transaction():
         for topic in topics:
             _unsent.put(topic)
@@ -91,4 +94,4 @@ def flush(wait: float = 0) -> None:
 
 
 def _publish(topics: Iterable[str]) -> None:
-    attempt(*(("PUBLISH", topic, "") for topic in topics))
+    attempt(*(("PUBLISH", *topic.partition(" ")[::2]) for topic in topics))

@@ -24,6 +24,9 @@ class Feed(ABC):
     def read(self) -> bytes:
         """Whatever is new since the last read. It may raise `Problem`."""
 
+    def hint(self, subject: str) -> None:  # noqa: B027
+        """Gets the word that came with an announcement, if one did. Runs on the event loop."""
+
     @classmethod
     def read_all(cls, feeds: Sequence[Self]) -> list[bytes]:
         """Runs on a thread. A kind of feed that many may follow at once shares the work here."""

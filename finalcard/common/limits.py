@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from typing import NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 
@@ -49,6 +50,25 @@ LIVE_MATCHES = Quota("running matches", 100, 2000)
 OPEN_ROOMS = Quota("open rooms", 20, 400)
 OPEN_STREAMS = Quota("open streams and long polls", 50, 1000)  # in each web process
 
+APP_TIMES = 20  # an app has this many times each of an address's limits, in their place
+_APP = "app:"
+
+
+def origin_of(app_id: UUID) -> str:
+    return f"{_APP}{app_id}"
+
+
+def is_app(origin: object) -> bool:
+    return isinstance(origin, str) and origin.startswith(_APP)
+
+
+def kind_of(origin: str) -> str:
+    return "app" if is_app(origin) else "address"
+
+
+def most_for(who: object, usual: int) -> int:
+    return usual * APP_TIMES if is_app(who) else usual
+
 
 def body_limit(path: str) -> int:
     return EXPORT_BYTES if path.rstrip("/") in UPLOAD_PATHS else BODY_BYTES
@@ -56,14 +76,14 @@ def body_limit(path: str) -> int:
 
 def spend(rate: Rate, who: object) -> None:
     """Counts one use, and raises 429 if that is one too many. Counts hold across processes."""
-    if (count := add(rate, who, 1)) and count.total > rate.most:
-        raise _too_many(rate, count)
+    if (count := add(rate, who, 1)) and count.total > most_for(who, rate.most):
+        raise _too_many(rate, who, count)
 
 
 def require_unspent(rate: Rate, who: object) -> None:
     """Raises 429 if `rate` is used up, without counting: for rates that count only failures."""
-    if (count := add(rate, who, 0)) and count.total >= rate.most:
-        raise _too_many(rate, count)
+    if (count := add(rate, who, 0)) and count.total >= most_for(who, rate.most):
+        raise _too_many(rate, who, count)
 
 
 def add(rate: Rate, who: object, amount: int) -> counts.Count | None:
@@ -72,18 +92,20 @@ def add(rate: Rate, who: object, amount: int) -> counts.Count | None:
     return counts.add(key, amount, rate.seconds) if settings.THROTTLE else None
 
 
-def require_room(quota: Quota, by_player: Callable[[], int], by_address: Callable[[], int]) -> None:
+def require_room(
+    quota: Quota, by_player: Callable[[], int], by_address: Callable[[], int], origin: str = ""
+) -> None:
     """Raises 429 unless both counts leave room for one more."""
     if not settings.THROTTLE:
         return
     for held, limit, whose in (
         (by_player, quota.per_player, "player"),
-        (by_address, quota.per_address, "address"),
+        (by_address, most_for(origin, quota.per_address), kind_of(origin)),
     ):
         if held() >= limit:
             raise problems.throttled(f"One {whose} may have {limit} {quota.what} at once.", 60)
 
 
-def _too_many(rate: Rate, count: counts.Count) -> problems.Problem:
-    detail = f"The limit is {rate.most} {rate.what} in {rate.seconds} seconds."
+def _too_many(rate: Rate, who: object, count: counts.Count) -> problems.Problem:
+    detail = f"The limit is {most_for(who, rate.most)} {rate.what} in {rate.seconds} seconds."
     return problems.throttled(detail, max(1, math.ceil(count.seconds_left)))

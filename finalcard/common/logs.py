@@ -3,6 +3,8 @@
 import logging
 import time
 
+from finalcard.common import request_ids
+
 _quiet_until: dict[tuple[str, str], float] = {}
 
 
@@ -18,5 +20,7 @@ class TidyRequests(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         # Django attaches the request to its records, and a query string can hold a stream ticket.
         record.__dict__.pop("request", None)
+        if request_id := request_ids.current.get():
+            record.request_id = request_id
         # A 503 is an answer, not a fault: `/healthz` gives one at every start.
         return getattr(record, "status_code", None) != 503

@@ -6,6 +6,7 @@ Values are taken as they stand: django-environ would read `$abc` as another vari
 import csv
 import os
 from collections.abc import Sequence
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 import environ
@@ -45,6 +46,15 @@ def choice(name: str, default: str, choices: Sequence[str]) -> str:
         if known.lower() == given.lower():
             return known
     raise ImproperlyConfigured(f"{name} must be one of {', '.join(choices)}, not {given!r}.")
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(item, strict=False) for item in items(name)]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"{name} must list networks such as 10.0.0.0/8: {error}."
+        ) from None
 
 
 def database(name: str) -> dict[str, Any]:

@@ -22,8 +22,15 @@ class TableSeat(SeatKind):
     score: int
 
 
+class SeatPlayer(TypedDict):
+    id: Annotated[str, Format("uuid")]
+    username: Annotated[str | None, "Unique, unlike a seat's `name`. Null for a guest."]
+    program: Annotated[bool, "They have said that a program plays for them."]
+
+
 class SeatView(TableSeat):
     name: str
+    player: Annotated[SeatPlayer | None, "Null for a bot or an erased person."]
 
 
 class _Table(TypedDict):

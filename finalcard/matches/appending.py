@@ -1,7 +1,7 @@
 """The one statement that changes a match. The database itself checks what the change rests on."""
 
 from datetime import datetime
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 from uuid import UUID
 
 import orjson
@@ -36,6 +36,7 @@ class Change(TypedDict, total=False):
     position: str
     ahead_ms: int
     wake_at: datetime
+    deliveries: list[tuple[UUID, UUID | None, str, dict[str, Any]]]  # alerts for apps' players
 
 
 # It skips a row that is held, and soon gives up on any other lock, so that no change waits for
@@ -66,7 +67,7 @@ _APPEND = f"""
             match_id uuid, digest text, roster bigint,
             token_id bigint, player_id uuid, key text, fingerprint text, span text,
             sent_at timestamptz, after int, bodies text, hashes text,
-            version int, position text, ahead_ms bigint, wake_at timestamptz
+            version int, position text, ahead_ms bigint, wake_at timestamptz, deliveries json
         )
         WHERE (SELECT NOT %(shared)s OR set_config('lock_timeout', '50ms', true) <> '')
     ), claimed AS (
@@ -81,6 +82,11 @@ _APPEND = f"""
         INSERT INTO matches_event (match_id, seq, body, hash)
         SELECT match_id, after + n, body, decode(substr(hashes, n::int * 64 - 63, 64), 'hex')
         FROM granted, string_to_table(bodies, E'\\n') WITH ORDINALITY AS added (body, n)
+    ), queued AS (
+        INSERT INTO matches_delivery (player_id, app_id, type, data, created_at, due_at)
+        SELECT (alert->>0)::uuid, (alert->>1)::uuid, alert->>2, alert->3, %(now)s, %(now)s
+        FROM granted, json_array_elements(deliveries) AS alert
+        WHERE (SELECT webhook_url <> '' FROM players_app WHERE owner_id = (alert->>1)::uuid)
     ), moved AS (
         UPDATE matches_snapshot snapshot
         SET version = granted.version, position = convert_to(granted.position, 'UTF8'),

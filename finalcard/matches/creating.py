@@ -37,6 +37,10 @@ class Creator(NamedTuple):
     player: uuid.UUID
     origin: str
 
+    @property
+    def payer(self) -> storage.Payer:
+        return storage.Payer.of(*self)
+
 
 class Earlier(NamedTuple):
     """A command for a new match to begin with; `at` is when it first happened, None for now."""
@@ -59,6 +63,7 @@ def create_match(
     sealed_until: datetime | None = None,
     began_at: str | None = None,
     history: Iterable[Earlier] = (),
+    metadata: object = None,
 ) -> StoredMatch:
     """`began_at` and `history` are for a branch, which starts with its parent's commands."""
     if creator:
@@ -70,7 +75,7 @@ def create_match(
     )
     match, now = writer.match, writer.now
     if creator:
-        match.payer = storage.Payer(*creator)
+        match.payer = creator.payer
     writer.accept(start(setup, seed), began_at)
     for command, at in history:
         writer.accept(decide(match.state, command), at)
@@ -81,6 +86,7 @@ def create_match(
         creator_id=creator.player if creator else None,
         origin=creator.origin if creator else "",
         sealed_until=sealed_until,
+        metadata=metadata,
         **snapshots.searchable(match.position),
     )
     Seat.objects.bulk_create(
@@ -88,6 +94,7 @@ def create_match(
         for n, (holder, name) in enumerate(zip(holders, match.names, strict=True))
     )
     Snapshot.objects.create(match_id=match.id, version=0, has_people=any(holders))
+    match.details = snapshots.details_of(match.id)
     writer.store()
     return match
 
@@ -95,17 +102,19 @@ def create_match(
 def require_storage(creator: Creator, events: int = 0) -> None:
     """Raises 429 unless `creator` may start a match that begins with that many events."""
     size = events * storage.EVENT_BYTES
-    storage.require_room(storage.Payer(*creator), size, storage.SHARE_FOR_STARTING)
+    storage.require_room(creator.payer, size, storage.SHARE_FOR_STARTING)
 
 
 def _require_quota(creator: Creator) -> None:
-    limits.spend(limits.NEW_MATCHES, creator.player)
+    player = creator.payer.player
+    limits.spend(limits.NEW_MATCHES, player or creator.origin)
     require_storage(creator)
     running = Match.objects.filter(status=PLAYING)
     limits.require_room(
         limits.LIVE_MATCHES,
-        running.filter(creator_id=creator.player).count,
+        running.filter(creator_id=player).count if player else lambda: 0,
         running.filter(origin=creator.origin).count,
+        creator.origin,
     )
 
 

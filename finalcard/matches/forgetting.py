@@ -12,7 +12,7 @@ from finalcard.common import broker, db
 from finalcard.engine.commands import PLAYER, Order
 from finalcard.engine.state import PLAYING
 from finalcard.matches.creating import BOT_NAMES
-from finalcard.matches.models import Match, Seat
+from finalcard.matches.models import Delivery, Match, Seat
 from finalcard.matches.stored import topic
 from finalcard.matches.writing import Writer, write
 
@@ -26,6 +26,7 @@ def forget(player_id: UUID) -> list[tuple[UUID, int]]:
     Seat.objects.filter(player_id=player_id).update(player=None, name=ERASED_NAME)
     broker.announce(*{topic(match_id) for match_id, _seat in running})  # for their open streams
     Match.objects.filter(creator_id=player_id).update(creator=None, origin="")
+    Delivery.objects.filter(player_id=player_id).delete()
     return running
 
 

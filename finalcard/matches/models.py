@@ -2,6 +2,7 @@
 
 import uuid
 
+from django.contrib.postgres.functions import RandomUUID
 from django.db import models
 from django.db.models import Q
 
@@ -19,6 +20,7 @@ class Match(models.Model):
     creator = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     origin = models.TextField(default="")  # for the quota on an address; cleared at the end
     sealed_until = models.DateTimeField(null=True)  # the end of a Daily Match's day
+    metadata = models.JSONField(null=True)  # from the app that started it, and for it alone
     voided = models.BooleanField(default=False)
     ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK, db_default=ANY_MOVES_RANK)
     public_key = models.BinaryField(null=True)
@@ -120,6 +122,32 @@ class RefusedCommand(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["match", "seat", "version"], name="refusals_by_seat")]
+
+
+class Delivery(models.Model):
+    """The outbox: an alert for an app's webhook, stored together with the change that caused it."""
+
+    handle = models.UUIDField(unique=True, db_default=RandomUUID())
+    # Not foreign keys, whose checks would lock the app's and the player's rows on every move.
+    app_id = models.UUIDField()
+    player_id = models.UUIDField()
+    type = models.TextField()
+    data = models.JSONField()
+    created_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True)  # null once it has arrived, or has been given up
+    attempts = models.IntegerField(db_default=0)
+    error = models.TextField(db_default="")  # of the last attempt
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["app_id", "created_at", "id"], name="deliveries_by_app"),
+            models.Index(fields=["player_id"], name="deliveries_by_player"),
+            models.Index(
+                fields=["app_id", "due_at", "id"],
+                condition=Q(due_at__isnull=False),
+                name="deliveries_due",
+            ),
+        ]
 
 
 class Uptime(models.Model):

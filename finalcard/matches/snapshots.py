@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.db import transaction
 
 from finalcard.common import clock, db, problems
@@ -18,19 +19,30 @@ from finalcard.matches import log, packing
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import Checkpoint, Match, Snapshot
 from finalcard.matches.position import Position
-from finalcard.matches.stored import Basis, Mark, StoredMatch
+from finalcard.matches.stored import Basis, Details, Mark, StoredMatch
+from finalcard.players.models import hidden_username
 
-ROSTER = "bit_xor(hashtextextended(concat(number, player_id, ' ', name), 0))"
+ROSTER = """bit_xor(hashtextextended(concat(number, player_id, (
+    SELECT concat(user_id, username_hidden, program) FROM players_player WHERE id = player_id
+), ' ', name), 0))"""
+_DETAILS = """json_object_agg(number, (
+    SELECT json_build_array(
+        (SELECT username FROM auth_user WHERE id = user_id), CASE WHEN username_hidden THEN id END,
+        program, app_id, ref
+    )
+    FROM players_player
+    WHERE id = player_id AND (user_id IS NOT NULL OR program OR app_id IS NOT NULL)
+)) FILTER (WHERE player_id IS NOT NULL)::text"""
 
 _ONE = f"""
     SELECT snapshot.match_id, snapshot.position, match.seed, seats.holders, seats.names,
         match.sealed_until, match.voided, seats.seen_at, snapshot.ahead_ms,
-        match.creator_id, match.origin, seats.roster
+        match.creator_id, match.origin, seats.roster, seats.details
     FROM matches_snapshot snapshot
     JOIN matches_match match ON match.id = snapshot.match_id,
     LATERAL (
         SELECT array_agg(player_id) AS holders, array_agg(name) AS names,
-            array_agg(seen_at) AS seen_at, {ROSTER} AS roster
+            array_agg(seen_at) AS seen_at, {ROSTER} AS roster, {_DETAILS} AS details
         FROM (SELECT * FROM matches_seat WHERE match_id = match.id ORDER BY number) seat
     ) seats
     WHERE snapshot.match_id ="""
@@ -92,15 +104,32 @@ def _locked(match_id: UUID) -> StoredMatch | None:
 
 def _unpacked(row: Sequence[Any]) -> StoredMatch | None:
     match_id, packed, seed, holders, names, sealed_until, voided, seen_at, *rest = row
-    ahead_ms, creator, origin, roster = rest
+    ahead_ms, creator, origin, roster, details = rest
     if not (position := packing.unpack(packed, seed)):
         return None
     return StoredMatch(
         *(match_id, position, holders, names, sealed_until, voided, seen_at),
+        details=_parsed(details),
         ahead=timedelta(milliseconds=ahead_ms),
-        payer=Payer(creator, origin),
+        payer=Payer.of(creator, origin),
         basis=Basis(hashlib.sha256(packed).hexdigest(), roster),
     )
+
+
+def details_of(match_id: UUID) -> dict[int, Details]:
+    sql = f"SELECT {_DETAILS} FROM matches_seat WHERE match_id = %(match)s"
+    return _parsed(db.query(sql, {"match": match_id})[0][0])
+
+
+def _parsed(details: str | None) -> dict[int, Details]:
+    parsed = {}
+    for seat, found in orjson.loads(details or "{}").items():
+        if found:
+            username, hidden_id, program, app, ref = found
+            if username and hidden_id:
+                username = hidden_username(UUID(hidden_id))
+            parsed[int(seat)] = Details(username, program, app and UUID(app), ref)
+    return parsed
 
 
 def _listed(match_ids: Iterable[UUID]) -> str:

@@ -1,7 +1,7 @@
 """A match as it is loaded: its latest position, and who sits at it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -14,11 +14,23 @@ from finalcard.matches.position import Position
 _NOBODY = Payer(None)
 
 
+class Details(NamedTuple):
+    """Of a seat's holder. These are a guest's."""
+
+    username: str | None = None
+    program: bool = False
+    app: UUID | None = None
+    ref: str = ""
+
+
+_GUEST = Details()
+
+
 class Basis(NamedTuple):
     """Tells whether a match is still as it was loaded, which its version alone does not."""
 
     digest: str  # of the snapshot's bytes
-    roster: int  # of the seats' holders and names
+    roster: int  # of the seats' names, their holders, and what kind of player each is
 
 
 class Mark(NamedTuple):
@@ -38,6 +50,7 @@ class StoredMatch:
     sealed_until: datetime | None = None
     voided: bool = False
     seen_at: Sequence[datetime] = ()  # by seat: the last sign of life from its holder
+    details: Mapping[int, Details] = field(default_factory=dict)  # by seat, where not a guest's
     ahead: timedelta = timedelta()  # how far the log's times are ahead of the clock
     payer: Payer = _NOBODY  # whoever started it pays for what bots and timers store
     basis: Basis | None = None  # None while its row is locked
@@ -74,6 +87,14 @@ class StoredMatch:
         if (lead := clock.parse(self.position.at) - now) > clock.TOLERANCE:
             self.ahead += lead
         return self.position.at
+
+    def deadline(self, position: Position | None = None) -> datetime | None:
+        """By the clock, and not in the log's terms."""
+        deadline = (position or self.position).deadline
+        return deadline and deadline - self.ahead
+
+    def details_of(self, seat: int) -> Details:
+        return self.details.get(seat, _GUEST)
 
     def seats_of(self, player: UUID | None) -> list[int]:
         return [seat for seat, holder in enumerate(self.holders) if player and holder == player]

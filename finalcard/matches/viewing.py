@@ -6,7 +6,7 @@ from uuid import UUID
 
 from finalcard.common import clock
 from finalcard.engine.state import PLAYING
-from finalcard.engine.view import View
+from finalcard.engine.view import SeatPlayer, View
 from finalcard.engine.visibility import Viewer, redact, table
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
@@ -25,17 +25,24 @@ def view(
     position = position or match.position
     ended = position.state.status != PLAYING
     shown = table(position.state, viewer, mid_command=mid_command, is_open=ended and match.is_open)
-    seats = zip(shown["seats"], match.names, strict=True)
-    deadline = position.deadline
+    seats = enumerate(zip(shown["seats"], match.names, strict=True))
+    deadline = match.deadline(position)
     return {
         "id": str(match.id),
         "hash": position.hash,
         **shown,
-        "seats": [{**seat, "name": name} for seat, name in seats],
-        "deadline": clock.stamp(deadline - match.ahead) if deadline else None,
+        "seats": [{**seat, "name": name, "player": _player(match, n)} for n, (seat, name) in seats],
+        "deadline": clock.stamp(deadline) if deadline else None,
         "my_seats": match.seats_of(player),
         "voided": ended and match.voided,
     }
+
+
+def _player(match: StoredMatch, seat: int) -> SeatPlayer | None:
+    if not (holder := match.holders[seat]):
+        return None
+    details = match.details_of(seat)
+    return {"id": str(holder), "username": details.username, "program": details.program}
 
 
 def events(match: StoredMatch, entries: Iterable[Entry], viewer: Viewer) -> list[dict[str, Any]]:

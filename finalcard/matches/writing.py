@@ -17,7 +17,18 @@ from finalcard.common import broker, clock, db, fibres, outages, storage
 from finalcard.common.problems import Problem
 from finalcard.engine.commands import Command, Order
 from finalcard.engine.decide import Decision, decide
-from finalcard.matches import appending, chain, guesses, log, packing, signing, snapshots, waking
+from finalcard.matches import (
+    alerts,
+    appending,
+    chain,
+    guesses,
+    log,
+    packing,
+    signing,
+    snapshots,
+    waking,
+)
+from finalcard.matches.alerts import Alert
 from finalcard.matches.appending import Change, Verdict
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match
@@ -105,7 +116,8 @@ class Writer:
         """Stores all of it or nothing. It shares a statement with others' unless `alone`."""
         if not (self.added or self.looked or self.sender):
             return "stored"
-        match, change = self.match, self._change()
+        match, told = self.match, self._alerts()
+        change = self._change(told)
         passed_checkpoint = len(self.added) > match.state.version % log.CHECKPOINT_EVERY
         if self.added and (passed_checkpoint or match.has_ended):
             verdict = db.errand(self._store_with_milestones, change)
@@ -115,9 +127,21 @@ class Writer:
             verdict = appending.append(change)
         if verdict == "stored":
             self._was_stored(change)
+            alerts.announce(match.id.hex, told)
         return verdict
 
-    def _change(self) -> Change:
+    def _alerts(self) -> list[Alert]:
+        if not self.added:
+            return []
+        now = alerts.present(self.match)
+        if not self.start.state.version:
+            return alerts.started(self.match) + now
+        if now and self.start.state.turn_id == self.match.state.turn_id:
+            before = alerts.present(replace(self.match, position=self.start))
+            return [] if before and alerts.is_same_turn(before[0], now[0]) else now
+        return now
+
+    def _change(self, told: list[Alert]) -> Change:
         match, sender, after = self.match, self.sender, self.start.state.version
         change = Change(match_id=match.id)
         if match.basis:
@@ -132,6 +156,8 @@ class Writer:
             change["after"] = after
             change["bodies"] = b"\n".join(self._bodies).decode()
             change["hashes"] = "".join([entry.hash for entry in self.added])
+        if for_apps := [alert[:] for alert in told if alert.app]:
+            change["deliveries"] = for_apps
         if self.added or self.looked:
             change["version"] = match.state.version
             change["position"] = packing.pack(match.position).decode()

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
 from finalcard.common import limits, names, problems
-from finalcard.players import passwords, profiles, sanctions, tokens, usernames
+from finalcard.players import passwords, profiles, rights, sanctions, tokens, usernames
 from finalcard.players.models import BAN, MUTE, Answer, Player, Token
 from finalcard.players.tokens import Caller
 
@@ -67,7 +67,9 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
         if not User.objects.filter(id=user.id, password=user.password).exists():
             raise _wrong_sign_in()  # it was changed while it was being checked
         sanctions.require_free(player.id, BAN)
-        oldest = player.tokens.order_by("-id").values("id")[MAX_TOKENS - 1 :]
+        oldest = (
+            player.tokens.filter(scope=rights.FULL).order_by("-id").values("id")[MAX_TOKENS - 1 :]
+        )
         Token.objects.filter(id__in=oldest).delete()
         return player, tokens.issue_token(player)
 
@@ -92,8 +94,27 @@ def change_password(caller: Caller, current: str, new: str) -> None:
         revoke_others(caller)
 
 
+@transaction.atomic
+def make_token(caller: Caller, name: str, scope: str) -> tuple[str, Token]:
+    player = profiles.lock(caller.id)
+    if not tokens.caller_of(caller.token_id):  # a change of password has overtaken this
+        raise tokens.unknown()
+    if player.tokens.filter(scope__in=rights.CHOSEN_SCOPES).count() >= MAX_TOKENS:
+        detail = f"You may have {MAX_TOKENS} scoped tokens. Revoke one first."
+        raise problems.conflict("too_many_tokens", detail)
+    token = tokens.issue_token(player, scope, name)
+    return token, tokens.stored(token)
+
+
+@transaction.atomic
+def revoke_tokens(token_ids: Iterable[int]) -> None:
+    # Locked first, so that an app's key gets no new token for a player meanwhile.
+    locked = list(Token.objects.filter(id__in=token_ids).select_for_update())
+    Token.objects.filter(id__in=[token.id for token in locked]).delete()
+
+
 def revoke_current(caller: Caller) -> None:
-    Token.objects.filter(id=caller.token_id).delete()
+    revoke_tokens([caller.token_id])
 
 
 def revoke_others(caller: Caller) -> None:
@@ -102,8 +123,12 @@ def revoke_others(caller: Caller) -> None:
 
 def revoke(caller: Caller, handle: UUID) -> None:
     held = Token.objects.filter(player_id=caller.id)
-    if not held.filter(id__in=[token.id for token in held if token.handle == handle]).delete()[0]:
+    named = [token.id for token in held if token.handle == handle]
+    if named != [caller.token_id]:
+        rights.require(caller.scope, rights.Right.ACCOUNT)
+    if not named:
         raise problems.not_found("token of yours")
+    revoke_tokens(named)
 
 
 def require_erasable(player: Player) -> None:

@@ -10,8 +10,14 @@ from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from finalcard.common import clock, names
+from finalcard.players.rights import FULL
 
 BAN, MUTE = "ban", "mute"
+
+
+def hidden_username(player_id: uuid.UUID) -> str:
+    """Shown in place of one that staff have hidden, which still signs in. No real one has a `#`."""
+    return f"player#{player_id.hex[:8]}"
 
 
 class Player(models.Model):
@@ -25,6 +31,11 @@ class Player(models.Model):
     # Only for processes of release 1.0.0, which run beside these during an upgrade.
     username_shape = models.TextField(null=True, unique=True, editable=False)
     demo = models.BooleanField(default=False)  # a bot that fills an empty instance
+    program = models.BooleanField(default=False, db_default=False)  # a program plays it, for good
+    app = models.ForeignKey(
+        "App", models.PROTECT, null=True, blank=True, related_name="players", db_index=False
+    )
+    ref = models.TextField(default="", db_default="", blank=True)  # the app's own id for them
     preferences = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(default=clock.now)
 
@@ -42,6 +53,11 @@ class Player(models.Model):
             )
             for shape in ("name_written", "name_caseless")
         ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["app", "ref"], condition=models.Q(app__isnull=False), name="one_per_ref"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -56,8 +72,7 @@ class Player(models.Model):
 
     @property
     def public_username(self) -> str | None:
-        """A hidden one still signs them in. No real one has a `#`."""
-        return f"player#{self.id.hex[:8]}" if self.user and self.username_hidden else self.username
+        return hidden_username(self.id) if self.user and self.username_hidden else self.username
 
     @property
     def public_name(self) -> str:
@@ -68,6 +83,19 @@ class Player(models.Model):
         self.name, self.name_borrowed = name, False
         held = names.shapes(name) if self.is_account else (None, None)
         self.name_written, self.name_caseless = held
+
+
+class App(models.Model):
+    """A server that acts for many people. Its keys, and the matches it starts, are its owner's."""
+
+    owner = models.OneToOneField(Player, models.PROTECT, primary_key=True, related_name="+")
+    name = models.TextField(unique=True)
+    webhook_url = models.TextField(blank=True)
+    webhook_secret = models.TextField()
+    leased_until = models.DateTimeField(default=clock.now)  # by the worker that is sending to it
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Username(models.Model):
@@ -93,6 +121,10 @@ class Username(models.Model):
 class Token(models.Model):
     digest = models.BinaryField(unique=True)
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    name = models.TextField(default="", db_default="")
+    scope = models.TextField(default=FULL, db_default=FULL)
+    # For an app's player: the key that it stands for, and is revoked with.
+    key = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=clock.now)
 
     @property

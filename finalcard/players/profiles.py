@@ -70,6 +70,14 @@ def _may_take(user: User, name: str, reserved: Iterable[str]) -> bool:
     return name == user.username or usernames.claim(name, reserved, user)
 
 
+def declare_program(player_id: UUID) -> Player:
+    """Call it in a transaction."""
+    player = lock(player_id)
+    player.program = True
+    player.save(update_fields=["program"])
+    return player
+
+
 def _still_here(player: Player | None) -> Player:
     if player is None:
         raise problems.unauthenticated("This player has been erased.")

@@ -1,6 +1,7 @@
 """Bearer tokens. Only their hashes are stored."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Collection
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from uuid import UUID
 from django.db import transaction
 
 from finalcard.common import clock, db, problems
+from finalcard.players import rights
 from finalcard.players.models import BAN, Player, Token
 from finalcard.players.sanctions import BAN_IN_FORCE, Terms
 
@@ -20,6 +22,8 @@ class Caller(NamedTuple):
     name: str
     token_id: int
     ban: Terms | None = None  # their tokens are kept, since a guest has no other way back
+    scope: str = rights.FULL
+    app: UUID | None = None  # whose key was sent
 
     def require_unbanned(self) -> None:
         if self.ban:
@@ -27,7 +31,7 @@ class Caller(NamedTuple):
 
 
 _CALLER = f"""
-    SELECT player.id, player.name, token.id, ban.reason, ban.until
+    SELECT player.id, player.name, token.id, ban.reason, ban.until, token.scope, player.app_id
     FROM players_token token JOIN players_player player ON player.id = token.player_id
     LEFT JOIN players_sanction ban ON ban.player_id = player.id AND {BAN_IN_FORCE}
 """
@@ -37,35 +41,61 @@ _VALID = f"""
         SELECT FROM players_sanction ban WHERE ban.player_id = token.player_id AND {BAN_IN_FORCE}
     )
 """
+# Each of an app's keys gets a token for each player that it acts for, at first use. So tickets,
+# streams, bans and revoking work for those players as they do for any other.
+_ACT = f"""
+    INSERT INTO players_token (digest, player_id, key_id, scope, created_at)
+    SELECT %(digest)s, player.id, key.id, '{rights.ACTING}', %(now)s
+    FROM players_token key JOIN players_player player ON player.app_id = key.player_id
+    WHERE key.id = %(key)s AND player.ref = %(ref)s FOR KEY SHARE
+    ON CONFLICT DO NOTHING
+"""
 
+APP_KEY_PREFIX = "app."  # no other token has a dot
+MAX_REF_LENGTH = 128
+REF_PATTERN = f"[!-.0-~]{{1,{MAX_REF_LENGTH}}}"
+REF_RULE = f"A player's ref is 1 to {MAX_REF_LENGTH} ASCII characters, with no space or slash."
 MOST_REMEMBERED = 20_000
-_last_seen: dict[bytes, Caller | None] = {}  # by the token's digest
+_last_seen: dict[bytes, Caller] = {}  # by the token's digest
 
 
 @transaction.atomic
 def create_guest(name: str = "") -> tuple[Player, str]:
-    player = Player.objects.create(name=name or f"Guest {secrets.randbelow(9000) + 1000}")
+    player = Player.objects.create(name=name or guest_name())
     return player, issue_token(player)
 
 
-def issue_token(player: Player) -> str:
-    token = secrets.token_urlsafe(32)
-    Token.objects.create(player=player, digest=_digest(token))
+def guest_name() -> str:
+    return f"Guest {secrets.randbelow(9000) + 1000}"
+
+
+def issue_token(player: Player, scope: str = rights.FULL, name: str = "") -> str:
+    token = (APP_KEY_PREFIX if scope == rights.APP else "") + secrets.token_urlsafe(32)
+    Token.objects.create(player=player, digest=_digest(token), scope=scope, name=name)
     return token
 
 
-def caller_with(token: str) -> Caller | None:
-    digest = _digest(token)
+def stored(token: str) -> Token:
+    return Token.objects.get(digest=_digest(token))
+
+
+def caller_with(token: str, ref: str | None = None) -> Caller | None:
+    """With `ref`, `token` is an app's key, and the caller is that player of the app's."""
+    digest = _digest(token, ref)
+    _last_seen.pop(digest, None)
     caller = _find("token.digest", digest)
+    if caller is None and ref is not None:
+        caller = _begin_acting(token, ref)
     if len(_last_seen) >= MOST_REMEMBERED:
         _last_seen.clear()
-    _last_seen[digest] = None if caller and caller.ban else caller  # a ban may be lifted
+    if caller and not caller.ban:  # a ban may be lifted
+        _last_seen[digest] = caller
     return caller
 
 
-def likely_caller_with(token: str) -> Caller | None:
+def likely_caller_with(token: str, ref: str | None = None) -> Caller | None:
     """Saves a move a statement. Its write checks again for a revoked token, and for a ban."""
-    return _last_seen.get(_digest(token)) or caller_with(token)
+    return _last_seen.get(_digest(token, ref)) or caller_with(token, ref)
 
 
 def caller_of(token_id: int) -> Caller | None:
@@ -88,10 +118,25 @@ def _find(column: str, value: object) -> Caller | None:
     rows = db.query(f"{_CALLER} WHERE {column} = %(value)s", {"value": value, "now": clock.now()})
     if not rows:
         return None
-    [(player_id, name, token_id, reason, until)] = rows
-    return Caller(player_id, name, token_id, None if reason is None else Terms(BAN, reason, until))
+    [(player_id, name, token_id, reason, until, scope, app)] = rows
+    ban = None if reason is None else Terms(BAN, reason, until)
+    return Caller(player_id, name, token_id, ban, scope, player_id if scope == rights.APP else app)
 
 
-def _digest(token: str) -> bytes:
-    # A token is 256 random bits, so a slow hash would add nothing.
-    return hashlib.sha256(token.encode()).digest()
+def _begin_acting(key: str, ref: str) -> Caller | None:
+    if not (app := caller_with(key)):
+        return None
+    if app.scope != rights.APP:
+        raise problems.forbidden("Only an app's key can be sent with `Finalcard-Player`.")
+    if not re.fullmatch(REF_PATTERN, ref):
+        raise problems.invalid("Finalcard-Player", REF_RULE)
+    digest = _digest(key, ref)
+    db.query(_ACT, {"digest": digest, "key": app.token_id, "ref": ref, "now": clock.now()})
+    if caller := _find("token.digest", digest):
+        return caller
+    raise problems.not_found("player of yours: `PUT /app/players/REF` makes one")
+
+
+def _digest(token: str, ref: str | None = None) -> bytes:
+    # A token is 256 random bits, so a slow hash would add nothing. No header holds a line break.
+    return hashlib.sha256((token if ref is None else f"{token}\n{ref}").encode()).digest()

@@ -35,6 +35,12 @@ def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple
     return player, token
 
 
+@transaction.atomic
+def declare_program(player_id: UUID) -> None:
+    """For good: a program must not be able to return to people's rankings."""
+    profiles.declare_program(player_id)
+
+
 def erase(player_id: UUID) -> None:
     """Removes the person from everywhere, all at once or not at all."""
     with transaction.atomic():

@@ -30,9 +30,13 @@ def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) 
     if room and room.member(player):
         return room  # whatever someone else at their address has been guessing
     # A right guess is refused too, or the answer would still tell right from wrong.
-    limits.require_unspent(limits.WRONG_ROOM_CODES, origin)
+    # An app's player is stopped long before they have spent what all of its players share.
+    guessers = (player, origin) if limits.is_app(origin) else (origin,)
+    for guesser in guessers:
+        limits.require_unspent(limits.WRONG_ROOM_CODES, guesser)
     if room is None:
-        limits.spend(limits.WRONG_ROOM_CODES, origin)
+        for guesser in guessers:
+            limits.spend(limits.WRONG_ROOM_CODES, guesser)
         raise problems.not_found("room")
     if player and room.memberships.filter(player_id=player, removed=True).exists():
         raise problems.forbidden("The host has removed you from this room.")

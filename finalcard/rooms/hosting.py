@@ -33,6 +33,7 @@ def open_room(visitor: Visitor, settings: Mapping[str, Any]) -> Room:
         limits.OPEN_ROOMS,
         membership.rooms_of(visitor.player).count,
         Room.objects.filter(origin=visitor.origin).count,
+        visitor.origin,
     )
     _save_under_a_free_code(room)
     membership.admit(room, visitor)

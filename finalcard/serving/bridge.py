@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from django.core.servers.basehttp import get_internal_wsgi_application
 
-from finalcard.common import limits, logs, outages, problems
+from finalcard.common import limits, logs, outages, problems, request_ids
 from finalcard.common.problems import Problem
 from finalcard.serving.labourers import PIECE_BYTES, size_of
 
@@ -65,10 +65,11 @@ def call_in_labourer(texts: dict[str, str], body: bytes) -> tuple[Response, byte
     return response, body
 
 
-def refusal(problem: Problem) -> Response:
+def refusal(problem: Problem, environ: Environ) -> Response:
     """For a request that Django never sees."""
     headers = problem.headers | {"Cache-Control": "no-store", "Access-Control-Allow-Origin": "*"}
-    headers["Access-Control-Expose-Headers"] = "Retry-After"
+    headers["Access-Control-Expose-Headers"] = f"Retry-After, {request_ids.HEADER}"
+    headers[request_ids.HEADER] = request_ids.of(environ)
     encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
     return Response(problem.status, encoded, problem.body)
 

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
 from io import BytesIO
 
-from finalcard.common import addresses, db, fibres, limits, metrics, problems
+from finalcard.common import addresses, db, fibres, limits, metrics, problems, request_ids
 from finalcard.common.feeds import HELD, HOLD, Hold
 from finalcard.common.problems import Problem
 from finalcard.serving import bridge, chores, labourers, lanes
@@ -40,7 +40,9 @@ class Gateway:
         elif scope["type"] == "http":
             environ = bridge.environ_of(scope)
             scope.clear()  # the server keeps it for as long as the request is open
+            earlier = request_ids.current.set(request_ids.of(environ))
             hold, response = await self._answer(environ, receive, send)
+            request_ids.current.reset(earlier)  # the tasks that feeds share are no one request's
             del environ
             if hold:
                 await self._hold(hold, response, receive, send)
@@ -62,9 +64,9 @@ class Gateway:
             if deferral := environ.get(DEFERRED):
                 return None, await _defer(deferral, environ, receive if is_upload else None, send)
         except Problem as problem:
-            response = bridge.refusal(problem)
+            response = bridge.refusal(problem, environ)
         except db.DATABASE_AWAY as error:
-            response = bridge.refusal(problems.database_away(logger, error))
+            response = bridge.refusal(problems.database_away(logger, error), environ)
         metrics.observe(metrics.REQUEST, str(response.status), time.monotonic() - began)
         if environ["REQUEST_METHOD"] == "GET" and (hold := environ.pop(HOLD, None)):
             return hold, response

@@ -118,6 +118,8 @@ class Hub:
             watches = self._watching.get(message["channel"].decode(), ())
             if message["type"] == "message":
                 for watch in watches:
+                    if message["data"]:
+                        watch.feed.hint(message["data"].decode())
                     watch.stir()
             elif message["type"] == "subscribe":
                 self._sweep_soon(watches)  # for anything announced before it took effect

@@ -6,6 +6,7 @@ Without the gateway, as under a plain WSGI server, all of it runs where it is ca
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -61,7 +62,9 @@ transfers = FairQueue("a large transfer", 64, per_caller=4, per_address=16, wait
 def on_thread(who: Who, work: Callable[[], T]) -> T:
     if not fibres.on_loop():
         return work()
-    return fibres.wait(requests.run(who, partial(db.with_live_connection, work)))
+    return fibres.wait(
+        requests.run(who, partial(copy_context().run, db.with_live_connection, work))
+    )
 
 
 def apart(who: Who, work: Callable[..., bytes], *arguments: Any) -> bytes:

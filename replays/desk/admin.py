@@ -11,7 +11,8 @@ from django_otp.plugins.otp_static.models import StaticDevice
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from finalcard.common.pages import strict_page
-from replays.desk import player_views, views
+from finalcard.players.models import App
+from replays.desk import app_pages, player_views, views
 from replays.desk.apps import PERMISSION
 from replays.desk.forms import ThrottledSignIn
 from replays.desk.models import Act, AuditedMatch, AuditedPlayer, Case, Dispute, Look
@@ -88,3 +89,8 @@ class Matches(DeskPages):
 @admin.register(Look)
 class Looks(DeskPages):
     pages = {"changelist": views.looks}
+
+
+@admin.register(App)
+class Apps(DeskPages):
+    pages = {"changelist": app_pages.apps, "change": app_pages.app}

@@ -18,15 +18,21 @@ from finalcard.matches.models import Snapshot, Uptime
 from finalcard.players.models import Token
 from finalcard.stack.supervisor import temporary_stack
 from tests.conftest import database_of
+from tests.integrations.test_webhooks import receiving
 from tests.serving.test_live import until_view
+from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, eventually, ok, problem
-from tests.support.matches import QUICK_DECK, seat_together
+from tests.support.matches import QUICK_DECK, QUICK_HAND, seat_together
 
 
 @pytest.fixture(scope="module")
 def stack():
     """One of its own, since it is ill-treated; with two web processes and two workers."""
-    settings = {"FINALCARD_THROTTLE": "off", "FINALCARD_GRACE_SECONDS": "600"}
+    settings = {
+        "FINALCARD_THROTTLE": "off",
+        "FINALCARD_GRACE_SECONDS": "600",
+        "FINALCARD_WEBHOOK_NETWORKS": "127.0.0.0/8",
+    }
     with temporary_stack(settings, fsync=False, web_processes=2, workers=2) as stack:
         yield stack
 
@@ -252,3 +258,26 @@ def test_the_heartbeat_needs_no_request(stack, api):
     stack.web.start()
 
     eventually(Uptime.objects.exists)
+
+
+def test_a_receiver_that_hangs_holds_up_no_other_and_a_stream_tells_the_same(stack, api):
+    with receiving() as hung, receiving() as sound:
+        hung.gate.clear()
+        slow, host = (AppApi.create(each.url[7:], each.url, stack.url) for each in (hung, sound))
+        for app in (slow, host):
+            ada, _bob = app.acting_for("ada"), app.acting_for("bob")
+        slow.seat("ada", "bob")
+        eventually(lambda: hung.got)
+
+        with host.listen("/app/stream") as messages:
+            match = host.seat("ada", "bob", metadata=7)
+            streamed = [next(messages) for _ in range(3)]
+            for card in QUICK_HAND:
+                ok(ada.command(match, "play", card=card, call=True))
+                streamed.append(next(messages))
+            streamed.append(next(messages))
+        eventually(lambda: len(sound.got) >= len(streamed))
+
+    hooked = [json.loads(body) for _headers, body in sound.got]
+    assert [(m["event"], m["data"]) for m in streamed] == [(m["type"], m["data"]) for m in hooked]
+    assert streamed[-1]["event"] == "match_ended"

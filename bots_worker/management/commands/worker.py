@@ -15,8 +15,9 @@ from celery.worker.state import maybe_shutdown
 from django.core.management.base import BaseCommand
 from kombu import Connection
 
-from finalcard.celery import LIVE_QUEUES, REVIEW_QUEUE, app
+from finalcard.celery import LIVE_QUEUES, REVIEW_QUEUE, WEBHOOK_QUEUE, app
 from finalcard.common import outages
+from finalcard.integrations import courier
 
 logger = logging.getLogger(__name__)
 
@@ -48,28 +49,40 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
+        kind = parser.add_mutually_exclusive_group()
+        kind.add_argument(
+            "--webhooks",
+            action="store_true",
+            help="send apps' webhooks instead; --reviews starts one of these when an app needs it",
+        )
+        kind.add_argument(
             "--reviews",
             action="store_true",
             help="do the slow work instead (reviews and tidying), at a low priority",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        outages.deadlines = outages.FOR_TIDYING if options["reviews"] else outages.FOR_BOTS
-        if options["reviews"]:
+        # A move is a millisecond of pure Python, so a pool would cost more than it does. Tasks run
+        # as they are fetched, which is why prefetching needs no limit.
+        queues, pool, threads = list(LIVE_QUEUES), "solo", 1
+        outages.deadlines = outages.FOR_BOTS
+        if options["webhooks"]:
+            queues, pool, threads = [WEBHOOK_QUEUE], "threads", courier.APPS_AT_ONCE
+            outages.deadlines = outages.FOR_REQUESTS
+        elif options["reviews"]:
+            queues, outages.deadlines = [REVIEW_QUEUE], outages.FOR_TIDYING
+            courier.keep_one_running()  # first, since on Linux each thread has its own priority
             os.nice(10)
         # The warning is about running pickles as root, and this worker accepts only JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
         app.loader.import_default_modules()
         gc.freeze()
-        # A move is a millisecond of pure Python, so a pool would cost more than it does. Tasks run
-        # as they are fetched, which is why prefetching needs no limit.
         worker = app.Worker(
             hostname=f"worker-{os.getpid()}",
-            queues=[REVIEW_QUEUE] if options["reviews"] else list(LIVE_QUEUES),
+            queues=queues,
             consumer_cls=PromptConsumer,
-            pool_cls="solo",
-            concurrency=1,
+            pool_cls=pool,
+            concurrency=threads,
             prefetch_multiplier=0,
             quiet=True,
             redirect_stdouts=False,

@@ -1,0 +1,1 @@
+"""Apps, which are servers that act for many people: their keys, players and webhooks."""

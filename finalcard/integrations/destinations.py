@@ -1,0 +1,71 @@
+"""Where a webhook may be sent: to the public internet, and to the networks that a setting names."""
+
+import asyncio
+import socket
+from collections.abc import Iterable
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Any
+
+import httpcore
+import httpx
+from django.conf import settings
+
+MAX_URL_LENGTH = 2000
+
+_GLOBAL_UNICAST, _NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
+# Tunnels, which lead to any IPv4 address, and blocks that some versions of Python call global.
+_NOT_PUBLIC = tuple(
+    map(ip_network, ("2001::/23", "2002::/16", "3fff::/20", "192.0.0.0/24", "192.88.99.0/24"))
+)
+
+
+class Refused(Exception):
+    pass
+
+
+def is_allowed(text: str) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address) and (address.ipv4_mapped or address in _NAT64):
+        address = IPv4Address(address.packed[-4:])
+    if any(address in network for network in settings.WEBHOOK_NETWORKS):
+        return True
+    return (
+        address.is_global
+        and not address.is_multicast
+        and (address.version == 4 or address in _GLOBAL_UNICAST)
+        and not any(address in network for network in _NOT_PUBLIC)
+    )
+
+
+def require_url(text: str) -> None:
+    """Raises `ValueError`. Where it leads is checked only on connecting, since that can change."""
+    try:
+        url = httpx.URL(text)
+    except httpx.InvalidURL as error:
+        raise ValueError(f"The webhook's address is not a URL: {error}") from None
+    if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 80) < 2**16:
+        raise ValueError("A webhook's address begins with https:// or http://, and names a host.")
+    if url.userinfo:
+        raise ValueError("A webhook's address holds no password: check its signature instead.")
+    if len(text) > MAX_URL_LENGTH:
+        raise ValueError(f"A webhook's address has {MAX_URL_LENGTH:,} characters at most.")
+
+
+class CheckedNetwork(httpcore.AnyIOBackend):
+    """Connects to the very address that it has checked, so a name cannot change in between."""
+
+    async def connect_tcp(
+        self, host: str, port: int, *arguments: Any, **options: Any
+    ) -> httpcore.AsyncNetworkStream:
+        failure: Exception = Refused("Its address is not a public one.")
+        for address in filter(is_allowed, await addresses_of(host, port)):
+            try:
+                return await super().connect_tcp(address, port, *arguments, **options)
+            except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
+                failure = error
+        raise failure
+
+
+async def addresses_of(host: str, port: int) -> Iterable[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    return dict.fromkeys(str(address[0]) for *_kind, address in found)

@@ -1,0 +1,46 @@
+"""Staff make an app at the desk, and rotate its keys."""
+
+import re
+
+from django.contrib.admin.models import LogEntry
+
+from finalcard.players.models import App
+from tests.support.client import Api, ok, problem
+
+APPS = "/admin/players/app/"
+
+
+def value(page, pattern):
+    return re.search(f'value="({pattern}[^"]*)"', page)[1]
+
+
+def seen(page):
+    return re.search('name="seen" value="([^"]*)"', page)[1]
+
+
+def test_an_app_is_made_and_its_key_is_rotated(api, desk):
+    made = desk.read(APPS, name="Chat <bot>", webhook="https://bot.example/hook")
+    app, first = App.objects.get(), Api(token=value(made, r"app\."))
+    page = f"{APPS}{app.pk}/"
+    assert value(made, "whsec_") == app.webhook_secret
+    assert not re.search(r'whsec_|"app\.', desk.read(page))
+    assert "Another app has that name." in desk.read(APPS, name="Chat <bot>")
+
+    rotated = desk.read(page, new_key="", seen=seen(made))
+    assert "Nothing was done." in desk.read(page, new_key="", seen=seen(made))  # a second tap
+    second = Api(token=value(rotated, r"app\."))
+    ok(first.put("/app/players/ada"), 201)
+    oldest = re.search('name="revoke" value="([^"]*)"', rotated)[1]
+    revoked = desk.read(page, revoke=oldest, seen=seen(rotated))
+
+    problem(first.put("/app/players/ada"), 401, "unauthenticated")
+    ok(second.put("/app/players/ada"))
+    assert "begins with https://" in desk.read(page, webhook="bot.example", seen=seen(revoked))
+    assert LogEntry.objects.count() == 3
+
+
+def test_it_is_for_the_desks_staff_alone(desk):
+    desk.user.groups.clear()
+
+    desk.read(APPS, 403, name="Mine")
+    assert not App.objects.exists()
