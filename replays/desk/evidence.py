@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
+from uuid import UUID
 
 import orjson
 
@@ -63,8 +64,9 @@ class Evidence:
         state = verdict.position.state
         named = {seat.number: seat.name for seat in match.seats.all()}
         self.names = [named.get(seat) or f"Seat {seat}" for seat in range(state.seats)]
+        holders: list[UUID | None] = [None for _name in self.names]
         self._match = StoredMatch(
-            match.id, verdict.position, [], self.names, match.sealed_until, match.voided
+            match.id, verdict.position, holders, self.names, match.sealed_until, match.voided
         )
         self._start = Position(State(state.seed)).after(self.entries[: self.command[0].seq - 1])
         self._refusals = list(match.refusals.filter(seat__lt=state.seats).order_by("id"))
