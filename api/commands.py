@@ -21,8 +21,9 @@ from finalcard.engine.cards import WILDS
 from finalcard.engine.commands import MOVE_TYPES, Move
 from finalcard.matches import playing, viewing
 from finalcard.matches.writing import Sender, Span
-from finalcard.players import tokens
+from finalcard.players import rights, tokens
 from finalcard.players.idempotency import Moved
+from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 
 
@@ -113,6 +114,12 @@ class Return(MoveEndpoint):
 
 
 class Resign(MoveEndpoint):
+    rights = {"POST": Right.READ}
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if self.caller.scope != rights.APP:  # an app plays no seat, but may end its table of bots
+            rights.require(self.caller.scope, Right.PLAY)
+
     @extend_schema("resign_match", request=OwnSeat, responses=Outcome)
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Gives your seat up for good, as a loss.

@@ -15,7 +15,7 @@ from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, Shape
 from api.matches import view_of_new
 from api.paging import PageQuery, list_of, listed, page
-from api.rankings import Competitor, competitor, ranked_page
+from api.rankings import Competitor, competitor, programs_switch, ranked_page
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import attempts, days, standings
@@ -39,6 +39,7 @@ class NewAttempt(Body):
 
 class StandingsQuery(PageQuery):
     accounts = s.BooleanField(default=False, help_text="Ranks accounts alone.")
+    programs = programs_switch()
 
 
 class DailyStanding(Shape):
@@ -69,7 +70,7 @@ class DailyDay(Shape):
     date = s.DateField()
     sealed = s.BooleanField(help_text="Its matches are closed to all but their own players.")
     ends_at = s.DateTimeField()
-    players = s.IntegerField(help_text="How many are in its standings, guests included.")
+    players = s.IntegerField(help_text="How many people are in its standings, guests included.")
     winner = DailyStanding(allow_null=True, help_text="First in the standings, so far if sealed.")
     attempt = DailyAttempt(allow_null=True, help_text="Your first attempt at this day.")
 
@@ -98,7 +99,8 @@ class Standings(Endpoint):
     def get(self, request: Request, date: str) -> HttpResponse:
         """By win, then score, then fewer rounds, then earlier finish."""
         day = days.find(day_named(date))
-        ranking = standings.of_day(day.date, self.query(StandingsQuery)["accounts"])
+        asked = self.query(StandingsQuery)
+        ranking = standings.of_day(day.date, asked["accounts"], asked["programs"])
         ranked = ranked_page(request, ranking, standings.ORDER, _standing, self.player_id)
         return answer(_days([day], self.player_id)[0] | ranked)
 

@@ -21,6 +21,11 @@ class Competitor(Shape):
     name = s.CharField()
     username = s.CharField(allow_null=True, help_text="Unique, unlike `name`. Null for a guest.")
     demo = s.BooleanField(help_text="A bot that was made to fill an empty instance.")
+    program = s.BooleanField(required=False, help_text="There, and true, if a program plays it.")
+
+
+def programs_switch() -> s.BooleanField:
+    return s.BooleanField(default=False, help_text="Ranks programs, in place of people.")
 
 
 def competitor(player: Player) -> dict[str, Any]:
@@ -29,6 +34,7 @@ def competitor(player: Player) -> dict[str, Any]:
         "name": player.public_name,
         "username": player.public_username,
         "demo": player.demo,
+        **({"program": True} if player.program else {}),
     }
 
 

@@ -15,7 +15,7 @@ from api import shapes
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Shape, Word
 from api.paging import PageQuery, list_of, listed, page
-from api.rankings import Competitor, competitor, ranked_page
+from api.rankings import Competitor, competitor, programs_switch, ranked_page
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import days
@@ -29,7 +29,7 @@ from finalcard.records.models import ALL, OUTCOMES, Progress, Result, Tally
 
 # The parts of a spectator's view that an entry of the history repeats.
 _FROM_VIEW = ("id", "status", "voided", "practice", "daily", "ruleset", "options", "round", "turn")
-_FROM_SEAT_VIEW = ("name", "kind", "level", "away", "resigned", "score")
+_FROM_SEAT_VIEW = ("name", "player", "kind", "level", "away", "resigned", "score")
 
 
 @extend_schema_field({"type": "string", "pattern": r"^(true|false|today|\d{4}-\d{2}-\d{2})$"})
@@ -62,6 +62,7 @@ class HistoryQuery(MatchesQuery):
 
 class HistorySeat(Shape):
     name = s.CharField()
+    player = shapes.SeatPlayer(allow_null=True)
     kind = s.ChoiceField(["human", "bot"])
     level = shapes.level(required=False)
     away = s.BooleanField()
@@ -117,6 +118,7 @@ class LeaderboardQuery(PageQuery):
     by = Word("measure", leaderboard.ORDERS, default="wins")
     period = Word("period", leaderboard.PERIODS, default=ALL, help_text="Weeks begin on Monday.")
     ruleset = Word("rule set", (ALL, *RULESETS), default=ALL)
+    programs = programs_switch()
 
 
 class Leader(Shape):
@@ -190,7 +192,7 @@ class Leaderboard(Endpoint):
     def get(self, request: Request) -> HttpResponse:
         """Accounts, by their wins or points in ranked matches."""
         asked = self.query(LeaderboardQuery)
-        board = leaderboard.board(asked["period"], asked["ruleset"])
+        board = leaderboard.board(asked["period"], asked["ruleset"], asked["programs"])
         order = leaderboard.ORDERS[asked["by"]]
         return answer(ranked_page(request, board, order, _leader, self.player_id))
 

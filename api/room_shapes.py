@@ -52,6 +52,8 @@ class RoomMember(Shape):
     id = s.UUIDField(help_text="The player's id.")
     name = s.CharField(help_text="Numbered if it looks like a bot's or another member's.")
     team = s.IntegerField(allow_null=True, help_text="0 or 1 with the `teams` option.")
+    username = s.CharField(allow_null=True, help_text="Null for a guest.")
+    program = s.BooleanField()
 
 
 class Room(Shape):
@@ -90,6 +92,7 @@ class Invitation(Shape):
 class RoomMatchSeat(Shape):
     name = s.CharField()
     score = s.IntegerField()
+    resigned = s.BooleanField(required=False)
 
 
 class RoomMatch(Shape):
@@ -109,6 +112,7 @@ class Place(Shape):
     match = s.UUIDField(allow_null=True, help_text="Its running match, if you have a seat there.")
     away = s.BooleanField(help_text="A bot has that seat.")
     on_turn = s.BooleanField(help_text="The match is waiting for your move.")
+    slow = s.BooleanField(required=False, help_text="There, and true, at a slow table.")
 
 
 class NewChatMessage(Body):

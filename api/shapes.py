@@ -102,6 +102,7 @@ class EventField(s.Field[Any, Any, Any, Any]):
 
 
 LegalMove: Any = shape_of(commands.LegalMove)
+SeatPlayer: Any = shape_of(view.SeatPlayer)
 View: Any = shape_of(view.View)
 
 

@@ -14,7 +14,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.state import FINISHED
 from finalcard.matches import log
 from finalcard.matches.stored import StoredMatch
-from finalcard.players import sanctions
+from finalcard.players import programs, sanctions
 from finalcard.players.models import Player
 
 ORDER = ("-merit", "match_id")
@@ -77,8 +77,8 @@ def recount_players() -> None:
             locked.save(update_fields=["players"])
 
 
-def of_day(day: date, accounts_only: bool = False) -> QuerySet[Standing]:
-    standings = _public().filter(day_id=day)
+def of_day(day: date, accounts_only: bool = False, of_programs: bool = False) -> QuerySet[Standing]:
+    standings = _public(of_programs).filter(day_id=day)
     return standings.filter(is_account=True) if accounts_only else standings
 
 
@@ -87,13 +87,16 @@ def leaders(dates: Iterable[date]) -> dict[date, Standing]:
 
 
 def left_out(dates: Iterable[date]) -> Counter[date]:
-    """How many of each day's players are banned or deactivated just now."""
-    barred = sanctions.barred_from(Standing.objects.filter(day_id__in=list(dates)))
-    return Counter(barred.values_list("day_id", flat=True))
+    """How many of each day's players are programs, or are banned or deactivated just now."""
+    entered = Standing.objects.filter(day_id__in=list(dates))
+    absent = sanctions.barred_from(entered).values_list("day_id", "match_id")
+    apart = programs.league(entered, of_programs=True).values_list("day_id", "match_id")
+    return Counter(day for day, _match in absent.union(apart))
 
 
-def _public() -> QuerySet[Standing]:
-    return sanctions.in_good_standing(Standing.objects.select_related("player__user"))
+def _public(of_programs: bool = False) -> QuerySet[Standing]:
+    standings = programs.league(Standing.objects.select_related("player__user"), of_programs)
+    return sanctions.in_good_standing(standings)
 
 
 def _ended_at(match: StoredMatch) -> datetime:

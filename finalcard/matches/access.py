@@ -47,7 +47,7 @@ def seats_to_play(match: StoredMatch, player: UUID, asked: int | None) -> list[i
 
 def made_for_bots(match: StoredMatch, player: UUID) -> bool:
     """Whether `player` started this match, and no person has a seat in it."""
-    return match.payer.player == player and not seating.people(match.state)
+    return match.creator == player and not seating.people(match.state)
 
 
 def require_open(match: StoredMatch, what: str) -> None:

@@ -46,7 +46,10 @@ def present(match: StoredMatch) -> list[Alert]:
     """Whom the match is waiting for, or how it ended. It waits for nobody who is away."""
     state = match.state
     if match.has_ended:
-        return to_all(match, MATCH_ENDED, status=state.status, winners=list(state.winners))
+        result: dict[str, Any] = {"status": state.status, "winners": list(state.winners)}
+        if state.resigned:
+            result["resigned"] = sorted(state.resigned)
+        return to_all(match, MATCH_ENDED, **result)
     if not match.holders[state.turn] or state.turn in state.away:
         return []
     deadline = match.deadline()

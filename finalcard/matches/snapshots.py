@@ -111,6 +111,7 @@ def _unpacked(row: Sequence[Any]) -> StoredMatch | None:
         *(match_id, position, holders, names, sealed_until, voided, seen_at),
         details=_parsed(details),
         ahead=timedelta(milliseconds=ahead_ms),
+        creator=creator,
         payer=Payer.of(creator, origin),
         basis=Basis(hashlib.sha256(packed).hexdigest(), roster),
     )

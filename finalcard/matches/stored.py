@@ -52,6 +52,7 @@ class StoredMatch:
     seen_at: Sequence[datetime] = ()  # by seat: the last sign of life from its holder
     details: Mapping[int, Details] = field(default_factory=dict)  # by seat, where not a guest's
     ahead: timedelta = timedelta()  # how far the log's times are ahead of the clock
+    creator: UUID | None = None
     payer: Payer = _NOBODY  # whoever started it pays for what bots and timers store
     basis: Basis | None = None  # None while its row is locked
 

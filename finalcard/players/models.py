@@ -52,7 +52,7 @@ class Player(models.Model):
                 fields=[shape], condition=models.Q(name_written__isnull=False), name=f"held_{shape}"
             )
             for shape in ("name_written", "name_caseless")
-        ]
+        ] + [models.Index(fields=["id"], condition=models.Q(program=True), name="programs")]
         constraints = [
             models.UniqueConstraint(
                 fields=["app", "ref"], condition=models.Q(app__isnull=False), name="one_per_ref"

@@ -5,7 +5,7 @@ from datetime import date
 from django.db.models import QuerySet
 
 from finalcard.common import clock
-from finalcard.players import sanctions
+from finalcard.players import programs, sanctions
 from finalcard.players.models import Player
 from finalcard.records.models import ALL, Tally
 
@@ -22,7 +22,8 @@ def lists(player: Player) -> bool:
     return player.is_account and not player.demo
 
 
-def board(period: str, ruleset: str) -> QuerySet[Tally]:
+def board(period: str, ruleset: str, of_programs: bool = False) -> QuerySet[Tally]:
     stored_period = week_of(clock.now().date()) if period == WEEK else ALL
     tallies = Tally.objects.filter(listed=True, period=stored_period, ruleset=ruleset)
+    tallies = programs.league(tallies, of_programs)
     return sanctions.in_good_standing(tallies).select_related("player__user")

@@ -5,7 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from finalcard.common import clock
+from finalcard.engine.seating import is_slow
 from finalcard.matches import snapshots, viewing
+from finalcard.players.models import Player
 from finalcard.rooms import matches, seating
 from finalcard.rooms.models import Member, Room, RoomEvent, RoomMatch
 
@@ -19,7 +21,7 @@ def view(room: Room, site: str) -> dict[str, Any]:
         "status": room.status,
         "match": room.match_id,
         "host": room.host.player_id if room.host else None,
-        "members": [{"id": m.player_id, "name": m.name, "team": m.team} for m in room.members],
+        "members": _members(room),
         "ruleset": room.ruleset,
         "options": seating.options_of(room).as_data(),
         "size": room.size,
@@ -27,6 +29,21 @@ def view(room: Room, site: str) -> dict[str, Any]:
         "bot_delay_ms": room.bot_delay_ms,
         **({} if room.locked is None else {"locked": room.locked}),
     }
+
+
+def _members(room: Room) -> list[dict[str, Any]]:
+    players = Player.objects.select_related("user").in_bulk([m.player_id for m in room.members])
+    return [
+        {
+            "id": member.player_id,
+            "name": member.name,
+            "team": member.team,
+            "username": player.public_username if player else None,
+            "program": bool(player and player.program),
+        }
+        for member in room.members
+        for player in [players.get(member.player_id)]  # who may have been erased this instant
+    ]
 
 
 def invitation(room: Room, player: UUID | None) -> dict[str, Any]:
@@ -48,7 +65,10 @@ def played(link: RoomMatch) -> dict[str, Any]:
     shown: Mapping[str, Any] = viewing.view(match, None, None)
     return {
         **{name: shown[name] for name in ("id", "status", "voided", "ruleset", "winners")},
-        "seats": [{"name": seat["name"], "score": seat["score"]} for seat in shown["seats"]],
+        "seats": [
+            {name: seat[name] for name in ("name", "score", "resigned") if name in seat}
+            for seat in shown["seats"]
+        ],
         "started_at": clock.stamp(link.match.created_at),
         "ended_at": match.position.at if match.has_ended else None,
     }
@@ -64,6 +84,7 @@ def place(member: Member) -> dict[str, Any]:
         "match": match.id if match else None,
         "away": away,
         "on_turn": bool(match and match.state.turn in held and not away),
+        **({"slow": True} if match and is_slow(match.state) else {}),
     }
 
 

@@ -8,14 +8,15 @@ from django.db import IntegrityError, transaction
 from finalcard.common import limits
 from finalcard.engine.commands import PLAYER, Order, stored_command
 from finalcard.engine.setup import Setup
-from finalcard.matches import packing, snapshots
+from finalcard.matches import alerts, packing, snapshots
 from finalcard.matches.models import Snapshot
 from finalcard.matches.position import Position
 from tests.engine.position import given
 from tests.engine.random_play import long_runs
 from tests.records.tables import finish, id_of, play, seed_won_by, table
 from tests.support import rooms
-from tests.support.client import BOT, HUMAN, ok, problem
+from tests.support.apps import AppApi
+from tests.support.client import BOT, HUMAN, Api, ok, problem
 from tests.support.matches import work
 from tests.support.replays import assert_shape
 
@@ -148,6 +149,23 @@ def test_only_its_maker_ends_a_table_of_bots(ada, bo):
     assert_verifies(ada, match)
 
 
+def test_an_app_ends_its_own_table_of_bots_and_no_match_of_its_players(api):
+    host = AppApi.create()
+    ada = host.acting_for("ada")
+    bots = ok(host.post("/app/matches", json={"seats": [BOT, BOT], "bot_delay_ms": 5000}), 201)
+    seated = ok(host.post("/app/matches", json={"seats": [{"player": "ada"}, BOT]}), 201)
+
+    assert ok(resign(host, bots))["view"]["status"] == "abandoned"
+    problem(resign(host, seated), 403, "not_your_seat")
+    assert ok(resign(ada, seated))["view"]["status"] == "abandoned"
+
+
+def test_a_token_that_only_reads_cannot(ada):
+    made = ok(ada.post("/me/tokens", json={"name": "Stats", "scope": "read"}), 201)
+
+    problem(resign(Api(token=made["token"]), ada.start()), 403, "forbidden")
+
+
 def test_nobody_resigns_for_another(api, ada, bo):
     match = table(ada, bo)
 
@@ -235,3 +253,12 @@ def test_an_audit_refuses_orders_that_the_service_never_gives(order):
 
     assert stored_command({"command": order.as_data(), "by": order.by}) == order
     assert game.refuses(*order) == "illegal_move"
+
+
+def test_the_message_of_the_end_says_who_resigned(ada, bo):
+    match = table(ada, bo)
+    ok(resign(ada, match))
+    finish(match)
+
+    told = alerts.present(snapshots.load(id_of(match)))
+    assert [alert.data["resigned"] for alert in told] == [[0], [0]]

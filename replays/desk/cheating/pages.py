@@ -28,6 +28,7 @@ class DayForm(forms.Form):
     day = forms.DateField(
         label="Day (UTC)", required=False, widget=forms.DateInput({"type": "date"})
     )
+    programs = forms.BooleanField(required=False)
 
     def clean_day(self) -> Any:
         asked = self.cleaned_data["day"] or days.today()
@@ -43,14 +44,16 @@ class BoardForm(forms.Form):
         label="Rule set",
         choices=[(ALL, "All"), *((name, each.title) for name, each in RULESETS.items())],
     )
+    programs = forms.BooleanField(required=False)
 
 
 def day(request: HttpRequest) -> HttpResponse:
-    form = DayForm({"day": request.GET.get("day") or days.today().isoformat()})
+    form = DayForm(request.GET.dict() | {"day": request.GET.get("day") or days.today().isoformat()})
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         asked, staff = form.cleaned_data["day"], staff_of(request)
-        rows, following = _ranked(request, standings.of_day(asked), standings.ORDER)
+        ranking = standings.of_day(asked, of_programs=form.cleaned_data["programs"])
+        rows, following = _ranked(request, ranking, standings.ORDER)
         attempts = Attempt.objects.select_related("match", "player").prefetch_related(
             "match__seats"
         )
@@ -75,7 +78,8 @@ def leaders(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         by, period, ruleset = map(form.cleaned_data.__getitem__, ("by", "period", "ruleset"))
         order = leaderboard.ORDERS[by]
-        listed, following = _ranked(request, leaderboard.board(period, ruleset), order)
+        board = leaderboard.board(period, ruleset, form.cleaned_data["programs"])
+        listed, following = _ranked(request, board, order)
         demo = _demo_lines(period, ruleset).order_by(*order)[: paging.PAGE_SIZE]
         rows = [*listed, *((None, tally) for tally in ([] if following else demo))]
         found = findings.of_players([tally.player for _rank, tally in rows])
