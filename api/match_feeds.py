@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 from uuid import UUID
 
@@ -17,6 +18,7 @@ from finalcard.serving.queueing import Who
 
 EVENTS_PER_PAGE = 1000
 COSTLY_EVENTS = 300  # reading more than these at once would delay a move
+EVENTS_PER_PIECE = 100
 
 Events = Sequence[Any]
 
@@ -26,18 +28,18 @@ def next_page(
 ) -> tuple[bytes, int]:
     """The events after `after` as `written` gives them, and the `seq` that they reach."""
     through = max(after, min(match.state.version, after + EVENTS_PER_PAGE))
-    page = (match, after, through, viewer, written)
     if through - after <= COSTLY_EVENTS:
-        return _page(*page), through
-    # In a line of its own, so that following a match does not wait for one's own exports.
-    return lanes.apart(who._replace(caller=f"events for {who.caller}"), _page, *page), through
+        return written(_events(match, after, through, viewer)), through
+    events: list[Any] = []
+    for first in range(after, through, EVENTS_PER_PIECE):
+        last = min(through, first + EVENTS_PER_PIECE)
+        events += lanes.in_turn(who, partial(_events, match, first, last, viewer))
+    return written(events), through
 
 
-def _page(
-    match: StoredMatch, after: int, through: int, viewer: Viewer, written: Callable[[Events], bytes]
-) -> bytes:
+def _events(match: StoredMatch, after: int, through: int, viewer: Viewer) -> Events:
     entries = log.entries(match.id, after, through) if after < through else []
-    return written(viewing.events(match, entries, viewer))
+    return viewing.events(match, entries, viewer)
 
 
 class MatchFeed(Feed):

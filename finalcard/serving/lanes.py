@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from enum import Enum, auto
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from django.conf import settings
 
@@ -57,6 +57,7 @@ pages = Threads("pages", 4)  # these need no database, so they answer while it d
 probes = Threads("probes", 2)
 labourers = Labourers(settings.COSTLY_PROCESSES)
 transfers = FairQueue("a large transfer", 64, per_caller=4, per_address=16, wait_seconds=60)
+_pieces = FairQueue("a long read of events", 1, per_caller=1, per_address=1, wait_seconds=10)
 
 
 def on_thread(who: Who, work: Callable[[], T]) -> T:
@@ -67,14 +68,14 @@ def on_thread(who: Who, work: Callable[[], T]) -> T:
     )
 
 
-def apart(who: Who, work: Callable[..., bytes], *arguments: Any) -> bytes:
-    """For a view on the event loop that finds it has something costly to do. All are pickled."""
-    if not fibres.on_loop():
-        return work(*arguments)
-    _nothing, made = fibres.wait(labourers.run(who, partial(_only_bytes, work, arguments)))
-    with made:
-        return made.read()
+def in_turn(who: Who, work: Callable[[], T]) -> T:
+    """For a piece of a long read on the event loop, which then has only one such piece at a time.
 
+    A labourer would not do: it may have yet to start, and somebody is following a match.
+    """
 
-def _only_bytes(work: Callable[..., bytes], arguments: Any, _body: bytes) -> tuple[None, bytes]:
-    return None, work(*arguments)
+    async def take_turn() -> T:
+        async with _pieces.place(who):
+            return await fibres.run(work)
+
+    return fibres.wait(take_turn()) if fibres.on_loop() else work()

@@ -78,7 +78,7 @@ def test_a_held_key_fails_no_other_move(stack, api, ada, duel):
 def test_a_held_player_delays_only_their_own_record(stack, api, ada):
     match = ada.start(seats=[HUMAN] * 2)
     with connect(stack) as holder:
-        holder.execute("SELECT FROM players_player WHERE id = %s FOR UPDATE", [ada.player["id"]])
+        holder.execute("UPDATE players_player SET name = name WHERE id = %s", [ada.player["id"]])
         ok(ada.move(match, ada.view(match, seat=match["turn"])))
         playing.void(UUID(match["id"]))
         eventually(lambda: Snapshot.objects.get(match_id=match["id"]).failures)
