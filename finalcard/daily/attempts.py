@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from finalcard.common import clock
+from finalcard.common import clock, limits
 from finalcard.daily import days, origins
 from finalcard.daily.models import Attempt
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
@@ -51,7 +51,8 @@ def start(
     attempt = Attempt.objects.create(
         match_id=match.id, day=day, player=player, practice=practice, created_at=began
     )
-    if origin and not days.has_ended(on):
+    # An app's players all come from its server, wherever they are.
+    if origin and not limits.is_app(origin) and not days.has_ended(on):
         origins.remember(attempt, player, origin)
     return Started(match, resumed=False)
 
