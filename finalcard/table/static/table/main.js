@@ -4,6 +4,7 @@ import { startRouter } from "../shared/ui/router.js";
 import { gameScreen } from "./game/screen.js";
 import { roomScreen, roomsScreen } from "./rooms/doors.js";
 import { accountScreen } from "./screens/account.js";
+import { bannedScreen, showBansWhenMet } from "./screens/banned.js";
 import { dailyScreen } from "./screens/daily.js";
 import { helpScreen } from "./screens/help.js";
 import { homeScreen } from "./screens/home.js";
@@ -12,6 +13,7 @@ import { recordScreen } from "./screens/record.js";
 import { settingsScreen } from "./screens/settings.js";
 import { botsScreen, passAndPlayScreen } from "./screens/setup.js";
 
+showBansWhenMet();
 startRouter([
   [/^$/, homeScreen],
   [/^\/bots$/, botsScreen],
@@ -23,6 +25,7 @@ startRouter([
   [/^\/record$/, recordScreen],
   [/^\/leaderboard$/, leaderboardScreen],
   [/^\/account$/, accountScreen],
+  [/^\/banned$/, bannedScreen],
   [/^\/help$/, helpScreen],
   [/^\/settings$/, settingsScreen],
 ]);

@@ -47,7 +47,7 @@ function summary({ match, reel, seat, side, name, label }) {
   const outcome = {
     playing: "Still playing",
     abandoned: "Abandoned",
-    finished: match.winners.includes(seat) ? "Won" : "Lost",
+    finished: match.voided ? "Draw" : match.winners.includes(seat) ? "Won" : "Lost",
   }[match.status];
   return el(
     "section.panel.attempt",

@@ -29,11 +29,22 @@ const checkList = (checked) =>
  * @param {Api.Verdict} verdict
  * @returns {Badge}
  */
-function ofVerdict(replay, { valid, checked, failure, events }) {
+function ofVerdict(replay, { valid, voided, checked, failure, events }) {
   const ownCheck = () => [
     el("p.muted.small", null, LIMIT_OF_PROOF),
     el("code.raw", null, "finalcard verify FILE --key HEX"),
   ];
+  if (valid && voided) {
+    const words =
+      "An admin voided this match, so it is a draw for all. The log is still a true record of what was played.";
+    return {
+      tone: "bad",
+      picture: "shield",
+      label: "Voided",
+      title: "The log is sound, but the result does not stand",
+      content: () => [el("p", null, words), checkList(checked), ownCheck()],
+    };
+  }
   if (valid) {
     return {
       tone: "good",

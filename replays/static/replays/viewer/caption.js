@@ -16,7 +16,11 @@ const LONG_CAPTION = 70;
  * @param {Reel} reel
  * @param {number} seq
  */
-export const sentenceAt = (reel, seq) => tell(reel.event(seq), reel.view(seq).seats);
+export function sentenceAt(reel, seq) {
+  const [event, { seats, voided }] = [reel.event(seq), reel.view(seq)];
+  const isUndone = voided && event.data.command?.reason !== "voided";
+  return tell(event, seats) + (isUndone ? " An admin has since voided the match." : "");
+}
 
 /** @param {Api.Event} event */
 const timeOf = ({ at }) => `${at.slice(0, 10)} at ${at.slice(11, -1)} UTC`;

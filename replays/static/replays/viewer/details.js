@@ -2,8 +2,10 @@
 
 import { el, fill, listed, plural } from "../../shared/render/dom.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
+import { button } from "../../shared/ui/forms.js";
+import { subjectsAt } from "../../shared/ui/reporting.js";
 import { counted, glyph, replayPath } from "../parts.js";
-import { createDisputeList } from "./disputes.js";
+import { createDisputeList, reportMatch } from "./disputes.js";
 
 /**
  * * @import { Glyph } from "../parts.js"
@@ -69,7 +71,8 @@ function facts({ match }) {
 }
 
 /** @param {Replay} replay */
-function links({ match, source }) {
+function links(replay) {
+  const { match, source } = replay;
   /**
    * @param {string} href
    * @param {Glyph} picture
@@ -90,6 +93,9 @@ function links({ match, source }) {
         "chart",
         "Compare with its parent",
       ),
+    source.isStored &&
+      subjectsAt(match).length > 0 &&
+      button(".btn-small", () => reportMatch(replay), glyph("flag"), "Make a report"),
     link("/replays/", "file", "Open an exported file"),
   );
 }

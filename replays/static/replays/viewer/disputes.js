@@ -1,4 +1,4 @@
-// Raising a dispute about an event, and following those of the match.
+// Raising a dispute about an event, following those of the match, and reporting it.
 
 import { Problem } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
@@ -8,6 +8,7 @@ import { openDialog } from "../../shared/ui/dialogs.js";
 import { form } from "../../shared/ui/forms.js";
 import { explain, toast } from "../../shared/ui/notices.js";
 import { pagedRows, whenWas } from "../../shared/ui/page.js";
+import { offerReport, subjectsAt } from "../../shared/ui/reporting.js";
 import { counted } from "../parts.js";
 import { sentenceAt } from "./caption.js";
 
@@ -22,6 +23,12 @@ const STATUS_CHIPS = { open: ".chip-gold", upheld: ".chip-good", voided: ".chip-
  * @returns {`/matches/${string}/disputes`}
  */
 const pathOf = (replay) => `/matches/${replay.match.id}/disputes`;
+
+/** @param {Replay} replay */
+export function reportMatch(replay) {
+  replay.stop();
+  offerReport(subjectsAt(replay.match));
+}
 
 /** @param {Replay} replay */
 export function offerDispute(replay) {

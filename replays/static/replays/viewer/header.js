@@ -5,10 +5,11 @@ import { el, fill, listed } from "../../shared/render/dom.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { complain, toast } from "../../shared/ui/notices.js";
+import { subjectsAt } from "../../shared/ui/reporting.js";
 import { counted, dayName, glyph } from "../parts.js";
 import { createBadge } from "./badge.js";
 import { offerBranch } from "./branch.js";
-import { offerDispute } from "./disputes.js";
+import { offerDispute, reportMatch } from "./disputes.js";
 import { viewpointsOf } from "./replay.js";
 
 /**
@@ -22,7 +23,7 @@ export const titleOf = ({ match }) =>
 
 /** @param {Replay} replay */
 function subtitleOf({ match, reel, source }) {
-  if (!source.isStored) return source.name;
+  if (!source.isStored) return match.voided ? `Voided · ${source.name}` : source.name;
   const kind = match.voided ? "Voided" : match.parent ? "Branch" : match.practice && "Practice";
   const people = [...match.seats.keys()]
     .filter((seat) => match.seats[seat].kind === "human")
@@ -111,7 +112,10 @@ function actionsOf(replay) {
     action("link", "Copy link", copyLink),
     isOpen &&
       tool("a", "download", "Export", { href: `${API}/matches/${match.id}/export`, download: "" }),
-    match.my_seats.length > 0 && action("flag", "Dispute", offerDispute),
+    // A phone has room for one of them. The Match tab offers a report to players too.
+    match.my_seats.length > 0
+      ? action("flag", "Dispute", offerDispute)
+      : subjectsAt(match).length > 0 && action("flag", "Report", reportMatch),
     isOpen && el("button.btn.btn-small.btn-gold", playOn, glyph("fork"), "Play on"),
   ];
 }

@@ -1,6 +1,6 @@
 // Signing up, in and out, and erasure, each of which must come out right when an answer is lost.
 
-import { forgetPlayer, isUnknownToken, Problem, request, setToken, token } from "./api.js";
+import { forgetPlayer, isBan, isUnknownToken, Problem, request, setToken, token } from "./api.js";
 import { setErasureUnanswered, setSignedOut } from "./signed-out.js";
 
 /** @param {unknown} error */
@@ -70,7 +70,9 @@ export async function signOut() {
 export async function erase() {
   // A token that works now and is unknown after the request has gone with its player. One that was
   // revoked earlier says nothing of the account.
-  await request("GET", "/me");
+  await request("GET", "/me").catch((error) => {
+    if (!isBan(error)) throw error;
+  });
   try {
     await request("DELETE", "/me");
   } catch (error) {

@@ -22,6 +22,8 @@ export class Problem extends Error {
     this.status = status;
     this.code = body.code;
     this.errors = body.errors;
+    this.reason = body.reason;
+    this.until = body.until;
     /** A try got no answer, so it may have taken effect whatever this one says. */
     this.wentUnanswered = false;
   }
@@ -44,6 +46,17 @@ export const forgetPlayer = () => forgetAllBut(OF_THE_DEVICE);
 
 /** @param {unknown} error */
 export const isUnknownToken = (error) => error instanceof Problem && error.status === 401;
+
+/** @param {unknown} error */
+export const isBan = (error) => error instanceof Problem && error.code === "banned";
+
+const bans = new EventTarget();
+
+/**
+ * Calls `onBan` whenever a request is refused because the player is banned.
+ * @param {() => void} onBan
+ */
+export const watchBans = (onBan) => bans.addEventListener("met", onBan);
 
 /**
  * The service's own words are for programs. Every request ends here, so no screen can miss it.
@@ -135,6 +148,7 @@ export async function request(method, path, body, { retry = true, anonymous = fa
     } else {
       const isOut = answer.status === 401 && (sentToken || (!anonymous && wasSignedOut()));
       const problem = isOut ? signedOut(sentToken) : new Problem(answer.status, answer.body);
+      if (isBan(problem) && sentToken === token()) bans.dispatchEvent(new Event("met"));
       throw Object.assign(problem, { wentUnanswered });
     }
   }

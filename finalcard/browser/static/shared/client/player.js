@@ -1,6 +1,6 @@
 // Who is playing in this browser. A guest is made the first time one is needed.
 
-import { isUnknownToken, Problem, request, setToken, token } from "./api.js";
+import { isBan, isUnknownToken, Problem, request, setToken, token } from "./api.js";
 
 /** @type {Promise<void> | null} */
 let arriving = null;
@@ -16,6 +16,7 @@ export async function ensurePlayer(name) {
 
 /**
  * Sends a request that works without a token too, as it must once the token has been revoked.
+ * A banned player, too, may read what anyone can.
  * @type {Api.Send}
  */
 export async function asAnyone(method, path, body) {
@@ -23,6 +24,7 @@ export async function asAnyone(method, path, body) {
   try {
     return await request(method, path, body);
   } catch (error) {
+    if (isBan(error) && method === "GET") return request(method, path, body, { anonymous: true });
     if (!isUnknownToken(error) || !sent) throw error;
     return request(method, path, body);
   }

@@ -47,6 +47,7 @@ export const ICON_PATHS = {
   lock: "M7 11h10a2 2 0 0 1 2 2v6a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2v-6a2 2 0 0 1 2-2zM8 11V7.5a4 4 0 0 1 8 0V11",
   bolt: "M13 2.5L5 13.5h6l-1 8 9-11.5h-6.5z",
   alert: "M12 3.5l9.5 16.5h-19zM12 10v4M12 17v.1",
+  flag: "M6 21V4M6 5h12l-3 4 3 4H6",
   leave: "M10 4H6a2 2 0 0 0-2 2v12a2 2 0 0 0 2 2h4M10 12h11M17 8l4 4-4 4",
 };
 

@@ -27,6 +27,7 @@ export function avatar({ name, kind }, seat = 0) {
  */
 function flag(view, number) {
   const seat = view.seats[number];
+  if (view.voided) return null;
   if (view.winners.includes(number)) return el("span.seat-flag.is-gold", null, "Winner");
   if (view.status !== "playing") return null;
   if (view.uncalled === number) return el("span.seat-flag.is-red", null, "Not called");

@@ -6,6 +6,7 @@ import { rulesetName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button, iconButton } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
+import { offerReport, subjectsAt } from "../../shared/ui/reporting.js";
 import { rulesOf } from "../screens/help.js";
 import { optionChips } from "../screens/options.js";
 import { lookAndSound } from "../screens/settings.js";
@@ -50,6 +51,8 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
   };
   const home = sequel.home(icon("back"));
   const leave = instead(() => askToLeave(session, sequel.homePath));
+  const subjects = subjectsAt(view);
+  const report = instead(() => offerReport(subjects));
   const dialog = openDialog(view.daily ? `Daily Match, ${view.daily}` : rulesetName(view.ruleset), [
     el(
       ".row.chips",
@@ -64,6 +67,7 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
       button("", showRules, icon("help"), "How to play"),
       el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Replay"),
       isPlaying && view.last_round && button("", instead(showScores), icon("crown"), "Last round"),
+      subjects.length > 0 && button("", report, icon("flag"), "Report"),
       home.root,
       isPlaying && view.my_seats.length > 0 && button("", leave, icon("leave"), "Leave match"),
     ),

@@ -11,6 +11,7 @@ import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
 import { secondsLeft } from "./clock.js";
+import { unrankedNote } from "./ranking.js";
 import { playSound } from "./sounds.js";
 
 /** @import { Sequel } from "./sequel.js" */
@@ -166,7 +167,8 @@ export function showEnd(view, me, sequel) {
     el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
     home.root,
   );
-  const dialog = open(title, words, view, finished ? view.last_round : null, isWin, actions);
+  const below = [actions, unrankedNote(view)];
+  const dialog = open(title, words, view, finished ? view.last_round : null, isWin, below);
   for (const part of [again, home]) whileOpen(dialog, sequel.changes, part.draw);
   /** @type {HTMLElement} */ (actions.querySelector(".btn")).focus({ preventScroll: true });
   return dialog;

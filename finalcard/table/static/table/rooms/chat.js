@@ -4,6 +4,7 @@ import { request } from "../../shared/client/api.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { explain, toast } from "../../shared/ui/notices.js";
+import { reportButton } from "../../shared/ui/reporting.js";
 import { playSound } from "../game/sounds.js";
 
 /** @import { Room } from "./room.js" */
@@ -44,6 +45,18 @@ function preview({ player, text }) {
 }
 
 /**
+ * @param {Room} room
+ * @param {number} seq
+ * @param {Api.RoomEvent["data"]} said
+ */
+function reporter(room, seq, { player, text }) {
+  const about = { room: room.code, seq };
+  const node = reportButton({ label: `${player.name}’s message`, about, quote: text });
+  node.ariaLive = "off"; // or a screen reader would end every message with its name
+  return node;
+}
+
+/**
  * A message that comes while the chat is out of sight is previewed, and counted in `unread`.
  * @param {Room} room
  */
@@ -80,7 +93,7 @@ export function createChat(room) {
    * @param {Api.RoomEvent} event
    * @param {boolean} isNews
    */
-  function add({ type, data }, isNews) {
+  function add({ type, seq, data }, isNews) {
     if (type !== "chat" && !(type in NOTES)) return;
     const isMine = data.player.id === room.me;
     const wasAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
@@ -92,6 +105,7 @@ export function createChat(room) {
             null,
             el("strong", null, name),
             el("span", { dir: "auto" }, data.text),
+            !isMine && reporter(room, seq, data),
           )
         : el("p.chat-note", null, name, NOTES[type]);
     lines.ariaLive = isNews ? "polite" : "off";

@@ -10,6 +10,7 @@ import { openDialog } from "../../shared/ui/dialogs.js";
 import { button, form, iconButton, nameField } from "../../shared/ui/forms.js";
 import { section, whileOpen } from "../../shared/ui/live.js";
 import { toast } from "../../shared/ui/notices.js";
+import { reportButton } from "../../shared/ui/reporting.js";
 
 /** @import { Room } from "./room.js" */
 
@@ -113,6 +114,7 @@ function memberRow(room, member, place) {
     isHost && isAway && room.isPlaying && button(".btn-small", () => room.makeHost(), "Take over"),
     mayManage && iconButton("crown", `Make ${member.name} host`, () => askToHandOver(room, member)),
     mayManage && iconButton("close", `Remove ${member.name}`, () => askToRemove(room, member)),
+    !isMe && reportButton({ label: member.name, about: { player: member.id } }),
   ];
   controls.forEach((control, slot) => control && (control.dataset.key = `${member.id} ${slot}`));
   return el(

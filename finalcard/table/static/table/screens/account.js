@@ -122,10 +122,11 @@ function security(me) {
   ];
 }
 
+export const ERASURE =
+  "Your name, record and chat are deleted for good. Your matches still replay, without your name.";
+
 /** @param {Api.Profile} me */
 function identity(me) {
-  const loss =
-    "Your name, record and chat are deleted for good. Your matches still replay, without your name.";
   const name = nameField(me.name, { required: true });
   /** @param {Record<string, string>} typed */
   async function saveName(typed) {
@@ -133,7 +134,7 @@ function identity(me) {
     toast("Name saved.");
   }
   async function erase() {
-    if (!(await confirmed("Erase everything?", loss, "Erase for good"))) return;
+    if (!(await confirmed("Erase everything?", ERASURE, "Erase for good"))) return;
     await account.erase();
     goHome("Your data has been erased.");
   }
@@ -147,7 +148,7 @@ function identity(me) {
         el("button.btn", null, "Save name"),
       ),
     ),
-    panel("Erase your data", note(loss), accountButton(".btn-danger", erase, "Erase my data")),
+    panel("Erase your data", note(ERASURE), accountButton(".btn-danger", erase, "Erase my data")),
   ];
 }
 

@@ -14,6 +14,12 @@ import { startDaily } from "./starting.js";
 /** @type {Api.Get} */
 const load = (path) => asAnyone("GET", path);
 
+/** @param {Api.DailyAttempt} attempt */
+const resultOf = ({ voided, won, score, rounds }) =>
+  voided
+    ? "An admin voided your attempt."
+    : `You ${won ? "won with" : "scored"} ${plural(score, "point")} in ${plural(rounds, "round")}.`;
+
 /** @param {Api.DailyStandings} day */
 function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
   const isRunning = attempt?.status === "playing";
@@ -21,10 +27,7 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
   const words = sealed
     ? `Everyone gets the same deals, against three Medium bots, to 500. Your first attempt is ranked if you finish it in the next ${timeUntil(endsAt)}.`
     : "This day has ended. Replay any entry, or play its deals as practice.";
-  const result =
-    attempt &&
-    !isRunning &&
-    `You ${attempt.won ? "won with" : "scored"} ${plural(attempt.score, "point")} in ${plural(attempt.rounds, "round")}.`;
+  const result = attempt && !isRunning && resultOf(attempt);
   const label = isRunning
     ? "Resume your attempt"
     : isRanked
@@ -80,7 +83,7 @@ function standings(day, own) {
       day.me,
       `${line.won ? "Won" : "Lost"} in ${plural(line.rounds, "round")}`,
       figure,
-      links,
+      { links, openMatch: !day.sealed && line.match },
     );
   }
   const hint = day.sealed

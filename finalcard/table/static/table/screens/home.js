@@ -12,6 +12,7 @@ import { panel } from "../../shared/ui/page.js";
 import { setTitle } from "../../shared/ui/router.js";
 import { roomRow } from "../rooms/doors.js";
 import { matchRow } from "./people.js";
+import { hearBack, newRulings, waitingRows } from "./rulings.js";
 import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
 
 /**
@@ -87,15 +88,18 @@ export async function homeScreen({ signal, show }) {
   const [account, own] = [el(".contents"), el(".contents")];
   const [drawAccount, drawOwn] = [account, own].map(section);
   await followingPlaces(async () => {
-    const [me, matches, rooms] = await Promise.all([
+    const [me, matches, rooms, heard] = await Promise.all([
       mine("/me"),
       mine(`/me/matches?status=playing&limit=${RUNNING_SHOWN}`),
       mine(`/rooms?limit=${ROOMS_SHOWN}`),
+      hearBack(),
     ]);
     drawAccount(me, () => accountLink(me));
-    drawOwn([matches, rooms], () => [
+    drawOwn([matches, rooms, heard], () => [
+      newRulings(heard),
       ongoing("Still playing", matches?.results.map(matchRow)),
       ongoing("Your rooms", rooms?.results.map(roomRow)),
+      ongoing("With the admins", waitingRows(heard)),
     ]);
   }, signal);
   const links = LINKS.map(([href, picture, words]) => el("a", { href }, icon(picture), words));

@@ -73,5 +73,7 @@ export async function leaderboardScreen({ show }) {
       list.change({ ruleset }),
     ),
   );
-  show(page("Leaderboard", [filters, panel(null, list.root)]));
+  const earned =
+    "A match counts for you if you made at least three quarters of your moves yourself, not a stand-in or the timer.";
+  show(page("Leaderboard", [filters, panel(null, list.root), el("p.muted.small", null, earned)]));
 }

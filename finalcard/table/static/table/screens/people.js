@@ -4,7 +4,9 @@ import { el, listed } from "../../shared/render/dom.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
+import { reportButton } from "../../shared/ui/reporting.js";
 
+const SAID_ANYWAY = ["practice", "voided", "pass_and_play"]; // reasons for being unranked
 const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw: ["Draw", ""] };
 
 /** @typedef {{ rank: number, player: Api.Competitor }} Line */
@@ -14,10 +16,15 @@ const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw
  * @param {Line} line
  * @param {Line | null} me
  * @param {Dom.Child} about
- * @param {...Dom.Child} rest
+ * @param {Dom.Child} figure
+ * @param {{ links?: Dom.Child, openMatch?: string }} [entry]
  */
-export function rankedRow({ rank, player }, me, about, ...rest) {
+export function rankedRow({ rank, player }, me, about, figure, { links, openMatch } = {}) {
   const isMe = player.id === me?.player.id;
+  const subjects = [
+    { label: player.name, about: { player: player.id } },
+    ...(openMatch ? [{ label: "Their match", about: { match: openMatch } }] : []),
+  ];
   const handle = player.username
     ? player.username !== player.name && `@${player.username}`
     : !player.demo && "Guest";
@@ -36,7 +43,9 @@ export function rankedRow({ rank, player }, me, about, ...rest) {
       tag(player.demo && "Demo"),
       el("small", null, handle && [el("bdi", null, handle), " · "], about),
     ),
-    rest,
+    figure,
+    isMe ? el("span.no-report") : reportButton(...subjects),
+    links,
   );
 }
 
@@ -95,6 +104,9 @@ export function matchRow(match) {
       " ",
       outcome && el(`span.chip${tone}`, null, outcome),
       el("small", null, facts.filter(Boolean).join(" · ")),
+      match.unranked &&
+        !SAID_ANYWAY.includes(match.unranked.code) &&
+        el("small", null, `Not ranked. ${match.unranked.detail}`),
     ),
     isRunning
       ? el("a.btn.btn-small", { href: `#/match/${match.id}` }, "Continue")

@@ -11,6 +11,7 @@ import { inTheme } from "../../shared/render/theme.js";
 import { page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
 import { reload } from "../../shared/ui/router.js";
 import { matchRow } from "./people.js";
+import { allDealings, hearBack, newRulings } from "./rulings.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
 
@@ -92,10 +93,12 @@ function noRecord() {
 /** @param {Visit} visit */
 export async function recordScreen({ show, signal }) {
   watchOtherTabs("token", reload, signal);
-  const [me, challenges, history] = await Promise.all([
+  const [me, challenges, history, heard, rulings] = await Promise.all([
     mine("/me"),
     mine("/me/challenges"),
     mine("/me/matches?limit=10"),
+    hearBack(),
+    mine("/me/rulings?limit=3"),
   ]);
   if (!(me && challenges && history)) return show(page("Your record", noRecord()));
   const today = panel(
@@ -104,16 +107,18 @@ export async function recordScreen({ show, signal }) {
     el(
       "p.muted.small",
       null,
-      `New ones in ${timeUntil(challenges.ends_at)}. Practice and Pass and Play do not count.`,
+      `New ones in ${timeUntil(challenges.ends_at)}. Only ranked matches count.`,
     ),
   );
   const matches = panel(
     "History",
     pagedRows(history, (path) => request("GET", path), matchRow, "No matches yet."),
   );
-  show(
-    page("Your record", el(".columns", null, el(".stack", null, profile(me), today), matches), {
-      wide: true,
-    }),
+  const columns = el(
+    ".columns",
+    null,
+    el(".stack", null, profile(me), today),
+    el(".stack", null, matches, allDealings(heard, rulings)),
   );
+  show(page("Your record", [newRulings(heard), columns], { wide: true }));
 }
