@@ -26,7 +26,7 @@ def neighbour(rig: Rig) -> Iterator[Figure]:
     seconds = rig.repeats(6) * min(1, 5 * rig.scale)
     _moves_beside(rig, match, KINDS, seconds / 3)  # to warm up
     alone, _ = _moves_beside(rig, match, (), seconds / 2)
-    for kinds in (KINDS, *([kind] for kind in KINDS)):
+    for kinds in (KINDS, *([kind] for kind in (*KINDS, "pages of events"))):
         beside, answers = _moves_beside(rig, match, kinds, seconds)
         before, (alone, _) = alone, _moves_beside(rig, match, (), seconds / 2)
         baseline = median(before + alone)
@@ -77,6 +77,7 @@ async def ask(client: Client, token: str, kind: str, match: Ended) -> int:
     account = {"username": f"v{secrets.token_hex(8)}", "password": secrets.token_urlsafe()}
     requests: dict[str, tuple[str, dict[str, str], Any]] = {
         "timelines": (f"matches/{match.id}/timeline?seat=all", bearer(token), None),
+        "pages of events": (f"matches/{match.id}/events?seat=all", bearer(token), None),
         "exports": (f"matches/{match.id}/export", bearer(token), None),
         "branches": (
             f"matches/{match.id}/branches",
