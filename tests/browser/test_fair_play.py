@@ -17,14 +17,17 @@ from replays.desk import rulings
 from replays.desk.cheating import planting
 from replays.desk.clearance import Staff
 from replays.desk.models import Report
-from tests.browser.test_desk import admin_page, fits_its_window  # noqa: F401
-from tests.browser.test_table_evening import browse, lobby, people  # noqa: F401
+from tests.browser import test_desk, test_table_evening
+from tests.browser.test_desk import fits_its_window
+from tests.browser.test_table_evening import lobby
 from tests.desk import cases
 from tests.records.tables import id_of, order, play, table
 from tests.support.client import ok
 from tests.support.rooms import open_room, say, start
 
 pytestmark = pytest.mark.usefixtures("live_db")
+admin_page = test_desk.admin_page
+browse, people = test_table_evening.browse, test_table_evening.people
 INSULT = "<b>You</b> are hopeless"
 
 
@@ -81,14 +84,14 @@ def test_reports_from_a_room_are_answered_on_home_and_in_the_record(browse, peop
 
 
 def test_a_visitor_reports_from_the_rankings_and_staff_see_the_flags(browse, admin_page, axe):
-    name, yesterday = f"Cheat {uuid4().hex[:6]}", days.today() - timedelta(days=5)
+    name, day = f"Cheat {uuid4().hex[:6]}", days.today() - timedelta(days=5)
     farm = planting.farmed_account(name, matches=9)
-    scouted = planting.scouted_daily(yesterday, f"{name} too")
+    scouted = planting.scouted_daily(day, f"{name} too")
 
     visitor = browse(None, "leaderboard")
     visitor.choose("Rank by", "Points")
     report(visitor, f"Report {name}", "Too good")
-    visitor.open(f"daily/{yesterday}")
+    visitor.open(f"daily/{day}")
     report(visitor, f"Report {name} too", "Scouted", about="Their match")
     assert fits_its_window(visitor.page)
     visitor.page.goto(f"{visitor.url}/replays/{farm.matches[0]}")
@@ -98,7 +101,7 @@ def test_a_visitor_reports_from_the_rankings_and_staff_see_the_flags(browse, adm
     desk = admin_page("phone")
     for path, words in (
         ("cheating/leaderboard/", "Cards held back"),
-        (f"cheating/standings/?day={yesterday}", "choices repeat an earlier attempt"),
+        (f"cheating/standings/?day={day}", "choices repeat an earlier attempt"),
         (f"desk/auditedplayer/{farm.cheat.id}/", "In their other matches it was"),
         (f"desk/auditedmatch/{scouted.matches[0]}/", "Opening moves in common"),
     ):

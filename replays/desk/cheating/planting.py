@@ -66,9 +66,10 @@ def scouted_daily(day: date, name: str = "Scouter", *, demo: bool = False) -> Pl
         at = tries[-1].ended_at if tries else midnight
         tries.append(acting.play(setup, bytes(found.seed), {days.SEAT: manner}, chance, at))
 
-    for _ in range(SCOUTING_TRIES):
+    act(Manner(declines=0.5))  # the first, which is ranked, only draws out the cards
+    for _ in range(SCOUTING_TRIES - 1):
         act(scout := Manner("master", slips=0.15))
-    act(replace(scout, script=acting.best_daily(tries).rounds))
+    act(replace(scout, script=acting.best_daily(tries[1:]).rounds))
 
     # Today's must have happened by now, however young the day is.
     squeeze = min(1.0, (clock.now() - midnight) / (tries[-1].ended_at - midnight))

@@ -18,7 +18,7 @@ const LONGEST_REASON = 2000;
  */
 export function subjectsAt({ id: match, seats, my_seats: own }) {
   const others = [...seats.keys()]
-    .filter((seat) => seats[seat].kind === "human" && !own.includes(seat))
+    .filter((seat) => seats[seat].player && !own.includes(seat))
     .map((seat) => ({ label: seatName(seats, seat), about: { match, seat } }));
   return others.length ? [{ label: "This match", about: { match } }, ...others] : [];
 }
