@@ -80,8 +80,9 @@ _APPEND = f"""
             AND (key IS NULL OR (player_id, key, fingerprint) IN (SELECT * FROM claimed))
     ), appended AS (
         INSERT INTO matches_event (match_id, seq, body, hash)
-        SELECT match_id, after + n, body, decode(substr(hashes, n::int * 64 - 63, 64), 'hex')
-        FROM granted, string_to_table(bodies, E'\\n') WITH ORDINALITY AS added (body, n)
+        SELECT match_id, after + n, body, decode(hash, 'hex')
+        FROM granted, ROWS FROM (string_to_table(bodies, E'\\n'), string_to_table(hashes, ' '))
+            WITH ORDINALITY AS added (body, hash, n)
     ), queued AS (
         INSERT INTO matches_delivery (player_id, app_id, type, data, created_at, due_at)
         SELECT (alert->>0)::uuid, (alert->>1)::uuid, alert->>2, alert->3, %(now)s, %(now)s

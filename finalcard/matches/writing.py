@@ -155,7 +155,7 @@ class Writer:
         if self.added:
             change["after"] = after
             change["bodies"] = b"\n".join(self._bodies).decode()
-            change["hashes"] = "".join([entry.hash for entry in self.added])
+            change["hashes"] = " ".join([entry.hash for entry in self.added])
         if for_apps := [alert[:] for alert in told if alert.app]:
             change["deliveries"] = for_apps
         if self.added or self.looked:
