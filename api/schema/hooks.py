@@ -6,11 +6,11 @@ from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from rest_framework.serializers import ListField, Serializer
+from rest_framework.serializers import JSONField, ListField, Serializer
 
 from api.fields import Body
 from api.holding import EVENT_STREAM
-from api.schema import events, narrowing, problems, streams
+from api.schema import alerts, events, narrowing, problems, streams
 from api.schema.declared import ENUMS, Schema, components, enum, ref
 from finalcard.engine.view import View
 from finalcard.players.idempotency import MAX_KEY_LENGTH
@@ -36,6 +36,8 @@ class AutoSchema(openapi.AutoSchema):
 
     def _map_serializer_field(self, field: Any, *args: Any, **kwargs: Any) -> Schema:
         schema = super()._map_serializer_field(field, *args, **kwargs)
+        if isinstance(field, JSONField):
+            schema.pop("oneOf", None)  # "anything, or null", of which null would fit both
         child = getattr(field, "child", None)
         # The library loses `allow_null` on a list's objects, though not on its plain values.
         if isinstance(field, ListField) and isinstance(child, Serializer) and child.allow_null:
@@ -72,7 +74,7 @@ def add_conventions(result: Schema, **_generation: Any) -> Schema:
     _name_shared_enums(result)
     schemas |= {name: enum(words) for name, words in ENUMS.items()}
     schemas |= {"Problem": problems.PROBLEM, **components(View), **streams.schemas()}
-    schemas |= events.schemas(schemas["Options"])
+    schemas |= events.schemas(schemas["Options"]) | alerts.schemas()
     for name, cases in narrowing.CASES.items():
         schemas[name] = narrowing.by_type(schemas[name], cases)
     for schema in schemas.values():
@@ -80,6 +82,7 @@ def add_conventions(result: Schema, **_generation: Any) -> Schema:
     for operations in result["paths"].values():
         for method, operation in operations.items():
             _complete(method, operation)
+    result["webhooks"] = alerts.WEBHOOKS
     result["servers"] = [{"url": "/", "description": "The service that gave you this document."}]
     return result
 

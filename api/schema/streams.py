@@ -1,14 +1,15 @@
 """The types of the streams' messages."""
 
 from api.holding import EVENT_STREAM
+from api.schema import alerts
 from api.schema.declared import Schema, enum, object_of, ref
 
 # For each stream, the name of its messages' type, and the schema of their `data` by their `event`.
 MESSAGES = {
     "stream_match": ("MatchMessage", {"message": "Event", "view": "View"}),
     "stream_room": ("RoomMessage", {"message": "RoomEvent", "room": "Room"}),
-    "stream_me": ("MyMessage", {}),
-    "stream_app": ("AppMessage", {}),
+    "stream_me": ("MyMessage", alerts.MINE),
+    "stream_app": ("AppMessage", alerts.OF_APPS),
 }
 _LAST_EVENT_ID = {
     "in": "header",

@@ -39,7 +39,8 @@ class Rig:
 
 @contextmanager
 def rig(scale: float, brief: bool = False) -> Iterator[Rig]:
-    with temporary_stack(fsync=True) as stack, attached(stack):
+    receivers = {"FINALCARD_WEBHOOK_NETWORKS": "127.0.0.0/8"}
+    with temporary_stack(receivers, fsync=True) as stack, attached(stack):
         yield Rig(stack, scale, brief)
 
 

@@ -17,7 +17,10 @@ INDIRECT = {
     "finalcard/matches/playing.py": {(409, code) for code in REFUSAL_CODES},
     "finalcard/players/sanctions.py": {(403, code) for code in sanctions.CODES.values()},
 }
-NOT_THE_API = ("replays/desk/rulings.py", "finalcard/bench/")
+NOT_THE_API = (
+    "finalcard/bench/",
+    *(f"replays/desk/{name}.py" for name in ("acts", "rulings", "voiding")),  # only staff's pages
+)
 
 
 def problems_made_in(path):

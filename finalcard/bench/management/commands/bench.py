@@ -19,6 +19,7 @@ PARTS = {
     "rebuild": "peers.rebuild",
     "tables": "live.tables",
     "spectators": "spectators.audience",
+    "apps": "hosting.one_app",
     "visitor": "visitor.neighbour",
     "memory": "memory.held",
     "streams": "live.idle_streams",

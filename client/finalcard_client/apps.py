@@ -1,0 +1,52 @@
+"""What an app can do: a server that acts for many people."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Unpack
+from urllib.parse import quote
+
+from finalcard_client import types
+from finalcard_client.connection import Connection
+from finalcard_client.players import Client
+
+
+class App(Connection):
+    """Its token is the app's key. A `ref` is the app's own id for one of its players."""
+
+    def put_player(self, ref: str, name: str | None = None) -> types.AppPlayer:
+        """Makes the player, or renames them."""
+        return self.request("PUT", _path_of(ref), {"name": name})
+
+    def erase_player(self, ref: str) -> None:
+        self.request("DELETE", _path_of(ref))
+
+    def player(self, ref: str) -> Client:
+        """Acts as that player, on the app's own connections. It costs no request."""
+        client = Client(self.url, self.token, patience=self.patience, http=self.http)
+        client.headers = self.headers | {"Finalcard-Player": ref}
+        return client
+
+    def create_match(
+        self, *, key: str | None = None, **match: Unpack[types.NewAppMatch]
+    ) -> types.View:
+        """Seats the app's players, and returns the spectator's view."""
+        return self.request("POST", "/app/matches", match, key=key)
+
+    def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.AppMessage]:
+        """`Client.stream` for all of its players."""
+        return self._stream("/app/stream", on_connect)
+
+    def exports(self, **which: Any) -> Iterator[types.ExportFile]:
+        """The open matches that it has seated."""
+        return self._lines("/me/exports", which)
+
+    def deliveries(self) -> Iterator[types.WebhookDelivery]:
+        """What its webhook has lately been sent, newest first."""
+        return self.pages("/app/deliveries")
+
+    def retry_delivery(self, id: str) -> types.WebhookDelivery:
+        return self.request("POST", f"/app/deliveries/{id}/retry")
+
+
+def _path_of(ref: str) -> str:
+    # Dots too, or a ref of ".." would be taken for a step up the path.
+    return f"/app/players/{quote(ref, safe='').replace('.', '%2E')}"

@@ -1,0 +1,90 @@
+"""Playing matches with a function from a view to a move."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from finalcard_client.errors import Problem
+from finalcard_client.types import Command, LegalMove, MyMessage, Outcome, View
+
+if TYPE_CHECKING:
+    from finalcard_client.players import Client
+
+# It is asked on its own turns. Final Card is called for it, unless its move says `"call": False`.
+Bot = Callable[[View], LegalMove | Command]
+
+LONG_POLL_SECONDS = 30
+
+
+def play(client: "Client", bot: Bot, view: View) -> View:
+    if not view["my_seats"]:
+        raise ValueError("You hold no seat in that match.")
+    view = _reclaim(client, view)
+    while (view := _take_turns(client, bot, view))["status"] == "playing":
+        client.events(view["id"], view["version"], wait=LONG_POLL_SECONDS)
+        view = _reclaim(client, client.view(view["id"]))
+    return view
+
+
+def play_all(
+    client: "Client", bot: Bot, stream: Iterator[MyMessage | None], forever: bool
+) -> Iterator[View]:
+    """`stream` gives None for each new connection."""
+    running: dict[str, int] = {}  # each with the version up to which its turns have been taken
+    missed: set[str] = set()
+    for message in stream:
+        if message is None:
+            before, running = running, _running(client)
+            missed = before.keys() - running.keys()  # they ended while there was no connection
+            yield from map(client.view, missed)
+            for match in running:
+                view = _reclaim(client, client.view(match))
+                running[match] = _take_turns(client, bot, view)["version"]
+        elif (match := message["data"].get("match", "")) in missed:
+            continue
+        elif message["event"] == "match_started":
+            running.setdefault(match, 0)
+        elif message["event"] == "turn" and message["data"]["version"] > running.get(match, 0):
+            view = client.view(match, message["data"]["seat"])
+            running[match] = _take_turns(client, bot, view)["version"]
+        elif message["event"] == "match_ended":
+            running.pop(match, None)
+            yield client.view(match)
+        # The caller may just have started another, of which the stream has yet to tell.
+        if not (forever or running or (running := _running(client))):
+            return
+
+
+def _running(client: "Client") -> dict[str, int]:
+    return {match["id"]: 0 for match in client.matches(status="playing", limit=200)}
+
+
+def _reclaim(client: "Client", view: View) -> View:
+    """A seat goes to the service's bot during a long silence, and then waits for nobody."""
+    for number in view["my_seats"]:
+        seat = view["seats"][number]
+        if view["status"] == "playing" and seat["away"] and not seat.get("resigned"):
+            view = _unless_too_late(client, view, partial(client.come_back, view["id"], number))
+    return view
+
+
+def _take_turns(client: "Client", bot: Bot, view: View) -> View:
+    """Moves for as long as the match is waiting on the caller."""
+    while view["status"] == "playing" and (turn := view["turn"]) in view["my_seats"]:
+        if view["seat"] != turn:
+            view = client.view(view["id"], turn)
+            continue
+        if not view["legal"]:  # the seat has resigned
+            break
+        move: Command = {"call": True, **bot(view)}
+        view = _unless_too_late(client, view, partial(client.move, view, move))
+    return view
+
+
+def _unless_too_late(client: "Client", view: View, send: Callable[[], Outcome]) -> View:
+    try:
+        return send()["view"]
+    except Problem as problem:
+        if not problem.is_lost_race:
+            raise
+        return client.view(view["id"], view["seat"])

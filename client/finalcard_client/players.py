@@ -1,0 +1,103 @@
+"""What one player can do."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from typing import Any, Literal, Self, Unpack
+
+from finalcard_client import bots, types
+from finalcard_client.connection import LONG_TIMEOUT, Connection
+
+Seat = int | Literal["all", "none"] | None
+
+
+class Client(Connection):
+    """A player, or with no token a spectator. `request` and `pages` reach every other route."""
+
+    @classmethod
+    def guest(cls, url: str, name: str = "", **connection: Any) -> Self:
+        """A new player. Keep its `token`, which is the only way back to it."""
+        client = cls(url, **connection)
+        client.token = client.request("POST", "/guests", {"name": name} if name else {})["token"]
+        return client
+
+    def create_match(
+        self, *, key: str | None = None, **match: Unpack[types.NewMatch]
+    ) -> types.View:
+        return self.request("POST", "/matches", match, key=key)
+
+    def matches(self, **which: Any) -> Iterator[types.HistoryEntry]:
+        """Yours, newest first. `status="playing"` finds those that are running."""
+        return self.pages("/me/matches", **which)
+
+    def view(self, match: str, seat: Seat = None) -> types.View:
+        return self.request("GET", f"/matches/{match}", seat=seat)
+
+    def move(
+        self, view: types.View, move: types.LegalMove | types.Command, *, key: str | None = None
+    ) -> types.Outcome:
+        """Moves for the seat and the turn that `view` shows, so it never lands on a later one."""
+        command = {"seat": view["seat"], "turn_id": view["turn_id"], **move}
+        return self.request("POST", f"/matches/{view['id']}/commands", command, key=key)
+
+    def leave(self, match: str, seat: int | None = None) -> types.Outcome:
+        """Hands your seat to a bot until you come back."""
+        return self.request("POST", f"/matches/{match}/leave", {"seat": seat})
+
+    def come_back(self, match: str, seat: int | None = None) -> types.Outcome:
+        return self.request("POST", f"/matches/{match}/return", {"seat": seat})
+
+    def resign(self, match: str, seat: int | None = None) -> types.Outcome:
+        return self.request("POST", f"/matches/{match}/resign", {"seat": seat})
+
+    def events(
+        self, match: str, after: int = 0, *, seat: Seat = None, wait: float = 0
+    ) -> list[types.Event]:
+        """Those after the `seq` given. If there is none yet, waits up to `wait` seconds for one."""
+        return list(self.pages(f"/matches/{match}/events", after=after, seat=seat, wait=wait))
+
+    def follow(
+        self, match: str, after: int = 0, *, seat: Seat = None
+    ) -> Iterator[types.MatchMessage]:
+        """Each event once and in order, with views between. The last message is the final view."""
+        has_ended = False
+        for message in self._stream(f"/matches/{match}/stream", after=after, seat=seat):
+            has_ended = message["event"] == "view" and message["data"]["status"] != "playing"
+            yield message
+        if not has_ended:  # the connection dropped between the last event and its view
+            yield {"event": "view", "data": self.view(match, seat)}
+
+    def follow_room(
+        self, code: str, after: int = 0, *, presence: bool = False
+    ) -> Iterator[types.RoomMessage]:
+        """Each event once and in order, with the room between. Raises once you are no member."""
+        return self._stream(f"/rooms/{code}/stream", after=after, presence=presence)
+
+    def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.MyMessage]:
+        """News of all your matches, without end.
+
+        Each connection repeats the turns that are waiting, and calls `on_connect`: that is the time
+        to look for matches that began or ended while there was none.
+        """
+        return self._stream("/me/stream", on_connect)
+
+    def play(self, bot: bots.Bot, view: types.View) -> types.View:
+        """Has `bot` play your seats in one match, and returns the final view."""
+        return bots.play(self, bot, view)
+
+    def play_all(self, bot: bots.Bot, *, forever: bool = False) -> Iterator[types.View]:
+        """Has `bot` play all your matches from one stream, and yields each final view.
+
+        It plays only while it is iterated. It stops when none is running, unless `forever`.
+        """
+        return bots.play_all(self, bot, self._connections("/me/stream"), forever)
+
+    def export(self, match: str) -> types.ExportFile:
+        return self._send("GET", f"/matches/{match}/export", None, None, {}, LONG_TIMEOUT).json()
+
+    def exports(self, **which: Any) -> Iterator[types.ExportFile]:
+        """Your open matches. Narrow them with `since`, `until` and `ruleset`."""
+        return self._lines("/me/exports", which)
+
+    def daily_exports(self, day: date | str) -> Iterator[types.ExportFile]:
+        """Everybody's Daily Matches of a past day."""
+        return self._lines(f"/daily/{day}/exports", {})

@@ -1,0 +1,2334 @@
+"""The API's types. `.ci/client_types.py` generates them from the OpenAPI document."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+
+class AppPlayer(TypedDict):
+    id: str
+    ref: str
+    name: str
+
+
+class AppPlayerChanges(TypedDict):
+    name: NotRequired[str | None]
+
+
+class Competitor(TypedDict):
+    id: str
+    name: str
+    username: str | None
+    demo: bool
+    program: NotRequired[bool]
+
+
+class Credentials(TypedDict):
+    username: str
+    password: str
+
+
+class DailyChallenge(TypedDict):
+    id: str
+    title: str
+    goal: int
+    progress: int
+    done: bool
+    xp: int
+
+
+class DailyChallenges(TypedDict):
+    results: list[DailyChallenge]
+    next: str | None
+    date: str
+    ends_at: str
+
+
+class DailyStanding(TypedDict):
+    rank: int
+    player: Competitor
+    match: str
+    won: bool
+    score: int
+    rounds: int
+    finished_at: str
+
+
+class Failure(TypedDict):
+    seq: int | None
+    check: Literal["chain", "rules", "ending", "signature", "signer", "receipt"]
+    reason: str
+
+
+class HeldToken(TypedDict):
+    id: str
+    created_at: str
+    current: bool
+    name: str | None
+    scope: str | None
+
+
+class HeldTokenList(TypedDict):
+    results: list[HeldToken]
+    next: str | None
+
+
+class Key(TypedDict):
+    public_key: str
+    retired: bool
+
+
+class KeyList(TypedDict):
+    results: list[Key]
+    next: str | None
+
+
+class Leader(TypedDict):
+    rank: int
+    player: Competitor
+    played: int
+    wins: int
+    points: int
+
+
+class Leaders(TypedDict):
+    results: list[Leader]
+    next: str | None
+    me: Leader | None
+
+
+class MadeToken(TypedDict):
+    id: str
+    created_at: str
+    current: bool
+    name: str | None
+    scope: str | None
+    token: str
+
+
+class NewAppSeat(TypedDict):
+    kind: NotRequired[Literal["human", "bot"]]
+    name: NotRequired[str]
+    level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
+    player: NotRequired[str]
+
+
+class NewAttempt(TypedDict):
+    bot_delay_ms: NotRequired[int]
+
+
+class NewBranch(TypedDict):
+    at: int
+    seat: NotRequired[int | None]
+    level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
+    bot_delay_ms: NotRequired[int]
+
+
+class NewChatMessage(TypedDict):
+    text: str
+
+
+class NewDispute(TypedDict):
+    seq: int
+    reason: str
+    seat: NotRequired[int | None]
+
+
+class NewGuest(TypedDict):
+    name: NotRequired[str | None]
+
+
+class NewHost(TypedDict):
+    player: NotRequired[str | None]
+
+
+class NewReport(TypedDict):
+    """
+    Give `player`, or `match`, or `match` and `seat`, or `room` and `seq`.
+    """
+
+    reason: str
+    player: NotRequired[str | None]
+    match: NotRequired[str | None]
+    seat: NotRequired[int | None]
+    room: NotRequired[str | None]
+    seq: NotRequired[int | None]
+
+
+class NewSeat(TypedDict):
+    kind: NotRequired[Literal["human", "bot"]]
+    name: NotRequired[str]
+    level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
+
+
+class NewTicket(TypedDict):
+    seat: NotRequired[int | Literal["all", "none"] | None]
+
+
+class NewToken(TypedDict):
+    name: str
+    scope: Literal["read", "play"]
+
+
+class OptionOverrides(TypedDict):
+    target_score: NotRequired[int]
+    draw_when_able: NotRequired[bool]
+    call: NotRequired[Literal["before_play", "before_move", "automatic"]]
+    challenge: NotRequired[bool]
+    stacking: NotRequired[bool]
+    jump_in: NotRequired[bool]
+    seven_zero: NotRequired[bool]
+    force_play: NotRequired[bool]
+    draw_to_play: NotRequired[bool]
+    teams: NotRequired[bool]
+    turn_seconds: NotRequired[int]
+    turn_hours: NotRequired[int]
+
+
+class Options(TypedDict):
+    target_score: int
+    draw_when_able: bool
+    call: Literal["before_play", "before_move", "automatic"]
+    challenge: bool
+    stacking: bool
+    jump_in: bool
+    seven_zero: bool
+    force_play: bool
+    draw_to_play: bool
+    teams: bool
+    turn_seconds: int
+    turn_hours: int
+
+
+class OwnSeat(TypedDict):
+    seat: NotRequired[int | None]
+
+
+class PasswordChange(TypedDict):
+    current_password: str
+    new_password: str
+
+
+class PendingReview(TypedDict):
+    seat: int
+    status: Literal["pending"]
+
+
+class Place(TypedDict):
+    room: str
+    removed: bool
+    match: str | None
+    away: bool
+    on_turn: bool
+    slow: NotRequired[bool]
+
+
+class PlaceList(TypedDict):
+    results: list[Place]
+    next: str | None
+
+
+class PlayerName(TypedDict):
+    id: str
+    name: str
+
+
+class PlayerNameList(TypedDict):
+    results: list[PlayerName]
+    next: str | None
+
+
+class PlayerRecord(TypedDict):
+    played: int
+    wins: int
+    draws: int
+    losses: int
+    rounds_won: int
+    best_round: int
+    daily_wins: int
+
+
+class RoomEventData(TypedDict):
+    player: NotRequired[PlayerName]
+    text: NotRequired[str]
+    match: NotRequired[str]
+
+
+class RoomMatchSeat(TypedDict):
+    name: str
+    score: int
+    resigned: NotRequired[bool]
+
+
+class RoomMember(TypedDict):
+    id: str
+    name: str
+    team: int | None
+    username: str | None
+    program: bool
+
+
+class Ruling(TypedDict):
+    outcome: Literal["dismissed", "upheld", "voided"]
+    reason: str | None
+    at: str
+
+
+class RulingNotice(TypedDict):
+    outcome: Literal[
+        "dismissed", "upheld", "voided", "banned", "unbanned", "muted", "unmuted", "name_reset"
+    ]
+    reason: str | None
+    at: str
+    id: int
+    new: bool
+    about: Literal["dispute", "report", "match", "you"]
+    match: str | None
+    dispute: str | None
+    report: str | None
+    until: str | None
+
+
+class RulingNoticeList(TypedDict):
+    results: list[RulingNotice]
+    next: str | None
+
+
+class RulingsRead(TypedDict):
+    through: int
+
+
+class SeatPlayer(TypedDict):
+    id: str
+    username: str | None
+    program: bool
+
+
+class SignedIn(TypedDict):
+    token: str
+    player: PlayerName
+
+
+class Ticket(TypedDict):
+    url: str
+
+
+class Unranked(TypedDict):
+    code: Literal[
+        "practice", "voided", "pass_and_play", "unfinished", "late", "left_seat", "stand_in"
+    ]
+    detail: str
+
+
+class Verdict(TypedDict):
+    valid: bool
+    match: str
+    events: int
+    checked: list[str]
+    voided: bool | None
+    failure: Failure | None
+
+
+class WebhookDelivery(TypedDict):
+    id: str
+    type: Literal["turn", "match_started", "match_ended", "ruling"]
+    timestamp: str
+    data: dict[str, Any]
+    status: Literal["pending", "delivered", "failed"]
+    attempts: int
+    error: str | None
+    next_attempt_at: str | None
+
+
+class WebhookDeliveryList(TypedDict):
+    results: list[WebhookDelivery]
+    next: str | None
+
+
+Card: TypeAlias = Literal[
+    "violet-0",
+    "violet-1",
+    "violet-2",
+    "violet-3",
+    "violet-4",
+    "violet-5",
+    "violet-6",
+    "violet-7",
+    "violet-8",
+    "violet-9",
+    "violet-skip",
+    "violet-reverse",
+    "violet-draw2",
+    "crimson-0",
+    "crimson-1",
+    "crimson-2",
+    "crimson-3",
+    "crimson-4",
+    "crimson-5",
+    "crimson-6",
+    "crimson-7",
+    "crimson-8",
+    "crimson-9",
+    "crimson-skip",
+    "crimson-reverse",
+    "crimson-draw2",
+    "gold-0",
+    "gold-1",
+    "gold-2",
+    "gold-3",
+    "gold-4",
+    "gold-5",
+    "gold-6",
+    "gold-7",
+    "gold-8",
+    "gold-9",
+    "gold-skip",
+    "gold-reverse",
+    "gold-draw2",
+    "ocean-0",
+    "ocean-1",
+    "ocean-2",
+    "ocean-3",
+    "ocean-4",
+    "ocean-5",
+    "ocean-6",
+    "ocean-7",
+    "ocean-8",
+    "ocean-9",
+    "ocean-skip",
+    "ocean-reverse",
+    "ocean-draw2",
+    "wild",
+    "wild-draw4",
+]
+
+
+Colour: TypeAlias = Literal["violet", "crimson", "gold", "ocean"]
+
+
+Level: TypeAlias = Literal["casual", "smart", "master", "expert"]
+
+
+MoveType: TypeAlias = Literal["play", "draw", "pass", "call", "challenge"]
+
+
+Phase: TypeAlias = Literal["play", "drawn", "penalty"]
+
+
+RulesetName: TypeAlias = Literal["final_card", "ono", "scuffed"]
+
+
+Sender: TypeAlias = Literal["player", "bot", "timer", "service"]
+
+
+Status: TypeAlias = Literal["playing", "finished", "abandoned"]
+
+
+class BranchPoint(TypedDict):
+    match: str
+    at: int
+
+
+class SeatView(TypedDict):
+    kind: Literal["human", "bot"]
+    away: bool
+    cards: int
+    hand: list[Card] | None
+    score: int
+    name: str
+    player: SeatPlayer | None
+    level: NotRequired[Level]
+    resigned: NotRequired[bool]
+
+
+class StoredCommand(TypedDict):
+    """
+    Kept, with its sender in `by`, in the first event that it caused.
+    """
+
+    type: Literal[
+        "start",
+        "play",
+        "draw",
+        "pass",
+        "call",
+        "challenge",
+        "leave",
+        "return",
+        "restart_clock",
+        "abandon",
+        "take_seat",
+    ]
+    seat: NotRequired[int]
+    card: NotRequired[Card]
+    colour: NotRequired[Colour]
+    target: NotRequired[int]
+    call: NotRequired[bool]
+    reason: NotRequired[str]
+    level: NotRequired[Level]
+    seconds: NotRequired[int]
+
+
+class SeatKind(TypedDict):
+    kind: Literal["human", "bot"]
+    level: NotRequired[Level]
+
+
+class StoredOptions(TypedDict):
+    """
+    An option from a later release is left out unless the match sets it.
+    """
+
+    target_score: int
+    draw_when_able: bool
+    call: Literal["before_play", "before_move", "automatic"]
+    challenge: bool
+    stacking: bool
+    jump_in: bool
+    seven_zero: bool
+    force_play: bool
+    draw_to_play: bool
+    teams: bool
+    turn_seconds: int
+    turn_hours: NotRequired[int]
+
+
+class MatchStartedData(TypedDict):
+    v: int
+    ruleset: RulesetName
+    options: StoredOptions
+    seats: list[SeatKind]
+    practice: bool
+    daily: str | None
+    parent: BranchPoint | None
+    bot_delay_ms: int
+    rules_version: int
+    bots_version: int
+    seed_hash: str
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    deck: NotRequired[list[Card]]
+
+
+class MatchStarted(TypedDict):
+    """
+    The rules and seats are fixed.
+    """
+
+    seq: int
+    type: Literal["match_started"]
+    at: str
+    data: MatchStartedData
+
+
+class RoundDealtData(TypedDict):
+    v: int
+    round: int
+    first: int
+    hands: list[list[Card] | None]
+    counts: list[int]
+    top: Card
+    colour: Colour
+    draw_pile: int
+    shuffles: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    pile: NotRequired[list[Card]]
+    returned: NotRequired[list[Card]]
+
+
+class RoundDealt(TypedDict):
+    """
+    Hands are dealt and the starter is turned. `returned` are the wilds that came up first.
+    """
+
+    seq: int
+    type: Literal["round_dealt"]
+    at: str
+    data: RoundDealtData
+
+
+class TurnStartedData(TypedDict):
+    v: int
+    seat: int
+    phase: Phase
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class TurnStarted(TypedDict):
+    """
+    A turn, and its clock, begins.
+    """
+
+    seq: int
+    type: Literal["turn_started"]
+    at: str
+    data: TurnStartedData
+
+
+class TurnSkippedData(TypedDict):
+    v: int
+    seat: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class TurnSkipped(TypedDict):
+    """
+    A seat misses its turn.
+    """
+
+    seq: int
+    type: Literal["turn_skipped"]
+    at: str
+    data: TurnSkippedData
+
+
+class TurnPassedData(TypedDict):
+    v: int
+    seat: int
+    passes: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class TurnPassed(TypedDict):
+    """
+    A seat passes. `passes` counts those in a row that lead to a blocked round.
+    """
+
+    seq: int
+    type: Literal["turn_passed"]
+    at: str
+    data: TurnPassedData
+
+
+class CardPlayedData(TypedDict):
+    v: int
+    seat: int
+    card: Card
+    colour: Colour
+    jump_in: bool
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    bluff: NotRequired[bool]
+
+
+class CardPlayed(TypedDict):
+    """
+    A card lands. `bluff` comes with a Wild Draw Four that can be challenged.
+    """
+
+    seq: int
+    type: Literal["card_played"]
+    at: str
+    data: CardPlayedData
+
+
+class CardsDrawnData(TypedDict):
+    v: int
+    seat: int
+    count: int
+    reason: Literal["turn", "penalty", "starter", "caught", "bluff", "wrong_challenge"]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    cards: NotRequired[list[Card]]
+
+
+class CardsDrawn(TypedDict):
+    """
+    A seat draws. A reshuffle splits one draw into two of these.
+    """
+
+    seq: int
+    type: Literal["cards_drawn"]
+    at: str
+    data: CardsDrawnData
+
+
+class DrawnCardFittedData(TypedDict):
+    v: int
+    seat: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    card: NotRequired[Card]
+
+
+class DrawnCardFitted(TypedDict):
+    """
+    The phase becomes `drawn`.
+    """
+
+    seq: int
+    type: Literal["drawn_card_fitted"]
+    at: str
+    data: DrawnCardFittedData
+
+
+class PileReshuffledData(TypedDict):
+    v: int
+    draw_pile: int
+    shuffles: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    pile: NotRequired[list[Card]]
+
+
+class PileReshuffled(TypedDict):
+    """
+    The discards under the top card become the draw pile.
+    """
+
+    seq: int
+    type: Literal["pile_reshuffled"]
+    at: str
+    data: PileReshuffledData
+
+
+class DirectionReversedData(TypedDict):
+    v: int
+    direction: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class DirectionReversed(TypedDict):
+    """
+    Play turns round.
+    """
+
+    seq: int
+    type: Literal["direction_reversed"]
+    at: str
+    data: DirectionReversedData
+
+
+class DebtRaisedData(TypedDict):
+    v: int
+    seat: int
+    added: int
+    debt: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class DebtRaised(TypedDict):
+    """
+    A seat owes `debt` cards.
+    """
+
+    seq: int
+    type: Literal["debt_raised"]
+    at: str
+    data: DebtRaisedData
+
+
+class DebtSettledData(TypedDict):
+    v: int
+    seat: int
+    paid: int
+    forgiven: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class DebtSettled(TypedDict):
+    """
+    The debt is gone. What could not be drawn is forgiven.
+    """
+
+    seq: int
+    type: Literal["debt_settled"]
+    at: str
+    data: DebtSettledData
+
+
+class ChallengeDecidedData(TypedDict):
+    v: int
+    seat: int
+    accused: int
+    upheld: bool
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class ChallengeDecided(TypedDict):
+    """
+    A Wild Draw Four is challenged; `upheld` if it was a bluff.
+    """
+
+    seq: int
+    type: Literal["challenge_decided"]
+    at: str
+    data: ChallengeDecidedData
+
+
+class HandsSwappedData(TypedDict):
+    v: int
+    seat: int
+    target: int
+    hands: list[list[Card] | None]
+    counts: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class HandsSwapped(TypedDict):
+    """
+    A 7 swaps two hands. `hands` are as they now are.
+    """
+
+    seq: int
+    type: Literal["hands_swapped"]
+    at: str
+    data: HandsSwappedData
+
+
+class HandsRotatedData(TypedDict):
+    v: int
+    seat: int
+    direction: int
+    hands: list[list[Card] | None]
+    counts: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class HandsRotated(TypedDict):
+    """
+    A 0 moves every hand on. `hands` are as they now are.
+    """
+
+    seq: int
+    type: Literal["hands_rotated"]
+    at: str
+    data: HandsRotatedData
+
+
+class CallOmittedData(TypedDict):
+    v: int
+    seat: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class CallOmitted(TypedDict):
+    """
+    A seat is down to one card and is uncalled.
+    """
+
+    seq: int
+    type: Literal["call_omitted"]
+    at: str
+    data: CallOmittedData
+
+
+class CallMadeData(TypedDict):
+    v: int
+    seat: int
+    automatic: bool
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class CallMade(TypedDict):
+    """
+    A seat calls Final Card.
+    """
+
+    seq: int
+    type: Literal["call_made"]
+    at: str
+    data: CallMadeData
+
+
+class SeatCaughtData(TypedDict):
+    v: int
+    seat: int
+    catcher: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class SeatCaught(TypedDict):
+    """
+    An uncalled seat is caught.
+    """
+
+    seq: int
+    type: Literal["seat_caught"]
+    at: str
+    data: SeatCaughtData
+
+
+class RoundEndedData(TypedDict):
+    v: int
+    round: int
+    winner: int
+    winners: list[int]
+    blocked: bool
+    points: int
+    hands: list[list[Card]]
+    scores: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class RoundEnded(TypedDict):
+    """
+    A round is scored, and every hand is shown.
+    """
+
+    seq: int
+    type: Literal["round_ended"]
+    at: str
+    data: RoundEndedData
+
+
+class MatchFinishedData(TypedDict):
+    v: int
+    winners: list[int]
+    scores: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class MatchFinished(TypedDict):
+    """
+    The match is won.
+    """
+
+    seq: int
+    type: Literal["match_finished"]
+    at: str
+    data: MatchFinishedData
+
+
+class MatchAbandonedData(TypedDict):
+    v: int
+    reason: Literal["idle", "voided", "event_limit"]
+    losers: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    resigned: NotRequired[bool]
+
+
+class MatchAbandoned(TypedDict):
+    """
+    The match ends with no winner. With `resigned`, it is idle since nobody is left to play.
+    """
+
+    seq: int
+    type: Literal["match_abandoned"]
+    at: str
+    data: MatchAbandonedData
+
+
+class SeatLeftData(TypedDict):
+    v: int
+    seat: int
+    reason: Literal["left", "absent"]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    resigned: NotRequired[bool]
+
+
+class SeatLeft(TypedDict):
+    """
+    A bot takes a person's seat: for good, if they have `resigned`.
+    """
+
+    seq: int
+    type: Literal["seat_left"]
+    at: str
+    data: SeatLeftData
+
+
+class SeatReturnedData(TypedDict):
+    v: int
+    seat: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class SeatReturned(TypedDict):
+    """
+    A person takes their seat back.
+    """
+
+    seq: int
+    type: Literal["seat_returned"]
+    at: str
+    data: SeatReturnedData
+
+
+class SeatTakenData(TypedDict):
+    v: int
+    seat: int
+    seats: list[SeatKind]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class SeatTaken(TypedDict):
+    """
+    A branch parts from its parent.
+    """
+
+    seq: int
+    type: Literal["seat_taken"]
+    at: str
+    data: SeatTakenData
+
+
+class ClockRestartedData(TypedDict):
+    v: int
+    seat: int
+    reason: Literal["outage", "resumed"]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    seconds: NotRequired[int]
+
+
+class ClockRestarted(TypedDict):
+    """
+    The turn timer starts afresh, or at a slow table with the `seconds` that it is owed.
+    """
+
+    seq: int
+    type: Literal["clock_restarted"]
+    at: str
+    data: ClockRestartedData
+
+
+Event: TypeAlias = (
+    MatchStarted
+    | RoundDealt
+    | TurnStarted
+    | TurnSkipped
+    | TurnPassed
+    | CardPlayed
+    | CardsDrawn
+    | DrawnCardFitted
+    | PileReshuffled
+    | DirectionReversed
+    | DebtRaised
+    | DebtSettled
+    | ChallengeDecided
+    | HandsSwapped
+    | HandsRotated
+    | CallOmitted
+    | CallMade
+    | SeatCaught
+    | RoundEnded
+    | MatchFinished
+    | MatchAbandoned
+    | SeatLeft
+    | SeatReturned
+    | SeatTaken
+    | ClockRestarted
+)
+
+
+class FullMatchStartedData(TypedDict):
+    v: int
+    ruleset: RulesetName
+    options: StoredOptions
+    seats: list[SeatKind]
+    practice: bool
+    deck: list[Card]
+    daily: str | None
+    parent: BranchPoint | None
+    bot_delay_ms: int
+    rules_version: int
+    bots_version: int
+    seed_hash: str
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullMatchStarted(TypedDict):
+    """
+    The rules and seats are fixed.
+    """
+
+    seq: int
+    type: Literal["match_started"]
+    at: str
+    data: FullMatchStartedData
+    hash: str
+
+
+class FullRoundDealtData(TypedDict):
+    v: int
+    round: int
+    first: int
+    hands: list[list[Card]]
+    counts: list[int]
+    top: Card
+    colour: Colour
+    pile: list[Card]
+    draw_pile: int
+    returned: list[Card]
+    shuffles: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullRoundDealt(TypedDict):
+    """
+    Hands are dealt and the starter is turned. `returned` are the wilds that came up first.
+    """
+
+    seq: int
+    type: Literal["round_dealt"]
+    at: str
+    data: FullRoundDealtData
+    hash: str
+
+
+class FullTurnStartedData(TypedDict):
+    v: int
+    seat: int
+    phase: Phase
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullTurnStarted(TypedDict):
+    """
+    A turn, and its clock, begins.
+    """
+
+    seq: int
+    type: Literal["turn_started"]
+    at: str
+    data: FullTurnStartedData
+    hash: str
+
+
+class FullTurnSkippedData(TypedDict):
+    v: int
+    seat: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullTurnSkipped(TypedDict):
+    """
+    A seat misses its turn.
+    """
+
+    seq: int
+    type: Literal["turn_skipped"]
+    at: str
+    data: FullTurnSkippedData
+    hash: str
+
+
+class FullTurnPassedData(TypedDict):
+    v: int
+    seat: int
+    passes: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullTurnPassed(TypedDict):
+    """
+    A seat passes. `passes` counts those in a row that lead to a blocked round.
+    """
+
+    seq: int
+    type: Literal["turn_passed"]
+    at: str
+    data: FullTurnPassedData
+    hash: str
+
+
+class FullCardPlayedData(TypedDict):
+    v: int
+    seat: int
+    card: Card
+    colour: Colour
+    jump_in: bool
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    bluff: NotRequired[bool]
+
+
+class FullCardPlayed(TypedDict):
+    """
+    A card lands. `bluff` comes with a Wild Draw Four that can be challenged.
+    """
+
+    seq: int
+    type: Literal["card_played"]
+    at: str
+    data: FullCardPlayedData
+    hash: str
+
+
+class FullCardsDrawnData(TypedDict):
+    v: int
+    seat: int
+    count: int
+    cards: list[Card]
+    reason: Literal["turn", "penalty", "starter", "caught", "bluff", "wrong_challenge"]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullCardsDrawn(TypedDict):
+    """
+    A seat draws. A reshuffle splits one draw into two of these.
+    """
+
+    seq: int
+    type: Literal["cards_drawn"]
+    at: str
+    data: FullCardsDrawnData
+    hash: str
+
+
+class FullDrawnCardFittedData(TypedDict):
+    v: int
+    seat: int
+    card: Card
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullDrawnCardFitted(TypedDict):
+    """
+    The phase becomes `drawn`.
+    """
+
+    seq: int
+    type: Literal["drawn_card_fitted"]
+    at: str
+    data: FullDrawnCardFittedData
+    hash: str
+
+
+class FullPileReshuffledData(TypedDict):
+    v: int
+    pile: list[Card]
+    draw_pile: int
+    shuffles: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullPileReshuffled(TypedDict):
+    """
+    The discards under the top card become the draw pile.
+    """
+
+    seq: int
+    type: Literal["pile_reshuffled"]
+    at: str
+    data: FullPileReshuffledData
+    hash: str
+
+
+class FullDirectionReversedData(TypedDict):
+    v: int
+    direction: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullDirectionReversed(TypedDict):
+    """
+    Play turns round.
+    """
+
+    seq: int
+    type: Literal["direction_reversed"]
+    at: str
+    data: FullDirectionReversedData
+    hash: str
+
+
+class FullDebtRaisedData(TypedDict):
+    v: int
+    seat: int
+    added: int
+    debt: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullDebtRaised(TypedDict):
+    """
+    A seat owes `debt` cards.
+    """
+
+    seq: int
+    type: Literal["debt_raised"]
+    at: str
+    data: FullDebtRaisedData
+    hash: str
+
+
+class FullDebtSettledData(TypedDict):
+    v: int
+    seat: int
+    paid: int
+    forgiven: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullDebtSettled(TypedDict):
+    """
+    The debt is gone. What could not be drawn is forgiven.
+    """
+
+    seq: int
+    type: Literal["debt_settled"]
+    at: str
+    data: FullDebtSettledData
+    hash: str
+
+
+class FullChallengeDecidedData(TypedDict):
+    v: int
+    seat: int
+    accused: int
+    upheld: bool
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullChallengeDecided(TypedDict):
+    """
+    A Wild Draw Four is challenged; `upheld` if it was a bluff.
+    """
+
+    seq: int
+    type: Literal["challenge_decided"]
+    at: str
+    data: FullChallengeDecidedData
+    hash: str
+
+
+class FullHandsSwappedData(TypedDict):
+    v: int
+    seat: int
+    target: int
+    hands: list[list[Card]]
+    counts: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullHandsSwapped(TypedDict):
+    """
+    A 7 swaps two hands. `hands` are as they now are.
+    """
+
+    seq: int
+    type: Literal["hands_swapped"]
+    at: str
+    data: FullHandsSwappedData
+    hash: str
+
+
+class FullHandsRotatedData(TypedDict):
+    v: int
+    seat: int
+    direction: int
+    hands: list[list[Card]]
+    counts: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullHandsRotated(TypedDict):
+    """
+    A 0 moves every hand on. `hands` are as they now are.
+    """
+
+    seq: int
+    type: Literal["hands_rotated"]
+    at: str
+    data: FullHandsRotatedData
+    hash: str
+
+
+class FullCallOmittedData(TypedDict):
+    v: int
+    seat: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullCallOmitted(TypedDict):
+    """
+    A seat is down to one card and is uncalled.
+    """
+
+    seq: int
+    type: Literal["call_omitted"]
+    at: str
+    data: FullCallOmittedData
+    hash: str
+
+
+class FullCallMadeData(TypedDict):
+    v: int
+    seat: int
+    automatic: bool
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullCallMade(TypedDict):
+    """
+    A seat calls Final Card.
+    """
+
+    seq: int
+    type: Literal["call_made"]
+    at: str
+    data: FullCallMadeData
+    hash: str
+
+
+class FullSeatCaughtData(TypedDict):
+    v: int
+    seat: int
+    catcher: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullSeatCaught(TypedDict):
+    """
+    An uncalled seat is caught.
+    """
+
+    seq: int
+    type: Literal["seat_caught"]
+    at: str
+    data: FullSeatCaughtData
+    hash: str
+
+
+class FullRoundEndedData(TypedDict):
+    v: int
+    round: int
+    winner: int
+    winners: list[int]
+    blocked: bool
+    points: int
+    hands: list[list[Card]]
+    scores: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullRoundEnded(TypedDict):
+    """
+    A round is scored, and every hand is shown.
+    """
+
+    seq: int
+    type: Literal["round_ended"]
+    at: str
+    data: FullRoundEndedData
+    hash: str
+
+
+class FullMatchFinishedData(TypedDict):
+    v: int
+    winners: list[int]
+    scores: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullMatchFinished(TypedDict):
+    """
+    The match is won.
+    """
+
+    seq: int
+    type: Literal["match_finished"]
+    at: str
+    data: FullMatchFinishedData
+    hash: str
+
+
+class FullMatchAbandonedData(TypedDict):
+    v: int
+    reason: Literal["idle", "voided", "event_limit"]
+    losers: list[int]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    resigned: NotRequired[bool]
+
+
+class FullMatchAbandoned(TypedDict):
+    """
+    The match ends with no winner. With `resigned`, it is idle since nobody is left to play.
+    """
+
+    seq: int
+    type: Literal["match_abandoned"]
+    at: str
+    data: FullMatchAbandonedData
+    hash: str
+
+
+class FullSeatLeftData(TypedDict):
+    v: int
+    seat: int
+    reason: Literal["left", "absent"]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    resigned: NotRequired[bool]
+
+
+class FullSeatLeft(TypedDict):
+    """
+    A bot takes a person's seat: for good, if they have `resigned`.
+    """
+
+    seq: int
+    type: Literal["seat_left"]
+    at: str
+    data: FullSeatLeftData
+    hash: str
+
+
+class FullSeatReturnedData(TypedDict):
+    v: int
+    seat: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullSeatReturned(TypedDict):
+    """
+    A person takes their seat back.
+    """
+
+    seq: int
+    type: Literal["seat_returned"]
+    at: str
+    data: FullSeatReturnedData
+    hash: str
+
+
+class FullSeatTakenData(TypedDict):
+    v: int
+    seat: int
+    seats: list[SeatKind]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+
+
+class FullSeatTaken(TypedDict):
+    """
+    A branch parts from its parent.
+    """
+
+    seq: int
+    type: Literal["seat_taken"]
+    at: str
+    data: FullSeatTakenData
+    hash: str
+
+
+class FullClockRestartedData(TypedDict):
+    v: int
+    seat: int
+    reason: Literal["outage", "resumed"]
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender]
+    seconds: NotRequired[int]
+
+
+class FullClockRestarted(TypedDict):
+    """
+    The turn timer starts afresh, or at a slow table with the `seconds` that it is owed.
+    """
+
+    seq: int
+    type: Literal["clock_restarted"]
+    at: str
+    data: FullClockRestartedData
+    hash: str
+
+
+FullEvent: TypeAlias = (
+    FullMatchStarted
+    | FullRoundDealt
+    | FullTurnStarted
+    | FullTurnSkipped
+    | FullTurnPassed
+    | FullCardPlayed
+    | FullCardsDrawn
+    | FullDrawnCardFitted
+    | FullPileReshuffled
+    | FullDirectionReversed
+    | FullDebtRaised
+    | FullDebtSettled
+    | FullChallengeDecided
+    | FullHandsSwapped
+    | FullHandsRotated
+    | FullCallOmitted
+    | FullCallMade
+    | FullSeatCaught
+    | FullRoundEnded
+    | FullMatchFinished
+    | FullMatchAbandoned
+    | FullSeatLeft
+    | FullSeatReturned
+    | FullSeatTaken
+    | FullClockRestarted
+)
+
+
+class TurnAlert(TypedDict):
+    match: str
+    seat: int
+    version: int
+    turn_id: int
+    deadline: str | None
+
+
+class AppTurnAlert(TypedDict):
+    match: str
+    seat: int
+    version: int
+    turn_id: int
+    deadline: str | None
+    player: str
+    metadata: Any
+
+
+class MatchStartedAlert(TypedDict):
+    match: str
+    seats: list[int]
+    room: str | None
+
+
+class AppMatchStartedAlert(TypedDict):
+    match: str
+    seats: list[int]
+    room: str | None
+    player: str
+    metadata: Any
+
+
+class MatchEndedAlert(TypedDict):
+    match: str
+    status: Status
+    winners: list[int]
+    resigned: NotRequired[list[int]]
+
+
+class AppMatchEndedAlert(TypedDict):
+    match: str
+    status: Status
+    winners: list[int]
+    player: str
+    metadata: Any
+    resigned: NotRequired[list[int]]
+
+
+class RulingAlert(TypedDict):
+    match: str
+    dispute: str | None
+
+
+class AppRulingAlert(TypedDict):
+    match: str
+    dispute: str | None
+    player: str
+    metadata: Any
+
+
+class WebhookMessageWebhookTurn(TypedDict):
+    type: Literal["turn"]
+    timestamp: str
+    data: AppTurnAlert
+
+
+class WebhookMessageWebhookMatchStarted(TypedDict):
+    type: Literal["match_started"]
+    timestamp: str
+    data: AppMatchStartedAlert
+
+
+class WebhookMessageWebhookMatchEnded(TypedDict):
+    type: Literal["match_ended"]
+    timestamp: str
+    data: AppMatchEndedAlert
+
+
+class WebhookMessageWebhookRuling(TypedDict):
+    type: Literal["ruling"]
+    timestamp: str
+    data: AppRulingAlert
+
+
+WebhookMessage: TypeAlias = (
+    WebhookMessageWebhookTurn
+    | WebhookMessageWebhookMatchStarted
+    | WebhookMessageWebhookMatchEnded
+    | WebhookMessageWebhookRuling
+)
+
+
+ProblemCode: TypeAlias = Literal[
+    "invalid",
+    "unauthenticated",
+    "not_your_seat",
+    "sealed",
+    "banned",
+    "muted",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "too_slow",
+    "match_finished",
+    "stale_turn",
+    "call_too_late",
+    "not_your_turn",
+    "card_not_in_hand",
+    "card_does_not_fit",
+    "illegal_move",
+    "already_signed_up",
+    "host_present",
+    "match_running",
+    "room_full",
+    "room_locked",
+    "too_many_tokens",
+    "too_large",
+    "idempotency_key_reused",
+    "throttled",
+    "internal_error",
+    "unavailable",
+]
+
+
+class ChatMessage(TypedDict):
+    seq: int
+    at: str
+    player: PlayerName
+    text: str
+
+
+class ChatMessageList(TypedDict):
+    results: list[ChatMessage]
+    next: str | None
+
+
+class Command(TypedDict):
+    """
+    An entry of `legal`, to which may be added `seat`, `call` and `turn_id`.
+    """
+
+    type: MoveType
+    card: NotRequired[Card | None]
+    colour: NotRequired[Colour | None]
+    target: NotRequired[int | None]
+    call: NotRequired[bool | None]
+    seat: NotRequired[int | None]
+    turn_id: NotRequired[int | None]
+
+
+class DailyAttempt(TypedDict):
+    match: str
+    player: Competitor | None
+    status: Status
+    practice: bool
+    ranked: bool
+    voided: bool
+    won: bool
+    score: int
+    rounds: int
+    started_at: str
+    finished_at: str | None
+
+
+class DailyAttemptList(TypedDict):
+    results: list[DailyAttempt]
+    next: str | None
+
+
+class DailyDay(TypedDict):
+    date: str
+    sealed: bool
+    ends_at: str
+    players: int
+    winner: DailyStanding | None
+    attempt: DailyAttempt | None
+
+
+class DailyDayList(TypedDict):
+    results: list[DailyDay]
+    next: str | None
+
+
+class DailyStandings(TypedDict):
+    date: str
+    sealed: bool
+    ends_at: str
+    players: int
+    winner: DailyStanding | None
+    attempt: DailyAttempt | None
+    results: list[DailyStanding]
+    next: str | None
+    me: DailyStanding | None
+
+
+class Dispute(TypedDict):
+    id: str
+    match: str
+    seq: int
+    seat: int
+    mine: bool
+    reason: str | None
+    status: Literal["open", "dismissed", "upheld", "voided"]
+    match_voided: bool
+    created_at: str
+    rulings: list[Ruling]
+
+
+class DisputeList(TypedDict):
+    results: list[Dispute]
+    next: str | None
+
+
+class EventList(TypedDict):
+    results: list[Event]
+    next: str | None
+
+
+class ExportFile(TypedDict):
+    format: Literal["finalcard-match/1"]
+    match: str
+    seed: str
+    public_key: str
+    signature: str
+    events: list[FullEvent]
+
+
+class HistorySeat(TypedDict):
+    name: str
+    player: SeatPlayer | None
+    kind: Literal["human", "bot"]
+    level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
+    away: bool
+    resigned: NotRequired[bool]
+    score: int
+
+
+class Invitation(TypedDict):
+    code: str
+    status: Literal["lobby", "playing", "closed"]
+    match: str | None
+    host: str | None
+    names: list[str]
+    ruleset: RulesetName
+    size: int
+    locked: bool
+    joined: bool
+
+
+class LegalMove(TypedDict):
+    type: MoveType
+    card: NotRequired[Card]
+    colour: NotRequired[Colour]
+    target: NotRequired[int]
+
+
+class NewAppMatch(TypedDict):
+    ruleset: NotRequired[RulesetName]
+    options: NotRequired[OptionOverrides]
+    bot_delay_ms: NotRequired[int]
+    seats: list[NewAppSeat]
+    seed: NotRequired[str]
+    deck: NotRequired[list[Card]]
+    metadata: NotRequired[Any]
+
+
+class NewMatch(TypedDict):
+    ruleset: NotRequired[RulesetName]
+    options: NotRequired[OptionOverrides]
+    bot_delay_ms: NotRequired[int]
+    seats: NotRequired[list[NewSeat]]
+    seed: NotRequired[str]
+    deck: NotRequired[list[Card]]
+
+
+class NewRoom(TypedDict):
+    ruleset: NotRequired[RulesetName]
+    options: NotRequired[OptionOverrides]
+    size: NotRequired[int]
+    bot_level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
+    bot_delay_ms: NotRequired[int]
+
+
+class PatchedRoomChanges(TypedDict):
+    ruleset: NotRequired[RulesetName]
+    options: NotRequired[OptionOverrides]
+    size: NotRequired[int]
+    bot_level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
+    bot_delay_ms: NotRequired[int]
+    teams: NotRequired[dict[str, int]]
+    locked: NotRequired[bool]
+
+
+class PreferenceChanges(TypedDict):
+    mode: NotRequired[str | None]
+    bot_level: NotRequired[
+        Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"] | None
+    ]
+    player_count: NotRequired[int | None]
+    ruleset: NotRequired[RulesetName | None]
+
+
+class Preferences(TypedDict):
+    mode: str | None
+    bot_level: Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"] | None
+    player_count: int | None
+    ruleset: RulesetName | None
+
+
+class Profile(TypedDict):
+    id: str
+    name: str
+    username: str | None
+    program: bool
+    created_at: str
+    record: PlayerRecord
+    xp: int
+    level: int
+    level_xp: int
+    next_level_xp: int
+    preferences: Preferences
+
+
+class Report(TypedDict):
+    id: str
+    kind: Literal["player", "match", "message"]
+    name: str | None
+    player: str | None
+    match: str | None
+    seat: int | None
+    room: str | None
+    seq: int | None
+    reason: str
+    status: Literal["open", "dismissed", "upheld", "voided"]
+    match_voided: bool
+    created_at: str
+    rulings: list[Ruling]
+
+
+class ReportList(TypedDict):
+    results: list[Report]
+    next: str | None
+
+
+class Room(TypedDict):
+    code: str
+    invite_url: str
+    version: int
+    status: Literal["lobby", "playing", "closed"]
+    match: str | None
+    host: str | None
+    members: list[RoomMember]
+    ruleset: RulesetName
+    options: Options
+    size: int
+    bot_level: Level
+    bot_delay_ms: int
+    locked: NotRequired[bool]
+    present: NotRequired[list[str]]
+
+
+class RoomEvent(TypedDict):
+    seq: int
+    type: Literal[
+        "chat",
+        "member_joined",
+        "member_renamed",
+        "member_left",
+        "member_removed",
+        "host_changed",
+        "settings_changed",
+        "match_started",
+        "erased",
+    ]
+    at: str
+    data: RoomEventData
+
+
+class RoomList(TypedDict):
+    results: list[Room]
+    next: str | None
+
+
+class RoomMatch(TypedDict):
+    id: str
+    status: Status
+    voided: bool
+    ruleset: RulesetName
+    seats: list[RoomMatchSeat]
+    winners: list[int]
+    started_at: str
+    ended_at: str | None
+
+
+class RoomMatchList(TypedDict):
+    results: list[RoomMatch]
+    next: str | None
+
+
+class Round(TypedDict):
+    """
+    The fields from `winner` on are null until the round has ended.
+    """
+
+    round: int
+    first_seq: int
+    last_seq: int
+    winner: int | None
+    winners: list[int] | None
+    blocked: bool | None
+    points: int | None
+    hands: list[list[Card]] | None
+    scores: list[int] | None
+
+
+class RoundList(TypedDict):
+    results: list[Round]
+    next: str | None
+
+
+class Ruleset(TypedDict):
+    name: RulesetName
+    title: str
+    min_seats: int
+    max_seats: int
+    options: Options
+
+
+class RulesetList(TypedDict):
+    results: list[Ruleset]
+    next: str | None
+
+
+class View(TypedDict):
+    version: int
+    status: Status
+    practice: bool
+    daily: str | None
+    parent: BranchPoint | None
+    ruleset: RulesetName
+    options: Options
+    round: int
+    direction: int
+    turn: int | None
+    turn_id: int
+    phase: Phase | None
+    top: Card | None
+    colour: Colour | None
+    debt: int
+    draw_pile: int
+    drawn: Card | None
+    uncalled: int | None
+    seat: int | None
+    legal: list[LegalMove]
+    last_round: Round | None
+    winners: list[int]
+    seed_hash: str
+    seed: str | None
+    id: str
+    hash: str
+    voided: bool
+    deadline: str | None
+    my_seats: list[int]
+    seats: list[SeatView]
+
+
+class ViewChanges(TypedDict):
+    """
+    The fields of the view that an event changed. The first step of an answer has them all.
+    """
+
+    version: NotRequired[int]
+    status: NotRequired[Status]
+    practice: NotRequired[bool]
+    daily: NotRequired[str | None]
+    parent: NotRequired[BranchPoint | None]
+    ruleset: NotRequired[RulesetName]
+    options: NotRequired[Options]
+    round: NotRequired[int]
+    direction: NotRequired[int]
+    turn: NotRequired[int | None]
+    turn_id: NotRequired[int]
+    phase: NotRequired[Phase | None]
+    top: NotRequired[Card | None]
+    colour: NotRequired[Colour | None]
+    debt: NotRequired[int]
+    draw_pile: NotRequired[int]
+    drawn: NotRequired[Card | None]
+    uncalled: NotRequired[int | None]
+    seat: NotRequired[int | None]
+    legal: NotRequired[list[LegalMove]]
+    last_round: NotRequired[Round | None]
+    winners: NotRequired[list[int]]
+    seed_hash: NotRequired[str]
+    seed: NotRequired[str | None]
+    id: NotRequired[str]
+    hash: NotRequired[str]
+    voided: NotRequired[bool]
+    deadline: NotRequired[str | None]
+    my_seats: NotRequired[list[int]]
+    seats: NotRequired[list[Any]]
+
+
+class Problem(TypedDict):
+    type: str
+    title: str
+    status: int
+    code: ProblemCode
+    detail: str
+    errors: NotRequired[dict[str, list[str]]]
+    version: NotRequired[int]
+    legal: NotRequired[list[LegalMove]]
+    reason: NotRequired[str]
+    until: NotRequired[str | None]
+
+
+class MatchMessageMatchMessageMessage(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["message"]
+    data: Event
+
+
+class MatchMessageMatchMessageView(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["view"]
+    data: View
+
+
+MatchMessage: TypeAlias = MatchMessageMatchMessageMessage | MatchMessageMatchMessageView
+
+
+class RoomMessageRoomMessageMessage(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["message"]
+    data: RoomEvent
+
+
+class RoomMessageRoomMessageRoom(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["room"]
+    data: Room
+
+
+RoomMessage: TypeAlias = RoomMessageRoomMessageMessage | RoomMessageRoomMessageRoom
+
+
+class MyMessageMyMessageTurn(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["turn"]
+    data: TurnAlert
+
+
+class MyMessageMyMessageMatchStarted(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["match_started"]
+    data: MatchStartedAlert
+
+
+class MyMessageMyMessageMatchEnded(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["match_ended"]
+    data: MatchEndedAlert
+
+
+class MyMessageMyMessageRuling(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["ruling"]
+    data: RulingAlert
+
+
+MyMessage: TypeAlias = (
+    MyMessageMyMessageTurn
+    | MyMessageMyMessageMatchStarted
+    | MyMessageMyMessageMatchEnded
+    | MyMessageMyMessageRuling
+)
+
+
+class AppMessageAppMessageTurn(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["turn"]
+    data: AppTurnAlert
+
+
+class AppMessageAppMessageMatchStarted(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["match_started"]
+    data: AppMatchStartedAlert
+
+
+class AppMessageAppMessageMatchEnded(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["match_ended"]
+    data: AppMatchEndedAlert
+
+
+class AppMessageAppMessageRuling(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["ruling"]
+    data: AppRulingAlert
+
+
+AppMessage: TypeAlias = (
+    AppMessageAppMessageTurn
+    | AppMessageAppMessageMatchStarted
+    | AppMessageAppMessageMatchEnded
+    | AppMessageAppMessageRuling
+)
+
+
+class Alternative(TypedDict):
+    move: LegalMove
+    win_chance: float
+    uncertainty: float
+    played: bool
+
+
+class Decision(TypedDict):
+    seq: int
+    at: int
+    round: int
+    played: LegalMove
+    win_chance: float
+    loss: float
+    mark: Literal["mistake", "inaccuracy"] | None
+    reason: str
+    alternatives: list[Alternative]
+
+
+class Frame(TypedDict):
+    event: Event
+    view: View
+
+
+class FrameList(TypedDict):
+    results: list[Frame]
+    next: str | None
+
+
+class HistoryEntry(TypedDict):
+    id: str
+    status: Status
+    voided: bool
+    practice: bool
+    daily: str | None
+    ruleset: RulesetName
+    options: Options
+    round: int
+    turn: int | None
+    deadline: str | None
+    seat: int
+    my_seats: list[int]
+    seats: list[HistorySeat]
+    winners: list[int]
+    outcome: Literal["win", "draw", "loss"] | None
+    ranked: bool
+    unranked: Unranked | None
+    xp: int
+    started_at: str
+    ended_at: str | None
+
+
+class HistoryEntryList(TypedDict):
+    results: list[HistoryEntry]
+    next: str | None
+
+
+class Outcome(TypedDict):
+    events: list[Event]
+    view: View
+
+
+class PatchedProfileChanges(TypedDict):
+    name: NotRequired[str]
+    preferences: NotRequired[PreferenceChanges]
+    program: NotRequired[bool]
+
+
+Replay: TypeAlias = View | FrameList
+
+
+class Review(TypedDict):
+    seat: int
+    review_version: int
+    decisions: list[Decision]
+    costliest: list[int]
+    truncated: bool
+
+
+class Step(TypedDict):
+    event: Event
+    changes: ViewChanges
+
+
+class StepList(TypedDict):
+    results: list[Step]
+    next: str | None
+
+
+class ReplayedFile(TypedDict):
+    verdict: Verdict
+    steps: list[Step]

@@ -1,0 +1,151 @@
+"""The client's retries and streams, against scripted answers and a clock that only they move."""
+
+import json
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from finalcard_client import Client, NoAnswer, Problem, connection
+
+LOST, REFUSED = httpx.ReadError("lost"), httpx.ConnectError("refused")
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    slept = []
+    clock = SimpleNamespace(sleep=slept.append, monotonic=lambda: sum(slept))
+    monkeypatch.setattr(connection, "time", clock)
+    return slept
+
+
+def scripted(*answers, **options):
+    """A client that gets these answers, and the last for ever. `sent` has its requests."""
+    sent = []
+
+    def answer(request):
+        sent.append(SimpleNamespace(url=request.url, headers=request.headers.copy()))
+        if isinstance(given := answers[min(len(sent), len(answers)) - 1], Exception):
+            raise given
+        return given
+
+    http = httpx.Client(transport=httpx.MockTransport(answer))
+    client = Client("http://service.test/", "secret\n", http=http, **options)
+    client.sent = sent
+    return client
+
+
+def ok(body):
+    return httpx.Response(200, json=body)
+
+
+def problem(status, code, **headers):
+    body = {"status": status, "code": code, "detail": "In words."}
+    headers |= {"Content-Type": "application/problem+json", "Request-Id": "r1"}
+    return httpx.Response(status, json=body, headers=headers)
+
+
+def stream(*chunks):
+    def content():
+        for chunk in chunks:
+            if isinstance(chunk, Exception):
+                raise chunk
+            yield chunk
+
+    return httpx.Response(200, content=content(), headers={"Content-Type": "text/event-stream"})
+
+
+def test_a_post_keeps_one_key_through_every_kind_of_failure_and_waits_as_told(pauses):
+    slow_down = problem(429, "throttled", **{"Retry-After": "7"})
+    proxy = httpx.Response(502, text="<h1>Bad gateway</h1>")
+    client = scripted(LOST, slow_down, proxy, problem(500, "internal_error"), ok({"id": 1}))
+
+    assert client.create_match() == client.create_match() == {"id": 1}
+
+    *tries, other = (request.headers["Idempotency-Key"] for request in client.sent)
+    assert (len(tries), len(set(tries)), other in tries) == (5, 1, False)
+    assert [int(pause) for pause in pauses] == [0, 7, 0, 0]
+    assert client.sent[0].headers["Authorization"] == "Bearer secret"
+
+
+def test_a_refusal_is_raised_at_once():
+    client = scripted(problem(409, "illegal_move"))
+
+    with pytest.raises(Problem, match=r"^In words\.$") as raised:
+        client.resign("m")
+
+    assert (raised.value.code, raised.value.request_id) == ("illegal_move", "r1")
+    assert (raised.value.is_lost_race, len(client.sent)) == (False, 1)
+
+
+@pytest.mark.parametrize("ask", [lambda c: c.view("m"), lambda c: next(c.stream())])
+def test_it_gives_up_within_its_patience(ask, pauses):
+    with pytest.raises(NoAnswer, match=r"GET http://service\.test/api/v1/.*refused"):
+        ask(scripted(REFUSED, patience=30))
+
+    assert 20 <= sum(pauses) <= 30
+
+
+def test_a_wait_longer_than_its_patience_is_not_begun(pauses):
+    with pytest.raises(Problem) as raised:
+        scripted(problem(429, "throttled", **{"Retry-After": "600"})).create_match()
+
+    assert (raised.value.code, pauses) == ("throttled", [])
+
+
+def test_an_address_that_is_not_the_services_is_named_at_once(pauses):
+    with pytest.raises(NoAnswer, match="got 301, but not from Final Card"):
+        scripted(httpx.Response(301, headers={"Location": "https://other.test"})).view("m")
+    with pytest.raises(ValueError, match="begins with http"):
+        Client("localhost:8000")
+
+    assert pauses == []
+
+
+def test_a_delete_that_finds_nothing_is_done_only_if_an_earlier_try_may_have_done_it():
+    gone = problem(404, "not_found")
+
+    assert scripted(LOST, gone).request("DELETE", "/tokens/1") is None
+    with pytest.raises(Problem):
+        scripted(REFUSED, gone).request("DELETE", "/tokens/1")
+
+
+def test_pages_are_followed_at_the_clients_own_address():
+    elsewhere = "http://internal.test/api/v1/me/matches?cursor=a%2Bb"
+    client = scripted(
+        ok({"results": [1], "next": elsewhere}), LOST, ok({"results": [2], "next": None})
+    )
+
+    assert list(client.matches(since=datetime(2030, 1, 2, tzinfo=UTC), daily=None)) == [1, 2]
+
+    assert dict(client.sent[0].url.params) == {"since": "2030-01-02T00:00:00+00:00"}
+    assert client.sent[-1].url == elsewhere.replace("internal", "service")
+
+
+def test_a_stream_resumes_after_its_last_whole_message_and_ends_with_the_final_view():
+    said = json.dumps({"text": "two\u2028lines"}, ensure_ascii=False).encode()
+    client = scripted(
+        stream(b": alive\n\nid: 1\ndata: " + said[:14], said[14:] + b"\n\nid: 2\ndata: 2", LOST),
+        problem(503, "unavailable"),
+        stream(b"id: 2\ndata: 22\n\nevent: view\ndata: {"),
+        httpx.Response(204),
+        ok({"status": "finished"}),
+    )
+
+    assert [(each["event"], each["data"]) for each in client.follow("m")] == [
+        ("message", {"text": "two\u2028lines"}),
+        ("message", 22),
+        ("view", {"status": "finished"}),
+    ]
+    assert [each.headers.get("Last-Event-ID") for each in client.sent[:4]] == [None, "1", "1", "2"]
+
+
+def test_each_connection_renews_its_patience_and_is_told_of_until_the_token_is_revoked():
+    outages = [answer for _ in range(20) for answer in (stream(LOST), REFUSED, REFUSED)]
+    client, connections = scripted(*outages, problem(401, "unauthenticated"), patience=1), []
+
+    with pytest.raises(Problem) as raised:
+        next(client.stream(on_connect=lambda: connections.append(1)))
+
+    assert (raised.value.status, len(connections)) == (401, 20)
