@@ -15,6 +15,7 @@ from tests.browser.sitting import HARMLESS, UNSTOPPABLE, Sitter
 from tests.support.client import eventually, ok
 from tests.support.rooms import open_room, remove, say, start
 
+SMALL = {"width": 320, "height": 568}
 LONG_NAME = "W" * 40
 DECK = f"{UNSTOPPABLE} {HARMLESS} gold-9"
 
@@ -62,7 +63,7 @@ def test_the_result_follows_the_room_and_shows_what_is_said(browse, people, live
     ada, bo, cy = people
     room = open_room(ada, bo, cy, size=3)
     match = start(ada, room)
-    heir, nuisance = (browse(player, f"match/{match['id']}") for player in (bo, cy))
+    heir, nuisance = (browse(who, f"match/{match['id']}", viewport=SMALL) for who in (bo, cy))
     playing.void(UUID(match["id"]))
     result = heir.page.get_by_role("dialog")
     expect(result).to_contain_text("Stay here for the host’s rematch.")
@@ -72,7 +73,7 @@ def test_the_result_follows_the_room_and_shows_what_is_said(browse, people, live
     expect(result.locator("#notices:popover-open")).to_contain_text("Cy: Again?")
     axe(heir.page)
     ok(ada.post(f"{room}/leave"))
-    expect(heir.button("Rematch")).to_be_visible()
+    expect(heir.button("Rematch")).to_be_in_viewport(ratio=1)
     ok(remove(bo, room, cy))
     expect(nuisance.page.locator(".next-step")).to_contain_text("The host has removed you")
     expect(link(nuisance, "Home")).to_be_visible()
@@ -236,7 +237,7 @@ def test_someone_late_can_watch_a_full_room_and_join_when_a_seat_opens(browse, p
 def test_the_lobby_explains_itself_and_loses_nothing_on_a_small_phone(browse, people, live_api):
     ada, bo, _cy = people
     room = open_room(ada, bo, live_api.guest(LONG_NAME), options={"teams": True})
-    host = browse(ada, lobby(room), viewport={"width": 320, "height": 568})
+    host = browse(ada, lobby(room), viewport=SMALL)
     page = host.page
     sees(host, "Final Card seats up to 4 players, ONO 6 and Scuffed 10.")
     host.choose("Rule set", "ONO")
