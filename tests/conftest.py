@@ -23,6 +23,9 @@ SLOW_PATHS = (
     *("tests/bench/", "tests/browser/", "tests/releases/", "tests/stack/"),
     *("tests/api/test_openapi_fuzzing.py", "tests/bots_worker/test_tuning.py"),
     *("tests/engine/test_properties.py", "tests/replays/test_export_limits.py"),
+    *("tests/bots_worker/test_expert.py", "tests/replays/test_review_judging.py"),
+    *("tests/desk/test_auditing.py", "tests/desk/test_demo.py", "tests/desk/test_players.py"),
+    "tests/players/test_usernames.py",
 )
 
 
