@@ -2,10 +2,13 @@
 
 import re
 import shutil
+from uuid import uuid4
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
+
+from tests.desk import cases
 
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 PATIENCE_MS = 30_000
@@ -90,3 +93,17 @@ def axe():
         assert not findings, f"axe on {page.url}:\n" + "\n".join(findings)
 
     return check
+
+
+@pytest.fixture
+def admin_page(live_db, new_page):
+    def signed_in(size):
+        user = cases.staff_member(f"judge-{uuid4().hex[:6]}", cases.PASSWORD)
+        page = new_page(size, expected="favicon")
+        page.goto(f"{live_db.url}/admin/")
+        page.get_by_label("Username").fill(user.username)
+        page.get_by_label("Password").fill(cases.PASSWORD)
+        page.get_by_role("button", name="Log in").click()
+        return page
+
+    return signed_in

@@ -2,9 +2,7 @@
 
 import re
 from datetime import timedelta
-from uuid import uuid4
 
-import pytest
 from playwright.sync_api import expect
 
 from finalcard.common import clock
@@ -14,22 +12,6 @@ from replays.desk.wording import span, time_of
 from tests.desk import cases
 from tests.support.client import HUMAN, ok
 from tests.support.matches import QUICK_DECK, QUICK_HAND, tampering
-
-PASSWORD = "a password for one test"
-
-
-@pytest.fixture
-def admin_page(live_db, new_page):
-    def signed_in(size):
-        user = cases.staff_member(f"judge-{uuid4().hex[:6]}", PASSWORD)
-        page = new_page(size, expected="favicon")
-        page.goto(f"{live_db.url}/admin/")
-        page.get_by_label("Username").fill(user.username)
-        page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Log in").click()
-        return page
-
-    return signed_in
 
 
 def fits_its_window(page):

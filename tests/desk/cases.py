@@ -11,6 +11,7 @@ from tests.support.matches import QUICK_HAND, QUICK_RIVAL
 
 # Seat 0 skips five times, and its sixth play leaves it one card. Seat 1 can answer with a 1.
 DECK = [*QUICK_HAND[:5], "ocean-1", "gold-9", *QUICK_RIVAL, "gold-5"]
+PASSWORD = "a password for one test"
 CLAIM = "I called in time and still drew two"
 
 

@@ -130,10 +130,10 @@ def test_search_takes_a_short_id_an_at_sign_and_every_meaning_of_a_day(ada, desk
 def test_results_show_the_winner_and_the_score(ada, duel, desk):
     for card in QUICK_HAND:
         view = ok(ada.command(duel, "play", card=card, call=True))["view"]
-    line = f"<bdi>Ada</bdi> won, {view['seats'][0]['score']}<"
+    line = f"<bdi>Ada</bdi> won with {view['seats'][0]['score']}<"
     assert line in desk.read("/admin/desk/auditedmatch/")
     playing.void(duel["id"])
-    assert " won, " not in desk.read("/admin/desk/auditedmatch/")
+    assert " won with " not in desk.read("/admin/desk/auditedmatch/")
 
 
 def test_a_catch_by_a_bot_names_the_pace_that_was_chosen(ada, desk):
