@@ -3,6 +3,7 @@
 import { asAnyone } from "../../shared/client/player.js";
 import { miniHand } from "../../shared/render/cards.js";
 import { el, listed, plural } from "../../shared/render/dom.js";
+import { playerAt, tags } from "../../shared/render/identity.js";
 import { avatar } from "../../shared/render/seats.js";
 import { seatName } from "../../shared/render/sentences.js";
 import {
@@ -46,8 +47,8 @@ function attemptOf(match, reel, side) {
 function summary({ match, reel, seat, side, name, label }) {
   const outcome = {
     playing: "Still playing",
-    abandoned: "Abandoned",
-    finished: match.voided ? "Draw" : match.winners.includes(seat) ? "Won" : "Lost",
+    abandoned: match.seats[seat].resigned ? "Resigned" : "Abandoned",
+    finished: match.voided ? "Draw" : match.winners.includes(seat) && !match.seats[seat].resigned ? "Won" : "Lost",
   }[match.status];
   return el(
     "section.panel.attempt",
@@ -68,6 +69,7 @@ function summary({ match, reel, seat, side, name, label }) {
         null,
         `${outcome} · ${plural(reel.deals.length, "round")}`,
       ),
+      tags(playerAt(match.seats, seat)),
       match.voided && el("span.chip.chip-bad", null, "Voided"),
       match.practice && el("span.chip", null, "Practice"),
       match.my_seats.length > 0 && el("span.chip", null, "Yours"),

@@ -45,7 +45,13 @@ function roundRows(replay) {
 
 /** @param {Replay} replay */
 function facts({ match }) {
-  const { target_score: target, turn_seconds: seconds, call, ...switches } = match.options;
+  const {
+    target_score: target,
+    turn_seconds: seconds,
+    turn_hours: hours,
+    call,
+    ...switches
+  } = match.options;
   /** @param {string} name */
   const spoken = (name) => (name === "seven_zero" ? "7-0" : name.replaceAll("_", " "));
   const pairs = {
@@ -57,7 +63,7 @@ function facts({ match }) {
           .map(([name]) => spoken(name)),
       ) || "none",
     "The call": spoken(call),
-    "Turn timer": seconds ? `${seconds} seconds` : "off",
+    "Turn timer": hours ? plural(hours, "hour") : seconds ? `${seconds} seconds` : "off",
     Id: el("code.hex", null, match.id),
     "Seed hash": el("code.hex", null, match.seed_hash),
     Seed: match.seed && el("code.hex", null, match.seed),

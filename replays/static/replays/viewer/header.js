@@ -1,7 +1,8 @@
 // The title, the badge, the choice of viewpoint and what can be done with the current event.
 
 import { API } from "../../shared/client/api.js";
-import { el, fill, listed } from "../../shared/render/dom.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { dotted, taggedNames } from "../../shared/render/identity.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { complain, toast } from "../../shared/ui/notices.js";
@@ -25,12 +26,9 @@ export const titleOf = ({ match }) =>
 function subtitleOf({ match, reel, source }) {
   if (!source.isStored) return match.voided ? `Voided · ${source.name}` : source.name;
   const kind = match.voided ? "Voided" : match.parent ? "Branch" : match.practice && "Practice";
-  const people = [...match.seats.keys()]
-    .filter((seat) => match.seats[seat].kind === "human")
-    .map((seat) => seatName(match.seats, seat));
-  return [kind, dayName(match.daily ?? reel.event(1).at), listed(people)]
-    .filter(Boolean)
-    .join(" · ");
+  const people = [...match.seats.keys()].filter((seat) => match.seats[seat].kind === "human");
+  const names = people.length > 0 && taggedNames(match.seats, people);
+  return dotted([kind, dayName(match.daily ?? reel.event(1).at), names]);
 }
 
 /** @param {Replay} replay */
@@ -125,7 +123,7 @@ export function createHeader(replay) {
   const subtitle = el("p.subtitle");
   const actions = el(".tools");
   replay.watch("match", () => {
-    subtitle.textContent = subtitleOf(replay);
+    fill(subtitle, subtitleOf(replay));
     fill(actions, actionsOf(replay));
   });
   const { daily } = replay.match;

@@ -3,6 +3,7 @@
 import { cardBack, miniHand } from "./cards.js";
 import { el, fill, letters, plural } from "./dom.js";
 import { icon } from "./icons.js";
+import { identityBadge, playerAt } from "./identity.js";
 import { LEVEL_NAMES } from "./sentences.js";
 import { theme } from "./theme.js";
 
@@ -28,6 +29,7 @@ export function avatar({ name, kind }, seat = 0) {
 function flag(view, number) {
   const seat = view.seats[number];
   if (view.voided) return null;
+  if (seat.resigned) return el("span.seat-flag", null, "Resigned");
   if (view.winners.includes(number)) return el("span.seat-flag.is-gold", null, "Winner");
   if (view.status !== "playing") return null;
   if (view.uncalled === number) return el("span.seat-flag.is-red", null, "Not called");
@@ -83,6 +85,7 @@ export function createSeat(number) {
         null,
         !near && !seat.hand && backs(seat.cards),
         avatar({ name, kind: seat.away ? "bot" : seat.kind }, number),
+        identityBadge(playerAt(view.seats, number)),
         el(
           "span.seat-count",
           { role: "img", "aria-label": plural(seat.cards, "card") },

@@ -7,10 +7,11 @@
 
 import { cardName } from "./cards.js";
 import { listed, plural } from "./dom.js";
+import { duration } from "./durations.js";
 import { colourName } from "./theme.js";
 
 /**
- * @typedef {(string | { name: string, kind?: string })[]} Seats
+ * @typedef {(string | { name: string, kind?: string, resigned?: boolean })[]} Seats
  * @typedef {ReturnType<typeof grammar>} Grammar
  */
 
@@ -44,6 +45,14 @@ export function seatName(seats, seat) {
 }
 
 /**
+ * Who has won a round or the match in a seat. Someone who has resigned wins nothing.
+ * @param {Seats} seats
+ * @param {number} seat
+ */
+export const winnerName = (seats, seat) =>
+  person(seats, seat)?.resigned ? `${seatName(seats, seat)}’s stand-in` : seatName(seats, seat);
+
+/**
  * @param {Seats} seats
  * @param {number | null} me
  */
@@ -58,7 +67,12 @@ function grammar(seats, me) {
   const was = (seat) => (seat === me ? "were" : "was");
   /** @param {number[]} group */
   const All = (group) => listed(group.map((seat, index) => (index ? who(seat) : Who(seat))));
-  return { who, Who, whose, was, All };
+  /** @param {number} seat */
+  const hasResigned = (seat) => person(seats, seat)?.resigned;
+  /** @param {number[]} group */
+  const Winners = (group) =>
+    group.some(hasResigned) ? listed(group.map((seat) => winnerName(seats, seat))) : All(group);
+  return { who, Who, whose, was, All, Winners };
 }
 
 /** @type {Partial<Record<Api.DataOf<"cards_drawn">["reason"], string>>} */
@@ -72,6 +86,7 @@ const DRAW_REASONS = {
 
 const ABANDON_REASONS = {
   idle: "The match was abandoned, because nobody had moved for too long.",
+  resigned: "The match ended, with nobody left to play it.",
   voided: "An admin voided the match.",
   event_limit: "The match was abandoned, because its log reached the limit.",
 };
@@ -126,19 +141,23 @@ const TELLERS = {
   round_ended: ({ round, winners, blocked, points }, { All }) =>
     `${blocked ? "Nobody could move. " : ""}${All(winners)} won round ${round} and scored ` +
     `${plural(points, "point")}${winners.length > 1 ? " each" : ""}.`,
-  match_finished: ({ winners, scores }, { All }) =>
-    `${All(winners)} won the match with ${plural(scores[winners[0]], "point")}.`,
-  match_abandoned: ({ reason, losers }, { All }) =>
-    (ABANDON_REASONS[reason] ?? "The match was abandoned.") +
+  match_finished: ({ winners, scores }, { Winners }) =>
+    `${Winners(winners)} won the match with ${plural(scores[winners[0]], "point")}.`,
+  match_abandoned: ({ reason, losers, resigned }, { All }) =>
+    (ABANDON_REASONS[resigned ? "resigned" : reason] ?? "The match was abandoned.") +
     (losers?.length ? ` ${All(losers)} took the loss.` : ""),
-  seat_left: ({ seat, reason }, { Who, was }) =>
-    `${Who(seat)} ${reason === "absent" ? `${was(seat)} gone too long` : "left"}, and a bot took the seat.`,
+  seat_left: ({ seat, reason, resigned }, { Who, was }) =>
+    resigned
+      ? `${Who(seat)} resigned.`
+      : `${Who(seat)} ${reason === "absent" ? `${was(seat)} gone too long` : "left"}, and a bot took the seat.`,
   seat_returned: ({ seat }, { Who }) => `${Who(seat)} came back and took the seat from the bot.`,
   seat_taken: ({ seat }, { whose }) =>
     `Practice begins here, with a person in ${whose(seat)} seat.`,
-  clock_restarted: ({ seat, reason }, { whose }) =>
-    `The clock for ${whose(seat)} turn restarted, ` +
-    (reason === "outage" ? "after an outage." : "as the match resumed."),
+  clock_restarted: ({ seat, reason, seconds }, { whose }) =>
+    seconds
+      ? `An outage added ${duration(seconds)} to ${whose(seat)} turn.`
+      : `The clock for ${whose(seat)} turn restarted, ` +
+        (reason === "outage" ? "after an outage." : "as the match resumed."),
 };
 
 export const EVENT_TYPES = Object.keys(TELLERS);

@@ -16,6 +16,7 @@
 
 import { cardBack, cardFace, cardName, colourShape } from "./cards.js";
 import { el, fill, plural, svg } from "./dom.js";
+import { duration, turnLength } from "./durations.js";
 import { createHand } from "./hand.js";
 import { icon } from "./icons.js";
 import { arrive, motionIsWelcome, sendBacks } from "./motion.js";
@@ -101,7 +102,7 @@ export function createTable(element, { onCard, onPile } = {}) {
 
   /** @param {Api.View} view */
   function drawFacts(view) {
-    const { target_score: target, turn_seconds: allowance } = view.options;
+    const [target, allowance] = [view.options.target_score, turnLength(view.options)];
     const direction = directionName(view.direction);
     const round = view.round ? `Round ${view.round}` : "Before the deal";
     fill(
@@ -123,7 +124,7 @@ export function createTable(element, { onCard, onPile } = {}) {
   /** @param {number | null} seconds */
   function setClock(seconds) {
     clock.classList.toggle("is-urgent", seconds !== null && seconds <= URGENT_SECONDS);
-    fill(clock, icon("clock"), `${seconds ?? shown?.options.turn_seconds} s`);
+    fill(clock, icon("clock"), duration(seconds ?? (shown ? turnLength(shown.options) : 0)));
   }
 
   /**

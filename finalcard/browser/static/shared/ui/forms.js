@@ -2,7 +2,7 @@
 
 import { el } from "../render/dom.js";
 import { icon } from "../render/icons.js";
-import { complain, explain } from "./notices.js";
+import { complain, explain, toast } from "./notices.js";
 
 /**
  * @import { IconName } from "../render/icons.js"
@@ -44,6 +44,27 @@ export function iconButton(name, label, work) {
   const node = button(".btn-quiet.btn-icon", work, icon(name));
   node.ariaLabel = node.title = label;
   return node;
+}
+
+/**
+ * A text to be copied, with its button. `what` begins a sentence, such as "Invite link".
+ * @param {string} what
+ * @param {string} value
+ * @param {IconName} picture
+ */
+export function copyable(what, value, picture) {
+  const box = el("input", { readonly: true, value, "aria-label": what });
+  box.addEventListener("focus", () => box.select());
+  async function copy() {
+    box.select();
+    // The clipboard API is missing on plain HTTP.
+    const copied = await (navigator.clipboard?.writeText(value).then(
+      () => true,
+      () => false,
+    ) ?? document.execCommand("copy"));
+    toast(copied ? `${what} copied.` : "It is selected: copy it from there.");
+  }
+  return el(".inline-form", null, box, button("", copy, icon(picture), "Copy"));
 }
 
 /**

@@ -53,7 +53,7 @@ function draw() {
   if (!waiting.some(({ match }) => match === turnDismissed)) turnDismissed = null;
   const shown = [
     ...waiting.filter(({ match }) => match !== turnDismissed),
-    ...elsewhere.filter(({ match }) => match !== read("hushed", "")),
+    ...elsewhere.filter(({ match, slow }) => !slow && match !== read("hushed", "")),
   ].find(({ room }) => room !== covered.room);
   drawRoot(shown, () => shown && summons(shown));
   document.title = (waiting.length ? TITLE_MARK : "") + document.title.replace(TITLE_MARK, "");

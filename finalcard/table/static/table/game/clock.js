@@ -2,12 +2,15 @@
 
 import { serviceNow } from "../../shared/client/api.js";
 import { el } from "../../shared/render/dom.js";
+import { turnLength } from "../../shared/render/durations.js";
 import { pin } from "../../shared/ui/notices.js";
+import { hasResigned } from "./session.js";
 import { playSound } from "./sounds.js";
 
 /** @import { Table } from "../../shared/render/table.js" */
 
 const TICKING_SECONDS = 5;
+const REMINDED_SECONDS = 60;
 
 /**
  * Null when no clock is running.
@@ -31,9 +34,9 @@ export function createClock(table, signal) {
    * @param {boolean} isHidden Something covers the table's own clock.
    */
   function draw(view, isHidden) {
-    const seconds = view.deadline ? Math.min(secondsLeft(view), view.options.turn_seconds) : null;
-    const isMine = seconds !== null && view.turn === view.seat;
-    reminder.hidden = !(isMine && isHidden);
+    const seconds = view.deadline ? Math.min(secondsLeft(view), turnLength(view.options)) : null;
+    const isMine = seconds !== null && view.turn === view.seat && !hasResigned(view);
+    reminder.hidden = !(isMine && isHidden && seconds < REMINDED_SECONDS);
     if (seconds === shown) return;
     shown = seconds;
     table.setClock(seconds);

@@ -3,7 +3,9 @@
 import { el, fill } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { seatName } from "../../shared/render/sentences.js";
+import { whenWas } from "../../shared/ui/page.js";
 import { mayArm, offers } from "./moves.js";
+import { hasResigned } from "./session.js";
 import { keepSqueezed, squeeze } from "./squeeze.js";
 
 /**
@@ -24,7 +26,11 @@ function prompt(view, armed) {
   if (view.status !== "playing") return "The match has ended.";
   if (view.turn === null) return "The round is over.";
   if (offers(view, "call")) return "One card left: call Final Card!";
-  const waiting = `${seatName(view.seats, view.turn)} is playing…`;
+  const { kind, away } = view.seats[view.turn];
+  const isSlow = view.options.turn_hours > 0 && view.deadline && kind === "human" && !away;
+  const until = isSlow && `until ${whenWas(view.deadline)}.`;
+  const waiting = `${seatName(view.seats, view.turn)} ${until ? `has ${until}` : "is playing…"}`;
+  if (hasResigned(view)) return `You have resigned. ${waiting}`;
   if (view.my_seats.length === 0) return `You are watching. ${waiting}`;
   if (view.turn !== view.seat)
     return offers(view, "play") ? "Jump in! Tap your glowing card." : waiting;
@@ -39,7 +45,8 @@ function prompt(view, armed) {
     offers(view, "draw") && (view.debt ? `draw ${view.debt}` : "draw"),
     offers(view, "pass") && "pass",
   ];
-  return `Your turn: ${either(choices.filter(Boolean))}.${armed ? " Your call goes with it." : ""}`;
+  const more = armed ? " Your call goes with it." : until ? ` You have ${until}` : "";
+  return `Your turn: ${either(choices.filter(Boolean))}.${more}`;
 }
 
 /**
@@ -96,7 +103,7 @@ export function createControls(moves, table, signal) {
     const text = prompt(view, armed);
     if (words.textContent !== text) words.textContent = text;
     words.classList.toggle("is-mine", view.legal.length > 0);
-    row.hidden = view.seat === null || view.status !== "playing";
+    row.hidden = view.seat === null || view.status !== "playing" || hasResigned(view);
     row.ariaBusy = String(busy);
     for (const type of MOVERS) {
       const button = buttons[type];

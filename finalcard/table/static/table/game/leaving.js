@@ -1,10 +1,12 @@
-// Leaving a match: what it will cost, and what has become of the seat.
+// Leaving a match, for now or for good: what it will cost, and what has become of the seat.
 
 import { el, plural } from "../../shared/render/dom.js";
+import { turnLength } from "../../shared/render/durations.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { section, whileOpen } from "../../shared/ui/live.js";
-import { go } from "../../shared/ui/router.js";
+import { toast } from "../../shared/ui/notices.js";
+import { go, returnHere } from "../../shared/ui/router.js";
 import { hush } from "../../shared/ui/summons.js";
 
 /** @import { Session } from "./session.js" */
@@ -17,9 +19,13 @@ const UNITS = [
   ["second", 1],
 ];
 
-/** How long this service keeps a match in which nobody moves. */
-function idleTime() {
-  const seconds = Number(document.body.dataset.idleSeconds);
+/**
+ * How long this service keeps a match in which nobody moves.
+ * @param {Api.View} view
+ */
+function idleTime({ options }) {
+  const slowTurn = options.turn_hours ? turnLength(options) : 0;
+  const seconds = Math.max(Number(document.body.dataset.idleSeconds), slowTurn);
   const [unit, length] = UNITS.find(([, length]) => seconds % length === 0);
   return plural(seconds / length, unit);
 }
@@ -36,9 +42,60 @@ function cost(view) {
   const loss = view.practice ? "" : " and counts as a loss";
   const words = othersPlayOn(view)
     ? "A bot plays your cards while the others play on. You can take the seat back until the match ends."
-    : `The match pauses, and you can continue it from the home screen. After ${idleTime()} it is abandoned${loss}.`;
+    : `The match pauses, and you can continue it from the home screen. After ${idleTime(view)} it is abandoned${loss}.`;
+  if (view.options.turn_hours)
+    return `To wait for your turn, just close the page. If you leave: ${words}`;
   const isRanked = view.daily && !view.practice;
   return isRanked ? `${words} This Daily Match will no longer be ranked.` : words;
+}
+
+/** @param {Api.View} view */
+function costOfResigning({ seats, my_seats: held, practice, daily, options }) {
+  const others = [...seats.entries()].filter(
+    ([seat, { player, resigned }]) => player && !resigned && !held.includes(seat),
+  );
+  const hasPartner = options.teams && others.some(([seat]) => seat % 2 === held[0] % 2);
+  const loser = held.length > 1 ? "It counts as a loss for the first seat" : "It counts as a loss";
+  return [
+    others.length
+      ? "A bot plays your cards while the others play on, and you cannot come back."
+      : `The match ends now${held.length > 1 ? ", for everyone" : ""}.`,
+    practice ? "Practice counts towards no record." : `${loser}, with no points or XP.`,
+    hasPartner && "Your team can still win without you.",
+    daily && !practice && "This Daily Match will not be ranked, and another try is only practice.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/**
+ * @param {Session} session
+ * @param {{ verb: string, act: () => Promise<void>, cost: (view: Api.View) => string }} step
+ */
+function ask(session, { verb, act, cost }) {
+  const words = el("p.muted");
+  const cancel = button("", () => dialog.close(), "Cancel");
+  const dialog = openDialog(`${verb} this match?`, [
+    words,
+    el(".actions", null, cancel, button(".btn-danger", act, verb)),
+  ]);
+  whileOpen(dialog, session, () => (words.textContent = cost(session.view)));
+}
+
+/**
+ * If that ends the match, its summary follows.
+ * @param {Session} session
+ * @param {() => string} homePath
+ */
+export function askToResign(session, homePath) {
+  async function resign() {
+    await session.resign();
+    if (session.view.status !== "playing") return;
+    returnHere(false);
+    toast("You have resigned.");
+    go(homePath());
+  }
+  ask(session, { verb: "Resign", act: resign, cost: costOfResigning });
 }
 
 /**
@@ -51,13 +108,7 @@ export function askToLeave(session, homePath) {
     hush(session.view.id);
     go(homePath());
   }
-  const words = el("p.muted");
-  const cancel = button("", () => dialog.close(), "Cancel");
-  const dialog = openDialog("Leave this match?", [
-    words,
-    el(".actions", null, cancel, button(".btn-danger", leave, "Leave")),
-  ]);
-  whileOpen(dialog, session, () => (words.textContent = cost(session.view)));
+  ask(session, { verb: "Leave", act: leave, cost });
 }
 
 /** @param {Session} session */

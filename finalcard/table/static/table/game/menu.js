@@ -2,6 +2,7 @@
 
 import { el, fill } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { playerAt, tags } from "../../shared/render/identity.js";
 import { rulesetName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button, iconButton } from "../../shared/ui/forms.js";
@@ -10,7 +11,8 @@ import { offerReport, subjectsAt } from "../../shared/ui/reporting.js";
 import { rulesOf } from "../screens/help.js";
 import { optionChips } from "../screens/options.js";
 import { lookAndSound } from "../screens/settings.js";
-import { askToLeave } from "./leaving.js";
+import { askToLeave, askToResign } from "./leaving.js";
+import { hasResigned } from "./session.js";
 import { isMuted, setMuted } from "./sounds.js";
 
 /**
@@ -29,6 +31,21 @@ export function createMute() {
   }
   draw();
   return { root, draw };
+}
+
+/**
+ * A plate has room only for a badge, so this is where each account is named.
+ * @param {Api.View} view
+ */
+function whoSits({ seats, my_seats: held }) {
+  const people = [...seats.keys()].filter((seat) => playerAt(seats, seat));
+  /** @param {number} seat */
+  const person = (seat) => {
+    const { name, player } = seats[seat];
+    return el("li", null, el("bdi", null, name), !player.username && " · Guest", tags(player));
+  };
+  const hasOthers = people.some((seat) => !held.includes(seat));
+  return hasOthers && el("ul.sitters.small", { "aria-label": "At the table" }, people.map(person));
 }
 
 /**
@@ -53,6 +70,8 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
   const leave = instead(() => askToLeave(session, sequel.homePath));
   const subjects = subjectsAt(view);
   const report = instead(() => offerReport(subjects));
+  const resign = instead(() => askToResign(session, sequel.homePath));
+  const isSeated = isPlaying && view.my_seats.length > 0 && !hasResigned(view);
   const dialog = openDialog(view.daily ? `Daily Match, ${view.daily}` : rulesetName(view.ruleset), [
     el(
       ".row.chips",
@@ -60,6 +79,7 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
       view.practice && el("span.chip.chip-gold", null, "Practice"),
       optionChips(view.options),
     ),
+    whoSits(view),
     lookAndSound(onSettings),
     el(
       ".menu-actions",
@@ -69,7 +89,8 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
       isPlaying && view.last_round && button("", instead(showScores), icon("crown"), "Last round"),
       subjects.length > 0 && button("", report, icon("flag"), "Report"),
       home.root,
-      isPlaying && view.my_seats.length > 0 && button("", leave, icon("leave"), "Leave match"),
+      isSeated && button("", leave, icon("leave"), "Leave match"),
+      isSeated && button("", resign, icon("close"), "Resign"),
     ),
   ]);
   whileOpen(dialog, sequel.changes, home.draw);

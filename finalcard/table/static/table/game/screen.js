@@ -22,7 +22,7 @@ import { createMoves } from "./moves.js";
 import { createPopups } from "./popups.js";
 import { createPrivacy } from "./privacy.js";
 import { createSequel, joinChat, roomOf } from "./sequel.js";
-import { Session } from "./session.js";
+import { hasResigned, Session } from "./session.js";
 import { playSound } from "./sounds.js";
 import { showEnd, showRound } from "./summary.js";
 
@@ -131,7 +131,7 @@ export async function gameScreen({ link, signal, show }) {
   }
 
   function drawClock() {
-    const isAwaited = me !== null && shown.turn === me && !session.isAway;
+    const isAwaited = me !== null && shown.turn === me && !shown.seats[me].away;
     const isInDialog = document.querySelector("dialog[open]:not(.dialog-summary)") !== null;
     clock.draw(shown, isAwaited && (isInDialog || drawer.coversTable()));
     summary?.noteTurn(isAwaited && (room || shown.deadline) ? shown : null);
@@ -142,7 +142,7 @@ export async function gameScreen({ link, signal, show }) {
    * @param {Api.Event[]} events
    */
   function draw(view, events = []) {
-    const isMyTurn = view.turn !== null && view.turn === view.seat;
+    const isMyTurn = view.turn !== null && view.turn === view.seat && !hasResigned(view);
     if (isMyTurn && shown.turn !== view.turn) playSound("turn");
     shown = view;
     near = view.seat ?? (view.my_seats.includes(view.turn) ? view.turn : near);
@@ -251,7 +251,8 @@ export async function gameScreen({ link, signal, show }) {
   const { id, my_seats: seats } = shown;
   cover({ match: id }, signal);
   if (shown.status === "playing") {
-    returnHere(seats.length > 0);
+    // Whoever opens the site between slow turns may have several tables, which Home lists.
+    returnHere(seats.length > 0 && !hasResigned(shown) && !shown.options.turn_hours);
     if (room && seats.length) room.noteEntered();
     else if (room) toast("You are watching, and you play in the next match.", "people");
     chat?.resume();

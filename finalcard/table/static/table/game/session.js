@@ -11,6 +11,13 @@ const MATCH_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 
 /** @typedef {(view: Api.View, events: Api.Event[]) => void} OnChange */
 
+/**
+ * Whether the viewer has given up every seat that they hold.
+ * @param {Pick<Api.View, "my_seats"> & { seats: { resigned?: boolean }[] }} match
+ */
+export const hasResigned = ({ my_seats: held, seats }) =>
+  held.length > 0 && held.every((seat) => seats[seat].resigned);
+
 export class Session extends EventTarget {
   /**
    * In Pass and Play, the seat whose player holds the device; null behind the privacy screen.
@@ -48,7 +55,7 @@ export class Session extends EventTarget {
 
   get isAway() {
     const { status, my_seats: held, seats } = this.view;
-    return status === "playing" && held.some((seat) => seats[seat].away);
+    return status === "playing" && held.some((seat) => seats[seat].away && !seats[seat].resigned);
   }
 
   /**
@@ -125,6 +132,10 @@ export class Session extends EventTarget {
 
   async leave() {
     await this.#absorb(await request("POST", `${this.path}/leave`, {}));
+  }
+
+  async resign() {
+    await this.#absorb(await request("POST", `${this.path}/resign`, {}));
   }
 
   async comeBack() {

@@ -2,16 +2,19 @@
 
 import { miniHand } from "../../shared/render/cards.js";
 import { el, listed, plural } from "../../shared/render/dom.js";
+import { duration } from "../../shared/render/durations.js";
 import { icon } from "../../shared/render/icons.js";
+import { playerAt, tags } from "../../shared/render/identity.js";
 import { motionIsWelcome } from "../../shared/render/motion.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
-import { seatName } from "../../shared/render/sentences.js";
+import { winnerName } from "../../shared/render/sentences.js";
 import { COLOURS } from "../../shared/render/theme.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
 import { secondsLeft } from "./clock.js";
 import { unrankedNote } from "./ranking.js";
+import { hasResigned } from "./session.js";
 import { playSound } from "./sounds.js";
 
 /** @import { Sequel } from "./sequel.js" */
@@ -37,8 +40,9 @@ function confetti() {
  * @param {number | null} me
  */
 function winnersWin(view, winners, me) {
-  if (winners.includes(me)) return winners.length > 1 ? "Your team wins" : "You win";
-  return `${listed(winners.map((seat) => seatName(view.seats, seat)))} ${winners.length > 1 ? "win" : "wins"}`;
+  if (winners.includes(me) && !hasResigned(view))
+    return winners.length > 1 ? "Your team wins" : "You win";
+  return `${listed(winners.map((seat) => winnerName(view.seats, seat)))} ${winners.length > 1 ? "win" : "wins"}`;
 }
 
 /**
@@ -59,6 +63,8 @@ function scores(view, round) {
         ".grow",
         null,
         el("bdi.score-name", null, seat.name),
+        tags(playerAt(view.seats, number)),
+        seat.resigned && el("span.muted.small", null, " Resigned"),
         view.options.teams && el("span.muted.small", null, ` ${teamName(number)}`),
         hand && (hand.length ? miniHand(hand) : el("p.muted.small", null, "Went out")),
       ),
@@ -101,10 +107,12 @@ function open(title, words, view, round, isWin, actions) {
 
 /**
  * With nobody in particular at the screen, as in Pass and Play, any win is worth a cheer.
+ * @param {Api.View} view
  * @param {number[]} winners
  * @param {number | null} me
  */
-const cheers = (winners, me) => (me === null ? winners.length > 0 : winners.includes(me));
+const cheers = (view, winners, me) =>
+  !hasResigned(view) && (me === null ? winners.length > 0 : winners.includes(me));
 
 /**
  * The next round does not wait for its summary to be closed. So `noteTurn` shows when the player is
@@ -126,7 +134,7 @@ export function showRound(view, me, { wasAskedFor = false } = {}) {
     words,
     view,
     round,
-    cheers(round.winners, me),
+    cheers(view, round.winners, me),
     el(".actions", null, el("p.your-turn", null, awaited, clock), next),
   );
   next.focus({ preventScroll: true });
@@ -136,7 +144,7 @@ export function showRound(view, me, { wasAskedFor = false } = {}) {
     const left = now && secondsLeft(now);
     const words = now ? "The next round has begun, and it is your turn." : "";
     if (awaited.textContent !== words) awaited.textContent = words;
-    clock.textContent = left === null ? "" : ` ${left} s left.`;
+    clock.textContent = left === null ? "" : ` ${duration(left)} left.`;
     if (!wasAskedFor && left !== null && left <= SECONDS_KEPT_FOR_THE_TURN) dialog.close();
   }
   return { dialog, noteTurn };
@@ -149,13 +157,14 @@ export function showRound(view, me, { wasAskedFor = false } = {}) {
  */
 export function showEnd(view, me, sequel) {
   const finished = view.status === "finished";
-  const isWin = finished && !view.voided && cheers(view.winners, me);
+  const isWin = finished && !view.voided && cheers(view, view.winners, me);
   let title = finished
     ? `${winnersWin(view, view.winners, me)} the match${isWin ? "!" : ""}`
     : "Match abandoned";
   let words = finished
     ? `${plural(view.seats[view.winners[0]].score, "point")} in ${plural(view.round, "round")}.`
     : "It ended without a winner.";
+  if (hasResigned(view) && !finished) title = "You resigned";
   if (view.voided)
     [title, words] = ["Match voided", "An admin voided it, so it is a draw for all."];
   if (view.practice) words += " Practice counts towards no record.";

@@ -5,11 +5,11 @@ import { poll } from "../../shared/client/polling.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
 import { el, listed } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
-import { rulesetName } from "../../shared/render/sentences.js";
+import { rulesetName, winnerName } from "../../shared/render/sentences.js";
 import { confirmed } from "../../shared/ui/dialogs.js";
-import { button, toggle } from "../../shared/ui/forms.js";
+import { button, copyable, toggle } from "../../shared/ui/forms.js";
 import { section } from "../../shared/ui/live.js";
-import { complain, toast } from "../../shared/ui/notices.js";
+import { complain } from "../../shared/ui/notices.js";
 import { page, panel, whenWas } from "../../shared/ui/page.js";
 import { go, reload, returnHere } from "../../shared/ui/router.js";
 import { cover, hush } from "../../shared/ui/summons.js";
@@ -47,21 +47,9 @@ const choiceOf = ({ ruleset, size, bot_level: level, options }) => ({
 /** @param {Room} room */
 function createInvite(room) {
   const url = `${location.origin}/#/room/${room.code}`;
-  const link = el("input", { readonly: true, value: url, "aria-label": "Invite link" });
-  link.addEventListener("focus", () => link.select());
   const door = el(".switches.door");
   const drawDoor = section(door);
   let refusals = 0; // a switch that the service did not follow is put back
-
-  async function copy() {
-    link.select();
-    // The clipboard API is missing on plain HTTP.
-    const copied = await (navigator.clipboard?.writeText(url).then(
-      () => true,
-      () => false,
-    ) ?? document.execCommand("copy"));
-    toast(copied ? "Invite link copied." : "The link is selected: copy it from there.");
-  }
 
   /** @param {boolean} locked */
   const lock = (locked) =>
@@ -88,7 +76,7 @@ function createInvite(room) {
   const root = panel(
     null,
     el("p.room-code", { role: "img", "aria-label": spelt }, letters),
-    el(".inline-form", null, link, button("", copy, icon("link"), "Copy")),
+    copyable("Invite link", url, "link"),
     door,
   );
   return { root, draw };
@@ -139,7 +127,7 @@ function createSettings(room, all) {
 
 /** @param {Api.RoomMatch} match */
 function playedRow({ id, seats, winners, voided, ruleset, ended_at: endedAt }) {
-  const names = listed(winners.map((seat) => seats[seat].name));
+  const names = listed(winners.map((seat) => winnerName(seats, seat)));
   const outcome = voided ? "Voided" : winners.length ? `${names} won` : "Abandoned";
   const about = el("small", null, `${rulesetName(ruleset)} · ${whenWas(endedAt)}`);
   const replay = el("a.btn.btn-small", { href: `/replays/${id}` }, "Replay");

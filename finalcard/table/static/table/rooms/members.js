@@ -4,6 +4,7 @@ import { request } from "../../shared/client/api.js";
 import { rename } from "../../shared/client/player.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { tags } from "../../shared/render/identity.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
 import { LEVEL_NAMES } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
@@ -121,7 +122,7 @@ function memberRow(room, member, place) {
     isAway ? "li.member.is-away" : "li.member",
     null,
     avatar(member, place),
-    el(".grow", null, name, el("small", null, roles.join(" · "))),
+    el(".grow", null, name, tags(member), el("small", null, roles.join(" · "))),
     el(".member-controls", null, controls),
   );
 }

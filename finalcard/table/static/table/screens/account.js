@@ -15,6 +15,7 @@ import { page, panel } from "../../shared/ui/page.js";
 import { go, reload } from "../../shared/ui/router.js";
 import { accountButton, accountForm, note, password, username } from "./account-forms.js";
 import { adoptPreferences } from "./starting.js";
+import { heldTokens, tokensPanel } from "./tokens.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
 
@@ -97,6 +98,7 @@ function security(me) {
   async function signOutElsewhere() {
     await request("DELETE", "/tokens/others");
     toast("Your other devices are signed out.");
+    reload();
   }
   return [
     panel(
@@ -112,11 +114,15 @@ function security(me) {
     panel(
       "Devices",
       el("p.muted", null, "You are signed in as ", el("bdi", null, me.username), "."),
+      me.program && note("This is a program’s account, so it is ranked apart from people."),
       el(
         ".actions",
         null,
         accountButton("", signOut, icon("leave"), "Sign out"),
         accountButton("", signOutElsewhere, "Sign out everywhere else"),
+      ),
+      note(
+        "Signing out everywhere else revokes your tokens for other apps too, and so does changing your password.",
       ),
     ),
   ];
@@ -152,9 +158,15 @@ function identity(me) {
   ];
 }
 
-/** @param {Api.Profile | null} me */
-function panels(me) {
-  if (me) return [me.username ? security(me) : [signUpPanel(me), signInPanel(me)], identity(me)];
+/**
+ * @param {Api.Profile | null} me
+ * @param {Api.HeldToken[]} held
+ */
+function panels(me, held) {
+  if (me) {
+    const access = me.username ? security(me) : [signUpPanel(me), signInPanel(me)];
+    return [access, identity(me), tokensPanel(held)];
+  }
   const doors = [signUpPanel(null), signInPanel(null)];
   return wasSignedOut() ? doors.reverse() : doors;
 }
@@ -163,9 +175,10 @@ function panels(me) {
 export async function accountScreen({ show, signal }) {
   watchOtherTabs("token", reload, signal);
   const me = await mine("/me");
+  const held = me ? await heldTokens() : [];
   const content = [
     wasSignedOut() && panel(null, signedOutWords()),
-    el(".columns", null, panels(me)),
+    el(".columns", null, panels(me, held)),
   ];
   show(page("Account", content, { wide: true }));
 }

@@ -103,23 +103,29 @@ function standings(day, own) {
 
 /** @param {Visit & { date?: string }} visit */
 export async function dailyScreen({ date = "today", show }) {
-  /** @param {boolean} accounts */
-  const standingsOf = (accounts) => load(`/daily/${date}?limit=20&accounts=${accounts}`);
-  const [day, archive] = await Promise.all([standingsOf(false), load("/daily")]);
+  const standingsOf = ({ accounts = false, programs = false } = {}) =>
+    load(`/daily/${date}?limit=20&accounts=${accounts}&programs=${programs}`);
+  const [day, ofPrograms, archive] = await Promise.all([
+    standingsOf(),
+    standingsOf({ programs: true }),
+    load("/daily"),
+  ]);
   const [attempts, calendar] = await Promise.all([
     mine(`/me/matches?daily=${day.date}&limit=10`),
     createCalendar(archive, day.date),
   ]);
   const own = day.me?.match ?? attempts?.results.find(({ status }) => status === "finished")?.id;
-  const list = await filtered({ accounts: false }, async ({ accounts }) =>
-    standings(accounts ? await standingsOf(true) : day, own),
+  const list = await filtered({ accounts: false, programs: false }, async (query) =>
+    standings(query.accounts || query.programs ? await standingsOf(query) : day, own),
   );
+  const hasPrograms = ofPrograms.results.length > 0;
   const narrow =
-    day.players > 0 &&
+    (day.players > 0 || hasPrograms) &&
     el(
       ".switches",
       null,
       toggle("Accounts only", null, false, (accounts) => list.change({ accounts })),
+      hasPrograms && toggle("Programs", null, false, (programs) => list.change({ programs })),
     );
   const columns = el(
     ".columns",

@@ -2,6 +2,7 @@
 
 import { cardFace, colourShape, SHAPE_NAMES } from "../../shared/render/cards.js";
 import { el, fill } from "../../shared/render/dom.js";
+import { duration, turnLength } from "../../shared/render/durations.js";
 import { COLOURS, colourName } from "../../shared/render/theme.js";
 import { segments } from "../../shared/ui/forms.js";
 import { page, panel } from "../../shared/ui/page.js";
@@ -108,6 +109,11 @@ export function rulesOf(options) {
     houseRules(options),
     options.turn_seconds > 0 &&
       topic("Turn timer", `After ${options.turn_seconds} seconds a bot finishes your turn.`),
+    options.turn_hours > 0 &&
+      topic(
+        "Slow table",
+        `You have ${duration(turnLength(options))} for each turn, and can close the page in between. If a turn runs out, a bot finishes that turn only.`,
+      ),
     topic(
       "A blocked round",
       "If nothing is left to draw and everyone passes, the lightest hand wins. It scores its rivals’ points less its own.",

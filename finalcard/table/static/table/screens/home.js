@@ -10,8 +10,9 @@ import { button } from "../../shared/ui/forms.js";
 import { followingPlaces, section } from "../../shared/ui/live.js";
 import { panel } from "../../shared/ui/page.js";
 import { setTitle } from "../../shared/ui/router.js";
+import { hasResigned } from "../game/session.js";
 import { roomRow } from "../rooms/doors.js";
-import { matchRow } from "./people.js";
+import { awaitsMe, matchRow } from "./people.js";
 import { hearBack, newRulings, waitingRows } from "./rulings.js";
 import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
 
@@ -20,6 +21,8 @@ import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
  * @import { Visit } from "../../shared/ui/router.js"
  */
 
+const RUNNING_READ = 200; // the longest page
+const SLOW_TABLES_MS = 15_000;
 const RUNNING_SHOWN = 2; // the record lists them all
 const ROOMS_SHOWN = 2; // and so does Friends
 /** @type {Api.Card[]} */
@@ -87,21 +90,36 @@ const ongoing = (title, rows) =>
 export async function homeScreen({ signal, show }) {
   const [account, own] = [el(".contents"), el(".contents")];
   const [drawAccount, drawOwn] = [account, own].map(section);
-  await followingPlaces(async () => {
+  let hasSlowTables = false;
+  async function load() {
     const [me, matches, rooms, heard] = await Promise.all([
       mine("/me"),
-      mine(`/me/matches?status=playing&limit=${RUNNING_SHOWN}`),
+      mine(`/me/matches?status=playing&limit=${RUNNING_READ}`),
       mine(`/rooms?limit=${ROOMS_SHOWN}`),
       hearBack(),
     ]);
     drawAccount(me, () => accountLink(me));
-    drawOwn([matches, rooms, heard], () => [
+    const running = matches?.results.filter((match) => !hasResigned(match)) ?? [];
+    const waiting = running
+      .filter(awaitsMe)
+      .sort((one, other) => Date.parse(one.deadline) - Date.parse(other.deadline));
+    const others = running.filter((match) => !awaitsMe(match)).slice(0, RUNNING_SHOWN);
+    hasSlowTables = running.some(({ options }) => options.turn_hours > 0);
+    drawOwn([waiting, others, rooms, heard], () => [
       newRulings(heard),
-      ongoing("Still playing", matches?.results.map(matchRow)),
+      ongoing("Your turn", waiting.map(matchRow)),
+      ongoing("Still playing", others.map(matchRow)),
       ongoing("Your rooms", rooms?.results.map(roomRow)),
       ongoing("With the admins", waitingRows(heard)),
     ]);
-  }, signal);
+  }
+  await followingPlaces(load, signal);
+  // What is on screen stays until the next try.
+  const look = () => hasSlowTables && !document.hidden && load().catch(() => {});
+  const looking = setInterval(
+    () => (signal.aborted ? clearInterval(looking) : look()),
+    SLOW_TABLES_MS,
+  );
   const links = LINKS.map(([href, picture, words]) => el("a", { href }, icon(picture), words));
   const ways = el(
     ".stack",

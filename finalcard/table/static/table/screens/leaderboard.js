@@ -2,14 +2,14 @@
 
 import { asAnyone } from "../../shared/client/player.js";
 import { el, plural } from "../../shared/render/dom.js";
-import { segments } from "../../shared/ui/forms.js";
+import { segments, toggle } from "../../shared/ui/forms.js";
 import { filtered, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { rulesets } from "./options.js";
 import { ownLine, rankedRow } from "./people.js";
 
 /**
  * @import { Visit } from "../../shared/ui/router.js"
- * @typedef {{ by: "wins" | "points", period: string, ruleset: string }} Query
+ * @typedef {{ by: "wins" | "points", period: string, ruleset: string, programs: string }} Query
  */
 
 /** @type {[Query["by"], string][]} */
@@ -41,7 +41,9 @@ async function ranking(query) {
       board,
       load,
       row,
-      "Nobody is ranked here yet. Sign up and finish a match to be the first.",
+      query.programs === "true"
+        ? "No program is ranked here yet."
+        : "Nobody is ranked here yet. Sign up and finish a match to be the first.",
     ),
   ];
 }
@@ -49,7 +51,7 @@ async function ranking(query) {
 /** @param {Visit} visit */
 export async function leaderboardScreen({ show }) {
   /** @type {Query} */
-  const query = { by: "wins", period: "all", ruleset: "all" };
+  const query = { by: "wins", period: "all", ruleset: "all", programs: "false" };
   const [all, list] = await Promise.all([rulesets(), filtered(query, ranking)]);
   /** @type {[string, string][]} */
   const presets = Object.values(all).map(({ name, title }) => [name, title]);
@@ -71,6 +73,13 @@ export async function leaderboardScreen({ show }) {
     ),
     segments("Rule set", [["all", "All"], ...presets], query.ruleset, (ruleset) =>
       list.change({ ruleset }),
+    ),
+    el(
+      ".switches",
+      null,
+      toggle("Programs", "They are ranked apart from people.", false, (isOn) =>
+        list.change({ programs: String(isOn) }),
+      ),
     ),
   );
   const earned =

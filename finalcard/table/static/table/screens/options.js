@@ -2,6 +2,7 @@
 
 import { asAnyone } from "../../shared/client/player.js";
 import { el, listed } from "../../shared/render/dom.js";
+import { duration, turnLength } from "../../shared/render/durations.js";
 import { LEVEL_NAMES } from "../../shared/render/sentences.js";
 import { segments, toggle } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
@@ -32,6 +33,7 @@ const LEVELS = /** @type {[Api.Level, string][]} */ (Object.entries(LEVEL_NAMES)
 const TEAM_SIZES = [4, 6];
 const TARGETS = [0, 200, 500, 1000];
 const TIMERS = [0, 15, 30, 45];
+const SLOW_TIMERS = [0, 1, 8, 24, 72, 168];
 
 /** @type {Rulesets | null} */
 let presets = null;
@@ -52,7 +54,7 @@ export function optionChips(options) {
   const words = [
     targetWords(options.target_score),
     ...RULE_NAMES.filter((name) => options[name]).map((name) => HOUSE_RULES[name][0]),
-    options.turn_seconds > 0 && `${options.turn_seconds} s turns`,
+    turnLength(options) > 0 && `${duration(turnLength(options))} turns`,
   ];
   return words.filter(Boolean).map((text) => el("span.chip", null, text));
 }
@@ -150,17 +152,34 @@ const setter = (choice, change, name) => (value) =>
  * @param {Change} change
  */
 export function paceChoices(choice, all, change, { timed = true } = {}) {
-  const { target_score: target, turn_seconds: seconds } = inForce(choice, all);
+  const { target_score: target, turn_seconds: seconds, turn_hours: hours } = inForce(choice, all);
   /** @type {[number, Dom.Child][]} */
   const targets = including(TARGETS, target).map((score) => [score, score || "One round"]);
-  /** @type {[number, Dom.Child][]} */
-  const timers = including(TIMERS, seconds).map((allowed) => [
-    allowed,
-    allowed ? `${allowed} s` : "Off",
-  ]);
+  /**
+   * A table has one timer, so choosing either turns the other off.
+   * @param {string} label
+   * @param {"turn_seconds" | "turn_hours"} name
+   * @param {number[]} offered
+   * @param {number} chosen
+   */
+  function timer(label, name, offered, chosen) {
+    /** @param {number} value */
+    const only = (value) => ({ turn_seconds: 0, turn_hours: 0, [name]: value });
+    /** @type {[number, Dom.Child][]} */
+    const lengths = including(offered, chosen).map((value) => [
+      value,
+      value ? duration(turnLength(only(value))) : "Off",
+    ]);
+    return segments(label, lengths, chosen, (value) =>
+      change({ options: { ...choice.options, ...only(value) } }),
+    );
+  }
+  const slowly = `Each turn may take ${duration(hours * 3600)}, and nobody has to stay at the table. The home screen says when it is your turn.`;
   return [
     segments("Play to", targets, target, setter(choice, change, "target_score")),
-    timed && segments("Turn timer", timers, seconds, setter(choice, change, "turn_seconds")),
+    timed && timer("Turn timer", "turn_seconds", TIMERS, seconds),
+    timed && timer("Slow table", "turn_hours", SLOW_TIMERS, hours),
+    timed && hours > 0 && el("p.muted.small", null, slowly),
   ];
 }
 

@@ -1,10 +1,12 @@
 // How players and matches appear in lists.
 
-import { el, listed } from "../../shared/render/dom.js";
+import { el } from "../../shared/render/dom.js";
+import { dotted, taggedNames } from "../../shared/render/identity.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
-import { rulesetName, seatName } from "../../shared/render/sentences.js";
+import { rulesetName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
 import { reportButton } from "../../shared/ui/reporting.js";
+import { hasResigned } from "../game/session.js";
 
 const SAID_ANYWAY = ["practice", "voided", "pass_and_play"]; // reasons for being unranked
 const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw: ["Draw", ""] };
@@ -41,6 +43,7 @@ export function rankedRow({ rank, player }, me, about, figure, { links, openMatc
       el("strong", null, el("bdi", null, player.name)),
       tag(isMe && "You"),
       tag(player.demo && "Demo"),
+      tag(player.program && "Program"),
       el("small", null, handle && [el("bdi", null, handle), " · "], about),
     ),
     figure,
@@ -67,15 +70,21 @@ export function ownLine({ me, results }, row) {
  */
 function company({ seats, seat: own, my_seats: held, options }) {
   /** @param {(seat: number) => boolean} wanted */
-  const named = (wanted) =>
-    listed([...seats.keys()].filter(wanted).map((seat) => seatName(seats, seat)));
+  const named = (wanted) => taggedNames(seats, [...seats.keys()].filter(wanted));
   if (held.length > 1) return named(() => true);
   /** @param {number} seat */
   const isOnOwnSide = (seat) => (options.teams ? teamName(seat) === teamName(own) : seat === own);
   const rivals = named((seat) => !isOnOwnSide(seat));
   const partners = named((seat) => isOnOwnSide(seat) && seat !== own);
-  return partners ? `With ${partners}, against ${rivals}` : `Against ${rivals}`;
+  return partners.length ? ["With ", partners, ", against ", rivals] : ["Against ", rivals];
 }
+
+/**
+ * Whether a slow table is waiting for the player.
+ * @param {Api.HistoryEntry} match
+ */
+export const awaitsMe = ({ options, turn, my_seats: held, seats }) =>
+  options.turn_hours > 0 && held.includes(turn) && !seats[turn].away;
 
 /** @param {Api.HistoryEntry} match */
 export function matchRow(match) {
@@ -89,8 +98,13 @@ export function matchRow(match) {
   const facts = [
     company(match),
     isRunning ? `Round ${match.round}` : whenWas(match.ended_at),
+    awaitsMe(match) && `Until ${whenWas(match.deadline)}`,
     match.practice && "Practice",
-    match.voided ? "Voided" : match.status === "abandoned" && "Abandoned",
+    match.voided
+      ? "Voided"
+      : hasResigned(match)
+        ? "Resigned"
+        : match.status === "abandoned" && "Abandoned",
     match.xp > 0 && `+${match.xp} XP`,
   ];
   const [outcome, tone] = (!isShared && OUTCOMES[match.outcome]) || [];
@@ -103,13 +117,17 @@ export function matchRow(match) {
       el("strong", null, kind),
       " ",
       outcome && el(`span.chip${tone}`, null, outcome),
-      el("small", null, facts.filter(Boolean).join(" · ")),
+      el("small", null, dotted(facts)),
       match.unranked &&
         !SAID_ANYWAY.includes(match.unranked.code) &&
         el("small", null, `Not ranked. ${match.unranked.detail}`),
     ),
     isRunning
-      ? el("a.btn.btn-small", { href: `#/match/${match.id}` }, "Continue")
+      ? el(
+          awaitsMe(match) ? "a.btn.btn-small.btn-gold" : "a.btn.btn-small",
+          { href: `#/match/${match.id}` },
+          hasResigned(match) ? "Watch" : awaitsMe(match) ? "Play" : "Continue",
+        )
       : el("a.btn.btn-small", { href: `/replays/${match.id}` }, "Replay"),
   );
 }
