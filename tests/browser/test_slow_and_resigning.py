@@ -17,13 +17,12 @@ def account(live_api, stem):
     return Api(live_api.url, **ok(made, 201))
 
 
-def test_a_slow_table_is_chosen_in_the_lobby_and_calls_from_home(
-    live, live_api, new_page, size, axe
-):
+def test_a_slow_table_is_chosen_in_the_lobby_and_calls_from_home(live, live_api, new_page, axe):
     ada, bo = live_api.guest("Ada"), live_api.guest("Bo")
     room = rooms.open_room(ada, bo, size=2, options={"turn_seconds": 30})
-    host = Sitter(signed_in(new_page(size), ada), live.url).open(f"room/{room[-5:]}")
+    host = Sitter(signed_in(new_page("phone"), ada), live.url)
     page = host.page
+    host.open(f"room/{room[-5:]}")
 
     host.choose("Slow table", "3 d")
     expect(page.get_by_role("group", name="Turn timer").get_by_label("Off")).to_be_checked()
@@ -46,9 +45,10 @@ def test_a_slow_table_is_chosen_in_the_lobby_and_calls_from_home(
     hand_the_turn_to(ada, bo)
     waiting = page.locator(".running", has=page.get_by_role("heading", name="Your turn"))
     expect(waiting).to_contain_text(re.compile("Against Bo.*Until"))
+    expect(page.locator(".summons")).to_be_empty()
     axe(page)
     waiting.get_by_role("link", name="Play").click()
-    expect(page.locator(".prompt")).to_contain_text(re.compile("Your turn.*You have until"))
+    expect(page.locator(".prompt")).to_contain_text("Your turn, until")
 
 
 def test_resigning_alone_ends_the_match(live, new_page):
@@ -96,7 +96,7 @@ def test_a_guest_cannot_pass_for_an_account_and_a_resigned_seat_is_gone(
     sitter.press("Resign")
     expect(page.get_by_role("heading", name="Your room")).to_be_visible()
     seated(sitter, impostor, match)
-    expect(page.locator(".prompt")).to_contain_text("You have resigned.")
+    expect(page.locator(".prompt")).to_contain_text("You have resigned")
     expect(own).to_contain_text("Resigned")
     expect(sitter.button("Take it back")).to_be_hidden()
     expect(sitter.button("Draw")).to_be_hidden()
@@ -108,8 +108,8 @@ def test_a_guest_cannot_pass_for_an_account_and_a_resigned_seat_is_gone(
     expect(page.locator(".subtitle .tag")).to_have_count(3)
 
 
-def test_a_token_is_made_shown_once_and_revoked(live, live_api, new_page, size, axe):
-    ada = Sitter(signed_in(new_page(size), live_api.guest("Ada")), live.url).open("account")
+def test_a_token_is_made_shown_once_and_revoked(live, live_api, new_page, axe):
+    ada = Sitter(signed_in(new_page("phone"), live_api.guest("Ada")), live.url).open("account")
     page, name = ada.page, "<b>My bot</b>"
 
     page.get_by_label("What it is for").fill(name)

@@ -48,7 +48,11 @@ function summary({ match, reel, seat, side, name, label }) {
   const outcome = {
     playing: "Still playing",
     abandoned: match.seats[seat].resigned ? "Resigned" : "Abandoned",
-    finished: match.voided ? "Draw" : match.winners.includes(seat) && !match.seats[seat].resigned ? "Won" : "Lost",
+    finished: match.voided
+      ? "Draw"
+      : match.winners.includes(seat) && !match.seats[seat].resigned
+        ? "Won"
+        : "Lost",
   }[match.status];
   return el(
     "section.panel.attempt",

@@ -11,7 +11,7 @@ const TITLE_MARK = "Your turn! ";
 
 const root = el(".summons", { role: "status" });
 const drawRoot = section(root);
-/** @type {{ room?: string, match?: string }} */
+/** @type {{ room?: string, match?: string, slowTables?: boolean }} */
 let covered = {};
 /** @type {string | null} */
 let turnDismissed = null;
@@ -54,7 +54,7 @@ function draw() {
   const shown = [
     ...waiting.filter(({ match }) => match !== turnDismissed),
     ...elsewhere.filter(({ match, slow }) => !slow && match !== read("hushed", "")),
-  ].find(({ room }) => room !== covered.room);
+  ].find(({ room, slow }) => room !== covered.room && !(slow && covered.slowTables));
   drawRoot(shown, () => shown && summons(shown));
   document.title = (waiting.length ? TITLE_MARK : "") + document.title.replace(TITLE_MARK, "");
 }

@@ -30,10 +30,12 @@ function prompt(view, armed) {
   const isSlow = view.options.turn_hours > 0 && view.deadline && kind === "human" && !away;
   const until = isSlow && `until ${whenWas(view.deadline)}.`;
   const waiting = `${seatName(view.seats, view.turn)} ${until ? `has ${until}` : "is playing…"}`;
-  if (hasResigned(view)) return `You have resigned. ${waiting}`;
+  if (hasResigned(view)) return "You have resigned, and are watching.";
   if (view.my_seats.length === 0) return `You are watching. ${waiting}`;
   if (view.turn !== view.seat)
     return offers(view, "play") ? "Jump in! Tap your glowing card." : waiting;
+  // A phone has one line for this, so the deadline takes the place of only the plainest advice.
+  if (until && view.phase === "play" && !armed) return `Your turn, ${until}`;
   const plays = {
     play: "play a glowing card",
     drawn: "play the card you drew",
@@ -45,8 +47,7 @@ function prompt(view, armed) {
     offers(view, "draw") && (view.debt ? `draw ${view.debt}` : "draw"),
     offers(view, "pass") && "pass",
   ];
-  const more = armed ? " Your call goes with it." : until ? ` You have ${until}` : "";
-  return `Your turn: ${either(choices.filter(Boolean))}.${more}`;
+  return `Your turn: ${either(choices.filter(Boolean))}.${armed ? " Your call goes with it." : ""}`;
 }
 
 /**

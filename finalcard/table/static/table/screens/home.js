@@ -10,6 +10,7 @@ import { button } from "../../shared/ui/forms.js";
 import { followingPlaces, section } from "../../shared/ui/live.js";
 import { panel } from "../../shared/ui/page.js";
 import { setTitle } from "../../shared/ui/router.js";
+import { cover } from "../../shared/ui/summons.js";
 import { hasResigned } from "../game/session.js";
 import { roomRow } from "../rooms/doors.js";
 import { awaitsMe, matchRow } from "./people.js";
@@ -129,5 +130,6 @@ export async function homeScreen({ signal, show }) {
     el("nav.links", { "aria-label": "More" }, links),
   );
   setTitle("");
+  if (!signal.aborted) cover({ slowTables: true }, signal);
   show(el(".home", null, account, hero(), ways));
 }
