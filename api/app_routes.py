@@ -110,6 +110,7 @@ class AppPlayers(AppEndpoint):
         name = self.body(AppPlayerChanges).get("name") or ""
         player, is_new = registry.ensure_player(self.caller.id, ref, name, self.origin)
         if name and name != player.name:
+            sanctions.require_free(player.id, BAN)
             profiles.change(player.id, name, {})
             membership.show_new_name(player.id)
         shown = {"id": player.id, "ref": ref, "name": name or player.name}
@@ -143,7 +144,7 @@ class AppMatches(AppEndpoint):
             if "player" not in seat:
                 sitters.append(Sitter(None, seat.get("name", "")))
             elif player := players.get(seat["player"]):
-                sanctions.require_free(player.id, BAN)
+                sanctions.require_free(player.id, BAN, player=player.ref)
                 sitters.append(Sitter(player.id, seat.get("name") or player.name))
             else:
                 raise problems.invalid(f"seats.{number}.player", "You have no such player.")

@@ -67,6 +67,7 @@ PROBLEM: Schema = {
             "format": "date-time",
             "description": "With `banned` and `muted`. Null is for good.",
         },
+        "player": {"type": "string", "description": "The `REF` that an app cannot seat: `banned`."},
     },
 }
 

@@ -23,11 +23,11 @@ class Terms(NamedTuple):
     reason: str
     until: datetime | None
 
-    def refusal(self) -> Problem:
+    def refusal(self, **extra: str) -> Problem:
         code, until = CODES[self.kind], self.until and clock.stamp(self.until)
         lasting = f"until {self.until:%Y-%m-%d %H:%M} UTC" if self.until else "for good"
         detail = f"You are {code} {lasting}. The reason given: {self.reason}"
-        return Problem(403, code, detail, reason=self.reason, until=until)
+        return Problem(403, code, detail, reason=self.reason, until=until, **extra)
 
 
 def in_force() -> QuerySet[Sanction]:
@@ -35,9 +35,10 @@ def in_force() -> QuerySet[Sanction]:
     return Sanction.objects.filter(Q(until=None) | Q(until__gt=clock.now()))
 
 
-def require_free(player: UUID, kind: str) -> None:
+def require_free(player: UUID, kind: str, /, **extra: str) -> None:
+    """`extra` is added to the refusal."""
     if sanction := in_force().filter(player_id=player, kind=kind).first():
-        raise Terms(kind, sanction.reason, sanction.until).refusal()
+        raise Terms(kind, sanction.reason, sanction.until).refusal(**extra)
 
 
 def in_good_standing(entries: QuerySet[M]) -> QuerySet[M]:

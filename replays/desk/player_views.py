@@ -14,7 +14,7 @@ from finalcard.common.problems import Problem
 from finalcard.matches.forgetting import ERASED_NAME
 from finalcard.matches.models import Seat
 from finalcard.players import sanctions
-from finalcard.players.models import Player
+from finalcard.players.models import App, Player
 from finalcard.records.models import Record
 from replays.desk import acts, paging, scores, search, voiding, waiting
 from replays.desk.cheating import findings
@@ -32,7 +32,7 @@ def players(request: HttpRequest) -> HttpResponse:
         rows = Player.objects.filter(id__in=search.players(text))
     else:
         rows = Player.objects.filter(id__in=sanctions.in_force().values("player_id"))
-    rows = rows.select_related("user")
+    rows = rows.exclude(id__in=App.objects.values("pk")).select_related("user", "app")
     found, following = paging.page(rows, paging.NEWEST_FIRST, cursor_of(request))
     held = list(sanctions.in_force().filter(player__in=found))
     listed = [(one, [each for each in held if each.player_id == one.id]) for one in found]
@@ -41,7 +41,9 @@ def players(request: HttpRequest) -> HttpResponse:
 
 
 def player(request: HttpRequest, id: UUID) -> HttpResponse:
-    found = Player.objects.select_related("user").filter(id=id).first()
+    if App.objects.filter(pk=id).exists():  # it is stopped by revoking its keys, not by a ban
+        return redirect("admin:players_app_change", id)
+    found = Player.objects.select_related("user", "app").filter(id=id).first()
     context: dict[str, Any] = {"player_id": id, "acts": _latest_acts(id)}
     if found is None:
         if not context["acts"]:

@@ -25,7 +25,11 @@ def beside(matches: Sequence[Match]) -> list[tuple[Match, list[Score]]]:
         if stored and (not stored.is_sealed or match.id in ranked):
             state = stored.state
             scores = [
-                Score(name, state.scores[seat], seat in state.winners and not match.voided)
+                Score(
+                    f"{name}'s stand-in" if seat in state.resigned else name,
+                    state.scores[seat],
+                    seat in state.winners and not match.voided,
+                )
                 for seat, name in enumerate(stored.names)
                 if not stored.is_sealed or seat == days.SEAT
             ]

@@ -111,4 +111,7 @@ def _obstacle(match: Match, staff: Staff) -> str | None:
 
 def _rank(match: Match) -> int | None:
     standing: Standing | None = getattr(match, "standing", None)
-    return ranks.rank_of(standings.of_day(standing.day_id), "merit", standing) if standing else None
+    if standing is None:
+        return None
+    ranking = standings.of_day(standing.day_id, of_programs=standing.player.program)
+    return ranks.rank_of(ranking, "merit", standing)

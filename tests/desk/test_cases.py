@@ -4,11 +4,13 @@ import re
 from datetime import timedelta
 
 from finalcard.common import clock
+from finalcard.engine.setup import Setup
 from finalcard.matches import playing
 from finalcard.players.models import Player
 from replays.desk import paging
 from replays.desk.models import Act, Case, Dispute
 from tests.desk.cases import DECK, dispute_page, match_page, raise_dispute, report
+from tests.records.tables import finish, seed_won_by, table
 from tests.support.client import BOT, HUMAN, ok
 from tests.support.matches import QUICK_HAND, work
 from tests.support.rooms import open_room, say, start
@@ -134,6 +136,14 @@ def test_results_show_the_winner_and_the_score(ada, duel, desk):
     assert line in desk.read("/admin/desk/auditedmatch/")
     playing.void(duel["id"])
     assert " won with " not in desk.read("/admin/desk/auditedmatch/")
+
+
+def test_whoever_resigned_is_not_called_the_winner(api, ada, desk):
+    match = table(ada, api.guest("Bo"), seed=seed_won_by(0, Setup.of("ono", ["smart", None])))
+    ok(ada.post(f"/matches/{match['id']}/resign"))
+    finish(match)
+
+    assert "<bdi>Ada's stand-in</bdi> won with" in desk.read("/admin/desk/auditedmatch/")
 
 
 def test_a_catch_by_a_bot_names_the_pace_that_was_chosen(ada, desk):

@@ -11,12 +11,13 @@ from django.db import IntegrityError, connection, transaction
 
 from finalcard.common import clock
 from finalcard.daily import days
-from finalcard.matches.models import Match
+from finalcard.matches.models import Delivery, Match
 from finalcard.players.models import Player
 from replays.desk import acts
 from replays.desk.cheating import planting
 from replays.desk.models import Act, Case
 from tests.desk.cases import player_page, report
+from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, ok, problem
 from tests.support.matches import play_to_the_end
 from tests.support.rooms import names, open_room, say, start
@@ -105,6 +106,44 @@ def test_a_banned_player_is_not_the_days_winner(api, desk):
     after = api.read(f"/daily/{day}")
     assert after["results"] == [before["results"][1] | {"rank": 1}]
     assert (after["players"], after["winner"]) == (1, after["results"][0])
+
+
+def test_a_ban_reaches_one_of_an_apps_players_and_the_app_is_told_which(api, desk):
+    host = AppApi.create("Chat", "http://127.0.0.1:9/never-sent")
+    troll, bo = host.acting_for("troll"), host.acting_for("bo")
+    match = host.seat("troll", "bo")
+    ticket = ok(troll.post("/me/tickets"), 201)["url"]
+
+    assert "player of <bdi>Chat</bdi>" in act(desk, troll, "banned")
+
+    for refused in (
+        troll.command(match, "draw"),
+        api.get(ticket),
+        host.put("/app/players/troll", json={"name": "Somebody else"}),
+    ):
+        problem(refused, 403, "banned")
+    seating = host.post("/app/matches", json={"seats": [{"player": "bo"}, {"player": "troll"}]})
+    assert problem(seating, 403, "banned")["player"] == "troll"
+    assert bo.view(match)["seats"][0]["away"]
+    assert host.delete("/app/players/troll").status_code == 204
+    assert {str(one.player_id) for one in Delivery.objects.all()} == {bo.player["id"]}
+
+
+def test_an_app_is_no_player_to_find_or_ban(api, desk):
+    app = AppApi.create("Chat").app
+
+    assert "No player found" in desk.read("/admin/desk/auditedplayer/?q=Chat")
+    assert desk.get(f"/admin/desk/auditedplayer/{app.pk}/").url == f"/admin/players/app/{app.pk}/"
+
+
+def test_a_preview_gives_a_programs_place_among_programs(api, desk):
+    planting.scouted_daily(day := days.today() - timedelta(days=1))
+    second = api.read(f"/daily/{day}")["results"][1]
+    Player.objects.filter(id=second["player"]["id"]).update(program=True)
+
+    page = player_page(SimpleNamespace(player=second["player"]))
+
+    assert "It leaves place 1 in" in desk.read(f"{page}void/", match=second["match"])
 
 
 @pytest.mark.parametrize("how", ["reset", "rename the user"])
