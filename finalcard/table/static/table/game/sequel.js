@@ -37,6 +37,7 @@ export function joinChat(room, drawer) {
   const opener = drawer.offer("chat", "Chat", chat.root, chat.scrollDown);
   opener.append(chat.unread);
   room.follow(chat.add);
+  room.addEventListener("change", () => room.gone && chat.shut(room.gone));
   function resume() {
     if (!chat.input.value) return;
     opener.click();

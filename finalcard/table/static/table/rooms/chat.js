@@ -126,9 +126,11 @@ export function createChat(room) {
     unread.textContent = "";
     scrollDown();
   }).observe(form);
-  room.addEventListener("change", () => {
-    form.hidden = room.gone !== null;
-    if (room.gone) error.textContent = room.gone;
-  });
-  return { root, input, unread, add, scrollDown };
+
+  /** @param {string} why */
+  function shut(why) {
+    form.hidden = true;
+    error.textContent = why;
+  }
+  return { root, input, unread, add, scrollDown, shut };
 }
