@@ -20,7 +20,9 @@ from finalcard.records import history
 from finalcard.serving.lanes import Lane
 from replays import export
 
-NDJSON = "application/x-ndjson"
+# Some generators of clients drop an answer whose only type is the first.
+NDJSON, TEXT = "application/x-ndjson", "text/plain"
+_LINES = {(200, NDJSON): str, (200, TEXT): str}
 
 _LINK = OpenApiParameter(
     "Link",
@@ -34,7 +36,7 @@ _LINK = OpenApiParameter(
 class MyExports(Endpoint):
     lanes = {"GET": Lane.BULKY}
 
-    @extend_schema("export_my_matches", [MatchesQuery, _LINK], responses={(200, NDJSON): str})
+    @extend_schema("export_my_matches", [MatchesQuery, _LINK], responses=_LINES)
     @method_decorator(gzip_page)
     def get(self, request: Request) -> HttpResponse:
         """The open matches that you sat at or created, newest first. A line is an `ExportFile`."""
@@ -47,7 +49,7 @@ class DayExports(Endpoint):
     open_methods = ("GET",)
     lanes = {"GET": Lane.BULKY}
 
-    @extend_schema("export_day", [DATE, MatchesQuery, _LINK], responses={(200, NDJSON): str})
+    @extend_schema("export_day", [DATE, MatchesQuery, _LINK], responses=_LINES)
     @method_decorator(gzip_page)
     def get(self, request: Request, date: str) -> HttpResponse:
         """Every ended attempt at a past day, newest first. A line is an `ExportFile`."""
@@ -77,7 +79,7 @@ def _page(
         size += len(lines[-1])
         if size >= limits.EXPORTS_PAGE_BYTES:
             break
-    response = HttpResponse(b"".join(lines), NDJSON)
+    response = HttpResponse(b"".join(lines), request.get_preferred_type([NDJSON, TEXT]) or NDJSON)
     if len(lines) < len(waiting):
         following = url_after(request, history.ORDER, [started[match_id], match_id])
         response["Link"] = f'<{following}>; rel="next"'

@@ -52,8 +52,8 @@ class RoomMember(Shape):
     id = s.UUIDField(help_text="The player's id.")
     name = s.CharField(help_text="Numbered if it looks like a bot's or another member's.")
     team = s.IntegerField(allow_null=True, help_text="0 or 1 with the `teams` option.")
-    username = s.CharField(allow_null=True, help_text="Null for a guest.")
-    program = s.BooleanField()
+    username = s.CharField(required=False, help_text="Left out for a guest.")
+    program = s.BooleanField(required=False, help_text="Left out unless it is true.")
 
 
 class Room(Shape):

@@ -165,7 +165,10 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["api.schema.hooks.add_conventions"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": (  # the page lists only what can be called, so not the webhook
+        "{deepLinking: true, validatorUrl: null,"
+        " plugins: [() => ({components: {Webhooks: () => null}})]}"
+    ),
 }
 
 LOGGING = {

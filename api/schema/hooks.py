@@ -36,7 +36,7 @@ class AutoSchema(openapi.AutoSchema):
 
     def _map_serializer_field(self, field: Any, *args: Any, **kwargs: Any) -> Schema:
         schema = super()._map_serializer_field(field, *args, **kwargs)
-        if isinstance(field, JSONField):
+        if type(field) is JSONField:  # a subclass says what it holds
             schema.pop("oneOf", None)  # "anything, or null", of which null would fit both
         child = getattr(field, "child", None)
         # The library loses `allow_null` on a list's objects, though not on its plain values.

@@ -264,8 +264,8 @@ class RoomMember(TypedDict):
     id: str
     name: str
     team: int | None
-    username: str | None
-    program: bool
+    username: NotRequired[str]
+    program: NotRequired[bool]
 
 
 class Ruling(TypedDict):
@@ -2094,7 +2094,7 @@ class ViewChanges(TypedDict):
     voided: NotRequired[bool]
     deadline: NotRequired[str | None]
     my_seats: NotRequired[list[int]]
-    seats: NotRequired[list[Any]]
+    seats: NotRequired[list[SeatView | None]]
 
 
 class Problem(TypedDict):
@@ -2108,6 +2108,7 @@ class Problem(TypedDict):
     legal: NotRequired[list[LegalMove]]
     reason: NotRequired[str]
     until: NotRequired[str | None]
+    player: NotRequired[str]
 
 
 class MatchMessageMatchMessageMessage(TypedDict):

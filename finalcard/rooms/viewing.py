@@ -34,16 +34,15 @@ def view(room: Room, site: str) -> dict[str, Any]:
 def _members(room: Room) -> list[dict[str, Any]]:
     players = Player.objects.select_related("user").in_bulk([m.player_id for m in room.members])
     return [
-        {
-            "id": member.player_id,
-            "name": member.name,
-            "team": member.team,
-            "username": player.public_username if player else None,
-            "program": bool(player and player.program),
-        }
+        {"id": member.player_id, "name": member.name, "team": member.team}
+        | _marks(players.get(member.player_id))  # who may have been erased this instant
         for member in room.members
-        for player in [players.get(member.player_id)]  # who may have been erased this instant
     ]
+
+
+def _marks(player: Player | None) -> dict[str, Any]:
+    marks = {"username": player.public_username, "program": player.program} if player else {}
+    return {name: value for name, value in marks.items() if value}
 
 
 def invitation(room: Room, player: UUID | None) -> dict[str, Any]:

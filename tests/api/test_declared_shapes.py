@@ -62,7 +62,10 @@ def test_a_new_field_of_an_event_reaches_the_document_and_is_secret_unless_marke
 
 
 def test_a_real_view_has_exactly_the_declared_fields(api):
-    shown = api.guest().start(seats=[HUMAN, BOT])
+    ada = api.guest()
+    shown = ada.start(seats=[HUMAN, BOT])
+    resigned = ada.post(f"/matches/{shown['id']}/resign").json()["view"]
 
     assert shown.keys() == dict(fields_of(view.View)).keys()
-    assert shown["seats"][1].keys() == dict(fields_of(view.SeatView)).keys()
+    person, bot = resigned["seats"]
+    assert (person | bot).keys() == dict(fields_of(view.SeatView)).keys()

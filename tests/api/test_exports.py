@@ -43,6 +43,14 @@ def pages(client, path, **query):
         response = client.get(response.links["next"]["url"])
 
 
+def test_it_is_also_plain_text_for_a_client_that_asks(ada):
+    resigned(ada, ada.start())
+
+    text = ada.get("/me/exports", headers={"Accept": "text/plain"})
+
+    assert (text.headers["Content-Type"], text.text) == ("text/plain", ada.get("/me/exports").text)
+
+
 def test_it_has_each_open_match_that_one_sat_at_or_made_once(api, ada, time):
     bo, wanted = api.guest("Bo"), []
     for start in (

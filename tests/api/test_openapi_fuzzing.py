@@ -21,6 +21,7 @@ from api.holding import EVENT_STREAM
 from finalcard.common import clock
 from finalcard.wsgi import application
 from replays import tasks
+from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, _messages, ok
 from tests.support.matches import QUICK_DECK, play_to_the_end, seat_together, work
 from tests.support.rooms import open_room, say, start
@@ -62,10 +63,17 @@ class World:
         ok(ada.get(f"/matches/{ended['id']}/review"), 202)
         tasks.review(ended["id"], 0)
         export = ada.read(f"/matches/{ended['id']}/export")
+        self.app = AppApi.create(webhook="http://127.0.0.1:9/never-sent")
+        self.app.acting_for("cy")
+        seated = {"seats": [{"player": "cy"}, BOT], "metadata": {"round": 1}}
+        ok(self.app.post("/app/matches", json=seated), 201)
         matches = (shared, ended, pass_and_play, bots_alone, daily)
 
         self.values = {
             ("matches", "id"): [m["id"] for m in matches],
+            ("me", "id"): [m["id"] for m in matches],
+            ("app", "ref"): ["cy", "di"],
+            ("app", "id"): [self.app.read("/app/deliveries")["results"][0]["id"]],
             ("disputes", "id"): [dispute["id"]],
             ("reports", "id"): [reported["id"]],
             ("rooms", "code"): [room.rsplit("/", 1)[1] for room in (lobby, busy)],
@@ -78,6 +86,8 @@ class World:
             "raise_dispute": reason | {"seq": 1},
             "create_report": report,
             "mark_rulings_read": {"through": 1},
+            "create_token": {"name": "Scoreboard", "scope": "read"},
+            "create_app_match": seated,
             "create_branch": {"at": 5},
             "sign_up": account | {"username": "grace"},
             "sign_in": account,
@@ -96,7 +106,8 @@ class World:
 
     def send(self, case, signed_in=True):
         """Checks the answer and undoes the request, which may have erased the player."""
-        headers = {"Authorization": f"Bearer {self.ada.token}" if signed_in else ""}
+        caller = self.app if case.operation.path.startswith("/api/v1/app/") else self.ada
+        headers = {"Authorization": f"Bearer {caller.token}" if signed_in else ""}
         headers["Accept-Encoding"] = "identity"  # the in-process client cannot unzip
         with transaction.atomic():
             response = case.call(headers=headers)

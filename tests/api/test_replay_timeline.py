@@ -101,7 +101,7 @@ def test_a_file_replays_like_its_match_and_is_not_stored(api, ada, ended):
         stored = results(api, f"{path}/replay?from=1&seat={seat}")
         for frame in stored:
             for number, shown in enumerate(frame["view"]["seats"]):
-                shown["name"] = f"Seat {number}"
+                shown |= {"name": f"Seat {number}", "player": None}
         assert replayed["verdict"]["valid"]
         assert list(frames_of(replayed["steps"])) == stored
     assert_shape("ReplayedFile", replayed)

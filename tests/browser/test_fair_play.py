@@ -17,7 +17,7 @@ from replays.desk import rulings
 from replays.desk.cheating import planting
 from replays.desk.clearance import Staff
 from replays.desk.models import Report
-from tests.browser import test_desk, test_table_evening
+from tests.browser import test_table_evening
 from tests.browser.test_desk import fits_its_window
 from tests.browser.test_table_evening import lobby
 from tests.desk import cases
@@ -26,7 +26,6 @@ from tests.support.client import ok
 from tests.support.rooms import open_room, say, start
 
 pytestmark = pytest.mark.usefixtures("live_db")
-admin_page = test_desk.admin_page
 browse, people = test_table_evening.browse, test_table_evening.people
 INSULT = "<b>You</b> are hopeless"
 

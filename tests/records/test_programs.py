@@ -45,8 +45,6 @@ def test_a_room_and_a_history_say_who_is_an_account_or_a_program(api):
     rooms.start(hal, room)
 
     seats = [seat["player"] for seat in hal.read("/me/matches")["results"][0]["seats"]]
-    for shown in (hal.read(room)["members"], seats):
-        assert {(one["username"], one["program"]) for one in shown} == {
-            ("Hal", True),
-            (None, False),
-        }
+    assert {(one["username"], one["program"]) for one in seats} == {("Hal", True), (None, False)}
+    marks = [(one.get("username"), one.get("program")) for one in hal.read(room)["members"]]
+    assert marks == [("Hal", True), (None, None)]
