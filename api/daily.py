@@ -16,6 +16,7 @@ from api.fields import Body, Shape
 from api.matches import view_of_new
 from api.paging import PageQuery, list_of, listed, page
 from api.rankings import Competitor, competitor, programs_switch, ranked_page
+from api.records import Unranked
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import attempts, days, standings
@@ -24,6 +25,7 @@ from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
 from finalcard.engine.state import STATUSES
 from finalcard.matches import snapshots
 from finalcard.matches.stored import StoredMatch
+from finalcard.records import unranked
 
 DATE = OpenApiParameter(
     "date",
@@ -58,6 +60,7 @@ class DailyAttempt(Shape):
     status = s.ChoiceField(STATUSES)
     practice = s.BooleanField()
     ranked = s.BooleanField(help_text="It is in the day's standings.")
+    unranked = Unranked(allow_null=True, help_text="Why not. Null if it is, or may yet be.")
     voided = s.BooleanField()
     won = s.BooleanField()
     score = s.IntegerField()
@@ -101,7 +104,7 @@ class Standings(Endpoint):
         day = days.find(day_named(date))
         asked = self.query(StandingsQuery)
         ranking = standings.of_day(day.date, asked["accounts"], asked["programs"])
-        ranked = ranked_page(request, ranking, standings.ORDER, _standing, self.player_id)
+        ranked = ranked_page(request, ranking, standings.ORDER, standing_shown, self.player_id)
         return answer(_days([day], self.player_id)[0] | ranked)
 
 
@@ -145,14 +148,14 @@ def _days(found: Sequence[Day], player_id: UUID | None) -> list[dict[str, Any]]:
             "sealed": not days.has_ended(day.date),
             "ends_at": clock.stamp(days.end_of(day.date)),
             "players": day.players - left_out[day.date],
-            "winner": _standing(leaders[day.date], 1) if day.date in leaders else None,
+            "winner": standing_shown(leaders[day.date], 1) if day.date in leaders else None,
             "attempt": own.get(day.date),
         }
         for day in found
     ]
 
 
-def _standing(standing: Standing, rank: int) -> dict[str, Any]:
+def standing_shown(standing: Standing, rank: int) -> dict[str, Any]:
     return {
         "rank": rank,
         "player": competitor(standing.player),
@@ -172,12 +175,14 @@ def _attempts(found: Collection[Attempt]) -> list[dict[str, Any]]:
 
 def _attempt(attempt: Attempt, match: StoredMatch, ranked: bool) -> dict[str, Any]:
     state = match.state
+    why = None if ranked and not match.voided else unranked.of_attempt(match)
     return {
         "match": match.id,
         "player": attempt.player and competitor(attempt.player),
         "status": state.status,
         "practice": attempt.practice,
         "ranked": ranked,
+        "unranked": why and why._asdict(),
         "voided": match.voided,
         "won": days.SEAT in state.winners and not match.voided,
         "score": state.scores[days.SEAT],

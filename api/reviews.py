@@ -56,14 +56,14 @@ class PendingReview(Shape):
     status = s.ChoiceField(["pending"])
 
 
-_RETRY_AFTER = OpenApiParameter(
+RETRY_AFTER = OpenApiParameter(
     "Retry-After", OpenApiTypes.INT, "header", description="Seconds to wait.", response=[202]
 )
 
 
 class Reviews(MatchEndpoint):
     @extend_schema(
-        "review_match", [ReviewQuery, _RETRY_AFTER], responses={200: Review, 202: PendingReview}
+        "review_match", [ReviewQuery, RETRY_AFTER], responses={200: Review, 202: PendingReview}
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Each of a seat's decisions in an open match, judged by what that seat could know.
@@ -78,9 +78,13 @@ class Reviews(MatchEndpoint):
             raise problems.invalid("seat", "Say which seat to review.")
         if review := reviews.review_of(id, seat, *self.who):
             return answer(review)
-        response = answer({"seat": seat, "status": "pending"}, 202)
-        response["Retry-After"] = ASK_AGAIN_SECONDS
-        return response
+        return pending(seat=seat)
+
+
+def pending(**about: int) -> HttpResponse:
+    response = answer({**about, "status": "pending"}, 202)
+    response["Retry-After"] = ASK_AGAIN_SECONDS
+    return response
 
 
 urlpatterns = routes(("matches/<uuid:id>/review", Reviews))

@@ -3,6 +3,7 @@
 from api import (
     accounts,
     alerts,
+    analysis,
     app_routes,
     branches,
     commands,
@@ -35,6 +36,7 @@ _RESOURCES = (
     accounts,
     records,
     daily,
+    analysis,
     disputes,
     reports,
     reviews,

@@ -17,7 +17,8 @@ from finalcard.stack.folder import DataFolder, add_folder_argument
 STACK_COMMANDS = {"up", "web", "backup", "restore"}
 # These touch no database, network or data folder; `bench` and `faults` make a stack of their own.
 SELF_CONTAINED = {
-    *("arena", "bench", "calibrate", "faults", "measure_evidence", "tune", "verify"),
+    *("arena", "bench", "calibrate", "faults", "measure_evidence", "measure_skill"),
+    *("tune", "verify"),
     *("check", "findstatic", "makemigrations", "spectacular", "startapp"),
 }
 SERVING = {"worker", "scheduler"}

@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "finalcard.integrations",
     "bots_worker",
     "replays",
+    "replays.analysis",
     # Before the desk, which takes their pages out of the admin.
     "django_otp",
     "django_otp.plugins.otp_totp",

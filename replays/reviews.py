@@ -10,16 +10,15 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-import redis
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
-from kombu.exceptions import OperationalError as CannotSend
 
-from finalcard.celery import REVIEW_QUEUE, app
-from finalcard.common import broker, clock, db, limits
+from finalcard.common import clock, db, limits
 from finalcard.common.problems import Problem
 from finalcard.matches import log, snapshots
+from replays import slow_work
+from replays.analysis.models import Analysis
 from replays.models import Review
 from replays.review import REVIEW_VERSION, review
 
@@ -103,7 +102,7 @@ def _after_wait(number: int) -> datetime:
 
 
 def _taking_turns(wanted: Review) -> Callable[[list[dict[str, Any]]], None]:
-    """Stops the work after a turn, with what it has done kept, if any other review is waiting."""
+    """Stops the work after a turn, with what it has done kept, if other work is waiting."""
     row, turn_ends = _row(wanted.match_id, wanted.seat), None
 
     def on_progress(decisions: list[dict[str, Any]]) -> None:
@@ -112,7 +111,8 @@ def _taking_turns(wanted: Review) -> Callable[[list[dict[str, Any]]], None]:
         if time.monotonic() < turn_ends:
             return
         turn_ends = None
-        if _under_way().exclude(match_id=wanted.match_id, seat=wanted.seat).exists():
+        others = _under_way().exclude(match_id=wanted.match_id, seat=wanted.seat)
+        if others.exists() or Analysis.objects.filter(send_at__gt=clock.now()).exists():
             row.update(judged=decisions, send_at=_after_wait(1))
             raise _OthersAreWaiting
         row.update(send_at=_after_wait(0))
@@ -121,7 +121,7 @@ def _taking_turns(wanted: Review) -> Callable[[list[dict[str, Any]]], None]:
 
 
 def _send(wanted: Review, asker: str, origin: str) -> None:
-    if broker.attempt(("PING",)) is None:  # Celery would take seconds to find that out
+    if not slow_work.can_send():
         return
     row, sent = _row(wanted.match_id, wanted.seat), wanted.sent
     with transaction.atomic():
@@ -143,12 +143,4 @@ def _send(wanted: Review, asker: str, origin: str) -> None:
 
 
 def _queue(wanted: Review) -> bool:
-    try:
-        with app.connection_for_write() as connection:
-            connection.ensure_connection(max_retries=0)
-            task = (str(wanted.match_id), wanted.seat)
-            app.send_task(TASK, task, queue=REVIEW_QUEUE, connection=connection, ignore_result=True)
-    except (CannotSend, redis.RedisError, OSError) as error:
-        logger.warning("A review could not be queued", extra={"cause": type(error).__name__})
-        return False
-    return True
+    return slow_work.queue(TASK, str(wanted.match_id), wanted.seat)

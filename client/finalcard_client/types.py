@@ -60,6 +60,14 @@ class Failure(TypedDict):
     reason: str
 
 
+class FieldRound(TypedDict):
+    round: int
+    attempts: int
+    wins: list[int]
+    par: int | None
+    mine: int | None
+
+
 class HeldToken(TypedDict):
     id: str
     created_at: str
@@ -204,9 +212,23 @@ class OwnSeat(TypedDict):
     seat: NotRequired[int | None]
 
 
+class Par(TypedDict):
+    match: str
+    won: bool
+    score: int
+    rounds: int
+    beaten_by: int
+
+
 class PasswordChange(TypedDict):
     current_password: str
     new_password: str
+
+
+class PendingAnalysis(TypedDict):
+    status: Literal["pending"]
+    read: int
+    attempts: int
 
 
 class PendingReview(TypedDict):
@@ -268,6 +290,13 @@ class RoomMember(TypedDict):
     program: NotRequired[bool]
 
 
+class RoundSkill(TypedDict):
+    round: int
+    won: bool
+    skill: float
+    luck: float
+
+
 class Ruling(TypedDict):
     outcome: Literal["dismissed", "upheld", "voided"]
     reason: str | None
@@ -298,6 +327,12 @@ class RulingsRead(TypedDict):
     through: int
 
 
+class ScoreBand(TypedDict):
+    least: int
+    most: int | None
+    attempts: int
+
+
 class SeatPlayer(TypedDict):
     id: str
     username: str | None
@@ -307,6 +342,23 @@ class SeatPlayer(TypedDict):
 class SignedIn(TypedDict):
     token: str
     player: PlayerName
+
+
+class SkillAndLuck(TypedDict):
+    won: int
+    even: float
+    skill: float
+    calls: float
+    luck: float
+    rounds: list[RoundSkill]
+    truncated: bool
+
+
+class SplitExample(TypedDict):
+    match: str
+    at: int
+    rank: int
+    name: str | None
 
 
 class Ticket(TypedDict):
@@ -1750,6 +1802,7 @@ class DailyAttempt(TypedDict):
     status: Status
     practice: bool
     ranked: bool
+    unranked: Unranked | None
     voided: bool
     won: bool
     score: int
@@ -2027,6 +2080,24 @@ class RulesetList(TypedDict):
     next: str | None
 
 
+class SplitLine(TypedDict):
+    move: LegalMove
+    attempts: int
+    share: float
+    won: int
+    points: int | None
+    few: bool
+    example: SplitExample
+
+
+class SplitTable(TypedDict):
+    top: Card
+    colour: Colour
+    hand: list[Card]
+    drawn: Card | None
+    cards: list[int]
+
+
 class View(TypedDict):
     version: int
     status: Status
@@ -2248,6 +2319,16 @@ class Alternative(TypedDict):
     played: bool
 
 
+class DaySplit(TypedDict):
+    position: str
+    round: int
+    attempts: int
+    lines: list[SplitLine]
+    par: LegalMove | None
+    played: LegalMove | None
+    table: SplitTable
+
+
 class Decision(TypedDict):
     seq: int
     at: int
@@ -2298,6 +2379,21 @@ class HistoryEntryList(TypedDict):
     next: str | None
 
 
+class MatchSplit(TypedDict):
+    position: str
+    round: int
+    attempts: int
+    lines: list[SplitLine]
+    par: LegalMove | None
+    played: LegalMove | None
+    at: int
+
+
+class MatchSplits(TypedDict):
+    attempts: int
+    splits: list[MatchSplit]
+
+
 class Outcome(TypedDict):
     events: list[Event]
     view: View
@@ -2328,6 +2424,18 @@ class Step(TypedDict):
 class StepList(TypedDict):
     results: list[Step]
     next: str | None
+
+
+class DayAnalysis(TypedDict):
+    date: str
+    par: Par
+    seats: list[str]
+    attempts: int
+    winner: DailyStanding | None
+    me: DailyStanding | None
+    bands: list[ScoreBand]
+    rounds: list[FieldRound]
+    splits: list[DaySplit]
 
 
 class ReplayedFile(TypedDict):

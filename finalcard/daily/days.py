@@ -54,13 +54,17 @@ def find(day: date) -> Day:
     return Day(date=day)
 
 
+def new_setup(day: date | None = None) -> Setup:
+    daily = day.isoformat() if day else None
+    return Setup.of(RULESET, LEVELS, {"target_score": TARGET_SCORE}, daily=daily)
+
+
 def begin(day: date) -> Day:
     """The first to ask draws the day's seed and fixes its rules."""
     found = find(day)
     if found.seed:
         return found
-    setup = Setup.of(RULESET, LEVELS, {"target_score": TARGET_SCORE}, daily=day.isoformat())
-    defaults = {"seed": new_seed(), "setup": setup.as_data()}
+    defaults = {"seed": new_seed(), "setup": new_setup(day).as_data()}
     return Day.objects.get_or_create(date=day, defaults=defaults)[0]
 
 

@@ -36,7 +36,11 @@ def is_ranked(match: StoredMatch) -> bool:
     state = match.state
     if not state.setup.daily or state.setup.practice or state.status != FINISHED or match.voided:
         return False
-    return ended_on_its_day(match) and not log.entries(match.id, types=[ev.SEAT_LEFT])
+    return ended_on_its_day(match) and not seat_was_left(match)
+
+
+def seat_was_left(match: StoredMatch) -> bool:
+    return bool(log.entries(match.id, types=[ev.SEAT_LEFT]))
 
 
 def ended_on_its_day(match: StoredMatch) -> bool:

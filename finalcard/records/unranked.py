@@ -4,7 +4,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from finalcard.daily import standings
-from finalcard.engine.state import FINISHED
+from finalcard.engine.state import ABANDONED
 from finalcard.matches.stored import StoredMatch
 from finalcard.records.models import Result
 
@@ -13,8 +13,8 @@ _WORDS = {
     "voided": "An admin voided this match.",
     "pass_and_play": "Pass and Play is never ranked.",
     "unfinished": "A Daily Match is ranked only if it is played to the end.",
-    "late": "It finished after midnight UTC, when the day's deal was public.",
-    "left_seat": "A bot took your seat in this Daily Match.",
+    "late": "It was not finished by midnight UTC, when the day's deal became public.",
+    "left_seat": "The seat was left to a bot during this Daily Match.",
     "stand_in": "A stand-in or the timer made {result.moved_for} of your {result.moves} moves,"
     " which is more than a quarter.",
 }
@@ -32,18 +32,33 @@ def reason(match: StoredMatch, player: UUID, result: Result | None) -> Reason | 
     return Reason(code, _WORDS[code].format(result=result)) if code else None
 
 
+def of_attempt(match: StoredMatch) -> Reason | None:
+    """The same for a Daily Match, whose log tells it even while it runs."""
+    code = _code_of_any(match) or _code_of_daily(match)
+    return Reason(code, _WORDS[code]) if code else None
+
+
 def _code(match: StoredMatch, player: UUID, result: Result | None) -> str | None:
-    setup = match.state.setup
-    if setup.practice:
-        return "practice"
-    if match.voided:
-        return "voided"
+    if code := _code_of_any(match):
+        return code
     if len(match.seats_of(player)) > 1:
         return "pass_and_play"
-    if result is None or result.ranked:
+    if result and result.ranked:
         return None
-    if not setup.daily:
-        return "stand_in"
-    if match.state.status != FINISHED:
+    if match.state.setup.daily:
+        return _code_of_daily(match)
+    return "stand_in" if result else None
+
+
+def _code_of_any(match: StoredMatch) -> str | None:
+    if match.state.setup.practice:
+        return "practice"
+    return "voided" if match.voided else None
+
+
+def _code_of_daily(match: StoredMatch) -> str | None:
+    if match.state.status == ABANDONED:
         return "unfinished"
-    return "left_seat" if standings.ended_on_its_day(match) else "late"
+    if not (standings.ended_on_its_day(match) if match.has_ended else match.is_sealed):
+        return "late"
+    return "left_seat" if standings.seat_was_left(match) else None

@@ -57,8 +57,7 @@ def review(
     seats = len(ev.data_of(events[0], ev.MATCH_STARTED)["seats"])
     if not 0 <= seat < seats:
         raise ValueError(f"This match has seats 0 to {seats - 1}, not {seat}.")
-    work_a_deal = sum(turn.work_a_deal for turn in turns(events, seed, seat))
-    deals = max(MIN_DEALS, min(USUAL_WORK // max(1, work_a_deal), MAX_DEALS))
+    deals = deals_for(events, seed, seat)
     decisions, work = list(judged), 0
     for number, turn in enumerate(turns(events, seed, seat)):
         work += deals * turn.work_a_deal
@@ -78,15 +77,21 @@ def review(
     }
 
 
-def turns(events: Sequence[Fact], seed: bytes, seat: int) -> Iterator[Turn]:
-    """Each of `seat`'s commands that was chosen from more than one move."""
+def deals_for(events: Sequence[Fact], seed: bytes, seat: int) -> int:
+    """How many made-up deals each of the seat's decisions is tried on."""
+    work_a_deal = sum(turn.work_a_deal for turn in turns(events, seed, seat))
+    return max(MIN_DEALS, min(USUAL_WORK // max(1, work_a_deal), MAX_DEALS))
+
+
+def turns(events: Sequence[Fact], seed: bytes, seat: int, forced: bool = False) -> Iterator[Turn]:
+    """Each of `seat`'s moves that was chosen from several, or even from one if `forced`."""
     state = State(seed)
     knowledge = Knowledge(state.setup)
     for event in events:
         if ev.opens_command(event) and event.data["command"].get("seat") == seat:
             command = stored_command(event.data)
             moves = [move for move in legal(state, seat) if move != CALL]
-            if isinstance(command, Command) and command.move in moves and len(moves) > 1:
+            if isinstance(command, Command) and command.move in moves and (forced or moves[1:]):
                 yield Turn(state, knowledge, command, moves)
         apply(state, event.type, event.data)
         if event.type == ev.ROUND_DEALT:
@@ -99,11 +104,17 @@ def sight_at(turn: Turn) -> Sight:
     return sight._replace(recall=lambda: turn.knowledge.memory)
 
 
+def dealing_at(turn: Turn) -> tuple[Dealer, Random]:
+    """What makes up the deals for a decision. They are the same whichever moves are tried."""
+    sight = sight_at(turn)
+    dealer = Dealer(sight, turn.knowledge, sight.view["ruleset"])
+    return dealer, Random(f"{sight.seat}:{sight.view['version']}")
+
+
 def judge(turn: Turn, deals: int) -> dict[str, Any]:
     sight, played = sight_at(turn), turn.command.move
-    at = sight.view["version"]
-    dealer = Dealer(sight, turn.knowledge, sight.view["ruleset"])
-    estimates = estimate(dealer, sight.seat, turn.moves, deals, Random(f"{sight.seat}:{at}"))
+    at, (dealer, chance) = sight.view["version"], dealing_at(turn)
+    estimates = estimate(dealer, sight.seat, turn.moves, deals, chance)
     chances = {move: round(each.mean, 3) for move, each in estimates.items()}
     ranked = sorted(turn.moves, key=lambda move: (-chances[move], move != played))
     best = ranked[0]

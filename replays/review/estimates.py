@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from random import Random
 from statistics import fmean
@@ -54,6 +55,21 @@ def estimate(
         by_network = [fmean(column) for column in zip(*trials, strict=True)]
         estimates[move] = Estimate([fmean(trial) for trial in trials], by_network)
     return estimates
+
+
+def cost_of_not_calling(dealer: Dealer, seat: int, play: Move, deals: int, chance: Random) -> float:
+    """The chance of winning that `play` loses if no call goes with it, or follows it."""
+    gaps = []
+    for state in [dealer.deal(chance) for _deal in range(deals)]:
+        # A person takes the seat, since a bot would make the call a moment later.
+        levels = [None if n == seat else level for n, level in enumerate(state.setup.levels)]
+        seated = replace(state, setup=replace(state.setup, levels=tuple(levels)))
+        called, silent = (
+            fmean(_trial(seated, Command(seat, play, call), dealer.events))
+            for call in (True, False)
+        )
+        gaps.append(called - silent)
+    return fmean(gaps)
 
 
 def _trial(state: State, command: Command, before: list[Event]) -> list[float]:

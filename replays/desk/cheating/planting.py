@@ -45,7 +45,7 @@ def farmed_account(name: str = "Farmer", *, demo: bool = False, matches: int = 5
         acted = acting.play(setup, seed := chance.randbytes(32), manners, chance, at)
         with clock.stopped_at(at):
             sitters = [Sitter(p.id, p.name) if p else Sitter() for p in seats]
-            return _store(create_match(setup, sitters, seed=seed).id, acted)
+            return store(create_match(setup, sitters, seed=seed).id, acted)
 
     played([helper, None], {0: Manner()})
     won = []
@@ -83,7 +83,7 @@ def scouted_daily(day: date, name: str = "Scouter", *, demo: bool = False) -> Pl
         with clock.stopped_at(when(acted.entries[0].at)):
             match_id = attempts.start(player.id, day).match.id
         origins.remember(Attempt.objects.get(pk=match_id), player, f"the address of {name}")
-        _store(match_id, acted, when)
+        store(match_id, acted, when)
     return Planted(cheat, helper, [match_id])
 
 
@@ -95,7 +95,7 @@ def _pair(name: str, demo: bool, at: datetime) -> tuple[Player, Player]:
     )
 
 
-def _store(match_id: UUID, acted: Acted, when: Callable[[str], datetime] = clock.parse) -> UUID:
+def store(match_id: UUID, acted: Acted, when: Callable[[str], datetime] = clock.parse) -> UUID:
     """Sends the acted commands down the write path, and settles the match."""
     with writing(match_id) as writer:
         for entry in filter(ev.opens_command, acted.entries[1:]):

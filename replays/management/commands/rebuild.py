@@ -9,6 +9,7 @@ from finalcard.matches import snapshots
 from finalcard.matches.models import Match
 from finalcard.records import settling
 from replays import reviews
+from replays.analysis import making
 
 
 class Command(BaseCommand):
@@ -25,6 +26,7 @@ class Command(BaseCommand):
                 self.stderr.write(f"The log of {match_id} cannot be folded: {error!r}")
         settling.rebuild(skip=broken)
         reviews.drop_cache()  # each is computed again when it is next asked for
+        making.drop_cache()
         self.stdout.write(f"Rebuilt {len(match_ids) - len(broken):,} matches from their logs.")
         if broken:
             raise CommandError(f"{len(broken):,} were left as they were. Run `verify_all`.")
