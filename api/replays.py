@@ -100,11 +100,7 @@ class Replay(MatchEndpoint):
         match, viewer = self.look(id, asked["seat"])
         latest = match.state.version
         if "from" not in asked and "to" not in asked:
-            at = asked.get("at", latest)
-            if at > latest:
-                raise problems.invalid("at", f"This match has events 1 to {latest}.")
-            [frame] = timeline.stored_frames(match, viewer, self.player_id, at, at)
-            return answer(frame["view"])
+            return answer(timeline.stored_view(match, viewer, self.player_id, asked.get("at")))
         if "at" in asked:
             raise problems.invalid("at", "Ask for one frame with `at`, or a range, not both.")
         first, wanted = asked.get("from", 1), min(asked.get("to", latest), latest)

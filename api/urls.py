@@ -14,6 +14,7 @@ from api import (
     guests,
     matches,
     monitoring,
+    pictures,
     proofs,
     records,
     replays,
@@ -21,6 +22,7 @@ from api import (
     reviews,
     rooms,
     scoped_tokens,
+    sharing,
 )
 from api.schema import pages
 
@@ -41,6 +43,8 @@ _RESOURCES = (
     reports,
     reviews,
     branches,
+    pictures,
+    sharing,
     alerts,
     app_routes,
     scoped_tokens,

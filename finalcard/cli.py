@@ -14,7 +14,7 @@ from finalcard.stack.errors import MACHINE_FAULTS, StackError, cause_of
 from finalcard.stack.folder import DataFolder, add_folder_argument
 
 # These run without loading Django, so that they start quickly and stay small.
-STACK_COMMANDS = {"up", "web", "backup", "restore"}
+STACK_COMMANDS = {"up", "web", "backup", "restore", "fonts"}
 # These touch no database, network or data folder; `bench` and `faults` make a stack of their own.
 SELF_CONTAINED = {
     *("arena", "bench", "calibrate", "faults", "measure_evidence", "measure_skill"),

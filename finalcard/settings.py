@@ -132,6 +132,7 @@ CORS_ALLOW_HEADERS = [
     "content-type",
     "idempotency-key",
     "finalcard-player",
+    "if-none-match",
     "last-event-id",
 ]
 CORS_EXPOSE_HEADERS = [
@@ -139,6 +140,7 @@ CORS_EXPOSE_HEADERS = [
     "Location",
     "Idempotent-Replayed",
     "Content-Disposition",
+    "ETag",
     "Link",
     "Request-Id",
 ]

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, cast
 from uuid import UUID
 
+from finalcard.common import problems
 from finalcard.engine import events as ev
 from finalcard.engine.state import State
+from finalcard.engine.view import View
 from finalcard.engine.visibility import Viewer, redact
 from finalcard.matches import log, viewing
 from finalcard.matches.chain import Entry
@@ -34,6 +36,15 @@ def stored_frames(
     entries = log.entries(match.id, first - 1, last + 1)  # one more says if a command goes on
     frames = _frames(match, viewer, player, start, entries)
     return [frame for frame in frames if frame["event"]["seq"] <= last]
+
+
+def stored_view(match: StoredMatch, viewer: Viewer, player: UUID | None, at: int | None) -> View:
+    """After event `at`, or else the latest."""
+    latest = match.state.version
+    if at and at > latest:
+        raise problems.invalid("at", f"This match has events 1 to {latest}.")
+    [frame] = stored_frames(match, viewer, player, at or latest, at or latest)
+    return frame["view"]
 
 
 def verified_frames(verdict: Verdict, viewer: Viewer) -> Iterator[Frame]:

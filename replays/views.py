@@ -1,4 +1,4 @@
-"""The viewer's pages. They are shells: whatever they show, they read from the public API."""
+"""The viewer's pages. But for a link's preview, whatever they show they read from the API."""
 
 from functools import cache
 from pathlib import Path
@@ -12,13 +12,17 @@ from django.views.decorators.http import require_safe
 
 from finalcard.common import limits
 from finalcard.common.pages import strict_page
+from replays import previews
 
 
 @strict_page
 @require_safe
 def page(request: HttpRequest, script: str, id: UUID | None = None) -> HttpResponse:
     context = {"script": f"replays/{script}.js", "icon": _icon(), "most_bytes": limits.EXPORT_BYTES}
-    return render(request, "replays/page.html", context)
+    preview = id and previews.of_link(request, id)
+    response = render(request, "replays/page.html", {**context, "preview": preview})
+    response["Cache-Control"] = "no-cache"  # its preview follows voids and erasures
+    return response
 
 
 @cache

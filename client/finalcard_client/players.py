@@ -91,6 +91,11 @@ class Client(Connection):
         """
         return bots.play_all(self, bot, self._connections("/me/stream"), forever)
 
+    def picture(self, match: str, seat: Seat = None, *, at: int | None = None) -> bytes:
+        """The table as a PNG: now, or after the event whose `seq` is `at`."""
+        path, query = f"/matches/{match}/table.png", {"seat": seat, "at": at}
+        return self._send("GET", path, None, None, query, LONG_TIMEOUT).content
+
     def export(self, match: str) -> types.ExportFile:
         return self._send("GET", f"/matches/{match}/export", None, None, {}, LONG_TIMEOUT).json()
 

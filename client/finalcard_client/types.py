@@ -339,6 +339,12 @@ class SeatPlayer(TypedDict):
     program: bool
 
 
+class SharedResult(TypedDict):
+    text: str
+    url: str
+    streak: int
+
+
 class SignedIn(TypedDict):
     token: str
     player: PlayerName
@@ -359,6 +365,12 @@ class SplitExample(TypedDict):
     at: int
     rank: int
     name: str | None
+
+
+class Streak(TypedDict):
+    current: int
+    best: int
+    today: Literal["open", "counted", "missed"]
 
 
 class Ticket(TypedDict):

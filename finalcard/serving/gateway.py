@@ -12,7 +12,7 @@ from io import BytesIO
 from finalcard.common import addresses, db, fibres, limits, metrics, problems, request_ids
 from finalcard.common.feeds import HELD, HOLD, Hold
 from finalcard.common.problems import Problem
-from finalcard.serving import bridge, chores, labourers, lanes
+from finalcard.serving import bridge, chores, glances, labourers, lanes
 from finalcard.serving.bridge import Environ, Receive, Response, Scope, Send, WsgiApp
 from finalcard.serving.hub import Hub
 from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane
@@ -85,6 +85,7 @@ class Gateway:
             environ[DEFERRED] = Deferral(Who(f"admin at {origin}", origin), Lane.COSTLY)
             return Response(0, [], b"")
         threads = lanes.probes if path.startswith(("/healthz", "/metrics")) else lanes.pages
+        environ[glances.ON_PAGE_THREAD] = True
         call = partial(bridge.call, self._application, environ)
         return await threads.run(Who(origin, origin), call)
 

@@ -24,6 +24,10 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("finalcard")
 
 
+def conda_channel() -> str:
+    return os.environ.get("FINALCARD_CONDA_CHANNEL") or "conda-forge"
+
+
 def program(name: str) -> Path:
     """The path of `postgres`, `pg_dump`, `pgbench`, `valkey-server` or one of their kin."""
     return fetch(f"servers-{POSTGRES_MAJOR}", SERVER_PACKAGES) / "bin" / name
@@ -59,7 +63,7 @@ def _is_complete(prefix: Path) -> bool:
 
 
 def _install(prefix: Path, packages: Sequence[str]) -> None:
-    channel = os.environ.get("FINALCARD_CONDA_CHANNEL") or "conda-forge"
+    channel = conda_channel()
     wanted = " and ".join(packages)
     say(f"Fetching {wanted} into {prefix.parent} (once)")
     downloads = prefix.with_name(f"{prefix.name}.downloads")

@@ -5,11 +5,11 @@ import signal
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
 
-from finalcard.stack import keys
+from finalcard.stack import fonts, keys
 from finalcard.stack.checks import checked_settings
 from finalcard.stack.environment import URL_NAMES
 from finalcard.stack.errors import StackError, cause_of, say
@@ -59,17 +59,19 @@ def connections_for(web_processes: int, workers: int) -> int:
 
 
 def _serve(folder: DataFolder, options: Namespace) -> None:
-    with (
-        folder.servers("up", connections_for(options.web_processes, options.workers)) as servers,
-        Stack(
+    with ExitStack() as running:
+        connections = connections_for(options.web_processes, options.workers)
+        servers = running.enter_context(folder.servers("up", connections))
+        fonts.fetch_if_possible()
+        stack = Stack(
             servers,
             os.environ | keys.environment(folder),
             host=options.host,
             port=options.port,
             web_processes=options.web_processes,
             workers=options.workers,
-        ) as stack,
-    ):
+        )
+        running.enter_context(stack)
         if servers.postgres in servers.embedded:
             folder.migrated_mark.touch()
         if options.data_dir or not os.environ.get("FINALCARD_DATA_DIR"):

@@ -37,6 +37,15 @@ def test_a_bot_plays_every_seat_of_pass_and_play_and_calls(me):
     assert kinds & {"call_made", "call_omitted"} == {"call_made"}
 
 
+def test_a_picture_shows_the_seat_and_the_moment_asked_for(me):
+    view = me.create_match(seats=[HUMAN, BOT], **QUICK)
+    own = me.picture(view["id"])
+    me.move(view, first(view))
+
+    assert own.startswith(b"\x89PNG") and own == me.picture(view["id"], 0, at=view["version"])
+    assert own != me.picture(view["id"], "none", at=view["version"])
+
+
 def test_a_lost_race_is_chosen_again_and_a_bots_own_mistake_is_raised(me):
     def overtaken(view):
         me.move(view, first(view) | {"call": True})

@@ -135,6 +135,20 @@ def test_a_failed_database_is_a_503_that_mends_by_itself(stack, api, ada, duel, 
     eventually(lambda: all(api.get(f"{stack.url}/healthz").is_success for _ in range(5)))
 
 
+def test_a_replays_page_does_without_its_preview_while_the_database_hangs(stack, api, ada, duel):
+    def has_preview():
+        with Api(stack.url) as visitor:  # a new connection, which may reach either web process
+            page = visitor.get(f"{stack.url}/replays/{duel['id']}").raise_for_status()
+        return "og:image" in page.text
+
+    ok(ada.post(f"/matches/{duel['id']}/resign"))
+    eventually(has_preview)
+    with stopped(stack), ThreadPoolExecutor(12) as threads:
+        assert not any(threads.map(lambda _: has_preview(), range(12)))
+    eventually(lambda: all(has_preview() for _ in range(5)))
+    eventually(lambda: all(api.get(f"{stack.url}/healthz").is_success for _ in range(5)))
+
+
 def test_writers_in_several_processes_store_each_command_once(stack, api, ada):
     """Each request has a connection of its own, so they spread over both web processes."""
     bob = api.guest("Bob")

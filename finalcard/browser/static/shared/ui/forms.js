@@ -53,16 +53,22 @@ export function iconButton(name, label, work) {
  * @param {IconName} picture
  */
 export function copyable(what, value, picture) {
-  const box = el("input", { readonly: true, value, "aria-label": what });
+  const [lines, attributes] = [value.split("\n").length, { readonly: true, "aria-label": what }];
+  const box =
+    lines > 1
+      ? el("textarea", { ...attributes, rows: lines + 1 }, value)
+      : el("input", { ...attributes, value });
   box.addEventListener("focus", () => box.select());
   async function copy() {
     box.select();
-    // The clipboard API is missing on plain HTTP.
+    box.setSelectionRange(0, value.length); // `select` alone does nothing on iOS
+    // The clipboard API is missing on plain HTTP, and refused inside some apps.
     const copied = await (navigator.clipboard?.writeText(value).then(
       () => true,
-      () => false,
+      () => document.execCommand("copy"),
     ) ?? document.execCommand("copy"));
-    toast(copied ? `${what} copied.` : "It is selected: copy it from there.");
+    if (copied) toast(`${what} copied.`);
+    else toast("It is selected: copy it from there.", "alert");
   }
   return el(".inline-form", null, box, button("", copy, icon(picture), "Copy"));
 }

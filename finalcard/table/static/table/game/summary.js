@@ -12,6 +12,7 @@ import { COLOURS } from "../../shared/render/theme.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
+import { shareButton } from "../screens/sharing.js";
 import { secondsLeft } from "./clock.js";
 import { unrankedNote } from "./ranking.js";
 import { hasResigned } from "./session.js";
@@ -173,6 +174,7 @@ export function showEnd(view, me, sequel) {
     ".actions",
     null,
     again.root,
+    shareButton(view),
     el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
     home.root,
   );

@@ -7,6 +7,7 @@ import { button, toggle } from "../../shared/ui/forms.js";
 import { filtered, page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
 import { createCalendar, dayName } from "./calendar.js";
 import { matchRow, ownLine, rankedRow } from "./people.js";
+import { sharingPanel } from "./sharing.js";
 import { startDaily } from "./starting.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
@@ -110,9 +111,10 @@ export async function dailyScreen({ date = "today", show }) {
     standingsOf({ programs: true }),
     load("/daily"),
   ]);
-  const [attempts, calendar] = await Promise.all([
+  const [attempts, calendar, sharing] = await Promise.all([
     mine(`/me/matches?daily=${day.date}&limit=10`),
     createCalendar(archive, day.date),
+    sharingPanel(day),
   ]);
   const own = day.me?.match ?? attempts?.results.find(({ status }) => status === "finished")?.id;
   const list = await filtered({ accounts: false, programs: false }, async (query) =>
@@ -130,7 +132,7 @@ export async function dailyScreen({ date = "today", show }) {
   const columns = el(
     ".columns",
     null,
-    el(".stack", null, playPanel(day), panel("Standings", narrow, list.root)),
+    el(".stack", null, playPanel(day), sharing, panel("Standings", narrow, list.root)),
     el(
       ".stack",
       null,
