@@ -24,7 +24,7 @@ class Package(NamedTuple):
 
     name: str
     wanted: str  # a pattern for the names of its fonts
-    count: int
+    fonts: int  # how many fit it
     digest: str  # of those fonts, in the archive's order
 
 
@@ -125,7 +125,7 @@ def _download(package: Package) -> Iterator[tuple[str, bytes]]:
     import rattler  # noqa: PLC0415 - large, and needed on the first run alone
 
     url = f"{rattler.Channel(conda_channel()).base_url.rstrip('/')}/noarch/{package.name}.tar.bz2"
-    left = package.count
+    left = package.fonts
     with (
         urlopen(url, timeout=SILENCE_SECONDS) as response,
         tarfile.open(fileobj=response, mode="r|bz2") as archive,
