@@ -4,11 +4,11 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import admin
+from django.contrib import messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_http_methods
 
@@ -16,6 +16,7 @@ from finalcard.integrations import destinations, registry
 from finalcard.matches.models import Delivery
 from finalcard.players import accounts
 from finalcard.players.models import App
+from replays.desk.pages import page
 
 RECENT_DELIVERIES = 20
 
@@ -36,8 +37,7 @@ def apps(request: HttpRequest) -> HttpResponse:
         else:
             _log(request, app, "Made it.")
             return _page(request, app, key=key, secret=app.webhook_secret)
-    context = {"title": "Apps", "page": "apps", "apps": App.objects.order_by("name"), "form": form}
-    return render(request, "desk/apps.html", admin.site.each_context(request) | context)
+    return page(request, "apps", "Apps", {"apps": App.objects.order_by("name"), "form": form})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -52,7 +52,8 @@ def app(request: HttpRequest, id: UUID) -> HttpResponse:
     try:
         shown = _change(request, found)
     except ValueError as error:
-        return _page(request, found, error=str(error))
+        typed = request.POST.get("webhook", found.webhook_url)
+        return _page(request, found, error=str(error), webhook=typed)
     return _page(request, found, **shown) if shown else redirect("admin:players_app_change", id)
 
 
@@ -74,6 +75,7 @@ def _change(request: HttpRequest, app: App) -> dict[str, str]:
         app.webhook_url, act = url, "Changed the webhook."
     app.save(update_fields=["webhook_url", "webhook_secret"])
     _log(request, app, act)
+    messages.success(request, act)
     return shown
 
 
@@ -89,13 +91,12 @@ def _log(request: HttpRequest, app: App, act: str) -> None:
 def _page(request: HttpRequest, app: App, **shown: Any) -> HttpResponse:
     deliveries = Delivery.objects.filter(app_id=app.pk).order_by("-created_at", "-id")
     context = {
-        "title": app.name,
-        "page": "apps",
         "app": app,
+        "webhook": app.webhook_url,
         "seen": _state(app),
         "keys": app.owner.tokens.order_by("id"),
         "players": app.players.count(),
         "deliveries": deliveries[:RECENT_DELIVERIES],
         **shown,
     }
-    return render(request, "desk/app.html", admin.site.each_context(request) | context)
+    return page(request, "apps", app.name, context, "desk/app.html")

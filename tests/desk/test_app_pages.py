@@ -24,6 +24,7 @@ def test_an_app_is_made_and_its_key_is_rotated(api, desk):
     page = f"{APPS}{app.pk}/"
     assert value(made, "whsec_") == app.webhook_secret
     assert not re.search(r'whsec_|"app\.', desk.read(page))
+    assert "nav-sidebar" not in made + desk.read(APPS)  # the admin's own, which has no style here
     assert "Another app has that name." in desk.read(APPS, name="Chat <bot>")
 
     rotated = desk.read(page, new_key="", seen=seen(made))

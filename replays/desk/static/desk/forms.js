@@ -1,4 +1,5 @@
-// Keeps what is half written in a form, for as long as the tab lives, and ticks whole lists.
+// Keeps what is half written in a form for as long as the tab lives, asks before what cannot be
+// undone, and ticks whole lists.
 
 const SENT = "desk-sent";
 const { staff } = document.querySelector("header").dataset;
@@ -33,6 +34,11 @@ sessionStorage.removeItem(SENT);
 for (const form of document.forms) {
   if (form.dataset.draft) keepDraft(form);
 }
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
 
 document.querySelector("[data-tick-all]")?.addEventListener("click", () => {
   for (const box of document.querySelectorAll("input[name=match][type=checkbox]:enabled")) {
