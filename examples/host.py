@@ -28,11 +28,7 @@ MOST_BODY_BYTES = 64 * 1024
 
 def ask(person: Client, view: View) -> None:
     """Stands in for a chat, which would show `legal` now and make the move on getting a reply."""
-    try:
-        person.move(view, {**view["legal"][0], "call": True})
-    except Problem as problem:
-        if not problem.is_lost_race:
-            raise
+    person.move(view, {**view["legal"][0], "call": True})
 
 
 class Cup:
@@ -65,23 +61,36 @@ class Cup:
     def begin(self) -> None:
         with self.lock:
             for game, (ref, name) in enumerate(self.names.items(), len(self.names)):
-                self.app.put_player(ref, name)
-                self.note(f"winner {game}", ref)
+                if not self.fact(f"winner {game}"):  # staff may have reset the name since
+                    self.app.put_player(ref, name)
+                    self.note(f"winner {game}", ref)
             self.seat_whoever_is_ready()
 
     def seat_whoever_is_ready(self) -> None:
-        for game in range(FINAL, len(self.names)):
+        for game in reversed(range(FINAL, len(self.names))):  # a walkover may ready a later one
             pair = [self.fact(f"winner {earlier}") for earlier in (2 * game, 2 * game + 1)]
             if all(pair) and not self.fact(f"match {game}"):
-                view = self.app.create_match(
-                    key=f"{self.id}-{game}",  # or a stop before the next line would deal it twice
-                    seats=[{"player": ref} for ref in pair],
-                    metadata={"cup": self.id, "game": game, "pair": pair},
-                    **self.table,
-                )
-                self.note(f"match {game}", view["id"])
+                self.note(f"match {game}", self.seat(game, pair))
         if self.fact(f"winner {FINAL}"):
             self.is_over.set()
+
+    def seat(self, game: int, pair: list[str]) -> str:
+        try:
+            return self.app.create_match(
+                key=f"{self.id}-{game}",  # or a stop before it is noted would deal it twice
+                seats=[{"player": ref} for ref in pair],
+                metadata={"cup": self.id, "game": game, "pair": pair},
+                **self.table,
+            )["id"]
+        except Problem as problem:
+            if problem.code != "banned":
+                raise
+            self.send_through(game, pair, 1 - pair.index(problem.body["player"]))
+            return "walkover"
+
+    def send_through(self, game: int, pair: list[str], seat: int) -> None:
+        if self.note(f"winner {game}", pair[seat]):
+            print(f"{self.names[pair[seat]]} beats {self.names[pair[1 - seat]]}", flush=True)
 
     def receive(self, message: WebhookMessage) -> None:
         about = message["data"]["metadata"]
@@ -89,9 +98,13 @@ class Cup:
             return
         if message["type"] == "turn":
             person = self.app.player(message["data"]["player"])
-            view = person.view(message["data"]["match"])
-            if view["legal"] and view["turn_id"] == message["data"]["turn_id"]:
-                ask(person, view)
+            try:
+                view = person.view(message["data"]["match"])
+                if view["legal"] and view["turn_id"] == message["data"]["turn_id"]:
+                    ask(person, view)
+            except Problem as problem:
+                if not (problem.is_lost_race or problem.code == "banned"):  # a bot takes that seat
+                    raise
         elif message["type"] == "match_ended":
             self.record(about["game"], about["pair"], message["data"])
 
@@ -101,8 +114,7 @@ class Cup:
 
         seat = max((0, 1), key=claim)  # if nobody has won, the first seat goes through
         with self.lock:
-            if self.note(f"winner {game}", pair[seat]):
-                print(f"{self.names[pair[seat]]} beats {self.names[pair[1 - seat]]}", flush=True)
+            self.send_through(game, pair, seat)
             self.seat_whoever_is_ready()
 
 

@@ -1,6 +1,7 @@
 """The example host and bot, as programs, against a service with its limits on."""
 
 import json
+import runpy
 import subprocess
 import sys
 from collections import Counter
@@ -9,10 +10,12 @@ import httpx
 import pytest
 from jsonschema import Draft202012Validator
 
+from finalcard.players.models import BAN, Sanction
 from finalcard.stack.folder import INSTALLATION
 from finalcard.stack.ports import free_port
 from finalcard.stack.supervisor import temporary_stack
 from finalcard_client import App
+from tests.support.apps import AppApi
 from tests.support.client import eventually
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kit", "Lu"]
@@ -84,6 +87,19 @@ def test_the_host_takes_a_dozen_people_through_a_cup_though_it_is_down_for_a_whi
     for delivery in {each["type"]: each for each in sent.values()}.values():
         Draft202012Validator(schema).validate(delivery)
     app.http.close()
+
+
+def test_the_host_gives_a_walkover_against_someone_who_is_banned(api, tmp_path):
+    cup = runpy.run_path(INSTALLATION / "examples/host.py")["Cup"]
+    app = App("http://localhost", AppApi.create().token, http=api)
+    host = cup(app, ["Ada", "Bo"], TABLE, tmp_path / "cup.sqlite3")
+    ada = app.put_player(f"{host.id}-0", "Ada")
+    Sanction.objects.create(player_id=ada["id"], kind=BAN, reason="Insults.")
+
+    host.begin()
+
+    assert host.is_over.is_set() and host.names[host.fact("winner 1")] == "Bo"
+    host.db.close()
 
 
 def test_the_bot_plays_many_matches_at_once_and_downloads_them(example, tmp_path):
