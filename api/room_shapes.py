@@ -42,6 +42,12 @@ class RoomChanges(NewRoom):
             raise ValidationError("Each key is a member's id.") from None
 
 
+class NewRoomMatch(Body):
+    even_if_deserted = Boolean(
+        required=False, help_text="Leave the running match behind, if nobody is at its table."
+    )
+
+
 class NewHost(Body):
     player = s.UUIDField(
         required=False, allow_null=True, help_text="A member's id. Leave it out to take the role."
@@ -113,6 +119,9 @@ class Place(Shape):
     away = s.BooleanField(help_text="A bot has that seat.")
     on_turn = s.BooleanField(help_text="The match is waiting for your move.")
     slow = s.BooleanField(required=False, help_text="There, and true, at a slow table.")
+    deserted = s.BooleanField(
+        required=False, help_text="There, and true, if nobody is at the room's running match."
+    )
 
 
 class NewChatMessage(Body):

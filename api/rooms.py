@@ -177,14 +177,16 @@ class Places(RoomEndpoint):
 
 
 class Start(RoomEndpoint):
-    @extend_schema("start_room_match", request=None, responses={201: room_shapes.Room})
+    @extend_schema(
+        "start_room_match", request=room_shapes.NewRoomMatch, responses={201: room_shapes.Room}
+    )
     def post(self, request: Request, code: str) -> HttpResponse:
         """For the host. Bots fill the empty seats, and seats are drawn by lot within the teams.
 
         Send it again for a rematch; until the match has ended, that is 409 `match_running`.
         """
-        self.body(Body)
-        return self.show(hosting.start(code, self.visitor), 201)
+        asked = self.body(room_shapes.NewRoomMatch)
+        return self.show(hosting.start(code, self.visitor, **asked), 201)
 
 
 class Chat(RoomEndpoint):

@@ -163,6 +163,10 @@ class NewReport(TypedDict):
     seq: NotRequired[int | None]
 
 
+class NewRoomMatch(TypedDict):
+    even_if_deserted: NotRequired[bool]
+
+
 class NewSeat(TypedDict):
     kind: NotRequired[Literal["human", "bot"]]
     name: NotRequired[str]
@@ -243,6 +247,7 @@ class Place(TypedDict):
     away: bool
     on_turn: bool
     slow: NotRequired[bool]
+    deserted: NotRequired[bool]
 
 
 class PlaceList(TypedDict):

@@ -60,11 +60,15 @@ def change(
 
 
 @transaction.atomic
-def start(code: str, visitor: Visitor) -> Room:
-    """The first match, or a rematch. Of two starts at once, the second finds a match running."""
+def start(code: str, visitor: Visitor, even_if_deserted: bool = False) -> Room:
+    """The first match, or a rematch. Of two starts at once, the second finds a match running.
+
+    A deserted match is only left behind: its players can still go back to it.
+    """
     room = access.find(code, visitor, lock=True)
     access.require_host(room, visitor, "start a match")
-    access.require_lobby(room)
+    if not (even_if_deserted and presence.is_deserted(room)):
+        access.require_lobby(room)
     seats = seating.draw_seats(room)
     match = create_match(
         _setup(room, seats, room.overrides),

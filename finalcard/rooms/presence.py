@@ -1,13 +1,15 @@
-"""Signs of life from a room's members: who is there, and whether its host has gone."""
+"""Signs of life from a room's members: who is there, and whether its host or table has gone."""
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
 
 from finalcard.common import clock, db
+from finalcard.engine import seating
+from finalcard.matches import snapshots
 from finalcard.rooms.models import Room
 
 FRESH_FOR = timedelta(milliseconds=500)  # spares a burst of requests all but one write
@@ -50,8 +52,24 @@ def present(room: Room) -> list[UUID]:
 
 def present_in(rooms: Collection[int]) -> defaultdict[int, list[UUID]]:
     """By room, the members who have shown a sign there or at its match within the grace period."""
-    cutoff = clock.now() - timedelta(seconds=settings.GRACE_SECONDS)
     found: defaultdict[int, list[UUID]] = defaultdict(list)
-    for room, player in db.query(_PRESENT, {"rooms": list(rooms), "cutoff": cutoff}):
+    for room, player in db.query(_PRESENT, {"rooms": list(rooms), "cutoff": _cutoff()}):
         found[room].append(player)
     return found
+
+
+def is_deserted(room: Room) -> bool:
+    """Its match is running with nobody at the table, and so could hold up the room for days."""
+    if not room.match_id or (match := snapshots.load(room.match_id)).has_ended:
+        return False
+    state, cutoff = match.state, _cutoff()
+    if seating.is_paused(state):
+        return True
+    if seating.is_slow(state) or clock.parse(match.position.person_at) > cutoff:
+        return False
+    seats, here = set(seating.people(state)) - set(state.away), present(room)
+    return not any(match.seen_at[seat] > cutoff or match.holders[seat] in here for seat in seats)
+
+
+def _cutoff() -> datetime:
+    return clock.now() - timedelta(seconds=settings.GRACE_SECONDS)

@@ -8,7 +8,7 @@ from finalcard.common import clock
 from finalcard.engine.seating import is_slow
 from finalcard.matches import snapshots, viewing
 from finalcard.players.models import Player
-from finalcard.rooms import matches, seating
+from finalcard.rooms import matches, presence, seating
 from finalcard.rooms.models import Member, Room, RoomEvent, RoomMatch
 
 
@@ -77,6 +77,7 @@ def place(member: Member) -> dict[str, Any]:
     match = matches.attend(member)
     held = match.seats_of(member.player_id) if match else []
     away = bool(match and set(held) & set(match.state.away))
+    is_deserted = (away or not match) and presence.is_deserted(member.room)
     return {
         "room": member.room.code,
         "removed": member.removed,
@@ -84,6 +85,7 @@ def place(member: Member) -> dict[str, Any]:
         "away": away,
         "on_turn": bool(match and match.state.turn in held and not away),
         **({"slow": True} if match and is_slow(match.state) else {}),
+        **({"deserted": True} if is_deserted else {}),
     }
 
 

@@ -247,6 +247,7 @@ def test_the_lobby_explains_itself_and_loses_nothing_on_a_small_phone(browse, pe
     page.get_by_label("Your name").fill("Augusta")
     host.press("Save")
     expect(page.locator(".member strong")).to_have_text(["Augusta", "Bo", LONG_NAME])
+    expect(page.get_by_role("log")).not_to_contain_text("Ada")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
     page.evaluate("scrollTo(0, 0)")
@@ -295,6 +296,23 @@ def test_leaving_says_whether_the_match_will_pause(browse, people):
     ok(ada.post(f"/matches/{match['id']}/leave"))
 
     sees(leaver, re.compile("The match pauses.* After 1 day it is abandoned and counts as a loss."))
+
+
+def test_a_latecomer_need_not_wait_for_a_match_that_everyone_has_left(browse, people):
+    ada, bo, _cy = people
+    room = open_room(ada)
+    match = start(ada, room)
+    ok(bo.post(f"{room}/join"))
+    late = browse(bo, f"match/{match['id']}", viewport=SMALL)
+    sees(late, "you play in the next match")
+
+    ok(ada.post(f"{room}/leave"))
+
+    sees(late, "The match has paused.")
+    link(late, "Go to the room").click()
+    late.press("Start a new match")
+    expect(late.hand.first).to_be_visible()
+    assert late.match_id != match["id"]
 
 
 def test_a_spoilt_link_is_mended_or_explained_in_a_players_words(browse, people):

@@ -33,6 +33,43 @@ def open_feed(member, with_presence=False):
     return feed
 
 
+@pytest.mark.parametrize("how", ["left", "erased", "silent"])
+def test_a_room_need_not_wait_for_a_match_that_nobody_is_at(ada, bo, wait, how):
+    room = open_room(ada)
+    first = start(ada, room)
+    ok(bo.post(f"{room}/join"))
+    ok(hand(ada, room, bo))
+    anyway = {"json": {"even_if_deserted": True}}
+    wait(61)
+    ada.read(room)
+    problem(bo.post(f"{room}/start", **anyway), 409, "match_running")
+    assert "deserted" not in bo.read("/me/places")["results"][0]
+
+    if how == "left":
+        ok(ada.post(f"{room}/leave"))
+    elif how == "erased":
+        ada.delete("/me")
+    else:
+        wait(61)
+
+    assert bo.read("/me/places")["results"][0]["deserted"]
+    problem(bo.post(f"{room}/start"), 409, "match_running")
+    assert ok(bo.post(f"{room}/start", **anyway), 201)["match"] != first["id"]
+    problem(bo.post(f"{room}/start", **anyway), 409, "match_running")
+    if how != "erased":
+        assert ok(ada.post(f"/matches/{first['id']}/return"))["view"]["status"] == "playing"
+
+
+def test_silence_does_not_desert_a_slow_table(ada, bo, wait):
+    room = open_room(ada, options={"turn_hours": 24})
+    start(ada, room)
+    ok(bo.post(f"{room}/join"))
+    ok(hand(ada, room, bo))
+    wait(3600)
+
+    problem(bo.post(f"{room}/start", json={"even_if_deserted": True}), 409, "match_running")
+
+
 def test_the_role_and_its_rights_go_to_the_member_named(ada, bo, cy):
     room = open_room(ada, bo, cy)
 

@@ -18,6 +18,10 @@ const MOVERS = /** @type {const} */ (["draw", "pass", "challenge"]);
 /** @param {string[]} words */
 const either = (words) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);
 
+/** @param {Api.View} view */
+const isPaused = ({ seats }) =>
+  seats.some(({ away }) => away) && seats.every(({ kind, away }) => kind === "bot" || away);
+
 /**
  * @param {Api.View} view
  * @param {boolean} armed
@@ -29,7 +33,9 @@ function prompt(view, armed) {
   const { kind, away } = view.seats[view.turn];
   const isSlow = view.options.turn_hours > 0 && view.deadline && kind === "human" && !away;
   const until = isSlow && `until ${whenWas(view.deadline)}.`;
-  const waiting = `${seatName(view.seats, view.turn)} ${until ? `has ${until}` : "is playing…"}`;
+  const waiting = isPaused(view)
+    ? "The match has paused."
+    : `${seatName(view.seats, view.turn)} ${until ? `has ${until}` : "is playing…"}`;
   if (hasResigned(view)) return "You have resigned, and are watching.";
   if (view.my_seats.length === 0) return `You are watching. ${waiting}`;
   if (view.turn !== view.seat)

@@ -9,7 +9,10 @@ import { toast } from "../../shared/ui/notices.js";
 import { go, returnHere } from "../../shared/ui/router.js";
 import { hush } from "../../shared/ui/summons.js";
 
-/** @import { Session } from "./session.js" */
+/**
+ * @import { Room } from "../rooms/room.js"
+ * @import { Session } from "./session.js"
+ */
 
 /** @type {[string, number][]} */
 const UNITS = [
@@ -40,8 +43,11 @@ const othersPlayOn = ({ seats, my_seats: held }) =>
 /** @param {Api.View} view */
 function cost(view) {
   const loss = view.practice ? "" : " and counts as a loss";
+  const unranked = view.practice
+    ? ""
+    : " It is not ranked for you if the bot makes more than a quarter of your moves.";
   const words = othersPlayOn(view)
-    ? "A bot plays your cards while the others play on. You can take the seat back until the match ends."
+    ? `A bot plays your cards while the others play on. You can take the seat back until the match ends.${unranked}`
     : `The match pauses, and you can continue it from the home screen. After ${idleTime(view)} it is abandoned${loss}.`;
   if (view.options.turn_hours)
     return `To wait for your turn, just close the page. If you leave: ${words}`;
@@ -109,6 +115,28 @@ export function askToLeave(session, homePath) {
     go(homePath());
   }
   ask(session, { verb: "Leave", act: leave, cost });
+}
+
+/**
+ * For a member who is only watching, and would otherwise wait for a match that nobody is playing.
+ * @param {Session} session
+ * @param {Room} room
+ */
+export function createDesertedBanner(session, room) {
+  const way = el("a.btn.btn-gold.btn-small", { href: `#/room/${room.code}` }, "Go to the room");
+  const root = el(
+    ".banner",
+    { role: "status" },
+    el("p.grow", null, "Nobody is at the table."),
+    way,
+  );
+  function draw() {
+    const isThisMatch = room.view.match === session.view.id && room.isPlaying;
+    root.hidden = !isThisMatch || !room.isDeserted || room.seat !== null || room.gone !== null;
+  }
+  room.addEventListener("change", draw);
+  draw();
+  return root;
 }
 
 /** @param {Session} session */

@@ -16,7 +16,7 @@ import { createClock } from "./clock.js";
 import { createCommentary } from "./commentary.js";
 import { createControls } from "./controls.js";
 import { createDrawer } from "./drawer.js";
-import { createAwayBanner } from "./leaving.js";
+import { createAwayBanner, createDesertedBanner } from "./leaving.js";
 import { createMute, openMenu } from "./menu.js";
 import { createMoves } from "./moves.js";
 import { createPopups } from "./popups.js";
@@ -239,6 +239,7 @@ export async function gameScreen({ link, signal, show }) {
     null,
     bar,
     away.root,
+    room && createDesertedBanner(session, room),
     stage,
     controls.root,
     privacy.screen,
@@ -253,8 +254,10 @@ export async function gameScreen({ link, signal, show }) {
   if (shown.status === "playing") {
     // Whoever opens the site between slow turns may have several tables, which Home lists.
     returnHere(seats.length > 0 && !hasResigned(shown) && !shown.options.turn_hours);
-    if (room && seats.length) room.noteEntered();
-    else if (room) toast("You are watching, and you play in the next match.", "people");
+    const isLatest = room?.view.match === id; // the room may have left a deserted match behind
+    if (isLatest && seats.length) room.noteEntered();
+    else if (isLatest && !room.isDeserted)
+      toast("You are watching, and you play in the next match.", "people");
     chat?.resume();
   } else endRound([]);
   const ticking = setInterval(drawClock, 250);

@@ -97,7 +97,12 @@ export function createChat(room) {
     if (type !== "chat" && !(type in NOTES)) return;
     const isMine = data.player.id === room.me;
     const wasAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
-    const name = el("bdi", null, data.player.name);
+    const name = el("bdi", { "data-player": data.player.id }, data.player.name);
+    if (type === "member_renamed") {
+      // Staff may have reset the name, which must then go from the earlier lines too.
+      for (const earlier of lines.querySelectorAll(`[data-player="${data.player.id}"]`))
+        earlier.textContent = data.player.name;
+    }
     const line =
       type === "chat"
         ? el(

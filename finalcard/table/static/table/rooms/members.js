@@ -98,6 +98,9 @@ function teamOf(room, { id, name, team }) {
   return mover;
 }
 
+/** @param {Room} room */
+const isBusy = (room) => room.isPlaying && !room.isDeserted;
+
 /**
  * @param {Room} room
  * @param {Api.RoomMember} member
@@ -111,8 +114,8 @@ function memberRow(room, member, place) {
   const controls = [
     teamOf(room, member),
     isMe && button(".btn-small", () => askForName(room, member), "Change name"),
-    // Between matches this is the lobby's main button instead.
-    isHost && isAway && room.isPlaying && button(".btn-small", () => room.makeHost(), "Take over"),
+    // When a match could be started, this is the lobby's main button instead.
+    isHost && isAway && isBusy(room) && button(".btn-small", () => room.makeHost(), "Take over"),
     mayManage && iconButton("crown", `Make ${member.name} host`, () => askToHandOver(room, member)),
     mayManage && iconButton("close", `Remove ${member.name}`, () => askToRemove(room, member)),
     !isMe && reportButton({ label: member.name, about: { player: member.id } }),
@@ -175,7 +178,8 @@ export function createMembers(room) {
   function draw(removed) {
     const { members, host, size, bot_level: level, locked, present } = room.view;
     const rows = () => removed.map((player) => removedRow(room, player));
-    drawRoot([members, host, size, level, locked, present, room.isPlaying, removed], () => [
+    const match = [room.isPlaying, room.isDeserted];
+    drawRoot([members, host, size, level, locked, present, match, removed], () => [
       people(room),
       removed.length > 0 && [el("h3", null, "Removed"), el("ul.rows", null, rows())],
     ]);

@@ -18,8 +18,15 @@ const note = (...words) => el("p.waiting", null, el("span", null, words));
  */
 function step(room, start, waiting) {
   if (room.gone) return note(room.gone);
+  const table = { href: `#/match/${room.view.match}`, "data-key": "table" };
+  if (room.isPlaying && room.isDeserted) {
+    return [
+      room.isHost && note("Nobody is at the table."),
+      towardsAMatch(room, start, "Nobody is at the table. The host can start a new match."),
+      room.seat && el("a.btn", table, "Go to the table"),
+    ];
+  }
   if (room.isPlaying) {
-    const table = { href: `#/match/${room.view.match}`, "data-key": "table" };
     if (!room.seat) {
       return [note("A match is under way. You play in the next one."), el("a.btn", table, "Watch")];
     }
@@ -27,8 +34,14 @@ function step(room, start, waiting) {
     words.classList.toggle("is-due", room.seat.on_turn);
     return [words, el("a.btn.btn-gold.btn-large", table, "Go to the table")];
   }
+  return towardsAMatch(room, start, waiting);
+}
+
+/** @type {typeof step} */
+function towardsAMatch(room, start, waiting) {
   if (room.isHost) {
-    const words = room.view.match ? "Rematch" : "Start the match";
+    const again = room.isPlaying ? "Start a new match" : "Rematch";
+    const words = room.view.match ? again : "Start the match";
     return button(".btn-gold.btn-large", start, icon("cards"), words);
   }
   if (!room.isAway(room.host)) return note(waiting);
@@ -47,8 +60,9 @@ export function createNextStep(room, { start = () => room.start(), waiting }) {
   const root = el(".next-step", { "aria-live": "polite" });
   const drawRoot = section(root);
   function draw() {
-    const { gone, isPlaying, seat, isHost, host } = room;
-    const state = isPlaying ? [seat] : [isHost, room.isAway(host) && host.name];
+    const { gone, isPlaying, isDeserted, seat, isHost, host } = room;
+    const hosting = (!isPlaying || isDeserted) && [isHost, room.isAway(host) && host.name];
+    const state = [isPlaying && [seat], hosting];
     drawRoot([gone, room.view.match, state], () => step(room, start, waiting));
   }
   draw();

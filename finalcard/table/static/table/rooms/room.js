@@ -21,6 +21,8 @@ export class Room extends EventTarget {
   gone = null;
   /** Their seat in the running match, if they have one. @type {Api.Place | null} */
   seat = null;
+  /** Nobody is at the running match's table. */
+  isDeserted = false;
   /** @type {Set<string>} */
   #ended = new Set();
   #signal;
@@ -110,7 +112,8 @@ export class Room extends EventTarget {
   }
 
   async start() {
-    this.accept(await request("POST", `${this.path}/start`, {}));
+    const asked = this.isDeserted ? { even_if_deserted: true } : {};
+    this.accept(await request("POST", `${this.path}/start`, asked));
   }
 
   /** @param {string} [player] Left out, the player takes the role. */
@@ -155,7 +158,9 @@ export class Room extends EventTarget {
   }
 
   #findSeat() {
-    const seat = places().find(({ room, match }) => room === this.code && match) ?? null;
+    const place = places().find(({ room }) => room === this.code);
+    const seat = place?.match ? place : null;
+    this.isDeserted = Boolean(place?.deserted);
     if (this.seat && this.seat.match !== seat?.match) this.#ended.add(this.seat.match);
     this.seat = seat;
     this.#changed();
