@@ -1,5 +1,6 @@
 """Raising a dispute about an event, and following it."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -11,6 +12,8 @@ from rest_framework.request import Request
 from api.endpoint import Endpoint, answer, routes
 from api.fields import Body, Integer, Shape, Text
 from api.paging import PageQuery, list_of, paged
+from api.proofs import SignedReceipt
+from finalcard.matches.receipts import Receipt
 from replays.desk import disputes, models
 
 
@@ -18,6 +21,10 @@ class NewDispute(Body):
     seq = Integer(1, help_text="The event in dispute.")
     reason = Text(max_length=models.MAX_REASON_LENGTH)
     seat = Integer(required=False, allow_null=True, help_text="The default is your first seat.")
+    receipt = SignedReceipt(required=False, allow_null=True, help_text="For the desk to check.")
+
+    def validate_receipt(self, given: dict[str, Any] | None) -> Receipt | None:
+        return Receipt.from_data(given | {"match": str(given["match"])}) if given else None
 
 
 class Ruling(Shape):
@@ -38,6 +45,7 @@ class Dispute(Shape):
         allow_null=True,
         help_text="Null to other players until the match is open, and once its author is erased.",
     )
+    receipt = SignedReceipt(required=False, help_text="If it came with one.")
     status = s.ChoiceField(
         models.STATUSES,
         help_text="`open`, or the latest ruling's outcome. `voided` stays, whatever follows.",

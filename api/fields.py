@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from django.core.validators import RegexValidator
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
@@ -54,6 +55,16 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return super().to_internal_value(data)
+
+
+class Hex(Text):
+    def __init__(self, digits: int = 64, **rest: Any) -> None:
+        super().__init__(**rest)
+        pattern = f"^[0-9a-fA-F]{{{digits}}}$"
+        self.validators = [RegexValidator(pattern, f"It is {digits} hex digits.")]
+
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(data).lower()
 
 
 class PersonName(Text):

@@ -1,5 +1,6 @@
 """Starting a match, and looking at one."""
 
+from itertools import permutations
 from typing import Any
 from uuid import UUID
 
@@ -11,16 +12,19 @@ from rest_framework.request import Request
 
 from api import shapes
 from api.endpoint import Endpoint, answer, routes
-from api.fields import Body, PersonName, Shape, Word
+from api.fields import Body, Hex, PersonName, Shape, Word
 from api.paging import list_of, listed
+from finalcard.common import limits, storage
+from finalcard.engine.blinding import Blinding
 from finalcard.engine.cards import FRESH_DECK
 from finalcard.engine.options import DEFAULT_RULESET, RULESETS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
 from finalcard.engine.visibility import Viewer
-from finalcard.matches import access, guesses, presence, snapshots, viewing
+from finalcard.matches import access, commitments, guesses, presence, snapshots, viewing
 from finalcard.matches.access import SeatAsked
-from finalcard.matches.creating import Creator, Sitter, create_match
+from finalcard.matches.creating import Blind, Creator, Sitter, create_match
 from finalcard.matches.stored import StoredMatch
+from finalcard.players.rights import Right
 from finalcard.players.tokens import Caller
 from finalcard.serving.lanes import Lane
 
@@ -57,6 +61,20 @@ class NewMatch(Body):
         max_length=len(FRESH_DECK),
         help_text="The top of round 1's deck. Makes a practice match.",
     )
+    commitment = Hex(required=False, help_text="From `POST /commitments`. It goes with `entropy`.")
+    entropy = Hex(required=False, help_text="32 random bytes of your own, to add to the seed.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for name, other in permutations(("commitment", "entropy")):
+            if name in attrs and other not in attrs:
+                raise ValidationError({other: [f"It goes with `{name}`."]})
+        if "entropy" in attrs and "seed" in attrs:
+            raise ValidationError({"seed": ["Give a seed, or entropy to make one from."]})
+        return attrs
+
+
+class NewCommitment(Shape):
+    commitment = s.CharField(help_text="SHA-256 of a secret, which the match's export will show.")
 
 
 class Ruleset(Shape):
@@ -91,8 +109,12 @@ def start_match(asked: dict[str, Any], sitters: list[Sitter], creator: Creator) 
         practice="seed" in asked or "deck" in asked,
         deck=tuple(asked.get("deck", ())),
     )
-    seed = bytes.fromhex(asked.get("seed", ""))
-    return create_match(setup, sitters, creator, seed=seed, metadata=asked.get("metadata"))
+    seed, blind = bytes.fromhex(asked.get("seed", "")), None
+    if "entropy" in asked:
+        secret = commitments.spend(asked["commitment"], creator.player)
+        blind = Blind(secret, Blinding.of_maker(secret, asked["entropy"], setup))
+    metadata = asked.get("metadata")
+    return create_match(setup, sitters, creator, seed=seed, blind=blind, metadata=metadata)
 
 
 def view_of_new(match: StoredMatch, player: UUID, status: int = 201) -> HttpResponse:
@@ -117,6 +139,22 @@ class Rulesets(Endpoint):
                 for name, preset in RULESETS.items()
             ]
         )
+
+
+class Commitments(Endpoint):
+    rights = {"POST": Right.COMMIT}
+
+    @extend_schema("create_commitment", request=None, responses={201: NewCommitment})
+    def post(self, request: Request) -> HttpResponse:
+        """Binds the service to a secret before it sees your entropy.
+
+        It is yours alone, serves one match, and lasts a day.
+        """
+        self.body(Body)
+        limits.spend(limits.COMMITMENTS, self.payer.player or self.origin)
+        storage.require_room(self.payer)
+        storage.charge(self.payer, storage.EVENT_BYTES)
+        return answer({"commitment": commitments.make(self.caller.id)}, 201)
 
 
 class Matches(Endpoint):
@@ -151,4 +189,9 @@ def _sitters(seats: list[dict[str, str]], caller: Caller) -> list[Sitter]:
     return sitters
 
 
-urlpatterns = routes(("matches/<uuid:id>", MatchView), ("matches", Matches), ("rulesets", Rulesets))
+urlpatterns = routes(
+    ("matches/<uuid:id>", MatchView),
+    ("matches", Matches),
+    ("commitments", Commitments),
+    ("rulesets", Rulesets),
+)

@@ -11,12 +11,13 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from api.endpoint import JSON, Endpoint, answer, routes
-from api.fields import Shape
+from api.fields import Hex, Integer, Shape
 from api.matches import MatchEndpoint
 from api.paging import list_of, listed
 from finalcard.common import limits, problems
 from finalcard.matches import access, signing
 from finalcard.matches.models import Match
+from finalcard.matches.receipts import Receipt
 from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 from replays import export, verify
@@ -31,6 +32,7 @@ class ExportFile(Shape):
     format = s.ChoiceField([export.FORMAT])
     match = s.UUIDField()
     seed = s.CharField()
+    secret = s.CharField(required=False, help_text="If players added entropy to the seed.")
     public_key = s.CharField()
     signature = s.CharField(help_text="Ed25519, over the last hash's 32 bytes.")
     events = s.ListField(child=FullEventField())
@@ -44,6 +46,9 @@ class Key(Shape):
 class Failure(Shape):
     seq = s.IntegerField(allow_null=True, help_text="The first bad event, if one is to blame.")
     check = s.ChoiceField(verify.CHECKS)
+    part = s.CharField(
+        help_text="As `check`, but tells `seed` and `bots` from `rules`. Later releases add words."
+    )
     reason = s.CharField()
 
 
@@ -52,12 +57,29 @@ class Verdict(Shape):
     match = s.CharField()
     events = s.IntegerField()
     checked = s.ListField(child=s.CharField(), help_text="What was found to hold, in words.")
+    unproven = s.ListField(child=s.CharField(), help_text="What even a valid log cannot show.")
+    blind = s.BooleanField(help_text="Players added entropy. If not, the service chose the seed.")
+    bot_moves = s.IntegerField(
+        allow_null=True,
+        help_text="How many moves by bots and the timer were worked out again. Null if its bots are"
+        " of a later release.",
+    )
     voided = s.BooleanField(
         allow_null=True,
         help_text="An admin has voided it, so its result does not stand even if it is `valid`."
         " Null if it is not a match of this service.",
     )
     failure = Failure(allow_null=True)
+
+
+class SignedReceipt(Shape):
+    match = s.UUIDField()
+    version = Integer(1)
+    hash = Hex(help_text="Of the event whose `seq` is `version`.")
+    public_key = Hex()
+    signature = Hex(
+        128, help_text="Ed25519, over `finalcard-receipt/1\\nMATCH\\nVERSION\\nHASH\\n`."
+    )
 
 
 def read_export(content: bytes, origin: str) -> export.Export:
@@ -93,6 +115,14 @@ class Export(MatchEndpoint):
         return response
 
 
+class MatchReceipt(MatchEndpoint):
+    @extend_schema("get_receipt", responses=SignedReceipt)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """The service's signed word for the log so far. Keep it, to show any later rewriting."""
+        match, _viewer = self.look(id, None)
+        return answer(Receipt.signed(str(id), match.state.version, match.position.hash).as_data())
+
+
 class Keys(Endpoint):
     open_methods = ("GET",)
 
@@ -115,4 +145,9 @@ class Verify(Endpoint):
         return answer(verdict_on(uploaded).as_data())
 
 
-urlpatterns = routes(("matches/<uuid:id>/export", Export), ("keys", Keys), ("verify", Verify))
+urlpatterns = routes(
+    ("matches/<uuid:id>/export", Export),
+    ("matches/<uuid:id>/receipt", MatchReceipt),
+    ("keys", Keys),
+    ("verify", Verify),
+)

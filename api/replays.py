@@ -19,8 +19,10 @@ from api.matches import MatchEndpoint
 from api.paging import list_of, listed, url_with
 from api.proofs import ExportFile, Verdict, read_export, verdict_on
 from finalcard.common import broker, problems
+from finalcard.engine.state import State
 from finalcard.engine.visibility import ALL, Viewer
 from finalcard.matches import access, signing
+from finalcard.matches.position import Position
 from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 from replays import export, timeline, verify
@@ -149,7 +151,7 @@ class Verification(MatchEndpoint):
         access.require_open(match, "The proof")
         written, keys = export.written(id), signing.keyring().public_keys
         # Kept under the digest of what was checked, so a log that is altered is checked afresh.
-        key = f"verdict:{hashlib.sha256(orjson.dumps(keys) + written).hexdigest()}"
+        key = f"verdict:2:{hashlib.sha256(orjson.dumps(keys) + written).hexdigest()}"
         [verdict] = broker.attempt(("GET", key)) or [None]
         if verdict is None:
             verdict = orjson.dumps(self._verdict(id, written, keys))
@@ -164,8 +166,8 @@ class Verification(MatchEndpoint):
             if problem.code != "invalid":
                 raise
             [cause] = problem.extra["errors"]["body"]
-        failure = {"seq": None, "check": "chain", "reason": f"Its export is unreadable. {cause}"}
-        return {"valid": False, "match": id, "events": 0, "checked": [], "failure": failure}
+        failure = verify.Failure("chain", None, f"Its export is unreadable. {cause}")
+        return verify.Verdict(str(id), [], Position(State(b"")), [], failure).as_data()
 
 
 class ReplayFile(Endpoint):

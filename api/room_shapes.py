@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 
 from api import shapes
-from api.fields import Body, Boolean, Integer, Shape, Text
+from api.fields import Body, Boolean, Hex, Integer, Shape, Text
 from api.guests import PlayerName
 from finalcard.engine.options import MAX_SEATS, RULESETS
 from finalcard.engine.setup import LEVELS
@@ -54,6 +54,11 @@ class NewHost(Body):
     )
 
 
+class RoomEntropy(Body):
+    commitment = Hex(help_text="As the room shows it.")
+    entropy = Hex(help_text="32 random bytes, new for each commitment.")
+
+
 class RoomMember(Shape):
     id = s.UUIDField(help_text="The player's id.")
     name = s.CharField(help_text="Numbered if it looks like a bot's or another member's.")
@@ -75,6 +80,9 @@ class Room(Shape):
     size = s.IntegerField()
     bot_level = s.ChoiceField(LEVELS)
     bot_delay_ms = s.IntegerField()
+    commitment = s.CharField(
+        allow_null=True, help_text="To the secret of its next match. Null only once closed."
+    )
     locked = s.BooleanField(required=False, help_text="Left out until a host has set it.")
     present = s.ListField(
         child=s.UUIDField(),

@@ -17,7 +17,17 @@ from api.holding import EVENT_STREAM, StreamEndpoint
 from api.paging import PageQuery, list_of, paged
 from api.room_feeds import RoomFeed
 from finalcard.players.rights import Right
-from finalcard.rooms import access, chat, codes, hosting, matches, membership, presence, viewing
+from finalcard.rooms import (
+    access,
+    chat,
+    codes,
+    entropy,
+    hosting,
+    matches,
+    membership,
+    presence,
+    viewing,
+)
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Room
 
@@ -189,6 +199,18 @@ class Start(RoomEndpoint):
         return self.show(hosting.start(code, self.visitor, **asked), 201)
 
 
+class Entropy(RoomEndpoint):
+    @extend_schema("add_room_entropy", request=room_shapes.RoomEntropy, responses=room_shapes.Room)
+    def post(self, request: Request, code: str) -> HttpResponse:
+        """For members: adds to the seed of the next match, and so to its lot for seats.
+
+        Your first entropy stays, and another is 409 `entropy_given`. Once that match has started,
+        its commitment is 409 `stale_commitment`.
+        """
+        asked = self.body(room_shapes.RoomEntropy)
+        return self.show(entropy.add(code, self.visitor, asked["commitment"], asked["entropy"]))
+
+
 class Chat(RoomEndpoint):
     @extend_schema("list_chat", [PageQuery], responses=list_of(room_shapes.ChatMessage))
     def get(self, request: Request, code: str) -> HttpResponse:
@@ -238,6 +260,7 @@ urlpatterns = routes(
     ("rooms", Rooms),
     ("rooms/<str:code>", OneRoom),
     ("rooms/<str:code>/chat", Chat),
+    ("rooms/<str:code>/entropy", Entropy),
     ("rooms/<str:code>/host", Host),
     ("rooms/<str:code>/invitation", Invitation),
     ("rooms/<str:code>/join", Join),

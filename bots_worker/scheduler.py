@@ -16,7 +16,7 @@ from finalcard.matches import uptime, waking
 
 logger = logging.getLogger(__name__)
 
-ADVANCE, PULSE, TIDY = "advance", "pulse", "tidy"
+ADVANCE, PULSE, TIDY, ENTER = "advance", "pulse", "tidy", "enter"
 PULSE_KEY, PULSE_LASTS_SECONDS = "worker:pulse", 6
 
 # By whether a table has people: its queue, and how many matches share a task. A table of bots
@@ -29,7 +29,7 @@ FULL_QUEUE_REST, FAILURE_REST = 0.02, 0.5
 # this long for each one that it has just sent, up to the most.
 GATHER_SECONDS, MOST_GATHER_SECONDS = 0.006, 0.03
 DELIVERIES_EVERY, MOST_QUEUED_APPS = 0.1, 200
-_CHORES = ((PULSE, PEOPLE_QUEUE, 1.0), (TIDY, REVIEW_QUEUE, 60.0))
+_CHORES = ((PULSE, PEOPLE_QUEUE, 1.0), (TIDY, REVIEW_QUEUE, 60.0), (ENTER, REVIEW_QUEUE, 2.0))
 
 
 class Scheduler:

@@ -6,13 +6,14 @@ from functools import partial
 from uuid import UUID
 
 from bots_worker import turns
-from bots_worker.scheduler import ADVANCE, PULSE, PULSE_KEY, PULSE_LASTS_SECONDS, TIDY
+from bots_worker.scheduler import ADVANCE, ENTER, PULSE, PULSE_KEY, PULSE_LASTS_SECONDS, TIDY
 from finalcard.celery import app
 from finalcard.common import broker, counts, db, metrics, outages
 from finalcard.common.batching import together
 from finalcard.daily import origins
 from finalcard.integrations import outbox
-from finalcard.matches import uptime, waking
+from finalcard.ledger import entering
+from finalcard.matches import commitments, uptime, waking
 from finalcard.players import idempotency
 from finalcard.rooms import expiry
 
@@ -60,6 +61,15 @@ def pulse() -> None:
     broker.attempt(("SET", PULSE_KEY, 1, "EX", PULSE_LASTS_SECONDS))
 
 
+@app.task(name=ENTER)
+def enter() -> None:
+    db.drop_dead_connection()
+    try:
+        entering.catch_up()
+    except db.DATABASE_AWAY as error:
+        outages.report(logger, error)
+
+
 @app.task(name=TIDY)
 def tidy() -> None:
     db.drop_dead_connection()
@@ -67,6 +77,7 @@ def tidy() -> None:
         idempotency.forget_old_answers()
         expiry.expire_idle_rooms()
         origins.forget_old()
+        commitments.forget_old()
         outbox.tidy()
     except db.DATABASE_AWAY as error:
         outages.report(logger, error)

@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "finalcard.rooms",
     "finalcard.daily",
     "finalcard.records",
+    "finalcard.ledger",
     "finalcard.integrations",
     "bots_worker",
     "replays",

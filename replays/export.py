@@ -17,6 +17,7 @@ def written(match_id: UUID) -> bytes:
         "format": FORMAT,
         "match": match.id,
         "seed": bytes(match.seed).hex(),
+        **({"secret": bytes(match.secret).hex()} if match.secret else {}),
         "public_key": bytes(match.public_key or b"").hex(),
         "signature": bytes(match.signature or b"").hex(),
     }

@@ -30,6 +30,7 @@ class Export:
     public_key: bytes | None  # None only for a stored match that is still running
     signature: bytes | None
     events: list[Any]  # as found: nothing about them is known until they are verified
+    secret: bytes | None = None
 
 
 def read(content: bytes) -> Export:
@@ -53,6 +54,7 @@ def of_document(document: object) -> Export:
         _hex(document, "public_key", 32),
         _hex(document, "signature", 64),
         events,
+        None if document.get("secret") is None else _hex(document, "secret", 32),
     )
 
 

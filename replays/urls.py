@@ -8,6 +8,8 @@ urlpatterns = [
     path("", page, {"script": "open-file"}),
     path("compare", page, {"script": "compare/main"}),
     path("compare/", page, {"script": "compare/main"}),
+    path("<uuid:id>/proof", page, {"script": "proof/main"}),
+    path("<uuid:id>/proof/", page, {"script": "proof/main"}),
     path("<uuid:id>", page, {"script": "open-match"}),
     path("<uuid:id>/", page, {"script": "open-match"}),
 ]

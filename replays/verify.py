@@ -1,39 +1,50 @@
-"""Checks a log with no database: its chain, every shuffle and decision, and its signature."""
+"""Checks a log with no database: its seed, chain, shuffles, decisions, bots and signature."""
 
 from collections import deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import rfc8785
 
 from finalcard.common import clock
 from finalcard.engine import events as ev
+from finalcard.engine.blinding import Blinding
 from finalcard.engine.commands import TIMER, stored_command
 from finalcard.engine.decide import decide, start
 from finalcard.engine.events import Event
 from finalcard.engine.refusals import Refusal
 from finalcard.engine.setup import Setup
+from finalcard.engine.shuffle import seed_hash
 from finalcard.engine.state import PLAYING, State
+from finalcard.ledger import inclusion
 from finalcard.matches import chain, signing
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
+from finalcard.matches.receipts import Receipt
+from replays import seed_proof
+from replays.fair_bots import FairBots
+from replays.kept import Sent
 from replays.reading import Export
 
+__all__ = ["CHECKS", "Failure", "Receipt", "Verdict", "verify"]
+
 CHECKS = ("chain", "rules", "ending", "signature", "signer", "receipt")
+# A client generated from release 1.0.0 fails on any other word, so the API folds the later ones in.
+_LATER_CHECKS = {"seed": "rules", "bots": "rules", "ledger": "receipt"}
+SEES_EVERY_HAND = "The service sees every hand, and could have told a player."
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 _FIELDS = {"seq": int, "type": str, "at": str, "data": dict, "hash": str}
-
-
-class Receipt(NamedTuple):
-    seq: int
-    hash: str
 
 
 class Failure(Exception):
     def __init__(self, check: str, seq: int | None, reason: str) -> None:
         super().__init__(f"Event {seq}: {reason}" if seq else reason)
         self.check, self.seq, self.reason = check, seq, reason
+
+    def as_data(self) -> dict[str, Any]:
+        check = _LATER_CHECKS.get(self.check, self.check)
+        return {"seq": self.seq, "check": check, "part": self.check, "reason": self.reason}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,39 +55,53 @@ class Verdict:
     checked: list[str]
     failure: Failure | None
     voided: bool | None = None  # a void may come after the signature, so only its service knows
+    unproven: list[str] = field(default_factory=list)
+    bot_moves: int | None = None  # that were worked out again; None if its bots are unknown
 
     def as_data(self) -> dict[str, Any]:
-        failure = self.failure
         return {
-            "valid": failure is None,
+            "valid": self.failure is None,
             "match": self.match,
             "events": len(self.entries),
             "checked": self.checked,
+            "unproven": self.unproven,
+            "blind": bool(self.entries) and "commitment" in self.entries[0].data,
+            "bot_moves": self.bot_moves,
             "voided": self.voided,
-            "failure": failure
-            and {"seq": failure.seq, "check": failure.check, "reason": failure.reason},
+            "failure": self.failure and self.failure.as_data(),
         }
 
 
 def verify(
-    export: Export, keys: Collection[str] | None = None, receipts: Sequence[Receipt] = ()
+    export: Export,
+    keys: Collection[str] | None = None,
+    receipts: Sequence[Receipt] = (),
+    sent: Sent | None = None,
+    ledger: object = None,
 ) -> Verdict:
-    """`keys` are the trusted signers, in hex; with None, the signer is not checked."""
-    audit, checked, failure = _Audit(export), list[str](), None
+    """`keys` are the trusted signers, in hex; with None, the signer is not checked.
+
+    `sent` is the reader's own entropy, and `ledger` what `GET /matches/ID/ledger` gave.
+    """
+    audit, checked, unproven = _Audit(export), list[str](), list[str]()
+    failure, voided = None, None
     try:
         for raw in export.events:
             audit.take(raw)
         audit.require_whole()
-        checked += [
-            f"All {len(audit.entries):,} events follow one another in an unbroken hash chain.",
-            "Every card came from the seed whose hash was fixed before the deal.",
-            "Every command was decided again, and gave exactly the events that are stored.",
-        ]
+        if sent and (fault := seed_proof.fault_for_sender(audit.blinding, sent)):
+            raise Failure("seed", 1, fault)
+        checked, unproven = audit.findings(sent)
         checked += _check_signature(export, audit.position, keys)
-        checked += [_check_receipt(audit.entries, receipt) for receipt in receipts]
+        checked += [_check_receipt(export, audit.entries, receipt, keys) for receipt in receipts]
+        if ledger is not None:
+            lines, voided = _check_ledger(export, audit.position, ledger, keys)
+            checked += lines
     except Failure as found:
         failure = found
-    return Verdict(export.match, audit.entries, audit.position, checked, failure)
+    log, moves = (audit.entries, audit.position), audit.bots.moves
+    bot_moves = None if audit.bots.unknown_version else moves
+    return Verdict(export.match, *log, checked, failure, voided, unproven, bot_moves)
 
 
 class _Audit:
@@ -85,6 +110,8 @@ class _Audit:
         self.entries: list[Entry] = []
         self.position = Position(State(export.seed))
         self.expected: deque[Event] = deque()  # the rest of the current command's events
+        self.blinding: Blinding | None = None
+        self.bots = FairBots()
 
     def take(self, raw: Any) -> None:
         entry = self._linked(raw, seq=len(self.entries) + 1)
@@ -97,6 +124,8 @@ class _Audit:
             reason = f"Its `{wrong}` is not what the seed and the rules give for this {entry.type}."
             raise Failure("rules", entry.seq, reason)
         entry = entry._replace(data=expected.data)
+        if ev.opens_command(entry):
+            self._require_fair(entry)
         self.position = self.position.after([entry])
         self.entries.append(entry)
 
@@ -104,6 +133,39 @@ class _Audit:
         signed_early = self.export.signature and self.position.state.status == PLAYING
         if self.expected or signed_early or not self.entries:
             raise Failure("ending", len(self.entries) + 1, "It is missing: the log is cut short.")
+
+    def findings(self, sent: Sent | None) -> tuple[list[str], list[str]]:
+        """What a sound log shows, and what it cannot."""
+        seed = seed_proof.describe(self.blinding, self.position.state.setup, sent)
+        checked = [
+            f"All {len(self.entries):,} events follow one another in an unbroken hash chain.",
+            "Every card came from the seed whose hash was fixed before the deal.",
+            *seed.shown,
+            "Every command was decided again, and gave exactly the events that are stored.",
+        ]
+        unproven = [*seed.unproven, SEES_EVERY_HAND]
+        if version := self.bots.unknown_version:
+            unproven.insert(
+                0, f"Its bots are unchecked: this release has none of version {version}."
+            )
+        elif self.bots.moves:
+            checked.append(
+                f"Every move by a bot, a stand-in or the timer ({self.bots.moves:,} in all) is the"
+                " one that follows from what its seat could see."
+            )
+        return checked, unproven
+
+    def _require_fair(self, entry: Entry) -> None:
+        """The rules allow its command. It remains to ask whether anyone cheated within them."""
+        export = self.export
+        if entry.seq == 1:
+            setup = Setup.from_data(entry.data)
+            if fault := seed_proof.fault_in_start(self.blinding, setup, export.seed, export.secret):
+                raise Failure("seed", 1, fault)
+        elif fault := self.bots.fault(
+            self.position.state, self.entries, stored_command(entry.data)
+        ):
+            raise Failure("bots", entry.seq, fault)
 
     def _linked(self, raw: Any, seq: int) -> Entry:
         if not isinstance(raw, dict) or {k: type(v) for k, v in raw.items()} != _FIELDS:
@@ -128,7 +190,8 @@ class _Audit:
     def _decided(self, entry: Entry) -> list[Event]:
         try:
             if entry.seq == 1:
-                return start(Setup.from_data(entry.data), self.export.seed).events
+                self.blinding = Blinding.from_data(entry.data)
+                return start(Setup.from_data(entry.data), self.export.seed, self.blinding).events
             if not ev.opens_command(entry):
                 raise Failure("rules", entry.seq, "No command caused it.")
             command = stored_command(entry.data)
@@ -180,8 +243,45 @@ def _check_signature(export: Export, end: Position, keys: Collection[str] | None
     return [*checked, "It was signed with a trusted key."]
 
 
-def _check_receipt(entries: list[Entry], receipt: Receipt) -> str:
+def _check_receipt(
+    export: Export, entries: list[Entry], receipt: Receipt, keys: Collection[str] | None
+) -> str:
+    if receipt.signature and (fault := receipt_fault(receipt, export.match, keys)):
+        raise Failure("receipt", None, f"{fault} It shows nothing about this log.")
+    signed = "signed " * bool(receipt.signature)
     if not 1 <= receipt.seq <= len(entries) or entries[receipt.seq - 1].hash != receipt.hash:
-        reason = "It does not match the receipt, so the log up to here is not the one you saw."
+        whose = "that the service signed for" if signed else "you saw"
+        reason = (
+            f"It does not match the {signed}receipt, so the log up to here is not the one {whose}."
+        )
         raise Failure("receipt", receipt.seq, reason)
-    return f"The log up to event {receipt.seq} is the one that the receipt was given for."
+    return f"The log up to event {receipt.seq} is the one that the {signed}receipt was given for."
+
+
+def receipt_fault(receipt: Receipt, match: str, keys: Collection[str] | None) -> str | None:
+    """Why a signed receipt is no evidence about `match`, whatever its log says."""
+    if receipt.match != match:
+        return "The receipt is for another match."
+    if not receipt.is_genuine:
+        return "The receipt's signature is false."
+    if keys is not None and receipt.public_key not in keys:
+        return "The receipt was not signed with a trusted key."
+    return None
+
+
+def _check_ledger(
+    export: Export, end: Position, answer: object, keys: Collection[str] | None
+) -> tuple[list[str], bool]:
+    date = end.state.setup.daily
+    day = (date, seed_hash(export.seed)) if date else None
+    signers = [(export.public_key or b"").hex()] if keys is None else keys
+    try:
+        standing = inclusion.check(answer, signers, end.hash, day)
+    except inclusion.NotProven as error:
+        raise Failure("ledger", None, str(error)) from None
+    if not standing.is_entered:
+        reason = "The ledger does not hold it. If it has only just ended, ask for the proof again."
+        raise Failure("ledger", None, reason)
+    lines = [f"It is in the ledger's signed checkpoint of {standing.checkpoint.size:,} leaves."]
+    lines += [f"Its seed is the one that the ledger gives for {date}."] * bool(date)
+    return lines, standing.is_voided

@@ -14,10 +14,12 @@ CODES: dict[int, tuple[str, ...]] = {
     409: (
         *REFUSAL_CODES,
         "already_signed_up",
+        "entropy_given",
         "host_present",
         "match_running",
         "room_full",
         "room_locked",
+        "stale_commitment",
         "too_many_tokens",
     ),
     413: ("too_large",),

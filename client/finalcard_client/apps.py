@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Unpack
 from urllib.parse import quote
 
-from finalcard_client import types
+from finalcard_client import entropy, types
 from finalcard_client.connection import Connection
 from finalcard_client.players import Client
 
@@ -28,8 +28,8 @@ class App(Connection):
     def create_match(
         self, *, key: str | None = None, **match: Unpack[types.NewAppMatch]
     ) -> types.View:
-        """Seats the app's players, and returns the spectator's view."""
-        return self.request("POST", "/app/matches", match, key=key)
+        """Seats the app's players, and returns the spectator's view. The entropy is the app's."""
+        return entropy.start_match(self, "/app/matches", match, key)
 
     def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.AppMessage]:
         """`Client.stream` for all of its players."""
@@ -37,7 +37,7 @@ class App(Connection):
 
     def exports(self, **which: Any) -> Iterator[types.ExportFile]:
         """The open matches that it has seated."""
-        return self._lines("/me/exports", which)
+        return (entropy.checked(self, each) for each in self._lines("/me/exports", which))
 
     def deliveries(self) -> Iterator[types.WebhookDelivery]:
         """What its webhook has lately been sent, newest first."""

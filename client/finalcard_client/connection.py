@@ -5,7 +5,8 @@ import logging
 import random
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import UserDict
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from datetime import date
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from finalcard_client.errors import Error, NoAnswer, Problem
 logger = logging.getLogger("finalcard_client")
 
 PATIENCE = 60.0
+MOST_KEPT = 20_000  # in memory
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 10.0
 # The first outlasts a long poll and the gap between keep-alives; the second, a queue for exports.
 TIMEOUT, LONG_TIMEOUT = httpx.Timeout(40, connect=5), httpx.Timeout(190, connect=5)
@@ -26,7 +28,8 @@ class Connection:
     """One caller's way to a service. Threads may share it.
 
     A failure that may pass is retried for `patience` seconds, which may be `math.inf`. Give `http`
-    to choose a proxy or certificates.
+    to choose a proxy or certificates. `kept` is where it remembers the entropy that it has sent:
+    a `shelve`, say, if that should outlast the process.
     """
 
     def __init__(
@@ -36,15 +39,21 @@ class Connection:
         *,
         patience: float = PATIENCE,
         http: httpx.Client | None = None,
+        kept: MutableMapping[str, Any] | None = None,
     ) -> None:
         self.url = url.strip().rstrip("/").removesuffix("/api/v1")
         if not self.url.lower().startswith(("http://", "https://")):
             raise ValueError("The service's address begins with http:// or https://.")
         self.token, self.patience = token and token.strip(), patience
         self.headers: dict[str, str] = {}
+        self.kept = _Recent() if kept is None else kept
         self._owns_http = http is None
         # No cap on connections, since each open stream holds one.
         self.http = http or httpx.Client(limits=httpx.Limits(max_keepalive_connections=20))
+
+    @property
+    def keeps_for_long(self) -> bool:
+        return not isinstance(self.kept, _Recent)
 
     def close(self) -> None:
         if self._owns_http:
@@ -159,6 +168,13 @@ class Connection:
         bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         headers = self.headers | bearer | headers
         return self.http.build_request(method, url, json=body, headers=headers, timeout=timeout)
+
+
+class _Recent(UserDict[str, Any]):
+    def __setitem__(self, name: str, value: Any) -> None:
+        super().__setitem__(name, value)
+        if len(self) > MOST_KEPT:
+            self.data.pop(next(iter(self.data)), None)
 
 
 class _Tries:

@@ -30,5 +30,9 @@ class NoAnswer(Error):
     """No answer came from the service itself. The request may still have taken effect."""
 
 
+class Rigged(Error):
+    """A match's seed does not follow from the entropy that this client sent for it."""
+
+
 class BadWebhook(Error):
     """The request is not one that the service has just signed with that secret."""

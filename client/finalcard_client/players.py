@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from typing import Any, Literal, Self, Unpack
 
-from finalcard_client import bots, types
+from finalcard_client import bots, entropy, types
 from finalcard_client.connection import LONG_TIMEOUT, Connection
 
 Seat = int | Literal["all", "none"] | None
@@ -23,7 +23,24 @@ class Client(Connection):
     def create_match(
         self, *, key: str | None = None, **match: Unpack[types.NewMatch]
     ) -> types.View:
-        return self.request("POST", "/matches", match, key=key)
+        """Adds entropy to the seed, unless you give a `seed`, or a `key` with no `kept` store."""
+        return entropy.start_match(self, "/matches", match, key)
+
+    def open_room(self, **settings: Unpack[types.NewRoom]) -> types.Room:
+        """This and the other room methods add entropy to the room's next match."""
+        return entropy.offer(self, self.request("POST", "/rooms", settings))
+
+    def join_room(self, code: str) -> types.Room:
+        return entropy.offer(self, self.request("POST", f"/rooms/{code}/join"))
+
+    def start_room(self, code: str) -> types.Room:
+        """Starts its match, or a rematch."""
+        entropy.offer(self, self.request("GET", f"/rooms/{code}"))
+        return entropy.offer(self, self.request("POST", f"/rooms/{code}/start"))
+
+    def receipt(self, match: str) -> types.SignedReceipt:
+        """The service's signed word for the log so far."""
+        return self.request("GET", f"/matches/{match}/receipt")
 
     def matches(self, **which: Any) -> Iterator[types.HistoryEntry]:
         """Yours, newest first. `status="playing"` finds those that are running."""
@@ -70,7 +87,10 @@ class Client(Connection):
         self, code: str, after: int = 0, *, presence: bool = False
     ) -> Iterator[types.RoomMessage]:
         """Each event once and in order, with the room between. Raises once you are no member."""
-        return self._stream(f"/rooms/{code}/stream", after=after, presence=presence)
+        for message in self._stream(f"/rooms/{code}/stream", after=after, presence=presence):
+            if message["event"] == "room":
+                entropy.offer(self, message["data"])
+            yield message
 
     def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.MyMessage]:
         """News of all your matches, without end.
@@ -81,15 +101,23 @@ class Client(Connection):
         return self._stream("/me/stream", on_connect)
 
     def play(self, bot: bots.Bot, view: types.View) -> types.View:
-        """Has `bot` play your seats in one match, and returns the final view."""
-        return bots.play(self, bot, view)
+        """Has `bot` play your seats in one match, and returns the final view. Raises `Rigged`."""
+        return self._checked(bots.play(self, bot, view))
 
     def play_all(self, bot: bots.Bot, *, forever: bool = False) -> Iterator[types.View]:
         """Has `bot` play all your matches from one stream, and yields each final view.
 
         It plays only while it is iterated. It stops when none is running, unless `forever`.
         """
-        return bots.play_all(self, bot, self._connections("/me/stream"), forever)
+        return map(
+            self._checked, bots.play_all(self, bot, self._connections("/me/stream"), forever)
+        )
+
+    def _checked(self, ended: types.View) -> types.View:
+        may_be_a_rooms = self.kept and not (ended["practice"] or ended["daily"])
+        if ended["seed"] and (ended["id"] in self.kept or may_be_a_rooms):
+            self.export(ended["id"])
+        return ended
 
     def picture(self, match: str, seat: Seat = None, *, at: int | None = None) -> bytes:
         """The table as a PNG: now, or after the event whose `seq` is `at`."""
@@ -97,11 +125,13 @@ class Client(Connection):
         return self._send("GET", path, None, None, query, LONG_TIMEOUT).content
 
     def export(self, match: str) -> types.ExportFile:
-        return self._send("GET", f"/matches/{match}/export", None, None, {}, LONG_TIMEOUT).json()
+        """Raises `Rigged` if you sent entropy for the match, and its seed does not follow."""
+        answer = self._send("GET", f"/matches/{match}/export", None, None, {}, LONG_TIMEOUT)
+        return entropy.checked(self, answer.json())
 
     def exports(self, **which: Any) -> Iterator[types.ExportFile]:
         """Your open matches. Narrow them with `since`, `until` and `ruleset`."""
-        return self._lines("/me/exports", which)
+        return (entropy.checked(self, each) for each in self._lines("/me/exports", which))
 
     def daily_exports(self, day: date | str) -> Iterator[types.ExportFile]:
         """Everybody's Daily Matches of a past day."""

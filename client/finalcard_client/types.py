@@ -23,6 +23,12 @@ class Competitor(TypedDict):
     program: NotRequired[bool]
 
 
+class Consistency(TypedDict):
+    old: int
+    size: int
+    proof: list[str]
+
+
 class Credentials(TypedDict):
     username: str
     password: str
@@ -57,6 +63,7 @@ class DailyStanding(TypedDict):
 class Failure(TypedDict):
     seq: int | None
     check: Literal["chain", "rules", "ending", "signature", "signer", "receipt"]
+    part: str
     reason: str
 
 
@@ -105,6 +112,11 @@ class Leaders(TypedDict):
     me: Leader | None
 
 
+class LedgerEntries(TypedDict):
+    results: list[str]
+    next: str | None
+
+
 class MadeToken(TypedDict):
     id: str
     created_at: str
@@ -136,10 +148,8 @@ class NewChatMessage(TypedDict):
     text: str
 
 
-class NewDispute(TypedDict):
-    seq: int
-    reason: str
-    seat: NotRequired[int | None]
+class NewCommitment(TypedDict):
+    commitment: str
 
 
 class NewGuest(TypedDict):
@@ -275,6 +285,17 @@ class PlayerRecord(TypedDict):
     daily_wins: int
 
 
+class ProvenLeaf(TypedDict):
+    index: int
+    leaf: str
+    proof: list[str]
+
+
+class RoomEntropy(TypedDict):
+    commitment: str
+    entropy: str
+
+
 class RoomEventData(TypedDict):
     player: NotRequired[PlayerName]
     text: NotRequired[str]
@@ -355,6 +376,14 @@ class SignedIn(TypedDict):
     player: PlayerName
 
 
+class SignedReceipt(TypedDict):
+    match: str
+    version: int
+    hash: str
+    public_key: str
+    signature: str
+
+
 class SkillAndLuck(TypedDict):
     won: int
     even: float
@@ -394,6 +423,9 @@ class Verdict(TypedDict):
     match: str
     events: int
     checked: list[str]
+    unproven: list[str]
+    blind: bool
+    bot_moves: int | None
     voided: bool | None
     failure: Failure | None
 
@@ -577,6 +609,9 @@ class MatchStartedData(TypedDict):
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender]
     deck: NotRequired[list[Card]]
+    commitment: NotRequired[str]
+    entropy: NotRequired[list[str | None]]
+    lot: NotRequired[bool]
 
 
 class MatchStarted(TypedDict):
@@ -1115,6 +1150,9 @@ class FullMatchStartedData(TypedDict):
     seed_hash: str
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender]
+    commitment: NotRequired[str]
+    entropy: NotRequired[list[str | None]]
+    lot: NotRequired[bool]
 
 
 class FullMatchStarted(TypedDict):
@@ -1774,10 +1812,12 @@ ProblemCode: TypeAlias = Literal[
     "card_does_not_fit",
     "illegal_move",
     "already_signed_up",
+    "entropy_given",
     "host_present",
     "match_running",
     "room_full",
     "room_locked",
+    "stale_commitment",
     "too_many_tokens",
     "too_large",
     "idempotency_key_reused",
@@ -1866,6 +1906,7 @@ class Dispute(TypedDict):
     seat: int
     mine: bool
     reason: str | None
+    receipt: NotRequired[SignedReceipt]
     status: Literal["open", "dismissed", "upheld", "voided"]
     match_voided: bool
     created_at: str
@@ -1886,6 +1927,7 @@ class ExportFile(TypedDict):
     format: Literal["finalcard-match/1"]
     match: str
     seed: str
+    secret: NotRequired[str]
     public_key: str
     signature: str
     events: list[FullEvent]
@@ -1920,6 +1962,12 @@ class LegalMove(TypedDict):
     target: NotRequired[int]
 
 
+class MatchLedger(TypedDict):
+    leaves: list[ProvenLeaf]
+    size: int
+    checkpoint: str
+
+
 class NewAppMatch(TypedDict):
     ruleset: NotRequired[RulesetName]
     options: NotRequired[OptionOverrides]
@@ -1927,7 +1975,16 @@ class NewAppMatch(TypedDict):
     seats: list[NewAppSeat]
     seed: NotRequired[str]
     deck: NotRequired[list[Card]]
+    commitment: NotRequired[str]
+    entropy: NotRequired[str]
     metadata: NotRequired[Any]
+
+
+class NewDispute(TypedDict):
+    seq: int
+    reason: str
+    seat: NotRequired[int | None]
+    receipt: NotRequired[SignedReceipt | None]
 
 
 class NewMatch(TypedDict):
@@ -1937,6 +1994,8 @@ class NewMatch(TypedDict):
     seats: NotRequired[list[NewSeat]]
     seed: NotRequired[str]
     deck: NotRequired[list[Card]]
+    commitment: NotRequired[str]
+    entropy: NotRequired[str]
 
 
 class NewRoom(TypedDict):
@@ -2021,6 +2080,7 @@ class Room(TypedDict):
     size: int
     bot_level: Level
     bot_delay_ms: int
+    commitment: str | None
     locked: NotRequired[bool]
     present: NotRequired[list[str]]
 

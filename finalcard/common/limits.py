@@ -25,6 +25,7 @@ REQUESTS = Rate("requests", 2000, 30)  # for each player; without a token, for e
 ADDRESS_REQUESTS = Rate("requests from one address", 20_000, 30)
 NEW_PLAYERS = Rate("new players", 200, 600)
 NEW_MATCHES = Rate("new matches", 300, 600)
+COMMITMENTS = Rate("commitments", 2 * NEW_MATCHES.most, 600)
 NEW_ROOMS = Rate("new rooms", 60, 600)
 WRONG_ROOM_CODES = Rate("wrong room codes", 30, 300)
 CHAT_MESSAGES = Rate("chat messages", 10, 10)

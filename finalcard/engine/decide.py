@@ -14,6 +14,7 @@ from finalcard.engine import (
     seven_zero,
 )
 from finalcard.engine import events as ev
+from finalcard.engine.blinding import Blinding, StoredBlinding
 from finalcard.engine.cards import WILDS
 from finalcard.engine.commands import SERVICE, Command, Move, Order
 from finalcard.engine.draft import Draft
@@ -29,10 +30,11 @@ class Decision(NamedTuple):
     state: State  # the same as folding `events`, which deciding has already done
 
 
-def start(setup: Setup, seed: bytes) -> Decision:
+def start(setup: Setup, seed: bytes, blinding: Blinding | None = None) -> Decision:
     setup.check()
     draft = Draft(State(seed), {"type": "start"}, SERVICE)
-    draft.emit(ev.MATCH_STARTED, seed_hash=seed_hash(seed), **setup.as_data())
+    blind: StoredBlinding = blinding.as_data() if blinding else {}
+    draft.emit(ev.MATCH_STARTED, seed_hash=seed_hash(seed), **setup.as_data(), **blind)
     dealing.deal(draft, first=0)
     return Decision(draft.events, draft.state)
 

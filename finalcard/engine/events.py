@@ -20,6 +20,7 @@ from typing import (
     cast,
 )
 
+from finalcard.engine.blinding import StoredBlinding
 from finalcard.engine.cards import Card, Colour
 from finalcard.engine.commands import SENDERS, StoredCommand
 from finalcard.engine.declaring import BySeat, OneOf, Public, WithHand
@@ -41,7 +42,7 @@ class Common(TypedDict):
     by: NotRequired[Public[Annotated[str, OneOf(SENDERS)]]]
 
 
-class MatchStarted(StoredSetup):
+class MatchStarted(StoredSetup, StoredBlinding):
     """The rules and seats are fixed."""
 
     seed_hash: Public[str]

@@ -3,8 +3,9 @@
 import hashlib
 import hmac
 from collections.abc import Sequence
+from typing import TypeVar
 
-from finalcard.engine.cards import Card, Cards
+T = TypeVar("T")
 
 SEED_BYTES = 32
 
@@ -14,7 +15,7 @@ def keyed_hash(key: bytes, message: bytes) -> bytes:
     return hmac.new(key, message, "sha256").digest()
 
 
-def shuffled(cards: Sequence[Card], seed: bytes, round_number: int, shuffle: int) -> Cards:
+def shuffled(cards: Sequence[T], seed: bytes, round_number: int, shuffle: int) -> tuple[T, ...]:
     prefix = b"shuffle:%d:%d:" % (round_number, shuffle)
     keys = [keyed_hash(seed, prefix + b"%d" % index) for index in range(len(cards))]
     return tuple(card for _key, card in sorted(zip(keys, cards, strict=True)))

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from finalcard.common import limits, storage
 from finalcard.common.names import told_apart
+from finalcard.engine.blinding import Blinding, seed_from
 from finalcard.engine.commands import Command, Order
 from finalcard.engine.decide import decide, start
 from finalcard.engine.setup import Setup
@@ -49,6 +50,17 @@ class Earlier(NamedTuple):
     at: str | None = None
 
 
+class Blind(NamedTuple):
+    """Where a seed that nobody chose comes from."""
+
+    secret: bytes
+    blinding: Blinding
+
+    @property
+    def seed(self) -> bytes:
+        return seed_from(self.secret, self.blinding.entropy)
+
+
 def new_seed() -> bytes:
     return secrets.token_bytes(SEED_BYTES)
 
@@ -60,6 +72,7 @@ def create_match(
     creator: Creator | None = None,
     *,
     seed: bytes | None = None,
+    blind: Blind | None = None,
     sealed_until: datetime | None = None,
     began_at: str | None = None,
     history: Iterable[Earlier] = (),
@@ -68,7 +81,7 @@ def create_match(
     """`began_at` and `history` are for a branch, which starts with its parent's commands."""
     if creator:
         _require_quota(creator)
-    seed = seed or new_seed()
+    seed = blind.seed if blind else seed or new_seed()
     holders = [sitter.player for sitter in sitters]
     writer = Writer(
         StoredMatch(uuid.uuid4(), Position(State(seed)), holders, _names(sitters), sealed_until)
@@ -76,12 +89,13 @@ def create_match(
     match, now = writer.match, writer.now
     if creator:
         match.payer = creator.payer
-    writer.accept(start(setup, seed), began_at)
+    writer.accept(start(setup, seed, blind.blinding if blind else None), began_at)
     for command, at in history:
         writer.accept(decide(match.state, command), at)
     Match.objects.create(
         id=match.id,
         seed=seed,
+        secret=blind.secret if blind else None,
         created_at=now,
         creator_id=creator.player if creator else None,
         origin=creator.origin if creator else "",

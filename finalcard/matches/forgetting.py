@@ -11,6 +11,7 @@ from django.db.models.functions import Cast, Concat
 from finalcard.common import broker, db
 from finalcard.engine.commands import PLAYER, Order
 from finalcard.engine.state import PLAYING
+from finalcard.matches import commitments
 from finalcard.matches.creating import BOT_NAMES
 from finalcard.matches.models import Delivery, Match, Seat
 from finalcard.matches.stored import topic
@@ -27,6 +28,7 @@ def forget(player_id: UUID) -> list[tuple[UUID, int]]:
     broker.announce(*{topic(match_id) for match_id, _seat in running})  # for their open streams
     Match.objects.filter(creator_id=player_id).update(creator=None, origin="")
     Delivery.objects.filter(player_id=player_id).delete()
+    commitments.forget(player_id)
     return running
 
 

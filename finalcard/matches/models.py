@@ -11,11 +11,14 @@ from finalcard.players.models import Player
 
 # A match is ranked by the rules that it began under. Release 1.0.0 knows only the first.
 ANY_MOVES_RANK, OWN_MOVES_RANK = 1, 2
+NOT_ENTERED, END_ENTERED, VOID_ENTERED = 0, 1, 2  # in the ledger
+_UNENTERED = Q(entered=NOT_ENTERED) | Q(voided=True, entered=END_ENTERED)
 
 
 class Match(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     seed = models.BinaryField()
+    secret = models.BinaryField(null=True)  # that the seed came from, if players added entropy
     created_at = models.DateTimeField(db_index=True)
     creator = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     origin = models.TextField(default="")  # for the quota on an address; cleared at the end
@@ -25,6 +28,7 @@ class Match(models.Model):
     ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK, db_default=ANY_MOVES_RANK)
     public_key = models.BinaryField(null=True)
     signature = models.BinaryField(null=True)
+    entered = models.SmallIntegerField(db_default=NOT_ENTERED)
 
     # Copied from the log, for searching.
     ruleset = models.TextField()
@@ -36,11 +40,34 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         indexes = [
-            models.Index(fields=["origin"], condition=Q(status=PLAYING), name="running_by_origin")
+            models.Index(fields=["origin"], condition=Q(status=PLAYING), name="running_by_origin"),
+            models.Index(
+                fields=["ended_at"], condition=~Q(status=PLAYING) & _UNENTERED, name="unentered"
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["secret"], condition=Q(secret__isnull=False), name="a_secret_serves_once"
+            )
         ]
 
     def __str__(self) -> str:
         return str(self.id)
+
+
+class Commitment(models.Model):
+    """A secret for one match to come: a player's, or a room's next.
+
+    Backups leave these out, since the match may have shown the secret by the time of a restore.
+    """
+
+    digest = models.TextField(primary_key=True)
+    secret = models.BinaryField()
+    # Not foreign keys, so that a process of release 1.0.0 can still erase a player or close a room.
+    player_id = models.UUIDField(null=True, db_index=True)
+    room = models.BigIntegerField(null=True, unique=True)
+    entropy = models.JSONField(default=dict)  # a room's, by player
+    created_at = models.DateTimeField()
 
 
 class Seat(models.Model):

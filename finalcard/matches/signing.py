@@ -1,4 +1,4 @@
-"""The keys that sign ended matches. They live in a file or the environment, never the database."""
+"""The keys that sign matches, receipts and checkpoints. They are never in the database."""
 
 import json
 from pathlib import Path
@@ -38,14 +38,22 @@ def keyring() -> Keyring:
 
 
 def sign(last_hash: str) -> tuple[bytes, bytes]:
-    """The public key and the signature."""
-    keys = keyring()
-    return keys.public_key, keys.current.sign(bytes.fromhex(last_hash))
+    return sign_message(bytes.fromhex(last_hash))
 
 
 def is_signed(last_hash: str, public_key: bytes, signature: bytes) -> bool:
+    return is_message_signed(bytes.fromhex(last_hash), public_key, signature)
+
+
+def sign_message(message: bytes) -> tuple[bytes, bytes]:
+    """The public key and the signature. No other message is as short as a match's hash."""
+    keys = keyring()
+    return keys.public_key, keys.current.sign(message)
+
+
+def is_message_signed(message: bytes, public_key: bytes, signature: bytes) -> bool:
     try:
-        Ed25519PublicKey.from_public_bytes(public_key).verify(signature, bytes.fromhex(last_hash))
+        Ed25519PublicKey.from_public_bytes(public_key).verify(signature, message)
     except (InvalidSignature, ValueError):
         return False
     return True

@@ -13,18 +13,19 @@ CHOSEN_SCOPES = (READ, PLAY)
 class Right(Enum):
     READ = "read"
     PLAY = "play, chat or change anything"
+    COMMIT = "ask for a commitment"
     PROFILE = "rename or erase its player, or declare them a program"
     ACCOUNT = "make accounts, change passwords, or make or revoke other tokens"
     APP = "use an app's routes"
 
 
 _RIGHTS = {
-    FULL: {Right.READ, Right.PLAY, Right.PROFILE, Right.ACCOUNT},
+    FULL: {Right.READ, Right.PLAY, Right.COMMIT, Right.PROFILE, Right.ACCOUNT},
     # A token or an account of their own would outlive the app's keys.
-    ACTING: {Right.READ, Right.PLAY, Right.PROFILE},
-    PLAY: {Right.READ, Right.PLAY},
+    ACTING: {Right.READ, Right.PLAY, Right.COMMIT, Right.PROFILE},
+    PLAY: {Right.READ, Right.PLAY, Right.COMMIT},
     READ: {Right.READ},
-    APP: {Right.READ, Right.APP},
+    APP: {Right.READ, Right.APP, Right.COMMIT},
 }
 _NAMES = {
     FULL: "A player's token",

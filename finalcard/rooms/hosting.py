@@ -10,7 +10,7 @@ from finalcard.common import limits, problems
 from finalcard.engine.options import DEFAULT_RULESET, RULESETS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, ImpossibleSetup, Setup
 from finalcard.matches.creating import Creator, Sitter, create_match
-from finalcard.rooms import access, codes, history, membership, presence, seating
+from finalcard.rooms import access, codes, entropy, history, membership, presence, seating
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Member, Room, RoomMatch
 
@@ -69,11 +69,13 @@ def start(code: str, visitor: Visitor, even_if_deserted: bool = False) -> Room:
     access.require_host(room, visitor, "start a match")
     if not (even_if_deserted and presence.is_deserted(room)):
         access.require_lobby(room)
-    seats = seating.draw_seats(room)
+    seed, seats, blind = entropy.spend(room)
     match = create_match(
         _setup(room, seats, room.overrides),
         [Sitter(member.player_id, member.name) if member else Sitter() for member in seats],
         Creator(visitor.player, visitor.origin),
+        seed=seed,
+        blind=blind,
     )
     RoomMatch.objects.create(code=room.code, match_id=match.id)
     room.match_id = match.id

@@ -10,7 +10,7 @@ from django.dispatch import Signal
 from finalcard.common import broker, problems
 from finalcard.common.names import told_apart
 from finalcard.engine.state import PLAYING
-from finalcard.matches import playing
+from finalcard.matches import commitments, playing
 from finalcard.matches.creating import BOT_NAMES
 from finalcard.players import profiles
 from finalcard.rooms import access, history, seating
@@ -135,6 +135,7 @@ def see_out(room: Room, member: Member) -> None:
 def close(room: Room) -> None:
     closing.send(Room, room_id=room.id)
     broker.announce(history.topic(room.id))
+    commitments.drop_room(room.id)
     Room.objects.filter(id=room.id).delete()
 
 

@@ -1,12 +1,13 @@
 """Who is on which team, and who then sits where."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from uuid import UUID
 
 from finalcard.common import problems
+from finalcard.engine.blinding import Entrant, by_lot
 from finalcard.engine.options import RULESETS, Options
+from finalcard.matches.creating import new_seed
 from finalcard.rooms.models import Member, Room
 
 TEAMS = (0, 1)  # the even seats and the odd seats
@@ -32,13 +33,24 @@ def share_out_teams(room: Room, chosen: Mapping[UUID, int] = {}) -> None:
             member.save(update_fields=["team"])
 
 
-def draw_seats(room: Room) -> list[Member | None]:
-    """Each seat's member, or None for a bot, by lot."""
-    if not options_of(room).teams:
-        return _by_lot(room.members, room.size)
-    each = room.size // len(TEAMS)
-    sides = [_by_lot([m for m in room.members if m.team == team], each) for team in TEAMS]
-    return [member for pair in zip(*sides, strict=True) for member in pair]
+def draw_seats(
+    room: Room, seed: bytes | None = None, entropy: Mapping[UUID, str] = {}
+) -> list[Member | None]:
+    """Each seat's member, or None for a bot, by the lot that follows from `seed`."""
+    sides = [room.members]
+    if options_of(room).teams:
+        sides = [[member for member in room.members if member.team == team] for team in TEAMS]
+    bot: tuple[Entrant, Member | None] = (Entrant(True, None), None)
+    return by_lot(
+        seed or new_seed(),
+        [
+            [
+                *((Entrant(False, entropy.get(member.player_id)), member) for member in side),
+                *[bot] * (room.size // len(sides) - len(side)),
+            ]
+            for side in sides
+        ],
+    )
 
 
 def _placed(members: Sequence[Member], chosen: Mapping[UUID, int], each: int) -> dict[UUID, int]:
@@ -55,9 +67,3 @@ def _placed(members: Sequence[Member], chosen: Mapping[UUID, int], each: int) ->
     for member in members:
         placed.setdefault(member.player_id, min(TEAMS, key=headcount))
     return placed
-
-
-def _by_lot(members: Sequence[Member], seats: int) -> list[Member | None]:
-    drawn = [*members, *[None] * (seats - len(members))]
-    secrets.SystemRandom().shuffle(drawn)
-    return drawn

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from finalcard.common import clock
 from finalcard.engine.seating import is_slow
-from finalcard.matches import snapshots, viewing
+from finalcard.matches import commitments, snapshots, viewing
 from finalcard.players.models import Player
 from finalcard.rooms import matches, presence, seating
 from finalcard.rooms.models import Member, Room, RoomEvent, RoomMatch
@@ -27,6 +27,7 @@ def view(room: Room, site: str) -> dict[str, Any]:
         "size": room.size,
         "bot_level": room.bot_level,
         "bot_delay_ms": room.bot_delay_ms,
+        "commitment": commitments.of_room(room.id).digest if room.members else None,
         **({} if room.locked is None else {"locked": room.locked}),
     }
 

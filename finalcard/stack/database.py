@@ -19,6 +19,8 @@ from finalcard.stack.programs import program
 TABLES = """
     SELECT count(*) FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema')
 """
+# After a restore, a match that was played since the backup may have shown any of these secrets.
+UNSPENT = "matches_commitment"
 # A URL's query can hold these for Django, and libpq knows none of them.
 DJANGO_OPTIONS = {"assume_role", "isolation_level", "prepare_threshold", "server_side_binding"}
 
@@ -37,7 +39,7 @@ class Database:
 
     def dump(self, file: Path) -> None:
         """One consistent snapshot, taken while the service runs."""
-        self._run("pg_dump", "--format=custom", f"--file={file}")
+        self._run("pg_dump", "--format=custom", f"--exclude-table-data={UNSPENT}", f"--file={file}")
 
     def load(self, file: Path) -> None:
         """All of the dump, or none of it."""

@@ -20,7 +20,7 @@ _STORED = """
     SELECT match.seed, match.public_key, match.signature, snapshot.version, snapshot.position,
         (SELECT max(version) FROM matches_refusedcommand WHERE match_id = match.id),
         events.seqs, events.bodies, events.hashes, checkpoints.versions, checkpoints.positions,
-        match.ruleset, match.practice, match.daily::text, match.status, match.ended_at
+        match.ruleset, match.practice, match.daily::text, match.status, match.ended_at, match.secret
     FROM matches_match match
     LEFT JOIN matches_snapshot snapshot ON snapshot.match_id = match.id,
     LATERAL (
@@ -52,6 +52,7 @@ class _Stored(NamedTuple):
     rows: list[_Row]
     checkpoints: dict[int, bytes]
     columns: dict[str, Any]
+    secret: bytes | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,9 @@ def audit(match_id: UUID, keys: Collection[str]) -> Audit:
     """Trusts nothing that it reads, and changes nothing. `keys` are our own, in hex."""
     stored = _read(match_id)
     events, unreadable = _readable(str(match_id), stored)
-    export = Export(str(match_id), stored.seed, stored.public_key, stored.signature, events)
+    export = Export(
+        str(match_id), stored.seed, stored.public_key, stored.signature, events, stored.secret
+    )
     verdict = verify(export, keys)
     if unreadable and len(verdict.entries) == len(events):
         verdict = replace(verdict, checked=[], failure=unreadable)
@@ -91,7 +94,8 @@ def _read(match_id: UUID) -> _Stored:
             *found[:6],
             list(map(_Row, seqs, bodies, hashes)),
             dict(zip(versions, positions, strict=True)),
-            dict(zip(_COLUMNS, found[11:], strict=True)),
+            dict(zip(_COLUMNS, found[11:-1], strict=True)),
+            found[-1],
         )
     )
 

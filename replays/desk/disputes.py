@@ -8,21 +8,34 @@ from django.db.models import QuerySet
 from finalcard.common import clock, limits, problems
 from finalcard.matches import access, snapshots, stored
 from finalcard.matches.models import Match
+from finalcard.matches.receipts import Receipt
 from replays.desk import transcripts
 from replays.desk.models import Dispute, Ruling
 
 
 def raise_dispute(
-    match_id: UUID, player: UUID, seq: int, reason: str, seat: int | None = None
+    match_id: UUID,
+    player: UUID,
+    seq: int,
+    reason: str,
+    seat: int | None = None,
+    receipt: Receipt | None = None,
 ) -> Dispute:
     match = snapshots.load(match_id)
     seat = access.seats_to_play(match, player, seat)[0]
     if seq > match.state.version:
         raise problems.invalid("seq", f"This match has events 1 to {match.state.version}.")
+    if receipt and receipt.match != str(match_id):
+        raise problems.invalid("receipt.match", "The receipt is for another match.")
     limits.spend(limits.DISPUTES, player)
     transcripts.keep_for_match(match_id)
     return Dispute.objects.create(
-        match_id=match_id, seq=seq, seat=seat, player_id=player, reason=reason
+        match_id=match_id,
+        seq=seq,
+        seat=seat,
+        player_id=player,
+        reason=reason,
+        receipt=receipt.as_data() if receipt else None,
     )
 
 
@@ -54,6 +67,7 @@ def shown(dispute: Dispute, player: UUID) -> dict[str, Any]:
         "seat": dispute.seat,
         "mine": mine,
         "reason": dispute.reason if dispute.reason and (mine or opened) else None,
+        **({"receipt": dispute.receipt} if dispute.receipt else {}),
         "status": dispute.status,
         "match_voided": dispute.match.voided,
         "created_at": clock.stamp(dispute.created_at),

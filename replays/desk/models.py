@@ -43,6 +43,7 @@ class Dispute(models.Model):
     seat = models.SmallIntegerField()
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="disputes")
     reason = models.TextField()  # empty once its author is erased
+    receipt = models.JSONField(null=True)  # as it was handed in, true or not
     status = models.TextField(default=OPEN)  # the latest ruling's outcome, unless one was a void
     created_at = models.DateTimeField(default=clock.now)
 

@@ -14,6 +14,7 @@ from replays.desk import (
     auditing,
     cases,
     player_views,
+    receipts,
     rulings,
     scores,
     search,
@@ -79,7 +80,8 @@ def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     context = _evidence(request, staff, found.match, found) | _ruling(staff, found, form)
     alike = found.match.disputes.filter(seq=found.seq, seat=found.seat, status=found.status)
     claims = [found, *alike.exclude(id=id).order_by("created_at")[:LISTED_BESIDE]]
-    context |= {"dispute": found, "raiser": waiting.raiser(found), "claims": claims}
+    with_receipts = [(claim, receipts.finding(claim)) for claim in claims]
+    context |= {"dispute": found, "raiser": waiting.raiser(found), "claims": with_receipts}
     return page(request, "dispute", waiting.title_of(found), context)
 
 

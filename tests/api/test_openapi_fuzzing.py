@@ -92,6 +92,7 @@ class World:
             "sign_up": account | {"username": "grace"},
             "sign_in": account,
             "change_password": {"current_password": PASSWORD, "new_password": PASSWORD.upper()},
+            "add_room_entropy": {"commitment": ada.read(lobby)["commitment"], "entropy": "5a" * 32},
             "send_chat": {"text": "Hello"},
             "verify_export": export,
             "replay_export": export,
@@ -150,6 +151,7 @@ def test_every_operation_can_succeed_and_then_answers_as_documented(world, opera
     for operation in operations:
         name = operation.definition.raw["operationId"]
         body = {"body": world.bodies[name]} if name in world.bodies else {}
+        body |= {"query": {"old": 0}} if name == "get_ledger_consistency" else {}
         statuses = {
             world.send(operation.Case(path_parameters=path, **body), signed_in=name != "sign_up")
             for path in world.paths(operation)

@@ -44,7 +44,10 @@ class Sitter:
         def amend(route):
             if route.request.method != "POST":
                 return route.fallback()
-            return route.continue_(post_data=route.request.post_data_json | extra)
+            body = route.request.post_data_json | extra
+            if "seed" in extra:
+                del body["commitment"], body["entropy"]
+            return route.continue_(post_data=body)
 
         self.page.route(f"**/api/v1/{creating}", amend)
         return self

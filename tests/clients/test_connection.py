@@ -61,7 +61,7 @@ def test_a_post_keeps_one_key_through_every_kind_of_failure_and_waits_as_told(pa
     proxy = httpx.Response(502, text="<h1>Bad gateway</h1>")
     client = scripted(LOST, slow_down, proxy, problem(500, "internal_error"), ok({"id": 1}))
 
-    assert client.create_match() == client.create_match() == {"id": 1}
+    assert client.resign("match") == client.resign("match") == {"id": 1}
 
     *tries, other = (request.headers["Idempotency-Key"] for request in client.sent)
     assert (len(tries), len(set(tries)), other in tries) == (5, 1, False)

@@ -17,6 +17,7 @@ def test_a_room_needs_no_settings(ada):
     assert room == {
         "code": room["code"],
         "invite_url": f"http://localhost/#/room/{room['code']}",
+        "commitment": room["commitment"],
         "version": 1,
         "status": "lobby",
         "match": None,

@@ -9,6 +9,7 @@ import jsonschema
 from django.db import transaction
 from drf_spectacular.generators import SchemaGenerator
 
+from bots_worker.policies.turns import next_command, timer_command
 from finalcard.common import clock
 from finalcard.engine.commands import PLAYER, TIMER, Order
 from finalcard.engine.decide import decide, start
@@ -16,6 +17,7 @@ from finalcard.engine.setup import Setup
 from finalcard.matches.creating import Earlier, Sitter, create_match
 from tests.engine.random_play import any_command
 from tests.records.tables import id_of, play
+from tests.support.logs import recent
 
 _RULES = {"challenge": True, "stacking": True, "jump_in": True, "draw_when_able": True}
 _SETUP = Setup.of(
@@ -26,14 +28,30 @@ _WANTED = {"seat_caught", "challenge_decided", "pile_reshuffled", TIMER}
 _MOST_COMMANDS = 260
 
 
+def _honest_command(state, log, random):
+    """People play at random. Bots and the timer must not, or the log would fail to verify."""
+    command = any_command(state, random)
+    if command.by == PLAYER:
+        return command
+    if bots := next_command(state, recent(state, log)):
+        return bots
+    if command.by == TIMER:
+        return timer_command(state, recent(state, log))
+    return _honest_command(state, log, random)
+
+
 @cache
 def _eventful_commands():
     for attempt in count():
-        random, state, seen = Random(attempt), start(_SETUP, _SEED).state, set()
+        random, (log, state), seen = Random(attempt), start(_SETUP, _SEED), set()
         commands = [Order("leave", 1, "left", by=PLAYER), Order("return", 1, by=PLAYER)]
+        for order in commands:
+            events, state = decide(state, order)
+            log += events
         while len(commands) < _MOST_COMMANDS and state.status == "playing":
-            commands.append(any_command(state, random))
+            commands.append(_honest_command(state, log, random))
             events, state = decide(state, commands[-1])
+            log += events
             seen |= {commands[-1].by, *(event.type for event in events)}
             if seen >= _WANTED:
                 return commands

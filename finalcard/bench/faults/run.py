@@ -13,8 +13,9 @@ from finalcard.bench.faults.evidence import Evidence
 from finalcard.bench.faults.site import Site, prepared
 from finalcard.bench.faults.tables import tables
 from finalcard.stack.errors import StackError
+from finalcard.stack.process import wait_until
 
-FINISHING_SECONDS = 180
+STARTING_SECONDS, FINISHING_SECONDS = 60, 180
 READING_SECONDS = 1800
 
 
@@ -56,6 +57,8 @@ def _playing(site: Site, seed: str) -> Iterator[None]:
     try:
         for table in tables(site, seed):
             site.in_background(table.run)
+        # Or the first fault could come before there is a stream for it to break.
+        wait_until(lambda: any(match.streamed for match in site.evidence.matches), STARTING_SECONDS)
         yield
         site.finishing.set()
         until = time.monotonic() + FINISHING_SECONDS

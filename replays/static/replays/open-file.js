@@ -1,6 +1,7 @@
 // The page at /replays/: an exported file, which the service checks and replays but does not keep.
 
 import { API, Problem } from "../shared/client/api.js";
+import { checkFile } from "../shared/proof/own-check.js";
 import { el } from "../shared/render/dom.js";
 import { explain } from "../shared/ui/notices.js";
 import { homeLink, showNotice } from "./parts.js";
@@ -58,6 +59,18 @@ async function upload(bytes, viewpoint) {
   return /** @type {Api.Answer<"POST", "/replays">} */ (body);
 }
 
+/**
+ * Unlike `Blob.text`, this obeys a byte-order mark.
+ * @param {ArrayBuffer} bytes
+ * @returns {Promise<string>}
+ */
+const textOf = (bytes) =>
+  new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.readAsText(new Blob([bytes]));
+  });
+
 /** @param {File} file */
 async function open(file) {
   if (!file || !progress.hidden) return;
@@ -75,6 +88,7 @@ async function open(file) {
       name: file.name,
       load: async (viewpoint) => new Reel().add((await upload(bytes, viewpoint)).steps),
       verdict: async () => verdict,
+      ownVerdict: async () => checkFile(JSON.parse(await textOf(bytes))),
     };
     choosing.abort();
     showViewer(new Replay(source, reel.last, "all", reel));

@@ -2,6 +2,7 @@
 
 import { Problem, pause } from "../shared/client/api.js";
 import { asAnyone } from "../shared/client/player.js";
+import { checkMatch } from "../shared/proof/own-check.js";
 import { toast } from "../shared/ui/notices.js";
 import { showFailure, showLoading } from "./parts.js";
 import { Reel } from "./reel.js";
@@ -52,6 +53,7 @@ async function open() {
     load: (wanted, reel = new Reel(), onProgress = undefined) =>
       reel.catchUp(id, wanted, onProgress),
     verdict: () => asAnyone("GET", `/matches/${id}/verification`),
+    ownVerdict: checkMatch,
   };
   const reel = await source.load(viewpoint, new Reel(), showLoading(match.version));
   const replay = new Replay(source, match, viewpoint, reel);

@@ -26,6 +26,8 @@ PARTS = {
     "queries": "queries.scaling",
     "storage": "storage.storage",
     "keys": "storage.keys",
+    "ledger": "ledger.proofs",
+    "honest": "honest.matches",
 }
 QUICK_SCALE = 0.02
 

@@ -7,6 +7,8 @@ from uuid import UUID
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
+from finalcard.ledger import auditing as ledger
+from finalcard.ledger import tree
 from finalcard.matches import signing
 from finalcard.matches.models import Event, Match, Snapshot
 from replays.desk import auditing
@@ -16,8 +18,9 @@ _ORPHAN = "The match's own row is missing, with its seed and signature."
 
 class Command(BaseCommand):
     help = (
-        "Verifies every stored match. Reports each log that was altered or cut short, and each "
-        "snapshot or checkpoint that differs from its log. It is safe while matches are played."
+        "Verifies every stored match. Reports each log that was altered or cut short, each match "
+        "that the ledger shows to be removed or replaced, and each snapshot or checkpoint that "
+        "differs from its log. It is safe while matches are played."
     )
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -34,14 +37,20 @@ class Command(BaseCommand):
         for match_id in _orphans():
             damaged += 1
             self._report(match_id, _ORPHAN)
+        differences = 0
+        for subject, fault in ledger.faults():
+            differences += 1
+            self._report(subject, fault)
         self.stdout.write(f"Checked {len(match_ids):,} matches and {events:,} events.")
         found = [f"Damaged logs: {damaged:,}."] * (damaged > 0)
         found += [f"Matches with a wrong cache, which `rebuild` mends: {stale:,}."] * (stale > 0)
+        found += [f"Differences from the ledger: {differences:,}."] * (differences > 0)
         if found:
             raise CommandError(" ".join(found))
         self.stdout.write("Every log verifies, and every cache agrees with its log.")
+        self.stdout.write(f"The database agrees with all {tree.size():,} leaves of the ledger.")
 
-    def _report(self, match_id: UUID, fault: str) -> None:
+    def _report(self, match_id: UUID | str, fault: str) -> None:
         with tqdm.external_write_mode():
             self.stdout.write(f"{match_id}  {fault}")
 

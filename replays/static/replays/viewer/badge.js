@@ -1,20 +1,18 @@
 // The verification badge, and what stands behind it.
 
+import { CANNOT_VERIFY, faultInWords } from "../../shared/proof/own-check.js";
 import { el, fill } from "../../shared/render/dom.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { explain } from "../../shared/ui/notices.js";
 import { counted, glyph } from "../parts.js";
 
 /**
+ * @import { OwnVerdict } from "../../shared/proof/own-check.js"
  * @import { Glyph } from "../parts.js"
  * @import { Replay } from "./replay.js"
  * @typedef {(close: () => void) => Dom.Child} Content
  * @typedef {{ tone: string, picture: Glyph, label: string, title: string, content: Content }} Badge
  */
-
-const LIMIT_OF_PROOF =
-  "This does not prove that the service chose the seed blindly, and it is the service that ran these checks. " +
-  "To rely on nobody, check the export on your own machine:";
 
 /** @param {string[]} checked */
 const checkList = (checked) =>
@@ -24,14 +22,32 @@ const checkList = (checked) =>
     checked.map((words) => el("li", null, glyph("check"), words)),
   );
 
+/** @param {Replay} replay */
+const proofLink = ({ source, match }) =>
+  source.isStored && el("a.btn", { href: `/replays/${match.id}/proof` }, "Is it rigged?");
+
 /**
  * @param {Replay} replay
- * @param {Api.Verdict} verdict
+ * @param {Api.Verdict} verdict The service's.
+ * @param {OwnVerdict | string} own This device's, or why there is none.
  * @returns {Badge}
  */
-function ofVerdict(replay, { valid, voided, checked, failure, events }) {
-  const ownCheck = () => [
-    el("p.muted.small", null, LIMIT_OF_PROOF),
+function ofVerdict(replay, verdict, own) {
+  const { voided, checked, events } = verdict;
+  const here = typeof own === "string" ? null : own;
+  const failure = verdict.failure ?? here?.failure;
+  const valid = !failure;
+  // The service cannot know whose entropy is the reader's.
+  const unproven = verdict.unproven.filter(
+    (words) => !(here?.kept.entropy && words.includes("their own entropy")),
+  );
+  const findings = () => [
+    proofLink(replay),
+    el("h3", null, "Checked on this device"),
+    here ? checkList(here.checked.map(({ words }) => words)) : el("p.muted", null, String(own)),
+    el("h3", null, "Checked by the service"),
+    checkList(checked),
+    el("p.muted.small", null, unproven.join(" "), " To rely on nobody, check the export yourself:"),
     el("code.raw", null, "finalcard verify FILE --key HEX"),
   ];
   if (valid && voided) {
@@ -42,7 +58,7 @@ function ofVerdict(replay, { valid, voided, checked, failure, events }) {
       picture: "shield",
       label: "Voided",
       title: "The log is sound, but the result does not stand",
-      content: () => [el("p", null, words), checkList(checked), ownCheck()],
+      content: () => [el("p", null, words), findings()],
     };
   }
   if (valid) {
@@ -51,10 +67,10 @@ function ofVerdict(replay, { valid, voided, checked, failure, events }) {
       picture: "shield",
       label: "Verified",
       title: "What was checked",
-      content: () => [checkList(checked), ownCheck()],
+      content: findings,
     };
   }
-  if (failure.check === "signer") {
+  if (failure.part === "signer") {
     const content = () => [
       checkList(checked),
       el(
@@ -71,16 +87,20 @@ function ofVerdict(replay, { valid, voided, checked, failure, events }) {
       content,
     };
   }
-  const sound = Math.min(events, replay.reel.length);
+  const sound = Math.min(verdict.valid ? (failure.seq ?? 1) - 1 : events, replay.reel.length);
   /** @type {Content} */
   const content = (close) => [
+    el("p.error", null, faultInWords(failure)),
     el(
-      "p.error",
+      "p.muted",
       null,
-      failure.seq ? `Event ${counted(failure.seq)}: ${failure.reason}` : failure.reason,
+      verdict.valid
+        ? "This device found it. The service says that all is well."
+        : "The service found it.",
     ),
-    checked.length > 0 && checkList(checked),
-    !replay.source.isStored &&
+    !verdict.valid && checked.length > 0 && checkList(checked),
+    proofLink(replay),
+    !(replay.source.isStored || verdict.valid) &&
       el("p.muted", null, `The replay has the ${counted(sound)} events that were found sound.`),
     sound > 0 &&
       el(
@@ -141,6 +161,14 @@ function beforeOpening({ match, reel }) {
 }
 
 /** @param {Replay} replay */
+const checkHere = ({ source, match }) =>
+  source.ownVerdict(match).then(
+    (own) => own ?? CANNOT_VERIFY,
+    (error) =>
+      `Nothing. ${error instanceof SyntaxError ? "It cannot read the file." : explain(error)}`,
+  );
+
+/** @param {Replay} replay */
 export function createBadge(replay) {
   /** @type {() => Badge} */
   let describe;
@@ -169,10 +197,12 @@ export function createBadge(replay) {
      */
     const unchecked = (label, content) =>
       set(() => ({ tone: "plain", picture: "help", label, title: "Not checked yet", content }));
-    unchecked("Checking…", () => el("p", null, "The service is checking the log."));
+    unchecked("Checking…", () =>
+      el("p", null, "This device and the service are checking the log."),
+    );
     try {
-      const verdict = await replay.source.verdict();
-      set(() => ofVerdict(replay, verdict));
+      const [verdict, own] = await Promise.all([replay.source.verdict(), checkHere(replay)]);
+      set(() => ofVerdict(replay, verdict, own));
     } catch (error) {
       /** @type {Content} */
       const again = (close) =>

@@ -2,6 +2,7 @@
 
 import { Problem } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
+import { keptFor } from "../../shared/proof/kept.js";
 import { el, fill } from "../../shared/render/dom.js";
 import { seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
@@ -48,7 +49,9 @@ export function offerDispute(replay) {
 
   /** @param {Record<string, string>} values */
   async function send(values) {
+    const { receipts = [] } = keptFor(match.id);
     await asAnyone("POST", pathOf(replay), {
+      receipt: receipts.find(({ version }) => version >= Number(values.seq)) ?? receipts.at(-1),
       seq: Number(values.seq),
       reason: values.reason,
       seat: values.seat ? Number(values.seat) : undefined,
@@ -65,7 +68,7 @@ export function offerDispute(replay) {
       el(
         "p.muted",
         null,
-        "An admin will look at the log, and at any command of yours that was refused. The ruling appears under Match.",
+        "An admin will look at the log, at any command of yours that was refused, and at this device’s receipt if it has one. The ruling appears under Match.",
       ),
       el(
         "label.field",

@@ -11,6 +11,7 @@ import { beyond } from "../reel.js";
  * @property {string} [name]
  * @property {(viewpoint: string, reel?: Reel, onProgress?: (done: number) => void) => Promise<Reel>} load
  * @property {() => Promise<Api.Verdict>} verdict
+ * @property {typeof import("../../shared/proof/own-check.js").checkMatch} ownVerdict
  */
 
 export const SPEEDS = [0.5, 1, 2, 4, 8, 16];

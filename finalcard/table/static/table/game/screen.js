@@ -2,6 +2,7 @@
 
 import { Problem } from "../../shared/client/api.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
+import { keepReceipt } from "../../shared/proof/kept.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { motionIsWelcome } from "../../shared/render/motion.js";
@@ -162,6 +163,7 @@ export async function gameScreen({ link, signal, show }) {
     const seenLive = motionIsWelcome() && events.some(({ type }) => type === "round_ended");
     roundsSummarised = view.last_round?.round ?? 0;
     hasEnded = view.status !== "playing";
+    if (events.length) keepReceipt(view);
     if (hasEnded) draw(view, events);
     else if (seenLive) draw(...lastMoment(shown, view, events));
     if (hasEnded) noteEnd();
@@ -259,6 +261,7 @@ export async function gameScreen({ link, signal, show }) {
     else if (isLatest && !room.isDeserted)
       toast("You are watching, and you play in the next match.", "people");
     chat?.resume();
+    keepReceipt(shown);
   } else endRound([]);
   const ticking = setInterval(drawClock, 250);
   signal.addEventListener("abort", () => clearInterval(ticking));

@@ -14,6 +14,7 @@ import { button } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
 import { shareButton } from "../screens/sharing.js";
 import { secondsLeft } from "./clock.js";
+import { fairnessNote } from "./fairness.js";
 import { unrankedNote } from "./ranking.js";
 import { hasResigned } from "./session.js";
 import { playSound } from "./sounds.js";
@@ -178,7 +179,7 @@ export function showEnd(view, me, sequel) {
     el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
     home.root,
   );
-  const below = [actions, unrankedNote(view)];
+  const below = [actions, unrankedNote(view), fairnessNote(view)];
   const dialog = open(title, words, view, finished ? view.last_round : null, isWin, below);
   for (const part of [again, home]) whileOpen(dialog, sequel.changes, part.draw);
   /** @type {HTMLElement} */ (actions.querySelector(".btn")).focus({ preventScroll: true });

@@ -4,6 +4,7 @@ import { request } from "../../shared/client/api.js";
 import { places, refreshPlaces, watchPlaces } from "../../shared/client/places.js";
 import { read, write } from "../../shared/client/saved.js";
 import { follow } from "../../shared/client/stream.js";
+import { offerEntropy } from "../../shared/proof/kept.js";
 import { toast } from "../../shared/ui/notices.js";
 import { go, reload } from "../../shared/ui/router.js";
 
@@ -26,6 +27,7 @@ export class Room extends EventTarget {
   /** @type {Set<string>} */
   #ended = new Set();
   #signal;
+  #offering = Promise.resolve();
 
   /**
    * @param {Api.Room} view
@@ -51,6 +53,7 @@ export class Room extends EventTarget {
     this.#signal = signal;
     this.#findSeat();
     watchPlaces(() => this.#findSeat(), signal);
+    this.#offer();
   }
 
   get isHost() {
@@ -99,6 +102,13 @@ export class Room extends EventTarget {
     this.view = { present: this.view.present, ...latest };
     if (hasStarted) go(`/match/${latest.match}`, { replace: true });
     else this.#changed();
+    this.#offer();
+  }
+
+  #offer() {
+    const isWanted = () => !this.#signal.aborted && !this.gone;
+    this.#offering = this.#offering.then(() => (isWanted() ? offerEntropy(this.view) : undefined));
+    return this.#offering;
   }
 
   /** @param {Api.Body<"PATCH", "/rooms/CODE">} changes */
@@ -112,6 +122,7 @@ export class Room extends EventTarget {
   }
 
   async start() {
+    await this.#offer();
     const asked = this.isDeserted ? { even_if_deserted: true } : {};
     this.accept(await request("POST", `${this.path}/start`, asked));
   }

@@ -3,6 +3,7 @@
 import { request } from "../../shared/client/api.js";
 import { asPlayer } from "../../shared/client/player.js";
 import { read, write } from "../../shared/client/saved.js";
+import { keep, newEntropy } from "../../shared/proof/kept.js";
 import { go } from "../../shared/ui/router.js";
 import { botDelay } from "./settings.js";
 
@@ -53,12 +54,16 @@ export function adoptPreferences({ mode, bot_level: level, player_count: size, r
  * @param {Api.NewSeat[]} seats
  */
 async function startMatch(ruleset, options, seats) {
-  const view = await asPlayer("POST", "/matches", {
+  const { commitment } = await asPlayer("POST", "/commitments", {});
+  const sent = { commitment, entropy: newEntropy() };
+  const view = await request("POST", "/matches", {
     ruleset,
     options,
     seats,
     bot_delay_ms: botDelay(),
+    ...sent,
   });
+  keep(view.id, sent);
   go(`/match/${view.id}`);
 }
 

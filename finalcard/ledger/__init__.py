@@ -1,0 +1,1 @@
+"""The public, append-only record of ended matches, voids and each day's seed."""

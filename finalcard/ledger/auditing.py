@@ -1,0 +1,71 @@
+"""Compares the ledger with the database, each way, and with its own stored hashes."""
+
+from collections.abc import Iterator
+
+from finalcard.common import db
+from finalcard.ledger.merkle import Frontier
+from finalcard.ledger.models import Leaf
+
+LEAVES_AT_A_TIME = 10_000
+
+# One statement, and so one moment: a match that is entered meanwhile cannot look like damage.
+_DIFFERENCES = """
+    WITH ended AS (
+        SELECT id::text AS subject, entered, voided, seed, daily, (
+            SELECT encode(hash, 'hex') FROM matches_event
+            WHERE match_id = match.id ORDER BY seq DESC LIMIT 1
+        ) AS last_hash
+        FROM matches_match match
+    ), expected AS (
+        SELECT subject, 'match ' || last_hash AS text, entered >= 1 AS is_due FROM ended
+        UNION ALL
+        SELECT subject, 'void ' || last_hash, entered = 2 FROM ended WHERE voided
+        UNION ALL
+        SELECT date::text, 'day ' || date || ' ' || encode(sha256(seed), 'hex'), false
+        FROM daily_day
+    )
+    SELECT subject, split_part(text, ' ', 1), leaf.index, subject IN (SELECT subject FROM ended)
+    FROM ledger_leaf leaf FULL JOIN expected USING (subject, text)
+    WHERE is_due IS NULL OR is_due AND leaf.index IS NULL
+    UNION ALL
+    SELECT ended.subject, 'deal', leaf.index, true
+    FROM ended JOIN ledger_leaf leaf ON leaf.subject = ended.daily::text
+    WHERE split_part(leaf.text, ' ', 3) <> encode(sha256(ended.seed), 'hex')
+    ORDER BY 3, 1
+"""
+
+
+def faults() -> Iterator[tuple[str, str]]:
+    """Each is a match's id, a date or "ledger", and what is wrong with it."""
+    yield from _of_tree()
+    for subject, kind, index, is_stored in db.query(_DIFFERENCES):
+        yield subject, _in_words(kind, index, is_stored)
+
+
+def _in_words(kind: str, index: int | None, is_stored: bool) -> str:
+    if index is None:
+        return "The ledger lacks its leaf, so its log was replaced or the ledger was cut."
+    if kind == "day":
+        return f"The day's seed is not the one in leaf {index}, so it was removed or replaced."
+    if kind == "deal":
+        return f"Its seed is not the day's, which is in leaf {index}."
+    if not is_stored:
+        return f"It is in leaf {index} of the ledger, but has been removed from the database."
+    if kind == "void":
+        return f"Leaf {index} of the ledger says that it was voided, but the database does not."
+    return f"Its log is not the one in leaf {index} of the ledger, so it was replaced."
+
+
+def _of_tree() -> Iterator[tuple[str, str]]:
+    frontier, rows = (
+        Frontier(),
+        Leaf.objects.order_by("index").values_list("index", "text", "hashes"),
+    )
+    while some := list(rows.filter(index__gte=frontier.size)[:LEAVES_AT_A_TIME]):
+        for index, text, hashes in some:
+            if index != frontier.size:
+                yield "ledger", f"Leaf {frontier.size} is missing."
+                return
+            if b"".join(frontier.add(text.encode())) != bytes(hashes):
+                yield "ledger", f"Leaf {index} does not match its hashes, so it has been altered."
+                return

@@ -1,0 +1,46 @@
+"""Checks what `GET /matches/ID/ledger` gave, with no database."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from finalcard.ledger import checkpoints, leaves, merkle
+from finalcard.ledger.checkpoints import Checkpoint
+
+
+class NotProven(ValueError):
+    pass
+
+
+class Standing(NamedTuple):
+    """What the ledger says of one match."""
+
+    checkpoint: Checkpoint
+    is_entered: bool
+    is_voided: bool
+
+
+def check(
+    answer: Any, keys: Iterable[str], last_hash: str, day: tuple[str, str] | None
+) -> Standing:
+    """`day` is a Daily Match's date and `seed_hash`."""
+    try:
+        checkpoint, _key = checkpoints.opened(answer["checkpoint"], keys)
+        proven = [_proven(checkpoint, **leaf) for leaf in answer["leaves"]]
+    except (checkpoints.BadCheckpoint, NotProven) as error:
+        raise NotProven(str(error)) from None
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise NotProven("The ledger's answer is not a checkpoint with leaves.") from None
+    own, void = leaves.of_match(last_hash), leaves.of_void(last_hash)
+    if any(not text.startswith(leaves.DAY) and text not in (own, void) for text in proven):
+        raise NotProven("The ledger has another log for this match, so it has been replaced.")
+    days = [text for text in proven if text.startswith(leaves.DAY)]
+    if day and (days or own in proven) and days != [leaves.of_day(*day)]:
+        raise NotProven(f"Its seed is not the one that the ledger gives everyone for {day[0]}.")
+    return Standing(checkpoint, own in proven, void in proven)
+
+
+def _proven(checkpoint: Checkpoint, index: int, leaf: str, proof: list[str], **_later: Any) -> str:
+    path = list(map(bytes.fromhex, proof))
+    if not merkle.is_included(leaf.encode(), index, checkpoint.size, path, checkpoint.root):
+        raise NotProven(f"Leaf {index} is not in the tree that the checkpoint signs.")
+    return leaf

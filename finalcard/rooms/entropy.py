@@ -1,0 +1,46 @@
+"""Members' entropy for a room's next match."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from finalcard.common import problems
+from finalcard.engine.blinding import Blinding, seed_from
+from finalcard.matches import commitments
+from finalcard.matches.creating import Blind, new_seed
+from finalcard.rooms import access, seating
+from finalcard.rooms.access import Visitor
+from finalcard.rooms.models import Member, Room
+
+MOST_KEPT = 100  # what someone sent still counts if they leave and come back
+
+
+@transaction.atomic
+def add(code: str, visitor: Visitor, digest: str, entropy: str) -> Room:
+    """A member's first entropy stays, or whichever device sent it would find it left out."""
+    room = access.find(code, visitor, lock=True)
+    access.require_member(room, visitor)
+    commitment = commitments.of_room(room.id)
+    if digest != commitment.digest:
+        raise commitments.stale("The room shows the one for its next match.")
+    if len(commitment.entropy) >= MOST_KEPT:
+        members = {str(member.player_id) for member in room.members}
+        commitment.entropy = {k: v for k, v in commitment.entropy.items() if k in members}
+    if commitment.entropy.setdefault(str(visitor.player), entropy) != entropy:
+        raise problems.conflict("entropy_given", "You have already added entropy for this match.")
+    commitment.save(update_fields=["entropy"])
+    return room
+
+
+def spend(room: Room) -> tuple[bytes, list[Member | None], Blind | None]:
+    """The seed and the seats of the match that the locked `room` is starting."""
+    commitment = commitments.of_room(room.id)
+    commitments.drop_room(room.id)
+    secret = bytes(commitment.secret)
+    sent = {UUID(player): each for player, each in commitment.entropy.items()}
+    counted = {player: each for player, each in sent.items() if room.member(player)}
+    seed = seed_from(secret, counted.values()) if counted else new_seed()
+    seats = seating.draw_seats(room, seed, counted)
+    by_seat = tuple(counted.get(member.player_id) if member else None for member in seats)
+    blinding = Blinding(commitment.digest, by_seat, lot=True)
+    return seed, seats, Blind(secret, blinding) if counted else None

@@ -1,0 +1,138 @@
+// The questions behind "Is it rigged?", each answered from the checks that ran.
+
+import { CANNOT_VERIFY, faultInWords } from "../../shared/proof/own-check.js";
+import { dayName } from "../parts.js";
+
+/**
+ * @import { OwnVerdict } from "../../shared/proof/own-check.js"
+ * @typedef {{ view: Api.View, own: OwnVerdict | null, service: Api.Verdict }} Checks
+ * @typedef {{ tone: "good" | "bad" | "open", answer: string, why: string, by?: string }} Answer
+ */
+
+const HERE = "Checked on this device";
+const THERE = "Checked by the service";
+
+/** @type {(tone: Answer["tone"]) => (answer: string, why: string, by?: string) => Answer} */
+const toned = (tone) => (answer, why, by) => ({ tone, answer, why, by });
+const [good, bad, open] = [toned("good"), toned("bad"), toned("open")];
+const NOT_REACHED = open("Not checked.", "The checks stopped at the fault that is shown here.");
+
+/**
+ * The failure in one of `parts`, if this device or the service found one.
+ * @param {Checks} checks
+ * @param {string[]} parts
+ * @param {string} answer
+ */
+function failed({ own, service }, parts, answer) {
+  if (parts.includes(own?.failure?.part)) return bad(answer, faultInWords(own.failure), HERE);
+  if (parts.includes(service.failure?.part))
+    return bad(answer, faultInWords(service.failure), THERE);
+  return null;
+}
+
+/** @type {(checks: Checks, part: string) => boolean} */
+const passedHere = ({ own }, part) => own?.checked.some((found) => found.part === part);
+
+/** @type {(checks: Checks) => Answer} */
+function deal(checks) {
+  const { view, own, service } = checks;
+  const fault = failed(checks, ["seed"], "It could have.");
+  if (fault) return fault;
+  if (own ? !passedHere(checks, "shuffles") : !service.valid) return NOT_REACHED;
+  if (view.daily) {
+    const same = passedHere(checks, "ledger")
+      ? `The public ledger has this very seed for ${dayName(view.daily)}, so everyone got the same deals.`
+      : "Whether everyone got the same one has not been checked here.";
+    return open("It could have.", `The service draws the Daily seed alone. ${same}`);
+  }
+  if (view.parent) return open("See its parent.", "A branch repeats the deals of another match.");
+  if (view.practice)
+    return open("It was chosen.", "Whoever makes a practice match may pick its seed or its cards.");
+  if (!service.blind && !passedHere(checks, "seed"))
+    return open(
+      "It could have.",
+      "No player’s client added random numbers, so the service chose the seed. It fixed it before the deal.",
+    );
+  if (!own?.kept.entropy) {
+    const whose = own
+      ? "This device added none of them, so only a player who did can be sure that they are real."
+      : CANNOT_VERIFY;
+    const why = `The seed mixes a secret that the service fixed beforehand with players’ random numbers. ${whose}`;
+    return open("Not if the players are real.", why, own ? HERE : THERE);
+  }
+  const mixed =
+    "The service fixed its secret first. Then this device added random numbers of its own, and every shuffle follows from the two.";
+  const people = view.seats.filter(({ kind }) => kind === "human").length;
+  if (!own.kept.room) return good("No.", mixed, HERE);
+  if (people === 1) return good("No.", `${mixed} So does who sat where.`, HERE);
+  const catches =
+    "It would have needed the last player to add numbers on its side, or to add some in the name of a player who sent none.";
+  return good("Not by itself.", `${mixed} So does who sat where. ${catches}`, HERE);
+}
+
+/** @type {(checks: Checks) => Answer} */
+function cards(checks) {
+  const fault = failed(checks, ["rules"], "Something is wrong.");
+  if (fault) return fault;
+  if (!checks.service.valid) return NOT_REACHED;
+  const isHere = passedHere(checks, "shuffles");
+  const why =
+    "Every card came off the pile in the order that the seed gives, and every move kept the rules.";
+  return good("No.", why, isHere ? "Cards checked on this device, rules by the service" : THERE);
+}
+
+/** @type {(checks: Checks) => Answer} */
+function bots(checks) {
+  const fault = failed(checks, ["bots"], "One did not play by its own method.");
+  if (fault) return fault;
+  if (!checks.service.valid) return NOT_REACHED;
+  const moves = checks.service.bot_moves;
+  if (moves === null) return open("Not checked.", "Its bots are of a later release than this.");
+  if (moves === 0) return good("No bot moved.", "People made every move.", THERE);
+  const why = `Each move by a bot or the timer was worked out again from only what that seat could see, and all ${moves.toLocaleString("en-GB")} came out the same.`;
+  return good("No.", why, THERE);
+}
+
+/** @type {(checks: Checks) => Answer} */
+function record(checks) {
+  const fault = failed(
+    checks,
+    ["chain", "ending", "signature", "signer", "receipt"],
+    "It may have.",
+  );
+  if (fault) return fault;
+  if (!checks.own) return open("The service says not.", CANNOT_VERIFY, THERE);
+  if (!passedHere(checks, "signature")) return NOT_REACHED;
+  if (!passedHere(checks, "receipt"))
+    return good(
+      "Not since it was signed.",
+      "The log is as the service signed it at the end. This device kept no receipt from during the match.",
+      HERE,
+    );
+  const last = Math.max(...checks.own.kept.receipts.map(({ version }) => version));
+  const reach = last < checks.view.version ? `, up to event ${last.toLocaleString("en-GB")}` : "";
+  const why = `The log is signed, and agrees with the signed receipts that this device kept${reach}.`;
+  return good("No.", why, HERE);
+}
+
+/** @type {(checks: Checks) => Answer} */
+function ledger(checks) {
+  const fault = failed(checks, ["ledger"], "The ledger disagrees with it.");
+  if (fault) return fault;
+  if (!checks.own) return open("Not checked.", CANNOT_VERIFY);
+  if (checks.own.failure) return NOT_REACHED;
+  if (!checks.own.isEntered)
+    return open("It is not in the ledger yet.", "That takes a few seconds after a match ends.");
+  const why =
+    "It is in a public ledger that can only grow. Anyone who watches it would see a change.";
+  return good("Not unnoticed.", why, HERE);
+}
+
+/** @type {[string, (checks: Checks) => Answer][]} */
+export const QUESTIONS = [
+  ["Did the service pick the deal?", deal],
+  ["Was a card swapped, or a rule bent?", cards],
+  ["Did a bot peek?", bots],
+  ["Was the record changed afterwards?", record],
+  ["Could this match be made to vanish?", ledger],
+];

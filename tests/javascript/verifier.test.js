@@ -1,0 +1,60 @@
+// The pages' verifier, under Node: the published vectors, RFC 6962's, and every release's exports.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { webcrypto } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import test from "node:test";
+import {
+  canVerify,
+  rootFrom,
+  verify,
+} from "../../finalcard/browser/static/shared/proof/verifier.js";
+
+globalThis.crypto ??= webcrypto;
+
+const read = (path) => JSON.parse(readFileSync(path, "utf8"));
+const { keys, cases } = read("docs/vectors/verdicts.json");
+
+test("Node can run it", async () => assert.ok(await canVerify()));
+
+for (const { name, export: file, failure, kept, ledger, needs_rules: needsRules } of cases) {
+  test(`the vector ${name}`, async () => {
+    const found = (await verify(read(`docs/vectors/${file}`), { keys, kept, ledger })).failure;
+    const expected = needsRules ? null : failure;
+    assert.deepEqual(found && { part: found.part, seq: found.seq }, expected, found?.reason);
+  });
+}
+
+test("RFC 6962's inclusion proofs lead to its roots, and from no other place", async () => {
+  const { leaves, roots, inclusion } = read("tests/proofs/rfc6962.json");
+  for (const { index, size, proof } of inclusion) {
+    const leaf = Buffer.from(leaves[index], "hex");
+    assert.equal(await rootFrom(leaf, index, size, proof), roots[size]);
+    assert.notEqual(await rootFrom(leaf, index + 1, size, proof), roots[size]);
+  }
+});
+
+test("each release's exports pass", async () => {
+  const releases = readdirSync("tests/releases").filter((name) => /^\d/.test(name));
+  assert.ok(releases.length > 0);
+  for (const release of releases)
+    for (const name of ["final_card", "ono", "scuffed", "branch"])
+      assert.equal((await verify(read(`tests/releases/${release}/${name}.json`))).failure, null);
+});
+
+test("what is no export fails, and does not throw", async () => {
+  const plain = read("docs/vectors/plain.json");
+  for (const file of [null, {}, { ...plain, events: [] }, { ...plain, events: [null] }])
+    assert.equal((await verify(file)).valid, false);
+});
+
+test("the example's exit status is the verdict", () => {
+  const run = (name) =>
+    spawnSync(process.execPath, ["examples/verify.mjs", `docs/vectors/${name}.json`], {
+      encoding: "utf8",
+    });
+  assert.equal(run("blind").status, 0);
+  assert.equal(run("seed-chosen").status, 1);
+  assert.match(run("seed-chosen").stderr, /so it was chosen/);
+});
