@@ -6,6 +6,7 @@ FINALCARD_FUZZ_EXAMPLES sets how many examples of each kind an operation gets.
 import os
 from datetime import timedelta
 from itertools import product
+from unittest import mock
 
 import pytest
 import schemathesis
@@ -19,8 +20,10 @@ from schemathesis.specs.openapi import checks
 
 from api.holding import EVENT_STREAM
 from finalcard.common import clock
+from finalcard.daily import days
 from finalcard.wsgi import application
 from replays import tasks
+from tests.records.tables import finish
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, _messages, ok
 from tests.support.matches import QUICK_DECK, play_to_the_end, seat_together, work
@@ -60,6 +63,8 @@ class World:
         report = {"match": ended["id"], "reason": "The deal looks odd."}
         reported = ok(ada.post("/reports", json=report), 201)
         daily, today = ok(ada.post("/daily/today/matches"), 201), clock.now().date()
+        with mock.patch.object(days, "TARGET_SCORE", 1):
+            finish(ok(ada.post(f"/daily/{today - timedelta(days=1)}/matches"), 201))
         ok(ada.get(f"/matches/{ended['id']}/review"), 202)
         tasks.review(ended["id"], 0)
         export = ada.read(f"/matches/{ended['id']}/export")
