@@ -48,7 +48,7 @@ def saved(page, name, path):
 def test_one_tap_deals_blindly_and_the_device_checks_it(live, new_page, size, axe, tmp_path):
     ada, match = played_alone(new_page(size), live.url)
     page = ada.page
-    expect(page.get_by_role("dialog")).to_contain_text("Your own entropy went into the deal.")
+    expect(page.get_by_role("dialog")).to_contain_text("This device helped to shuffle.")
 
     page.get_by_role("link", name="Is it rigged?").click()
 
@@ -104,7 +104,7 @@ def test_each_member_adds_entropy_to_a_match_and_its_rematch(live, live_api, new
             ok(player.post(f"/matches/{match['id']}/resign"))
         assert sum(map(bool, live_api.events(match)[0]["data"]["entropy"])) == 2
         for sitter in sitters:
-            expect(sitter.page.get_by_role("dialog")).to_contain_text("Your own entropy went into")
+            expect(sitter.page.get_by_role("dialog")).to_contain_text("helped to shuffle")
 
     bo.page.get_by_role("link", name="Is it rigged?").click()
     expect(answer(bo.page, "pick the deal")).to_contain_text("Not by itself.")

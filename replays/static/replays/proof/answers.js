@@ -122,7 +122,10 @@ function ledger(checks) {
   if (!checks.own) return open("Not checked.", CANNOT_VERIFY);
   if (checks.own.failure) return NOT_REACHED;
   if (!checks.own.isEntered)
-    return open("It is not in the ledger yet.", "That takes a few seconds after a match ends.");
+    return open(
+      "It is not in the ledger yet.",
+      "That should take only a few seconds after a match ends.",
+    );
   const why =
     "It is in a public ledger that can only grow. Anyone who watches it would see a change.";
   return good("Not unnoticed.", why, HERE);

@@ -14,7 +14,7 @@ export function fairnessNote(view) {
     if (own?.failure) {
       words.className = "error";
       words.textContent = "This match fails this device’s check. ";
-    } else if (own?.kept.entropy) words.textContent = "Your own entropy went into the deal. ";
+    } else if (own?.kept.entropy) words.textContent = "This device helped to shuffle. ";
   }
   if (view.seed && view.my_seats.length)
     check().catch((error) => error instanceof Problem || reportError(error));
