@@ -23,7 +23,7 @@ class Terms(NamedTuple):
     reason: str
     until: datetime | None
 
-    def refusal(self, **extra: str) -> Problem:
+    def refusal(self, **extra: Any) -> Problem:
         code, until = CODES[self.kind], self.until and clock.stamp(self.until)
         lasting = f"until {self.until:%Y-%m-%d %H:%M} UTC" if self.until else "for good"
         detail = f"You are {code} {lasting}. The reason given: {self.reason}"

@@ -15,6 +15,7 @@ const note = (...words) => el("p.waiting", null, el("span", null, words));
  * @param {Room} room
  * @param {() => unknown} start
  * @param {string} waiting
+ * @returns {Dom.Child}
  */
 function step(room, start, waiting) {
   if (room.gone) return note(room.gone);
