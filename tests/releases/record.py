@@ -1,11 +1,12 @@
 """Records what a release stores, for every later release to open. Run it once, when releasing:
 
-    uv run python -m tests.releases.record 1.0.0
+    uv run python -m tests.releases.record VERSION
 
 The keys and the password in a recording were made for it, and guard nothing.
 """
 
 import json
+import secrets
 import sys
 import tempfile
 from pathlib import Path
@@ -45,11 +46,18 @@ def record(folder, home):
 
     paths = ["/keys", "/me/disputes", "/leaderboard"]
     for ruleset, table in TABLES.items():
-        match = play(player, player.start(ruleset=ruleset, seats=[HUMAN, *levels], **table))
+        blind = ok(player.post("/commitments"), 201) | {"entropy": secrets.token_hex(32)}
+        asked = table | (blind if ruleset != "ono" else {})
+        match = play(player, player.start(ruleset=ruleset, seats=[HUMAN, *levels], **asked))
         path = f"/matches/{match['id']}"
         (folder / f"{ruleset}.json").write_bytes(player.get(f"{path}/export").content)
         paths += [path, f"{path}/rounds", f"{path}/replay?at={match['version'] // 2}&seat=all"]
-    ok(player.post(f"{path}/disputes", json={"seq": 3, "reason": "A recorded dispute."}), 201)
+    dispute = {"seq": 3, "reason": "A recorded dispute.", "receipt": player.read(f"{path}/receipt")}
+    ok(player.post(f"{path}/disputes", json=dispute), 201)
+    ok(player.post("/reports", json={"match": match["id"], "reason": "A recorded report."}), 201)
+    slow = f"/matches/{player.start(options={'turn_hours': 24})['id']}"
+    ok(player.post(f"{slow}/resign"))
+    paths += [f"{path}/receipt", "/me/reports", slow, f"{slow}/export"]
     branch = play(
         player, ok(player.post(f"{path}/branches", json={"at": 9, "bot_delay_ms": 0}), 201)
     )
@@ -60,7 +68,11 @@ def record(folder, home):
     running = player.start(seats=[HUMAN, BOT], options={"target_score": 0})
     eventually(lambda: player.view(running)["legal"])
     day = player.read("/daily")["results"][1]["date"]
-    eventually(lambda: player.read("/me")["record"]["played"] == len(TABLES))
+    eventually(lambda: player.read("/me")["record"]["played"] == len(TABLES) + 1)
+    eventually(lambda: player.read(f"/matches/{branch['id']}/ledger")["leaves"])
+    size = eventually(lambda: player.read(f"{slow}/ledger")["leaves"])[0]["index"]
+    user.succeeds("watch_ledger", up.url, "--state", folder.resolve() / "watch.json")
+    paths += [f"/ledger/entries?end={size}", f"/ledger/consistency?old=3&size={size}"]
     paths += [f"/matches/{running['id']}", f"/daily/{day}", "/me", "/me/matches"]
 
     kept = {"running": running["id"], "answers": answers(player, paths)}

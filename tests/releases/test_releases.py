@@ -1,6 +1,8 @@
 """What each release stored still opens whole: its backup restores, replays and verifies."""
 
 import json
+import shutil
+from importlib.metadata import version
 
 import pytest
 
@@ -8,7 +10,7 @@ from replays import export
 from replays.verify import verify
 from tests.releases.record import ACCOUNT, HERE, answers, play
 from tests.stack.support import Up, User
-from tests.support.client import Api, ok
+from tests.support.client import Api, eventually, ok
 
 RELEASES = sorted(backup.parent for backup in HERE.glob("*/backup.tar"))
 EXPORTS = ("final_card", "ono", "scuffed", "branch")
@@ -26,6 +28,10 @@ def as_much_as(recorded, now):
 
 def test_the_first_release_is_recorded():
     assert RELEASES[0].name == "1.0.0"
+
+
+def test_so_is_this_one():
+    assert version("finalcard") in [release.name for release in RELEASES]
 
 
 @each_release
@@ -53,6 +59,13 @@ def test_its_backup_restores_and_answers_as_it_did(release, tmp_path):
             file = json.loads((release / f"{name}.json").read_text())
             assert player.read(f"/matches/{file['match']}/export") == file
         assert play(player, {"id": recorded["running"]})["status"] == "finished"
+        # The last to enter the ledger, after every match that the backup held.
+        eventually(lambda: player.read(f"/matches/{recorded['running']}/ledger")["leaves"])
+        assert player.read(f"/matches/{file['match']}/ledger")["leaves"]
+        if (release / "watch.json").exists():  # as an outsider kept it then
+            user.succeeds(
+                "watch_ledger", up.url, "--state", shutil.copy(release / "watch.json", tmp_path)
+            )
         user.succeeds("verify_all")
     finally:
         up.end()

@@ -20,8 +20,8 @@ MANAGE = [sys.executable, str(INSTALLATION / "manage.py")]
 
 
 class User:
-    def __init__(self, home):
-        self.home = home
+    def __init__(self, home, manage=MANAGE):
+        self.home, self.manage = home, manage
         ours = ("FINALCARD_", "DJANGO_", "XDG_", "DATABASE_URL", "BROKER_URL")
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
@@ -32,7 +32,7 @@ class User:
 
     def run(self, *arguments, **variables):
         return subprocess.run(
-            [*MANAGE, *map(str, arguments)],
+            [*self.manage, *map(str, arguments)],
             env=self.environment | {name: str(value) for name, value in variables.items()},
             cwd=self.home,
             stdin=subprocess.DEVNULL,
@@ -70,7 +70,8 @@ class Up:
     def start(self):
         if self.process and self.process.poll() is None:
             return self
-        command = [*MANAGE, "up", "--port", str(self.port), "--data-dir", str(self.folder)]
+        where = ["--port", str(self.port), "--data-dir", str(self.folder)]
+        command = [*self.user.manage, "up", *where]
         with self.output.open("w") as output:
             self.process = launch(
                 [*self.wrapper, *command],
