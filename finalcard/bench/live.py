@@ -37,7 +37,7 @@ def tables(rig: Rig) -> Iterator[Figure]:
 
     async def run(client: Client) -> tuple[list[float], float, float]:
         async with asyncio.TaskGroup() as group:
-            sitting = [group.create_task(_sit(client, t, ramp, samples)) for t in tokens]
+            sitting = [group.create_task(sit(client, t, ramp, samples)) for t in tokens]
             await asyncio.sleep(ramp * 1.25)
             for warm_up in (client.latencies, samples.streamed, samples.lateness):
                 warm_up.clear()
@@ -70,7 +70,7 @@ def tables(rig: Rig) -> Iterator[Figure]:
         pace = ""
 
 
-async def _sit(client: Client, token: str, ramp: float, samples: Samples) -> None:
+async def sit(client: Client, token: str, ramp: float, samples: Samples) -> None:
     await asyncio.sleep(random.uniform(0, ramp))
     view = await client.post("/matches", token, {"options": {"target_score": 5000}})
     path, bots_due, answered = f"/matches/{view['id']}", None, None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
+from random import Random
 from typing import NamedTuple
 from uuid import UUID
 
@@ -15,7 +16,7 @@ from finalcard.daily.models import Day
 from finalcard.engine import events as ev
 from finalcard.engine.commands import CALL, Command
 from finalcard.engine.decide import decide
-from finalcard.engine.setup import LEVELS
+from finalcard.engine.setup import LEVELS, Setup
 from finalcard.matches import playing, snapshots
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match
@@ -24,12 +25,13 @@ from finalcard.players.models import Player
 from finalcard.rooms import chat, hosting, membership
 from finalcard.rooms.access import Visitor
 from replays.desk import disputes, reports
-from replays.desk.cheating import planting
+from replays.desk.cheating import acting, planting
 from replays.desk.models import Case, Dispute
 
 THINKING, LATE_BY = timedelta(milliseconds=2400), timedelta(milliseconds=212)
 CLAIM = "I called in time and still drew two. (A demo bot raised this dispute.)"
 SCOUTED_DAYS_AGO = 2
+PLAYING_HOURS = timedelta(hours=20)  # in which the field begins, so that it ends on its day
 # Who says it, the host being 0, and what. The host's last line is the one that is reported.
 CHAT = (
     (1, "Good evening, all."),
@@ -59,6 +61,19 @@ def fill(past_days: int) -> Iterator[UUID]:
     for ago in range(1, past_days + 1):
         for hour, entrant in enumerate(entrants, 9):
             yield _attempt(entrant, days.today() - timedelta(days=ago), hour)
+
+
+def field(size: int) -> Iterator[UUID]:
+    """More attempts at yesterday's match, by bots that stray from their levels as people might."""
+    day = days.begin(days.today() - timedelta(days=1))
+    setup, midnight = Setup.from_data(day.setup), datetime.combine(day.date, time(), UTC)
+    for number in range(size):
+        chance, at = Random(number), midnight + PLAYING_HOURS * number / size
+        acted = acting.play(setup, bytes(day.seed), {days.SEAT: acting.anybody(chance)}, chance, at)
+        player = Player.objects.create(name=f"Field demo bot {number + 1}", demo=True)
+        with clock.stopped_at(at):
+            match_id = attempts.start(player.id, day.date).match.id
+        yield planting.store(match_id, acted)
 
 
 def reported_message() -> Case:

@@ -15,7 +15,7 @@ from finalcard.engine.commands import DRAW, PASS, Command, Move
 from finalcard.engine.decide import decide, start
 from finalcard.engine.events import Event
 from finalcard.engine.legal import legal
-from finalcard.engine.setup import Setup
+from finalcard.engine.setup import LEVELS, Setup
 from finalcard.engine.state import PLAYING, State
 from finalcard.matches.chain import Entry
 from finalcard.records.conduct import may_decline
@@ -50,6 +50,12 @@ class Acted(NamedTuple):
     @property
     def ended_at(self) -> datetime:
         return clock.parse(self.entries[-1].at)
+
+
+def anybody(chance: Random) -> Manner:
+    """An honest player, of any strength."""
+    [level] = chance.choices(LEVELS, weights=(2, 4, 3, 1))
+    return Manner(level, slips=chance.uniform(0, 0.4), declines=chance.uniform(0, 0.04))
 
 
 def best_daily(tries: Iterable[Acted]) -> Acted:

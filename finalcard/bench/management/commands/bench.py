@@ -24,6 +24,7 @@ PARTS = {
     "memory": "memory.held",
     "streams": "live.idle_streams",
     "queries": "queries.scaling",
+    "analysis": "analysis.a_days_field",
     "storage": "storage.storage",
     "keys": "storage.keys",
     "ledger": "ledger.proofs",
