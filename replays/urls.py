@@ -1,8 +1,8 @@
 """The viewer's addresses, each with the script that draws it."""
 
-from django.urls import path
+from django.urls import path, re_path
 
-from replays.views import page
+from replays.views import not_found, page
 
 urlpatterns = [
     path("", page, {"script": "open-file"}),
@@ -12,4 +12,5 @@ urlpatterns = [
     path("<uuid:id>/proof/", page, {"script": "proof/main"}),
     path("<uuid:id>", page, {"script": "open-match"}),
     path("<uuid:id>/", page, {"script": "open-match"}),
+    re_path(r"", not_found),
 ]

@@ -25,6 +25,13 @@ def page(request: HttpRequest, script: str, id: UUID | None = None) -> HttpRespo
     return response
 
 
+def not_found(request: HttpRequest) -> HttpResponse:
+    """For a link that was cut short or added to. The script opens what it can, or says why not."""
+    response = page(request, "open-match")
+    response.status_code = 404
+    return response
+
+
 @cache
 def _icon() -> str:
     """Inline, since browsers ask for the icon again whenever stepping changes the address."""

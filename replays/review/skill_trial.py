@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from bots_worker import arena
+from finalcard.engine import events as ev
 from finalcard.engine.commands import Move
 from finalcard.engine.events import Event
 from finalcard.engine.setup import LEVELS, Setup
@@ -26,9 +27,7 @@ class SkillTrial:
     seed: str
 
     def play(self, number: int) -> Attempt:
-        day, level = divmod(number, len(LEVELS))
-        seed, seat = arena.seed_for("skill", self.seed, day), self.setup.levels.index(None)
-        events = self.log_of(LEVELS[level], seed)
+        (events, seed), seat = self._played(number), self.setup.levels.index(None)
         deals = deals_for(events, seed, seat)
 
         def chances(turn: Turn, moves: Sequence[Move]) -> Mapping[Move, float]:
@@ -39,6 +38,20 @@ class SkillTrial:
 
         return skill.shares(events, seed, seat, chances)
 
+    def play_unreviewed(self, number: int) -> Attempt:
+        """Only its wins. They are far noisier than skill, and far cheaper to count."""
+        (events, _seed), seat = self._played(number), self.setup.levels.index(None)
+        return [
+            RoundShare(ended["round"], seat in ended["winners"], 1 / len(self.setup.levels), 0, 0)
+            for event in events
+            if (ended := ev.read(event, ev.ROUND_ENDED))
+        ]
+
+    def _played(self, number: int) -> tuple[list[Event], bytes]:
+        day, level = divmod(number, len(LEVELS))
+        seed = arena.seed_for("skill", self.seed, day)
+        return self.log_of(LEVELS[level], seed), seed
+
     def log_of(self, level: str, seed: bytes) -> list[Event]:
         """The log says that a person had the seat, so that the review cannot know the level."""
         levels = tuple(each or level for each in self.setup.levels)
@@ -47,14 +60,15 @@ class SkillTrial:
         return [Event(started.type, {**started.data, "seats": seats}), *rest]
 
 
-def summary(attempts: Sequence[Attempt]) -> dict[str, Any]:
-    """`attempts` are in the order of their numbers, and cover two days or more."""
+def summary(attempts: Sequence[Attempt], unreviewed: Sequence[Attempt]) -> dict[str, Any]:
+    """Each list is in the order of its numbers, and covers two days or more of its own."""
     by_level = {level: attempts[place :: len(LEVELS)] for place, level in enumerate(LEVELS)}
     return {
         "levels": [
             {"level": level, "matches": len(own), "rounds": sum(map(len, own))}
             | {part: _a_round(own, part) for part in ("won", "skill", "luck")}
-            for level, own in by_level.items()
+            | _further(own, unreviewed[place :: len(LEVELS)])
+            for place, (level, own) in enumerate(by_level.items())
         ],
         "steps": [
             {"lower": lower, "higher": higher, **_step(by_level[lower], by_level[higher])}
@@ -73,6 +87,16 @@ def _a_round(attempts: Sequence[Attempt], part: str) -> dict[str, float]:
     mean = sum(_total(each, part) for each in attempts) / rounds
     spread = stdev(_total(each, part) - mean * len(each) for each in attempts)
     return {"mean": mean, "margin": arena.Z_95 * spread * math.sqrt(len(attempts)) / rounds}
+
+
+def _further(reviewed: Sequence[Attempt], unreviewed: Sequence[Attempt]) -> dict[str, Any]:
+    """The luck of the further matches, if their skill was that of the reviewed ones."""
+    beyond_even, own = _a_round(unreviewed, "luck"), _a_round(reviewed, "skill")
+    margin = math.hypot(beyond_even["margin"], own["margin"])
+    return {
+        "further_won": _a_round(unreviewed, "won"),
+        "further_luck": {"mean": beyond_even["mean"] - own["mean"], "margin": margin},
+    }
 
 
 def _step(lower: Sequence[Attempt], higher: Sequence[Attempt]) -> dict[str, Any]:

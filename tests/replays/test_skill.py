@@ -39,9 +39,10 @@ def test_levels_whose_gap_is_within_its_margin_are_not_told_apart():
     days = [(-0.1, 0, 0.01, 0.1), (-0.12, 0, -0.01, 0.11), (-0.11, 0, 0.003, 0.09)]
     attempts = [[RoundShare(1, False, 0.25, moves, 0)] for day in days for moves in day]
 
-    found = skill_trial.summary(attempts)
+    found = skill_trial.summary(attempts, [[RoundShare(1, False, 0.25, 0, 0)]] * 8)
 
     assert [step["told_apart"] for step in found["steps"]] == [True, False, True]
     casual = found["levels"][0]
     assert (casual["level"], casual["luck"]["mean"]) == (LEVELS[0], pytest.approx(-0.14))
+    assert casual["further_luck"] == pytest.approx(casual["luck"])
     assert casual["skill"]["margin"] == pytest.approx(1.96 * 0.01 / 3**0.5, rel=0.001)

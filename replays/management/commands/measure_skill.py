@@ -1,6 +1,8 @@
 """`manage.py measure_skill`: measures skill and luck on the four bot levels, in memory."""
 
 import json
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -11,6 +13,9 @@ from bots_worker.management import arguments
 from finalcard.daily import days
 from finalcard.engine.setup import LEVELS
 from replays.review import skill_trial
+from replays.review.skill_trial import Attempt, SkillTrial
+
+FURTHER_TIMES = 8  # matches whose wins alone are counted, for each that is reviewed
 
 
 class Command(BaseCommand):
@@ -23,13 +28,16 @@ class Command(BaseCommand):
     def handle(self, *args: Any, matches: int, **given: Any) -> None:
         if matches < 2:
             raise CommandError("A margin needs at least 2 matches for each level.")
-        trial, count = (
-            skill_trial.SkillTrial(days.new_setup(), given["seed"]),
-            matches * len(LEVELS),
+        trial, count = SkillTrial(days.new_setup(), given["seed"]), matches * len(LEVELS)
+        others = replace(trial, seed=f"{trial.seed} further")
+
+        def played(play: Callable[[int], Attempt], total: int) -> list[Attempt]:
+            results = arena.in_parallel(play, total, given["jobs"])
+            return list(tqdm(results, total=total, unit="match", disable=not given["verbosity"]))
+
+        summary = skill_trial.summary(
+            played(trial.play, count), played(others.play_unreviewed, FURTHER_TIMES * count)
         )
-        played = arena.in_parallel(trial.play, count, given["jobs"])
-        attempts = list(tqdm(played, total=count, unit="match", disable=not given["verbosity"]))
-        summary = skill_trial.summary(attempts)
         self.stdout.write(json.dumps(summary) if given["json"] else _as_tables(summary))
 
 
@@ -37,6 +45,8 @@ def _as_tables(summary: dict[str, Any]) -> str:
     level = (
         "{level:<8}{rounds:7,}{won[mean]:8.1%} ± {won[margin]:.1%}"
         "{skill[mean]:+8.1%} ± {skill[margin]:.1%}{luck[mean]:+8.1%} ± {luck[margin]:.1%}"
+        "{further_won[mean]:8.1%} ± {further_won[margin]:.1%}"
+        "{further_luck[mean]:+8.1%} ± {further_luck[margin]:.1%}"
     )
     step = (
         "{higher} over {lower}: {mean:+.2%} ± {margin:.2%} a round: they {verdict} be told apart."
@@ -44,7 +54,7 @@ def _as_tables(summary: dict[str, Any]) -> str:
     )
     return "\n".join(
         [
-            "level    rounds     won          skill           luck",
+            "level    rounds     won          skill           luck     further won    further luck",
             *(level.format(**each) for each in summary["levels"]),
             "",
             *(

@@ -91,7 +91,9 @@ async function open(file) {
       ownVerdict: async () => checkFile(JSON.parse(await textOf(bytes))),
     };
     choosing.abort();
-    showViewer(new Replay(source, reel.last, "all", reel));
+    const replay = new Replay(source, reel.last, "all", reel);
+    replay.noteVerdict(verdict);
+    showViewer(replay);
   } catch (failure) {
     error.textContent = `${file.name} cannot be replayed. ${explain(failure)}`;
   } finally {

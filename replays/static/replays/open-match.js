@@ -14,7 +14,8 @@ import { showViewer } from "./viewer/screen.js";
 const FOLLOW_MS = 1500;
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
 
-const id = location.pathname.split("/")[2];
+// A link that came through a chat may have gained a full stop or a bracket.
+const id = /^\/replays\/([0-9a-f-]{36})/i.exec(location.pathname)?.[1].toLowerCase();
 const asked = new URLSearchParams(location.search);
 const latestView = () => asAnyone("GET", `/matches/${id}`);
 
@@ -42,6 +43,7 @@ async function follow(replay) {
 }
 
 async function open() {
+  if (!id) throw new Problem(404);
   const match = await latestView();
   const allowed = viewpointsOf(match);
   const seat = asked.get("seat")?.toLowerCase();
@@ -52,13 +54,14 @@ async function open() {
     isStored: true,
     load: (wanted, reel = new Reel(), onProgress = undefined) =>
       reel.catchUp(id, wanted, onProgress),
-    verdict: () => asAnyone("GET", `/matches/${id}/verification`),
     ownVerdict: checkMatch,
+    verdict: async () => replay.noteVerdict(await asAnyone("GET", `/matches/${id}/verification`)),
   };
   const reel = await source.load(viewpoint, new Reel(), showLoading(match.version));
   const replay = new Replay(source, match, viewpoint, reel);
   if (/^\d+$/.test(asked.get("at"))) replay.go(Number(asked.get("at")));
-  showViewer(replay, { reviewSeat: asked.get("review") });
+  else if (asked.get("at") === "end") replay.go(reel.length);
+  showViewer(replay, { reviewSeat: asked.get("review"), tab: asked.get("tab") });
   if (isKeptPrivate(match))
     toast("In Pass and Play, the hands stay hidden until the match ends.", "lock");
   else if (seat && seat !== viewpoint)

@@ -1,12 +1,10 @@
 // Small pieces that the viewer and the comparison share: icons, words and whole-page messages.
 
 import { Problem } from "../shared/client/api.js";
-import { cardFace, cardName } from "../shared/render/cards.js";
+import { cardFace } from "../shared/render/cards.js";
 import { el, fill, svg } from "../shared/render/dom.js";
 import { ICON_PATHS } from "../shared/render/icons.js";
 import { avatar } from "../shared/render/seats.js";
-import { seatName } from "../shared/render/sentences.js";
-import { colourName } from "../shared/render/theme.js";
 import { explain } from "../shared/ui/notices.js";
 
 const PATHS = {
@@ -54,25 +52,21 @@ export const dayName = (date) =>
   new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
 /**
+ * The seat that a match is about: the reader's own, or else its first person's.
+ * @param {Api.View} match
+ */
+export const mainSeat = ({ my_seats: held, seats }) =>
+  held[0] ??
+  Math.max(
+    0,
+    seats.findIndex(({ kind }) => kind === "human"),
+  );
+
+/**
  * The hue of a seat's avatar, so that its line in a chart matches it.
  * @param {number} seat
  */
 export const seatHue = (seat) => avatar({ kind: "human" }, seat).style.getPropertyValue("--hue");
-
-/**
- * An entry of `legal`, in words.
- * @param {Api.LegalMove} move
- * @param {Api.SeatView[]} seats
- */
-export function moveName({ type, card, colour, target }, seats) {
-  if (!card) return type[0].toUpperCase() + type.slice(1);
-  const naming = colour ? `, naming ${colourName(colour)}` : "";
-  return (
-    cardName(card) +
-    naming +
-    (target === undefined ? "" : `, swapping with ${seatName(seats, target)}`)
-  );
-}
 
 /**
  * A small picture to go beside words that already say what it shows.

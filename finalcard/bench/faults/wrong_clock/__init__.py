@@ -21,9 +21,14 @@ class WrongClock:
         ours = {"PYTHONPATH": os.pathsep.join(paths), "FAULTS_CLOCK_SWITCH": str(self._switch)}
         return {**environment, **ours}
 
+    def put_ahead(self, seconds: int) -> None:
+        written = self._switch.with_suffix(".new")
+        written.write_text(str(seconds))
+        written.replace(self._switch)  # so that it is never read half written
+
     @contextmanager
     def an_hour_fast(self) -> Iterator[None]:
-        self._switch.touch()
+        self.put_ahead(3600)
         try:
             yield
         finally:

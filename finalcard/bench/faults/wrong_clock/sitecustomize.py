@@ -1,4 +1,4 @@
-"""Puts this process's wall clock an hour ahead while a file exists. Its monotonic one runs true.
+"""Puts this process's wall clock ahead by the seconds in a file. Its monotonic one runs true.
 
 libfaketime would reach further, but with a true monotonic clock it breaks Python's `time.sleep`.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import time_machine
 
-HOUR, LOOK_EVERY = 3600, 0.02
+LOOK_EVERY = 0.02
 
 
 class _Clock:
@@ -22,9 +22,15 @@ class _Clock:
     def follow(self) -> None:
         threading.Thread(target=self._follow, name="wrong-clock", daemon=True).start()
 
+    def _wanted(self) -> int:
+        try:
+            return int(self._switch.read_text())
+        except FileNotFoundError:
+            return 0
+
     def _follow(self) -> None:
         while True:
-            ahead = HOUR * self._switch.exists()
+            ahead = self._wanted()
             if ahead != self._ahead:
                 self._traveller.shift(ahead - self._ahead)
                 self._ahead = ahead

@@ -1,6 +1,7 @@
 // The table's screens, by address.
 
 import { startRouter } from "../shared/ui/router.js";
+import { analysisScreen } from "./analysis/screen.js";
 import { gameScreen } from "./game/screen.js";
 import { roomScreen, roomsScreen } from "./rooms/doors.js";
 import { accountScreen } from "./screens/account.js";
@@ -22,6 +23,7 @@ startRouter([
   [/^\/rooms$/, roomsScreen],
   [/^\/room\/(?<link>.+)$/, roomScreen],
   [/^\/daily(?:\/(?<date>[\w-]+))?$/, dailyScreen],
+  [/^\/daily\/(?<date>[\w-]+)\/analysis$/, analysisScreen],
   [/^\/record$/, recordScreen],
   [/^\/leaderboard$/, leaderboardScreen],
   [/^\/account$/, accountScreen],

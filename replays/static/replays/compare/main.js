@@ -3,13 +3,17 @@
 import { asAnyone } from "../../shared/client/player.js";
 import { miniHand } from "../../shared/render/cards.js";
 import { el, listed, plural } from "../../shared/render/dom.js";
-import { playerAt, tags } from "../../shared/render/identity.js";
+import { isPar, playerAt, tags } from "../../shared/render/identity.js";
+import { topCard } from "../../shared/render/moves.js";
 import { avatar } from "../../shared/render/seats.js";
 import { seatName } from "../../shared/render/sentences.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
+import { button } from "../../shared/ui/forms.js";
 import {
   dayName,
   glyph,
   homeLink,
+  mainSeat,
   replayPath,
   show,
   showFailure,
@@ -17,6 +21,7 @@ import {
   showNotice,
 } from "../parts.js";
 import { Reel } from "../reel.js";
+import { listChoices } from "./choosing.js";
 import { createRoundView, moveInWords } from "./round-view.js";
 import { pairRounds, positionAfter } from "./rounds.js";
 
@@ -30,21 +35,64 @@ const asked = new URLSearchParams(location.search);
 const ids = ["a", "b"].map((name) => asked.get(name)?.trim().toLowerCase() ?? "");
 
 /**
- * The attempt is its person's; a table of bots is told by its first seat.
- * @param {Api.View} match
+ * A branch and its parent are both told by the seat that was taken in the branch.
+ * @param {Api.View[]} matches
+ * @param {number} side
+ */
+function seatOf(matches, side) {
+  const [match, other] = [matches[side], matches[1 - side]];
+  return mainSeat(other.parent?.match === match.id ? other : match);
+}
+
+/**
+ * @param {Api.View[]} matches
  * @param {Reel} reel
  * @param {number} side
  */
-function attemptOf(match, reel, side) {
-  const seat = Math.max(
-    0,
-    match.seats.findIndex(({ kind }) => kind === "human"),
-  );
+function attemptOf(matches, reel, side) {
+  const [match, seat] = [matches[side], seatOf(matches, side)];
   return { match, reel, seat, side, name: seatName(match.seats, seat), label: "AB"[side] };
 }
 
+/**
+ * @param {number} side
+ * @param {string} match
+ */
+function pathWith(side, match) {
+  const [a, b] = side ? [ids[0], match] : [match, ids[1]];
+  return replayPath("compare", { a, b });
+}
+
 /** @param {Attempt} attempt */
-function summary({ match, reel, seat, side, name, label }) {
+async function offerOthers({ match, side, label }) {
+  const closing = new AbortController();
+  const choices = await listChoices(match.daily, ids, (id) => pathWith(side, id), closing.signal);
+  const dialog = openDialog(`Choose attempt ${label}`, el(".stack.choices", null, choices));
+  dialog.closed.then(() => closing.abort());
+}
+
+/** @param {Api.View} match */
+async function showChoices({ id, daily, seats }) {
+  const title = "Compare with which attempt?";
+  const back = { href: `/#/daily/${daily}`, "aria-label": "Back" };
+  const choices = await listChoices(daily, [id], (other) => pathWith(1, other));
+  const about = [
+    el("bdi", null, seats[0].name),
+    `, ${plural(seats[0].score, "point")}, on ${dayName(daily)}`,
+  ];
+  const titles = el(".grow", null, el("h1", null, title), el("p.muted", null, about));
+  const head = el(
+    "header.page-head",
+    null,
+    el("a.btn.btn-quiet.btn-icon", back, glyph("back")),
+    titles,
+  );
+  show(title, el(".page", null, head, el(".panel.stack.choices", null, choices)));
+}
+
+/** @param {Attempt} attempt */
+function summary(attempt) {
+  const { match, reel, seat, side, name, label } = attempt;
   const outcome = {
     playing: "Still playing",
     abandoned: match.seats[seat].resigned ? "Resigned" : "Abandoned",
@@ -75,9 +123,11 @@ function summary({ match, reel, seat, side, name, label }) {
       ),
       tags(playerAt(match.seats, seat)),
       match.voided && el("span.chip.chip-bad", null, "Voided"),
-      match.practice && el("span.chip", null, "Practice"),
-      match.my_seats.length > 0 && el("span.chip", null, "Yours"),
+      match.practice && !isPar(match) && el("span.chip", null, "Practice"),
+      isPar(match) && el("span.chip", null, "Expert bot"),
+      match.my_seats.includes(seat) && el("span.chip", null, "Yours"),
     ),
+    match.daily && button(".btn-small", () => offerOthers(attempt), `Change ${label}`),
   );
 }
 
@@ -117,10 +167,9 @@ function firstDifference(attempts, round, open) {
   const holder = mover === seat ? "The player’s hand" : `${seatName(before.seats, mover)}’s hand`;
   /**
    * @param {string} label
-   * @param {Api.Card[]} shown
+   * @param {Dom.Child} shown
    */
-  const cards = (label, shown) =>
-    el("div", null, el("p.muted.small", null, label), miniHand(shown));
+  const cards = (label, shown) => el("div", null, el("p.muted.small", null, label), shown);
   return section(
     el(
       "p",
@@ -128,7 +177,12 @@ function firstDifference(attempts, round, open) {
       `Round ${number}, move ${partsAt + 1}. `,
       el("span.muted", null, "Up to here the two matches are the same."),
     ),
-    el(".position", null, cards("Top card", [before.top]), hand && cards(holder, hand)),
+    el(
+      ".position",
+      null,
+      cards("Top card", topCard(before.top, before.colour)),
+      hand && cards(holder, miniHand(hand)),
+    ),
     el(".two", null, attempts.map(choice)),
     el(
       "button.btn.btn-small",
@@ -245,7 +299,13 @@ function showComparison(attempts) {
 }
 
 async function start() {
-  if (!ids.every((id) => /^[0-9a-f-]{36}$/.test(id))) {
+  /** @param {string} id */
+  const isWhole = (id) => /^[0-9a-f-]{36}$/.test(id);
+  if (isWhole(ids[0]) && !ids[1]) {
+    const match = await asAnyone("GET", `/matches/${ids[0]}`);
+    if (match.daily) return showChoices(match);
+  }
+  if (!ids.every(isWhole)) {
     const advice = el(
       "p.muted",
       null,
@@ -286,7 +346,7 @@ async function start() {
       match.seed ? "all" : String(match.seat ?? "none"),
       note,
     );
-    return attemptOf(match, reel, side);
+    return attemptOf(matches, reel, side);
   };
   showComparison(await Promise.all(matches.map(load)));
 }

@@ -1,9 +1,10 @@
 // One round of both attempts: two tables that step together, over the two lists of moves.
 
 import { el, fill } from "../../shared/render/dom.js";
+import { moveToken } from "../../shared/render/moves.js";
 import { tell } from "../../shared/render/sentences.js";
 import { createTable } from "../../shared/render/table.js";
-import { glyphButton, replayPath, token } from "../parts.js";
+import { glyphButton, replayPath } from "../parts.js";
 import { positionAfter } from "./rounds.js";
 
 /**
@@ -23,12 +24,7 @@ export function moveInWords(reel, { seq, end, command }) {
     .events(seq, end)
     .filter((event) => event.seq === seq || !UNTOLD.includes(event.type));
   const words = told.map((event) => tell(event, reel.view(event.seq).seats)).join(" ");
-  return el(
-    "span.move",
-    null,
-    token(command.card, command.type === "draw" ? "cards" : "next"),
-    el("span", null, words),
-  );
+  return el("span.move", null, moveToken(command), el("span", null, words));
 }
 
 /** @param {Attempt} attempt */
@@ -106,7 +102,7 @@ export function createRoundView(attempts, rounds) {
   /** @param {Dom.Heard<KeyboardEvent>} event */
   function onkeydown(event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step || event.altKey || event.metaKey || event.target.matches("input, select")) return;
+    if (!step || event.altKey || event.metaKey || event.target.matches("input")) return;
     event.preventDefault();
     go(count + step);
   }

@@ -1,5 +1,6 @@
 // "Play on from here": starts a branch and opens it at the table.
 
+import { botDelay } from "../../shared/client/pace.js";
 import { asPlayer } from "../../shared/client/player.js";
 import { el } from "../../shared/render/dom.js";
 import { LEVEL_NAMES, seatName } from "../../shared/render/sentences.js";
@@ -54,6 +55,7 @@ export function offerBranch(replay, seq, usualSeat) {
       at,
       seat: Number(seat),
       level: /** @type {Api.Level} */ (level) || undefined,
+      bot_delay_ms: botDelay(),
     });
     location.assign(`/#/match/${branch.id}`);
   }

@@ -58,8 +58,11 @@ export function showRawEvent({ reel, seq }) {
   );
 }
 
-/** @param {Replay} replay */
-export function createCaption(replay) {
+/**
+ * @param {Replay} replay
+ * @param {HTMLElement} [below]
+ */
+export function createCaption(replay, below) {
   const words = el("p.caption-words", { role: "status", tabindex: 0 });
   replay.watch("cursor reel", () => {
     const { reel, seq } = replay;
@@ -89,5 +92,6 @@ export function createCaption(replay) {
     null,
     words,
     glyphButton("code", "Raw event", () => showRawEvent(replay)),
+    below,
   );
 }

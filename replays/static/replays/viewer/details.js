@@ -100,6 +100,9 @@ function links(replay) {
         "Compare with its parent",
       ),
     source.isStored &&
+      match.daily &&
+      link(replayPath("compare", { a: match.id }), "chart", "Compare with another attempt"),
+    source.isStored &&
       subjectsAt(match).length > 0 &&
       button(".btn-small", () => reportMatch(replay), glyph("flag"), "Make a report"),
     link("/replays/", "file", "Open an exported file"),

@@ -2,7 +2,7 @@
 
 import { API } from "../../shared/client/api.js";
 import { el, fill } from "../../shared/render/dom.js";
-import { dotted, taggedNames } from "../../shared/render/identity.js";
+import { dotted, isPar, taggedNames } from "../../shared/render/identity.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { complain, toast } from "../../shared/ui/notices.js";
@@ -25,7 +25,13 @@ export const titleOf = ({ match }) =>
 /** @param {Replay} replay */
 function subtitleOf({ match, reel, source }) {
   if (!source.isStored) return match.voided ? `Voided · ${source.name}` : source.name;
-  const kind = match.voided ? "Voided" : match.parent ? "Branch" : match.practice && "Practice";
+  const kind = match.voided
+    ? "Voided"
+    : match.parent
+      ? "Branch"
+      : isPar(match)
+        ? "Par"
+        : match.practice && "Practice";
   const people = [...match.seats.keys()].filter((seat) => match.seats[seat].kind === "human");
   const names = people.length > 0 && taggedNames(match.seats, people);
   return dotted([kind, dayName(match.daily ?? reel.event(1).at), names]);
@@ -99,8 +105,12 @@ function actionsOf(replay) {
    * @param {(replay: Replay) => void} work
    */
   const action = (picture, label, work) =>
-    tool("button", picture, label, { type: "button", onclick: () => work(replay) });
-  if (!source.isStored) return tool("a", "file", "Open another file", { href: "/replays/" });
+    tool(picture === "flag" ? "button.is-worded" : "button", picture, label, {
+      type: "button",
+      onclick: () => work(replay),
+    });
+  if (!source.isStored)
+    return tool("a.is-worded", "file", "Open another file", { href: "/replays/" });
   const playOn = {
     type: "button",
     "aria-label": "Play on from here",
@@ -116,6 +126,20 @@ function actionsOf(replay) {
       : subjectsAt(match).length > 0 && action("flag", "Report", reportMatch),
     isOpen && el("button.btn.btn-small.btn-gold", playOn, glyph("fork"), "Play on"),
   ];
+}
+
+/**
+ * Names the event that fails the check, where it cannot be missed.
+ * @param {Replay} replay
+ */
+function createFailure(replay) {
+  const root = el("p.check-failure", { role: "status" });
+  replay.watch("verdict", () => {
+    const { seq, reason } = replay.verdict?.failure ?? {};
+    const stops = seq && !replay.source.isStored && " The replay stops before it.";
+    fill(root, seq && el("strong", null, `Event ${counted(seq)} fails the check. `), reason, stops);
+  });
+  return root;
 }
 
 /** @param {Replay} replay */
@@ -142,5 +166,6 @@ export function createHeader(replay) {
       createBadge(replay),
     ),
     el(".toolbar", null, createViewpoint(replay), actions),
+    createFailure(replay),
   );
 }

@@ -50,18 +50,34 @@ export function showKeys() {
   openDialog("Keyboard keys", el("dl.pairs.key-list", null, rows));
 }
 
+/** @param {Element} select */
+const isOpen = (select) => CSS.supports("selector(:open)") && select.matches(":open");
+
+/** A list that was chosen from with a pointer gives the keys back. */
+function releaseLists() {
+  let byPointer = false;
+  document.addEventListener("pointerdown", () => (byPointer = true));
+  document.addEventListener("keydown", () => (byPointer = false));
+  document.addEventListener("change", ({ target }) => {
+    if (byPointer && target instanceof HTMLSelectElement && !target.closest("dialog"))
+      target.blur();
+  });
+}
+
 /**
  * Whether the focused control has its own use for this key.
  * @param {Dom.Heard<KeyboardEvent>} event
  */
 function isTaken({ key, target }) {
-  if (target.matches("select, textarea")) return true;
+  if (target.matches("textarea")) return true;
+  if (target.matches("select")) return !["ArrowLeft", "ArrowRight"].includes(key) || isOpen(target);
   if (target.matches("[type=radio], [type=range]") && key.startsWith("Arrow")) return true;
   return key === " " && target.matches("button, summary, [type=radio], [type=checkbox]");
 }
 
 /** @param {Replay} replay */
 export function listenForKeys(replay) {
+  releaseLists();
   document.addEventListener("keydown", (event) => {
     // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt together.
     const modified =

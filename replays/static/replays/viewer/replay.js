@@ -1,7 +1,8 @@
 // What the viewer is showing. Each part of the page changes it here and listens for the changes:
-// "match" (its latest view), "reel", "cursor", "playback", "filter", "review" and "dispute".
+// "match" (its latest view), "reel", "cursor", "playback", "filter", "review", "dispute"
+// and "verdict".
 
-import { replayPath } from "../parts.js";
+import { mainSeat, replayPath } from "../parts.js";
 import { beyond } from "../reel.js";
 
 /**
@@ -44,6 +45,8 @@ export class Replay {
   filter = null;
   /** @type {Api.Review | null} */
   review = null;
+  /** @type {Api.Verdict | null} */
+  verdict = null;
 
   /**
    * @param {Source} source
@@ -103,7 +106,7 @@ export class Replay {
 
   /** The seat that the page is about: the one looked through, or else the reader's own. */
   get nearSeat() {
-    return this.view.seat ?? this.review?.seat ?? this.match.my_seats[0] ?? 0;
+    return this.view.seat ?? this.review?.seat ?? mainSeat(this.match);
   }
 
   get link() {
@@ -198,6 +201,13 @@ export class Replay {
   setReview(review) {
     this.review = review;
     this.#say("review");
+  }
+
+  /** @param {Api.Verdict} verdict */
+  noteVerdict(verdict) {
+    this.verdict = verdict;
+    this.#say("verdict");
+    return verdict;
   }
 
   noteDispute() {

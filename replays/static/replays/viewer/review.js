@@ -3,22 +3,20 @@
 import { pause } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
 import { el, fill, plural } from "../../shared/render/dom.js";
+import { moveName, moveToken } from "../../shared/render/moves.js";
 import { seatName } from "../../shared/render/sentences.js";
 import { inTheme } from "../../shared/render/theme.js";
 import { keepingFocus } from "../../shared/ui/forms.js";
 import { complain, explain } from "../../shared/ui/notices.js";
-import { glyph, glyphButton, moveName, token } from "../parts.js";
+import { glyph, glyphButton } from "../parts.js";
 import { beyond } from "../reel.js";
 import { offerBranch } from "./branch.js";
 
 /**
- * @import { Glyph } from "../parts.js"
  * @import { Replay } from "./replay.js"
  */
 
 const ASK_AGAIN_MS = 1000;
-/** @type {Partial<Record<Api.MoveType, Glyph>>} */
-const MOVE_PICTURES = { draw: "cards", pass: "next", challenge: "bolt" };
 const METHOD =
   "Each chance is of winning the round, estimated from what this seat could know then. " +
   "A move is marked only when the gap is beyond the noise.";
@@ -27,8 +25,6 @@ const METHOD =
 const percent = (chance) => `${Math.round(chance * 100)}%`;
 /** @param {number} chance */
 const inPoints = (chance) => (chance * 100).toFixed(chance < 0.0095 ? 1 : 0);
-/** @param {Api.LegalMove} move */
-const moveToken = (move) => token(move.card, MOVE_PICTURES[move.type]);
 /** @param {Api.Decision} decision */
 const markChip = ({ mark }) => mark && el(`span.chip.mark-${mark}`, null, mark);
 

@@ -6,11 +6,14 @@ import { show } from "../parts.js";
 import { createCaption } from "./caption.js";
 import { createChart } from "./chart.js";
 import { createDetails } from "./details.js";
+import { createField } from "./field.js";
 import { createHeader, titleOf } from "./header.js";
 import { listenForKeys } from "./keys.js";
 import { createLog } from "./log.js";
 import { createReview } from "./review.js";
 import { createControls, createScrubber } from "./transport.js";
+
+const LEAST_SCALE = 0.9;
 
 /**
  * @import { Replay } from "./replay.js"
@@ -70,12 +73,22 @@ function createTabs(panels) {
   return { root, choose };
 }
 
-/** Many seats or long hands make the table taller. It shrinks to fit, so that the page keeps still. */
+/**
+ * Many seats or long hands make the table taller. It shrinks to fit, so that the page keeps still,
+ * but only while its cards can be read. Beyond that the stage grows, and does not shrink again.
+ */
 function createStage() {
   const surface = el(".stage-surface");
   const root = el("section.stage", { "aria-label": "The table" }, surface);
-  const fit = new ResizeObserver(
-    () => (surface.style.scale = String(Math.min(1, root.clientHeight / surface.offsetHeight))),
+  let needed = 0;
+  window.addEventListener("orientationchange", () => (needed = 0));
+  const fit = new ResizeObserver(() =>
+    requestAnimationFrame(() => {
+      const scale = Math.min(1, root.clientHeight / surface.offsetHeight);
+      if (scale < LEAST_SCALE) needed = Math.max(needed, surface.offsetHeight * LEAST_SCALE);
+      root.style.setProperty("--needed", `${Math.ceil(needed)}px`);
+      surface.style.scale = String(scale);
+    }),
   );
   fit.observe(root);
   fit.observe(surface);
@@ -84,20 +97,22 @@ function createStage() {
 
 /**
  * @param {Replay} replay
- * @param {{ reviewSeat?: string | null }} [options]
+ * @param {{ reviewSeat?: string | null, tab?: string | null }} [options]
  */
-export function showViewer(replay, { reviewSeat = null } = {}) {
+export function showViewer(replay, { reviewSeat = null, tab = null } = {}) {
   const { stage, table } = createStage();
   const review = createReview(replay, reviewSeat);
+  const field = replay.source.isStored && replay.match.daily && createField(replay);
   const side = createTabs({
     Events: createLog(replay),
     ...(replay.source.isStored && { Review: review }),
+    ...(field && { Field: field }),
     Match: createDetails(replay),
   });
   const dock = el(
     "section.dock",
     { "aria-label": "Playback" },
-    createCaption(replay),
+    createCaption(replay, field?.strip),
     createScrubber(replay),
     createControls(replay),
   );
@@ -105,7 +120,7 @@ export function showViewer(replay, { reviewSeat = null } = {}) {
     titleOf(replay),
     el(".viewer", null, createHeader(replay), stage, createChart(replay), side.root, dock),
   );
-  side.choose(reviewSeat === null ? "Events" : "Review");
+  side.choose(reviewSeat !== null ? "Review" : field && tab === "field" ? "Field" : "Events");
   // The table is the dearest thing to draw, so steps that come faster than frames share one drawing.
   let frame = 0;
   replay.watch("cursor reel review", (events) => {

@@ -60,3 +60,9 @@ export const taggedNames = (seats, numbers) =>
  */
 export const dotted = (parts) =>
   parts.filter(Boolean).map((part, place) => [place > 0 && " · ", part]);
+
+/**
+ * In a Daily Match only par has a bot in the player's seat.
+ * @param {Api.View} match
+ */
+export const isPar = ({ daily, seats }) => daily !== null && seats[0].kind === "bot";

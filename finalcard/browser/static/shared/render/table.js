@@ -19,6 +19,7 @@ import { el, fill, plural, svg } from "./dom.js";
 import { duration, turnLength } from "./durations.js";
 import { createHand } from "./hand.js";
 import { icon } from "./icons.js";
+import { isPar } from "./identity.js";
 import { arrive, motionIsWelcome, sendBacks } from "./motion.js";
 import { createSeat } from "./seats.js";
 import { directionName, seatName } from "./sentences.js";
@@ -114,6 +115,7 @@ export function createTable(element, { onCard, onPile } = {}) {
         icon(direction),
         el("span.fact-word", null, direction),
       ),
+      view.practice && el("span.fact.fact-practice", null, isPar(view) ? "Par" : "Practice"),
       view.debt > 0 && el("span.fact.fact-debt", null, `${view.debt} owed`),
       allowance > 0 && view.status === "playing" && clock,
       view.status !== "playing" && el("span.fact.fact-word.fact-status", null, view.status),

@@ -85,7 +85,12 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
       ".menu-actions",
       null,
       button("", showRules, icon("help"), "How to play"),
-      el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Replay"),
+      el(
+        "a.btn",
+        { href: `/replays/${view.id}${isPlaying ? "?at=end" : ""}` },
+        icon("play"),
+        "Replay",
+      ),
       isPlaying && view.last_round && button("", instead(showScores), icon("crown"), "Last round"),
       subjects.length > 0 && button("", report, icon("flag"), "Report"),
       home.root,

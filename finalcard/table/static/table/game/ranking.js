@@ -1,7 +1,9 @@
-// Says, at the end of a match, if it turns out not to be ranked for the player.
+// Says so if a match turns out not to be ranked for the player.
 
 import { Problem, pause, request } from "../../shared/client/api.js";
+import { whenPassed } from "../../shared/client/waiting.js";
 import { el } from "../../shared/render/dom.js";
+import { toast } from "../../shared/ui/notices.js";
 
 // A worker settles a match a moment after it ends. The record says the same, if it takes longer.
 const WAITS_MS = [200, 500, 1000, 2000, 4000, 8000];
@@ -22,4 +24,22 @@ export function unrankedNote(view) {
   }
   findOut().catch((error) => error instanceof Problem || reportError(error));
   return note;
+}
+
+/**
+ * A Daily Match can lose its ranking while it runs: before the table opens, or at midnight.
+ * @param {Api.View} view
+ * @param {AbortSignal} signal
+ */
+export function warnIfUnranked({ id, daily, practice, status, my_seats: held }, signal) {
+  if (!daily || practice || status !== "playing" || !held.length) return;
+  async function findOut() {
+    const { unranked, status: now } = await request("GET", `/me/matches/${id}`);
+    if (signal.aborted || now !== "playing") return;
+    if (unranked) toast(`This attempt is not ranked. ${unranked.detail}`, "alert");
+    else whenPassed(`${daily}T24:00:00Z`, ask, signal);
+  }
+  /** @returns {Promise<unknown>} */
+  const ask = () => findOut().catch((error) => error instanceof Problem || reportError(error));
+  ask();
 }

@@ -22,6 +22,7 @@ import { createMute, openMenu } from "./menu.js";
 import { createMoves } from "./moves.js";
 import { createPopups } from "./popups.js";
 import { createPrivacy } from "./privacy.js";
+import { warnIfUnranked } from "./ranking.js";
 import { createSequel, joinChat, roomOf } from "./sequel.js";
 import { hasResigned, Session } from "./session.js";
 import { playSound } from "./sounds.js";
@@ -262,6 +263,7 @@ export async function gameScreen({ link, signal, show }) {
       toast("You are watching, and you play in the next match.", "people");
     chat?.resume();
     keepReceipt(shown);
+    warnIfUnranked(shown, signal);
   } else endRound([]);
   const ticking = setInterval(drawClock, 250);
   signal.addEventListener("abort", () => clearInterval(ticking));

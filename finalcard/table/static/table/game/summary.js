@@ -177,6 +177,10 @@ export function showEnd(view, me, sequel) {
     again.root,
     shareButton(view),
     el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
+    view.daily &&
+      view.practice &&
+      view.my_seats.length > 0 &&
+      el("a.btn", { href: `/replays/compare?a=${view.id}` }, icon("chart"), "Compare"),
     home.root,
   );
   const below = [actions, unrankedNote(view), fairnessNote(view)];

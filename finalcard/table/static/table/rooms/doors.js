@@ -1,6 +1,7 @@
 // The ways into a room: creating one, typing its code, or following an invite link.
 
 import { Problem, request } from "../../shared/client/api.js";
+import { botDelay } from "../../shared/client/pace.js";
 import { asPlayer, mine, setName } from "../../shared/client/player.js";
 import { el, listed } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
@@ -9,7 +10,6 @@ import { field, form, nameField } from "../../shared/ui/forms.js";
 import { followingPlaces, section } from "../../shared/ui/live.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { go } from "../../shared/ui/router.js";
-import { botDelay } from "../screens/settings.js";
 import { lastChoice } from "../screens/starting.js";
 import { invitationTo, join, noSuchRoom, showInvitation } from "./invitation.js";
 import { showLobby } from "./lobby.js";

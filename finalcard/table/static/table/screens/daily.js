@@ -1,10 +1,12 @@
 // The Daily Match: playing a day, its standings, and the archive of other days.
 
 import { asAnyone, mine } from "../../shared/client/player.js";
+import { whenPassed } from "../../shared/client/waiting.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { button, toggle } from "../../shared/ui/forms.js";
 import { filtered, page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
+import { go, reload } from "../../shared/ui/router.js";
 import { createCalendar, dayName } from "./calendar.js";
 import { matchRow, ownLine, rankedRow } from "./people.js";
 import { sharingPanel } from "./sharing.js";
@@ -12,42 +14,99 @@ import { startDaily } from "./starting.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
 
+const DAY_MS = 86_400_000;
+
 /** @type {Api.Get} */
 const load = (path) => asAnyone("GET", path);
 
 /** @param {Api.DailyAttempt} attempt */
-const resultOf = ({ voided, won, score, rounds }) =>
-  voided
-    ? "An admin voided your attempt."
-    : `You ${won ? "won with" : "scored"} ${plural(score, "point")} in ${plural(rounds, "round")}.`;
+function resultOf({ status, voided, won, score, rounds, practice, unranked }) {
+  if (voided) return "An admin voided your attempt, so it is not ranked.";
+  const result = {
+    playing: null,
+    abandoned: `Your attempt ended early, at ${plural(score, "point")}.`,
+    finished: `You ${won ? "won with" : "scored"} ${plural(score, "point")} in ${plural(rounds, "round")}.`,
+  }[status];
+  const why = unranked && !practice && `Your attempt is not ranked. ${unranked.detail}`;
+  return [result, why].filter(Boolean).join(" ");
+}
 
-/** @param {Api.DailyStandings} day */
-function playPanel({ date, sealed, ends_at: endsAt, attempt }) {
-  const isRunning = attempt?.status === "playing";
-  const isRanked = sealed && !attempt;
-  const words = sealed
+/**
+ * @param {Api.DailyStandings} day
+ * @param {Api.HistoryEntry[]} attempts The player's latest.
+ */
+function playPanel({ date, sealed, ends_at: endsAt, attempt }, attempts) {
+  const isFirstRunning = attempt?.status === "playing";
+  const running = isFirstRunning
+    ? attempt.match
+    : attempts.find(({ status }) => status === "playing")?.id;
+  const mayRank = sealed && (!attempt || (isFirstRunning && !attempt.unranked));
+  const words = mayRank
     ? `Everyone gets the same deals, against three Medium bots, to 500. Your first attempt is ranked if you finish it in the next ${timeUntil(endsAt)}.`
-    : "This day has ended. Replay any entry, or play its deals as practice.";
-  const result = attempt && !isRunning && resultOf(attempt);
-  const label = isRunning
-    ? "Resume your attempt"
-    : isRanked
-      ? "Play today’s match"
-      : "Play as practice";
+    : sealed
+      ? `The next deal, and this one’s analysis, come in ${timeUntil(endsAt)}.`
+      : "This day has ended. Replay any entry, or play its deals as practice.";
+  // Only the service knows whether midnight has come, so it is asked for today's and not this date's.
+  const start = mayRank
+    ? button(".btn-gold.btn-large", () => startDaily("today"), icon("cards"), "Play today’s match")
+    : button(
+        running ? "" : ".btn-gold.btn-large",
+        () => startDaily(date),
+        icon("cards"),
+        "Play as practice",
+      );
+  const resume = button(
+    ".btn-gold.btn-large",
+    () => go(`/match/${running}`),
+    icon("cards"),
+    isFirstRunning ? "Resume your attempt" : "Resume your practice",
+  );
   return el(
     "section.panel.stack.daily-card",
     null,
     el("div", null, el("span.chip.chip-gold", null, sealed ? "Today" : "Archive")),
     el("h2", null, dayName(date)),
-    el(
-      "p",
-      null,
-      result && sealed
-        ? `${result} The next deal is in ${timeUntil(endsAt)}.`
-        : [result, words].filter(Boolean).join(" "),
-    ),
-    button(".btn-gold.btn-large", () => startDaily(date), icon("cards"), label),
+    el("p", null, [attempt && resultOf(attempt), words].filter(Boolean).join(" ")),
+    running && resume,
+    !(isFirstRunning && !attempt.practice) && start,
+    !sealed && analysisLink(date, "The day’s analysis"),
   );
+}
+
+/**
+ * @param {string} date
+ * @param {string} words
+ */
+const analysisLink = (date, words) =>
+  el("a.btn", { href: `#/daily/${date}/analysis` }, icon("chart"), words);
+
+/**
+ * @param {Api.DailyDay} [yesterday]
+ * @param {string} [today]
+ */
+function yesterdayPanel(yesterday, today) {
+  if (!yesterday?.players || Date.parse(today) - Date.parse(yesterday.date) !== DAY_MS) return null;
+  const { date, players, winner } = yesterday;
+  return panel(
+    "Yesterday",
+    winner && el("p", null, el("bdi", null, winner.player.name), ` came first of ${players}.`),
+    analysisLink(date, "Yesterday’s analysis"),
+  );
+}
+
+/**
+ * One of the player's attempts, which is compared with their first unless they choose otherwise.
+ * @param {Api.HistoryEntry} match
+ * @param {Api.DailyAttempt | null} first
+ */
+function attemptRow(match, first) {
+  const other = first && first.match !== match.id ? `&b=${first.match}` : "";
+  const row = matchRow(match);
+  if (match.status !== "playing")
+    row.append(
+      el("a.btn.btn-small", { href: `/replays/compare?a=${match.id}${other}` }, "Compare"),
+    );
+  return row;
 }
 
 /**
@@ -103,7 +162,7 @@ function standings(day, own) {
 }
 
 /** @param {Visit & { date?: string }} visit */
-export async function dailyScreen({ date = "today", show }) {
+export async function dailyScreen({ date = "today", signal, show }) {
   const standingsOf = ({ accounts = false, programs = false } = {}) =>
     load(`/daily/${date}?limit=20&accounts=${accounts}&programs=${programs}`);
   const [day, ofPrograms, archive] = await Promise.all([
@@ -132,13 +191,25 @@ export async function dailyScreen({ date = "today", show }) {
   const columns = el(
     ".columns",
     null,
-    el(".stack", null, playPanel(day), sharing, panel("Standings", narrow, list.root)),
+    el(
+      ".stack",
+      null,
+      playPanel(day, attempts?.results ?? []),
+      sharing,
+      day.sealed && yesterdayPanel(archive.results[1], day.date),
+      panel("Standings", narrow, list.root),
+    ),
     el(
       ".stack",
       null,
       calendar,
-      attempts?.results.length > 0 && panel("Your attempts", pagedRows(attempts, mine, matchRow)),
+      attempts?.results.length > 0 &&
+        panel(
+          "Your attempts",
+          pagedRows(attempts, mine, (match) => attemptRow(match, day.attempt)),
+        ),
     ),
   );
+  whenPassed(archive.results[0].ends_at, reload, signal);
   show(page("Daily Match", columns, { wide: true }));
 }

@@ -4,6 +4,7 @@ import { request } from "../../shared/client/api.js";
 import { mine } from "../../shared/client/player.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
 import { wasSignedOut } from "../../shared/client/signed-out.js";
+import { whenPassed } from "../../shared/client/waiting.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { avatar } from "../../shared/render/seats.js";
@@ -77,6 +78,8 @@ function challengeRow({ title, goal, progress, done, xp }) {
   );
 }
 
+const openFile = () => el("a.small.centred", { href: "/replays/" }, "Open an exported match");
+
 function noRecord() {
   const words = wasSignedOut()
     ? "Your record is with your account. Sign in to see it."
@@ -87,7 +90,7 @@ function noRecord() {
     el("a.btn.btn-gold", { href: "#/bots" }, "Play a match"),
     el("a.btn", { href: "#/account" }, "Sign in"),
   );
-  return panel(null, el("p.empty", null, words), !wasSignedOut() && play);
+  return panel(null, el("p.empty", null, words), !wasSignedOut() && play, openFile());
 }
 
 /** @param {Visit} visit */
@@ -101,6 +104,7 @@ export async function recordScreen({ show, signal }) {
     mine("/me/rulings?limit=3"),
   ]);
   if (!(me && challenges && history)) return show(page("Your record", noRecord()));
+  whenPassed(challenges.ends_at, reload, signal);
   const today = panel(
     "Today’s challenges",
     el("ul.rows", null, challenges.results.map(challengeRow)),
@@ -113,6 +117,7 @@ export async function recordScreen({ show, signal }) {
   const matches = panel(
     "History",
     pagedRows(history, (path) => request("GET", path), matchRow, "No matches yet."),
+    openFile(),
   );
   const columns = el(
     ".columns",

@@ -1,6 +1,6 @@
 // Settings that belong to this browser: sound, the card theme and the bots' pace.
 
-import { read, write } from "../../shared/client/saved.js";
+import { botDelay, setBotDelay } from "../../shared/client/pace.js";
 import { cardFace } from "../../shared/render/cards.js";
 import { el } from "../../shared/render/dom.js";
 import { setTheme, theme } from "../../shared/render/theme.js";
@@ -20,8 +20,6 @@ const PACES = [
 
 /** @type {Api.Card[]} */
 const SAMPLE = ["violet-3", "crimson-skip", "gold-7", "ocean-draw2"];
-
-export const botDelay = () => read("pace", 900);
 
 export function lookAndSound(onChange = () => {}) {
   /** @type {(set: (isOn: boolean) => void) => (isOn: boolean) => void} */
@@ -50,7 +48,7 @@ export function lookAndSound(onChange = () => {}) {
 /** @param {Visit} visit */
 export function settingsScreen({ show }) {
   const sample = SAMPLE.map((card) => cardFace(card));
-  const pace = segments("Pace", PACES, botDelay(), (delay) => write("pace", delay));
+  const pace = segments("Pace", PACES, botDelay(), setBotDelay);
   show(
     page("Settings", [
       panel("Look and sound", el(".card-row", { "aria-hidden": true }, sample), lookAndSound()),

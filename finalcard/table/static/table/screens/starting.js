@@ -1,11 +1,11 @@
 // Starts each kind of match, and remembers the last choice made for it.
 
 import { request } from "../../shared/client/api.js";
+import { botDelay } from "../../shared/client/pace.js";
 import { asPlayer } from "../../shared/client/player.js";
 import { read, write } from "../../shared/client/saved.js";
 import { keep, newEntropy } from "../../shared/proof/kept.js";
 import { go } from "../../shared/ui/router.js";
-import { botDelay } from "./settings.js";
 
 /** @import { Choice } from "./options.js" */
 
