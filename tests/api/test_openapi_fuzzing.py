@@ -20,10 +20,11 @@ from schemathesis.specs.openapi import checks
 
 from api.holding import EVENT_STREAM
 from finalcard.common import clock
-from finalcard.daily import days
+from finalcard.daily import attempts, days
 from finalcard.wsgi import application
 from replays import tasks
-from tests.records.tables import finish
+from replays.analysis.models import Analysis
+from tests.records.tables import finish, id_of
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, _messages, ok
 from tests.support.matches import QUICK_DECK, play_to_the_end, seat_together, work
@@ -64,7 +65,16 @@ class World:
         reported = ok(ada.post("/reports", json=report), 201)
         daily, today = ok(ada.post("/daily/today/matches"), 201), clock.now().date()
         with mock.patch.object(days, "TARGET_SCORE", 1):
-            finish(ok(ada.post(f"/daily/{today - timedelta(days=1)}/matches"), 201))
+            yesterday = today - timedelta(days=1)
+            with clock.stopped_at(clock.now() - timedelta(days=1)):  # a field of two
+                for player in (bob, ada):
+                    past = {"id": str(attempts.start(id_of(player), yesterday, 0).match.id)}
+                    finish(past)
+        ok(ada.get(f"/daily/{yesterday}/analysis"), 202)
+        Analysis.objects.update(send_at=clock.now())  # as if its task had been sent
+        tasks.analyse(str(yesterday))
+        ok(ada.get(f"/matches/{past['id']}/skill"), 202)
+        tasks.review(past["id"], 0)
         ok(ada.get(f"/matches/{ended['id']}/review"), 202)
         tasks.review(ended["id"], 0)
         export = ada.read(f"/matches/{ended['id']}/export")
@@ -72,7 +82,7 @@ class World:
         self.app.acting_for("cy")
         seated = {"seats": [{"player": "cy"}, BOT], "metadata": {"round": 1}}
         ok(self.app.post("/app/matches", json=seated), 201)
-        matches = (shared, ended, pass_and_play, bots_alone, daily)
+        matches = (shared, ended, pass_and_play, bots_alone, daily, past)
 
         self.values = {
             ("matches", "id"): [m["id"] for m in matches],
@@ -84,7 +94,7 @@ class World:
             ("rooms", "code"): [room.rsplit("/", 1)[1] for room in (lobby, busy)],
             ("rooms", "player"): [bob.player["id"], ada.player["id"]],
             ("tokens", "id"): [ada.read("/tokens")["results"][0]["id"]],
-            ("daily", "date"): ["today", str(today), str(today - timedelta(days=1))],
+            ("daily", "date"): ["today", str(today), str(yesterday)],
         }
         self.bodies = {
             "send_command": {"type": "draw", "seat": 0},

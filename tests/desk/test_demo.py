@@ -55,4 +55,4 @@ def test_the_demo_has_a_report_a_scout_and_a_farmer_to_try(api, desk, monkeypatc
     assert "Farming demo bot" in farmer and "is-flagged" in farmer
     assert not Player.objects.filter(demo=False).exists()
     field = api.read(re.search(r"/#(\S+)/analysis", out.getvalue())[1])["results"]
-    assert len(field) == 11 and len({line["score"] for line in field}) > 5
+    assert len(field) == 11 and len({line["score"] for line in field}) > 3

@@ -1,9 +1,10 @@
-// Waiting for the service: for what a worker has yet to make, and for a time on its clock.
+// Waiting for the service: for what a worker has yet to make, and for its day to end.
 
 import { pause, serviceNow } from "./api.js";
+import { asAnyone } from "./player.js";
 
 const ASK_AGAIN_MS = 1000;
-const LOOK_MS = 2000;
+const [LOOK_MS, LONGEST_LOOK_MS] = [1000, 30_000];
 
 /**
  * Asks until the answer is no longer pending. Gives null if `signal` aborts first.
@@ -25,13 +26,20 @@ export async function whenMade(ask, { signal, onPending } = {}) {
 }
 
 /**
- * Calls `then` once `stamp` has passed. It keeps looking, since a timer stops while a device sleeps.
- * @param {string} stamp
+ * Calls `then` once the service has begun the day after the one that ends at `endsAt`.
+ * It keeps looking at the clock, since a timer stops while a device sleeps.
+ * @param {string} endsAt
  * @param {() => void} then
  * @param {AbortSignal} signal
  */
-export async function whenPassed(stamp, then, signal) {
-  do await pause(LOOK_MS);
-  while (!signal.aborted && (document.hidden || serviceNow() < Date.parse(stamp)));
-  if (!signal.aborted) then();
+export async function afterMidnight(endsAt, then, signal) {
+  for (let wait = LOOK_MS; !signal.aborted; ) {
+    await pause(wait);
+    if (signal.aborted || document.hidden || serviceNow() < Date.parse(endsAt)) continue;
+    const today = await asAnyone("GET", "/daily/today?limit=1").catch(
+      () => /** @type {null} */ (null),
+    );
+    if (Date.parse(today?.ends_at) > Date.parse(endsAt)) return signal.aborted || then();
+    wait = Math.min(2 * wait, LONGEST_LOOK_MS);
+  }
 }

@@ -7,6 +7,8 @@ import { button } from "./forms.js";
 import { explain } from "./notices.js";
 import { setTitle } from "./router.js";
 
+const COUNTDOWN_MS = 10_000;
+
 /**
  * @param {string} title
  * @param {Dom.Child} content
@@ -69,6 +71,19 @@ export function timeUntil(stamp) {
   const words =
     minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
   return words.replaceAll(" ", "\u00a0");
+}
+
+/**
+ * `timeUntil`, which stays true for as long as it is on the page.
+ * @param {string} stamp
+ */
+export function countdown(stamp) {
+  const node = el("span", null, timeUntil(stamp));
+  const ticking = setInterval(
+    () => (node.isConnected ? fill(node, timeUntil(stamp)) : clearInterval(ticking)),
+    COUNTDOWN_MS,
+  );
+  return node;
 }
 
 /**

@@ -1,14 +1,14 @@
 // A past day's analysis: par, the field, where it split, and the player's own skill and luck.
 
 import { asAnyone, mine } from "../../shared/client/player.js";
-import { whenMade, whenPassed } from "../../shared/client/waiting.js";
+import { afterMidnight, whenMade } from "../../shared/client/waiting.js";
 import { miniHand } from "../../shared/render/cards.js";
 import { el, fill, listed, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { topCard } from "../../shared/render/moves.js";
 import { splitLines } from "../../shared/render/splits.js";
 import { button } from "../../shared/ui/forms.js";
-import { page, panel, timeUntil } from "../../shared/ui/page.js";
+import { countdown, page, panel } from "../../shared/ui/page.js";
 import { go } from "../../shared/ui/router.js";
 import { dayName } from "../screens/calendar.js";
 import { startDaily } from "../screens/starting.js";
@@ -109,8 +109,12 @@ export async function analysisScreen({ date, signal, show }) {
   }
 
   if (day.sealed) {
-    const words = `It would spoil the deal, so it opens at midnight UTC, in ${timeUntil(day.ends_at)}.`;
-    whenPassed(day.ends_at, () => go(`/daily/${day.date}/analysis`, { replace: true }), signal);
+    const words = [
+      "It would spoil the deal, so it opens at midnight UTC, in ",
+      countdown(day.ends_at),
+      ".",
+    ];
+    afterMidnight(day.ends_at, () => go(`/daily/${day.date}/analysis`, { replace: true }), signal);
     return show(framed(panel("Sealed until the day ends", el("p.muted", null, words))));
   }
 

@@ -1,7 +1,7 @@
 // Says so if a match turns out not to be ranked for the player.
 
 import { Problem, pause, request } from "../../shared/client/api.js";
-import { whenPassed } from "../../shared/client/waiting.js";
+import { afterMidnight } from "../../shared/client/waiting.js";
 import { el } from "../../shared/render/dom.js";
 import { toast } from "../../shared/ui/notices.js";
 
@@ -37,7 +37,7 @@ export function warnIfUnranked({ id, daily, practice, status, my_seats: held }, 
     const { unranked, status: now } = await request("GET", `/me/matches/${id}`);
     if (signal.aborted || now !== "playing") return;
     if (unranked) toast(`This attempt is not ranked. ${unranked.detail}`, "alert");
-    else whenPassed(`${daily}T24:00:00Z`, ask, signal);
+    else afterMidnight(`${daily}T24:00:00Z`, ask, signal);
   }
   /** @returns {Promise<unknown>} */
   const ask = () => findOut().catch((error) => error instanceof Problem || reportError(error));

@@ -1,11 +1,11 @@
 // The Daily Match: playing a day, its standings, and the archive of other days.
 
 import { asAnyone, mine } from "../../shared/client/player.js";
-import { whenPassed } from "../../shared/client/waiting.js";
+import { afterMidnight } from "../../shared/client/waiting.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { button, toggle } from "../../shared/ui/forms.js";
-import { filtered, page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
+import { countdown, filtered, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { go, reload } from "../../shared/ui/router.js";
 import { createCalendar, dayName } from "./calendar.js";
 import { matchRow, ownLine, rankedRow } from "./people.js";
@@ -42,9 +42,13 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }, attempts) {
     : attempts.find(({ status }) => status === "playing")?.id;
   const mayRank = sealed && (!attempt || (isFirstRunning && !attempt.unranked));
   const words = mayRank
-    ? `Everyone gets the same deals, against three Medium bots, to 500. Your first attempt is ranked if you finish it in the next ${timeUntil(endsAt)}.`
+    ? [
+        "Everyone gets the same deals, against three Medium bots, to 500. Your first attempt is ranked if you finish it in the next ",
+        countdown(endsAt),
+        ".",
+      ]
     : sealed
-      ? `The next deal, and this one’s analysis, come in ${timeUntil(endsAt)}.`
+      ? ["The next deal, and this one’s analysis, come in ", countdown(endsAt), "."]
       : "This day has ended. Replay any entry, or play its deals as practice.";
   // Only the service knows whether midnight has come, so it is asked for today's and not this date's.
   const start = mayRank
@@ -66,7 +70,7 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }, attempts) {
     null,
     el("div", null, el("span.chip.chip-gold", null, sealed ? "Today" : "Archive")),
     el("h2", null, dayName(date)),
-    el("p", null, [attempt && resultOf(attempt), words].filter(Boolean).join(" ")),
+    el("p", null, attempt && `${resultOf(attempt)} `, words),
     running && resume,
     !(isFirstRunning && !attempt.practice) && start,
     !sealed && analysisLink(date, "The day’s analysis"),
@@ -210,6 +214,6 @@ export async function dailyScreen({ date = "today", signal, show }) {
         ),
     ),
   );
-  whenPassed(archive.results[0].ends_at, reload, signal);
+  afterMidnight(archive.results[0].ends_at, reload, signal);
   show(page("Daily Match", columns, { wide: true }));
 }

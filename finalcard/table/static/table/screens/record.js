@@ -4,12 +4,12 @@ import { request } from "../../shared/client/api.js";
 import { mine } from "../../shared/client/player.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
 import { wasSignedOut } from "../../shared/client/signed-out.js";
-import { whenPassed } from "../../shared/client/waiting.js";
+import { afterMidnight } from "../../shared/client/waiting.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { avatar } from "../../shared/render/seats.js";
 import { inTheme } from "../../shared/render/theme.js";
-import { page, pagedRows, panel, timeUntil } from "../../shared/ui/page.js";
+import { countdown, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { reload } from "../../shared/ui/router.js";
 import { matchRow } from "./people.js";
 import { allDealings, hearBack, newRulings } from "./rulings.js";
@@ -104,15 +104,15 @@ export async function recordScreen({ show, signal }) {
     mine("/me/rulings?limit=3"),
   ]);
   if (!(me && challenges && history)) return show(page("Your record", noRecord()));
-  whenPassed(challenges.ends_at, reload, signal);
+  afterMidnight(challenges.ends_at, reload, signal);
   const today = panel(
     "Today’s challenges",
     el("ul.rows", null, challenges.results.map(challengeRow)),
-    el(
-      "p.muted.small",
-      null,
-      `New ones in ${timeUntil(challenges.ends_at)}. Only ranked matches count.`,
-    ),
+    el("p.muted.small", null, [
+      "New ones in ",
+      countdown(challenges.ends_at),
+      ". Only ranked matches count.",
+    ]),
   );
   const matches = panel(
     "History",
