@@ -9,27 +9,43 @@ import { verify } from "../finalcard/browser/static/shared/proof/verifier.js";
 
 globalThis.crypto ??= webcrypto; // Debian 12's Node 18 does not have it as a global
 
+function refuse(words) {
+  console.error(words);
+  process.exit(2);
+}
+
 function read(path) {
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    const bytes = readFileSync(path);
+    const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0]]; // by its byte-order mark
+    return JSON.parse(new TextDecoder(encoding).decode(bytes));
   } catch (error) {
-    console.error(`${path} cannot be read as UTF-8 JSON: ${error.message}`);
-    process.exit(2);
+    refuse(`${path} cannot be read as JSON: ${error.message}`);
   }
 }
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    key: { type: "string", multiple: true },
-    kept: { type: "string" },
-    ledger: { type: "string" },
-  },
-});
-const { valid, checked, failure, voided } = await verify(read(positionals[0] ?? "match.json"), {
-  keys: values.key?.map((key) => key.toLowerCase()),
-  kept: values.kept && read(values.kept),
-  ledger: values.ledger && read(values.ledger),
+/** What a client kept, or one receipt, or a list of them. */
+function readKept(path) {
+  const kept = read(path);
+  return kept?.receipts || kept?.entropy || kept?.commitment ? kept : { receipts: [kept].flat() };
+}
+
+function given() {
+  const text = { type: "string" };
+  const options = { key: { ...text, multiple: true }, kept: text, ledger: text };
+  try {
+    return parseArgs({ allowPositionals: true, options });
+  } catch (error) {
+    refuse(error.message);
+  }
+}
+
+const { values, positionals } = given();
+if (positionals.length !== 1) refuse("Give one export: node examples/verify.mjs match.json");
+const { valid, checked, failure, voided } = await verify(read(positionals[0]), {
+  keys: values.key?.map((key) => key.trim().toLowerCase()),
+  kept: values.kept === undefined ? undefined : readKept(values.kept),
+  ledger: values.ledger === undefined ? undefined : read(values.ledger),
 });
 
 if (!valid) {

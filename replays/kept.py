@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from types import NoneType
 from typing import Any, NamedTuple
 
 from finalcard.common import compression
@@ -18,6 +19,8 @@ class Sent(NamedTuple):
     commitment: str
     entropy: str
     room: bool = False
+    seat: int | None = None  # that they played, or asked for
+    deck: tuple[str, ...] = ()  # that they stacked themselves
 
 
 class Kept(NamedTuple):
@@ -28,7 +31,7 @@ class Kept(NamedTuple):
 def read(path: Path) -> Kept:
     """Takes one receipt, a list of them, or an object with `receipts` and what was sent."""
     document = small_json(path)
-    if not isinstance(document, dict) or not document.keys() & {"receipts", "entropy"}:
+    if not isinstance(document, dict) or not document.keys() & {"receipts", *Sent._fields}:
         document = {"receipts": document if isinstance(document, list) else [document]}
     return of_document(document)
 
@@ -56,9 +59,14 @@ def small_json(path: Path) -> Any:
 
 
 def _sent(document: dict[str, Any]) -> Sent | None:
-    if document.get("entropy") is None:
+    if document.get("entropy") is None and document.get("commitment") is None:
         return None
     commitment, entropy = (str(document.get(name)).lower() for name in ("commitment", "entropy"))
     if not all(re.fullmatch("[0-9a-f]{64}", each) for each in (commitment, entropy)):
         raise ValueError("`commitment` and `entropy` must each be 64 hex digits.")
-    return Sent(commitment, entropy, bool(document.get("room")))
+    room, seat, deck = document.get("room") or False, document.get("seat"), document.get("deck")
+    if type(room) is not bool or type(seat) not in (int, NoneType):
+        raise ValueError("`room` is true or false, and `seat` is a whole number.")
+    if not isinstance(deck, list | None):
+        raise ValueError("`deck` is a list of cards.")
+    return Sent(commitment, entropy, room, seat, tuple(deck or ()))

@@ -34,7 +34,7 @@ def fault_in_start(
     return blinding.fault(setup, seed, secret)
 
 
-def fault_for_sender(blinding: Blinding | None, sent: Sent) -> str | None:
+def fault_for_sender(blinding: Blinding | None, setup: Setup, sent: Sent) -> str | None:
     if not blinding or sent.entropy not in blinding.entropy:
         return "The entropy that you sent was left out, so the service could choose the seed."
     if blinding.commitment != sent.commitment:
@@ -43,6 +43,10 @@ def fault_for_sender(blinding: Blinding | None, sent: Sent) -> str | None:
         return "Its seats were not drawn by lot, though it was a room's match."
     if blinding.lot and not sent.room:
         return "It has a lot among others' entropy, though you started it alone."
+    if sent.seat is not None and (sent.seat, sent.entropy) not in enumerate(blinding.entropy):
+        return "You were not given the seat that your entropy is at, so your hand could be chosen."
+    if setup.deck != sent.deck:
+        return "Its deck was stacked, and not with a `deck` that you kept."
     return None
 
 

@@ -17,7 +17,7 @@ from finalcard.engine.refusals import Refusal
 from finalcard.engine.setup import Setup
 from finalcard.engine.shuffle import seed_hash
 from finalcard.engine.state import PLAYING, State
-from finalcard.ledger import inclusion
+from finalcard.ledger import checkpoints, inclusion
 from finalcard.matches import chain, signing
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
@@ -89,7 +89,8 @@ def verify(
         for raw in export.events:
             audit.take(raw)
         audit.require_whole()
-        if sent and (fault := seed_proof.fault_for_sender(audit.blinding, sent)):
+        setup = audit.position.state.setup
+        if sent and (fault := seed_proof.fault_for_sender(audit.blinding, setup, sent)):
             raise Failure("seed", 1, fault)
         checked, unproven = audit.findings(sent)
         checked += _check_signature(export, audit.position, keys)
@@ -248,7 +249,9 @@ def _check_receipt(
 ) -> str:
     if receipt.signature and (fault := receipt_fault(receipt, export.match, keys)):
         raise Failure("receipt", None, f"{fault} It shows nothing about this log.")
-    signed = "signed " * bool(receipt.signature)
+    # Anyone can sign a receipt. With no keys to trust, only the log's own signer is the service.
+    signers = [(export.public_key or b"").hex()] if keys is None else keys
+    signed = "signed " * bool(receipt.signature and receipt.public_key in signers)
     if not 1 <= receipt.seq <= len(entries) or entries[receipt.seq - 1].hash != receipt.hash:
         whose = "that the service signed for" if signed else "you saw"
         reason = (
@@ -277,7 +280,10 @@ def _check_ledger(
     signers = [(export.public_key or b"").hex()] if keys is None else keys
     try:
         standing = inclusion.check(answer, signers, end.hash, day)
-    except inclusion.NotProven as error:
+    except checkpoints.UnknownSigner as error:
+        advice = "If the service has changed its key, trust the old one and the new."
+        raise Failure("ledger", None, f"{error} {advice}") from None
+    except (checkpoints.BadCheckpoint, inclusion.NotProven) as error:
         raise Failure("ledger", None, str(error)) from None
     if not standing.is_entered:
         reason = "The ledger does not hold it. If it has only just ended, ask for the proof again."

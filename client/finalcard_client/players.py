@@ -114,8 +114,7 @@ class Client(Connection):
         )
 
     def _checked(self, ended: types.View) -> types.View:
-        may_be_a_rooms = self.kept and not (ended["practice"] or ended["daily"])
-        if ended["seed"] and (ended["id"] in self.kept or may_be_a_rooms):
+        if ended["seed"] and self.kept:
             self.export(ended["id"])
         return ended
 
@@ -127,10 +126,13 @@ class Client(Connection):
     def export(self, match: str) -> types.ExportFile:
         """Raises `Rigged` if you sent entropy for the match, and its seed does not follow."""
         answer = self._send("GET", f"/matches/{match}/export", None, None, {}, LONG_TIMEOUT)
-        return entropy.checked(self, answer.json())
+        if match not in self.kept:
+            entropy.bind_offers(self)
+        return entropy.checked(self, answer.json(), match)
 
     def exports(self, **which: Any) -> Iterator[types.ExportFile]:
         """Your open matches. Narrow them with `since`, `until` and `ruleset`."""
+        entropy.bind_offers(self)
         return (entropy.checked(self, each) for each in self._lines("/me/exports", which))
 
     def daily_exports(self, day: date | str) -> Iterator[types.ExportFile]:

@@ -70,6 +70,8 @@ class Blinding(NamedTuple):
             return "The secret is not the one that the service committed to."
         if seed_from(secret, self.entropy) != seed:
             return "The seed does not follow from the secret and the entropy, so it was chosen."
+        if setup.parent or setup.daily or (self.lot and setup.practice):
+            return "It has entropy, but is marked as a match whose deal was fixed beforehand."
         if not self.lot:
             is_alone = self.seats == [_makers_seat(setup)]
             return None if is_alone else "It has entropy that its maker did not send."

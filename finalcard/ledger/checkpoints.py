@@ -26,6 +26,10 @@ class BadCheckpoint(ValueError):
     pass
 
 
+class UnknownSigner(BadCheckpoint):
+    pass
+
+
 def signed(checkpoint: Checkpoint) -> str:
     origin, size, root = checkpoint
     text = f"{origin}\n{size}\n{b64encode(root).decode()}\n"
@@ -50,7 +54,7 @@ def opened(note: str, keys: Iterable[str]) -> tuple[Checkpoint, str]:
             parts["text"].encode(), bytes.fromhex(key), signature[4:]
         ):
             return Checkpoint(origin, int(parts["size"]), b64decode(parts["root"])), key
-    raise BadCheckpoint("The ledger's checkpoint is not signed with a trusted key.")
+    raise UnknownSigner("The ledger's checkpoint is not signed with a trusted key.")
 
 
 def _key_id(name: str, public_key: bytes) -> bytes:

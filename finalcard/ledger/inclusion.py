@@ -22,12 +22,12 @@ class Standing(NamedTuple):
 def check(
     answer: Any, keys: Iterable[str], last_hash: str, day: tuple[str, str] | None
 ) -> Standing:
-    """`day` is a Daily Match's date and `seed_hash`."""
+    """`day` is a Daily Match's date and `seed_hash`. Raises `NotProven` or `BadCheckpoint`."""
     try:
         checkpoint, _key = checkpoints.opened(answer["checkpoint"], keys)
         proven = [_proven(checkpoint, **leaf) for leaf in answer["leaves"]]
-    except (checkpoints.BadCheckpoint, NotProven) as error:
-        raise NotProven(str(error)) from None
+    except (checkpoints.BadCheckpoint, NotProven):
+        raise
     except (ValueError, TypeError, KeyError, AttributeError):
         raise NotProven("The ledger's answer is not a checkpoint with leaves.") from None
     own, void = leaves.of_match(last_hash), leaves.of_void(last_hash)
@@ -41,6 +41,8 @@ def check(
 
 def _proven(checkpoint: Checkpoint, index: int, leaf: str, proof: list[str], **_later: Any) -> str:
     path = list(map(bytes.fromhex, proof))
+    if type(index) is not int:  # a range is searched one by one for anything else
+        raise TypeError(index)
     if not merkle.is_included(leaf.encode(), index, checkpoint.size, path, checkpoint.root):
         raise NotProven(f"Leaf {index} is not in the tree that the checkpoint signs.")
     return leaf

@@ -1,19 +1,25 @@
 """An outsider's watch on a service, from its public routes alone."""
 
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
 import httpx
+import rfc8785
 
 from finalcard.common import clock
+from finalcard.engine.shuffle import seed_hash
 from finalcard.ledger import checkpoints, inclusion, leaves, merkle
 from finalcard.ledger.checkpoints import Checkpoint
 from finalcard.ledger.merkle import Frontier
+from finalcard.matches import chain
 from finalcard.matches.receipts import Receipt
 
 ENTERED_WITHIN = timedelta(hours=1)
+SEALED_AT_MOST = timedelta(hours=25)  # a day, and an hour for the two clocks
+TRIES, LONGEST_WAIT_SECONDS = 4, 30
 
 
 class Caught(Exception):
@@ -28,6 +34,7 @@ class Seen:
     key: str = ""  # that signed it
     peaks: list[str] = field(default_factory=list)
     days: dict[str, str] = field(default_factory=dict)  # each date's seed hash
+    sealed: dict[str, str] = field(default_factory=dict)  # when each match was first refused
 
 
 class Watcher:
@@ -39,11 +46,8 @@ class Watcher:
 
     def follow(self, seen: Seen) -> tuple[Seen, Checkpoint]:
         """Reads every leaf since `seen`, since only that shows a second seed for one day."""
-        note = self._http.get("/ledger/checkpoint").raise_for_status().text
-        try:
-            now, key = checkpoints.opened(note, self._keys)
-        except checkpoints.BadCheckpoint as error:
-            raise Caught(str(error)) from None
+        note = self._get("/ledger/checkpoint").raise_for_status().text
+        now, key = checkpoints.opened(note, self._keys)
         frontier, days = Frontier(), dict(seen.days)
         if seen.checkpoint:
             then, _key = checkpoints.opened(seen.checkpoint, [seen.key])
@@ -54,48 +58,59 @@ class Watcher:
         for text in self._leaves(frontier.size, now.size):
             frontier.add(text.encode())
             if text.startswith(leaves.DAY):
-                _kind, day, seed_hash = text.split(" ")
-                if days.setdefault(day, seed_hash) != seed_hash:
+                _kind, day, drawn = text.split(" ")
+                if days.setdefault(day, drawn) != drawn:
                     raise Caught(f"The ledger has two seeds for {day}, so its deals differed.")
         if frontier.root != now.root:
             raise Caught("The leaves that it serves are not those that its checkpoint signs.")
-        return Seen(note, key, [peak.hex() for peak in frontier.peaks], days), now
+        return Seen(note, key, [peak.hex() for peak in frontier.peaks], days, seen.sealed), now
 
-    def check_match(self, receipt: Receipt, seen: Seen) -> str:
-        """Call it after `follow`. Returns what became of the match, in words."""
-        match, path = f"Match {receipt.match}", f"/matches/{receipt.match}"
-        if not receipt.is_genuine or receipt.public_key not in self._keys:
-            raise ValueError(f"The service did not sign the receipt for match {receipt.match}.")
-        answer = self._http.get(path)
-        if answer.status_code == 404:
-            raise Caught(f"{match} has been deleted: the service signed for it, and now denies it.")
-        if answer.status_code == 403:
-            return f"{match} is sealed until its day ends."
+    def check_match(self, receipts: Sequence[Receipt], seen: Seen) -> str:
+        """Says what became of the receipts' one match. Call it after `follow`, and keep `seen`."""
+        match = receipts[0].match
+        if not all(each.is_genuine and each.public_key in self._keys for each in receipts):
+            raise ValueError(f"The service did not sign a receipt for match {match}.")
+        answer = self._get(path := f"/matches/{match}")
+        if _code_of(answer) == "not_found":
+            raise Caught(
+                f"Match {match} has been deleted: the service signed for it, and now denies it."
+            )
+        if _code_of(answer) == "sealed":
+            since = seen.sealed.setdefault(match, clock.stamp(clock.now()))
+            if clock.now() - clock.parse(since) > SEALED_AT_MOST:
+                raise Caught(f"Match {match} has been withheld since {since}. No seal is so long.")
+            return f"Match {match} is unchecked: the service says that it is sealed for the day."
         view = answer.raise_for_status().json()
-        is_there = view["version"] >= receipt.seq
-        if not is_there or self._json(f"{path}/replay", at=receipt.seq)["hash"] != receipt.hash:
-            raise Caught(f"{match} has been rewritten: event {receipt.seq} is not the signed one.")
-        if view["daily"] and seen.days.get(view["daily"], view["seed_hash"]) != view["seed_hash"]:
-            raise Caught(f"{match} did not have the seed that the ledger gives for its day.")
-        if view["status"] == "playing":
-            return f"{match} is still running, and agrees with its receipt."
-        if self._is_entered(view, seen):
-            return f"{match} agrees with its receipt, and is in the ledger."
-        [last] = self._json(f"{path}/events", after=view["version"] - 1)["results"]
-        if clock.now() - clock.parse(last["at"]) > ENTERED_WITHIN:
-            raise Caught(f"{match} ended at {last['at']}, and has been left out of the ledger.")
-        return f"{match} has just ended, and is not in the ledger yet."
+        seen.sealed.pop(match, None)
+        if view["status"] != "playing":
+            return self._check_ended(match, receipts, seen)
 
-    def _is_entered(self, view: dict[str, Any], seen: Seen) -> bool:
-        day = (view["daily"], view["seed_hash"]) if view["daily"] else None
-        answer = self._json(f"/matches/{view['id']}/ledger")
+        def hash_at(seq: int) -> str | None:
+            return self._json(f"{path}/replay", at=seq)["hash"] if seq <= view["version"] else None
+
+        _require_kept(receipts, hash_at)
+        return f"Match {match} is still running, and the service shows the hashes that it signed."
+
+    def _check_ended(self, match: str, receipts: Sequence[Receipt], seen: Seen) -> str:
+        export = self._json(f"/matches/{match}/export")
+        hashes = _hashes_of(match, export)
+        _require_kept(receipts, dict(enumerate(hashes, 1)).get)
+        date, drawn = export["events"][0]["data"]["daily"], seed_hash(bytes.fromhex(export["seed"]))
+        if seen.days.get(date, drawn) != drawn:
+            raise Caught(f"Match {match} did not have the seed that the ledger gives for its day.")
+        answer = self._json(f"/matches/{match}/ledger")
         try:
-            standing = inclusion.check(answer, self._keys, view["hash"], day)
+            standing = inclusion.check(answer, self._keys, hashes[-1], date and (date, drawn))
         except inclusion.NotProven as error:
-            raise Caught(f"Match {view['id']}: {error}") from None
+            raise Caught(f"Match {match}: {error}") from None
         followed, _key = checkpoints.opened(seen.checkpoint, [seen.key])
         self._require_extension(followed, standing.checkpoint)
-        return standing.is_entered
+        if standing.is_entered:
+            return f"Match {match} agrees with its receipts, and is in the ledger."
+        ended = export["events"][-1]["at"]
+        if clock.now() - clock.parse(ended) > ENTERED_WITHIN:
+            raise Caught(f"Match {match} ended at {ended}, and has been left out of the ledger.")
+        return f"Match {match} has just ended, and is not in the ledger yet."
 
     def _require_extension(self, then: Checkpoint, now: Checkpoint) -> None:
         if now.origin != then.origin:
@@ -116,4 +131,35 @@ class Watcher:
             start += len(page)
 
     def _json(self, path: str, **query: int) -> Any:
-        return self._http.get(path, params=query).raise_for_status().json()
+        return self._get(path, **query).raise_for_status().json()
+
+    def _get(self, path: str, **query: int) -> httpx.Response:
+        """Waits when it is told to, or a long ledger could never be read to its end."""
+        for _ in range(TRIES - 1):
+            answer = self._http.get(path, params=query)
+            wait = answer.headers.get("Retry-After", "")
+            if answer.status_code not in (429, 503) or not wait.isdecimal():
+                return answer
+            time.sleep(min(int(wait), LONGEST_WAIT_SECONDS))
+        return self._http.get(path, params=query)
+
+
+def _code_of(answer: httpx.Response) -> str | None:
+    """The service's own word for a refusal. A proxy's 404 has none, and denies nothing."""
+    is_problem = answer.headers.get("Content-Type", "").startswith("application/problem+json")
+    return answer.json()["code"] if is_problem else None
+
+
+def _hashes_of(match: str, export: dict[str, Any]) -> list[str]:
+    """Worked out here, since a service could go on showing the hashes of a log that it replaced."""
+    hashes, seed = [chain.NO_HASH], bytes.fromhex(export["seed"])
+    for event in export["events"]:
+        body = chain.body_of(match, event["seq"], event["type"], event["at"], event["data"])
+        hashes.append(chain.link(seed, hashes[-1], rfc8785.dumps(body)))
+    return hashes[1:]
+
+
+def _require_kept(receipts: Sequence[Receipt], hash_at: Callable[[int], str | None]) -> None:
+    for match, seq, signed in ((each.match, each.seq, each.hash) for each in receipts):
+        if hash_at(seq) != signed:
+            raise Caught(f"Match {match} has been rewritten: event {seq} is not the signed one.")

@@ -12,7 +12,7 @@ from finalcard.rooms import access, seating
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Member, Room
 
-MOST_KEPT = 100  # what someone sent still counts if they leave and come back
+MOST_KEPT = 100  # none is dropped, since whoever leaves and comes back expects theirs to count
 
 
 @transaction.atomic
@@ -23,9 +23,8 @@ def add(code: str, visitor: Visitor, digest: str, entropy: str) -> Room:
     commitment = commitments.of_room(room.id)
     if digest != commitment.digest:
         raise commitments.stale("The room shows the one for its next match.")
-    if len(commitment.entropy) >= MOST_KEPT:
-        members = {str(member.player_id) for member in room.members}
-        commitment.entropy = {k: v for k, v in commitment.entropy.items() if k in members}
+    if len(commitment.entropy) >= MOST_KEPT and str(visitor.player) not in commitment.entropy:
+        raise commitments.stale(f"It has entropy from {MOST_KEPT} players, and takes no more.")
     if commitment.entropy.setdefault(str(visitor.player), entropy) != entropy:
         raise problems.conflict("entropy_given", "You have already added entropy for this match.")
     commitment.save(update_fields=["entropy"])

@@ -127,6 +127,20 @@ def test_a_service_that_ignores_the_entropy_is_caught_though_it_vouches_for_itse
     expect(page.get_by_role("dialog")).to_contain_text("This device found it.")
 
 
+def test_an_export_that_is_not_the_match_on_show_is_called_out(live_api, new_page):
+    def with_another_hash(route):
+        route.fulfill(json=route.fetch().json() | {"hash": "00" * 32})
+
+    ada, page = live_api.guest("Ada"), new_page("phone")
+    match = ok(ada.post(f"/matches/{ada.start()['id']}/resign"))["view"]["id"]
+    page.route(f"**/api/v1/matches/{match}", with_another_hash)
+
+    page.goto(f"{live_api.url}/replays/{match}/proof")
+
+    expect(answer(page, "changed afterwards")).to_contain_text("not the one that it shows")
+    expect(page.locator("code")).to_contain_text(live_api.read("/keys")["results"][0]["public_key"])
+
+
 def test_a_running_match_waits_and_a_denied_one_is_called_out(live, new_page):
     ada = Sitter(new_page("phone", expected="404"), live.url).start()
     page, match = ada.page, ada.match_id

@@ -45,16 +45,25 @@ test("each release's exports pass", async () => {
 
 test("what is no export fails, and does not throw", async () => {
   const plain = read("docs/vectors/plain.json");
-  for (const file of [null, {}, { ...plain, events: [] }, { ...plain, events: [null] }])
+  const changes = [
+    { events: [] },
+    { events: [null] },
+    { events: plain.events.map((event) => ({ ...event, note: "no hash covers this" })) },
+    { format: "finalcard-match/2" },
+    { seed: `${plain.seed}0` },
+  ];
+  for (const file of [null, {}, ...changes.map((change) => ({ ...plain, ...change }))])
     assert.equal((await verify(file)).valid, false);
+  assert.equal((await verify(plain, { ledger: null })).valid, false);
 });
 
 test("the example's exit status is the verdict", () => {
-  const run = (name) =>
-    spawnSync(process.execPath, ["examples/verify.mjs", `docs/vectors/${name}.json`], {
+  const run = (name, ...options) =>
+    spawnSync(process.execPath, ["examples/verify.mjs", `docs/vectors/${name}.json`, ...options], {
       encoding: "utf8",
     });
   assert.equal(run("blind").status, 0);
   assert.equal(run("seed-chosen").status, 1);
+  assert.equal(run("blind", "--kept", "package.json").status, 1);
   assert.match(run("seed-chosen").stderr, /so it was chosen/);
 });

@@ -7,8 +7,14 @@ import pytest
 from django.core.management import call_command
 
 from finalcard.wsgi import application
+from finalcard_client import Client
 
 ADDRESS = "http://localhost"
+
+
+def client_of(player, **settings):
+    http = httpx.Client(transport=httpx.WSGITransport(application), trust_env=False)
+    return Client(ADDRESS, player.token, patience=0, http=http, **settings)
 
 
 @pytest.fixture

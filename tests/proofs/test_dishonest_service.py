@@ -1,11 +1,12 @@
 """A service that cheats is caught, with the reason, from public data and what a client kept."""
 
+from dataclasses import replace
 from datetime import timedelta
 
-import httpx
 import pytest
 from django.core.management import CommandError
 
+from api import matches as match_routes
 from bots_worker import turns
 from finalcard.common import clock
 from finalcard.daily.models import Day
@@ -16,20 +17,17 @@ from finalcard.engine.shuffle import seed_hash
 from finalcard.ledger import entering, leaves, tree
 from finalcard.matches import chain, commitments, creating
 from finalcard.matches.models import Commitment
-from finalcard.rooms import seating
-from finalcard.wsgi import application
-from finalcard_client import Client, Rigged
+from finalcard.matches.stored import StoredMatch
+from finalcard.rooms import entropy, seating
+from finalcard_client import Rigged
 from tests.desk.test_auditing import tamper
+from tests.proofs.conftest import client_of
+from tests.support import rooms
 from tests.support.client import BOT, HUMAN, ok
 from tests.support.logs import signed_anew
 from tests.support.matches import play_to_the_end, tampering
 
 CHOSEN = b"c" * 32
-
-
-def client_of(player):
-    http = httpx.Client(transport=httpx.WSGITransport(application), trust_env=False)
-    return Client("http://localhost", player.token, patience=0, http=http)
 
 
 def use_another_seed(patch):
@@ -44,12 +42,32 @@ def ignore_the_entropy(patch):
     patch.setattr("api.matches.Blind", lambda *_: None)
 
 
+def stack_the_deck(patch):
+    def stacked(setup, *others, **named):
+        return creating.create_match(
+            replace(setup, practice=True, deck=("wild",)), *others, **named
+        )
+
+    patch.setattr(match_routes, "create_match", stacked)
+
+
+def move_the_player(patch):
+    start = match_routes.start_match
+
+    def moved(asked, sitters, creator):
+        return start(asked | {"seats": asked["seats"][::-1]}, sitters[::-1], creator)
+
+    patch.setattr(match_routes, "start_match", moved)
+
+
 @pytest.mark.parametrize(
     ("cheat", "reason"),
     [
         (use_another_seed, "does not follow from the secret and the entropy"),
         (use_another_secret, "not the one that (you were shown|the service committed to)"),
         (ignore_the_entropy, "entropy that you sent was left out"),
+        (stack_the_deck, "deck was stacked"),
+        (move_the_player, "nobody at the table sent|not given the seat"),
     ],
 )
 def test_a_chosen_seed(ada, verify_file, monkeypatch, cheat, reason):
@@ -77,6 +95,36 @@ def test_a_room_that_tries_a_second_commitment_for_a_better_deal(ada):
         client.export(match["id"])
 
 
+def test_a_room_that_drops_the_entropy_of_a_member_who_only_joined(api, ada):
+    guest, room = client_of(api.guest("Bo")), rooms.open_room(ada)
+    guest.join_room(room[-5:])
+    Commitment.objects.update(entropy={})
+    match = rooms.start(ada, room)
+    ok(ada.post(f"/matches/{match['id']}/resign"))
+    guest.resign(match["id"])
+
+    with pytest.raises(Rigged, match="left out of the seed"):
+        guest.export(match["id"])
+
+
+def test_a_room_whose_bot_adds_entropy(ada, verify_file, monkeypatch):
+    client, spend = client_of(ada), entropy.spend
+
+    def with_its_own(room):
+        _seed, seats, (secret, blinding) = spend(room)
+        by_seat = tuple(each or "cc" * 32 for each in blinding.entropy)
+        blind = creating.Blind(secret, blinding._replace(entropy=by_seat))
+        return blind.seed, seats, blind
+
+    monkeypatch.setattr(entropy, "spend", with_its_own)
+    match = client.resign(client.start_room(client.open_room()["code"])["match"])["view"]
+
+    with pytest.raises(Rigged, match="nobody at the table sent"):
+        client.export(match["id"])
+    with pytest.raises(CommandError, match="A bot added entropy"):
+        verify_file(match)
+
+
 def test_chosen_seats(ada, verify_file, monkeypatch):
     client, draw = client_of(ada), seating.draw_seats
     monkeypatch.setattr(seating, "draw_seats", lambda *given: draw(*given)[::-1])
@@ -85,6 +133,8 @@ def test_chosen_seats(ada, verify_file, monkeypatch):
 
     with pytest.raises(CommandError, match="not those that the lot gives"):
         verify_file(match)
+    with pytest.raises(Rigged, match="not those that the lot gives"):
+        client.export(match["id"])
 
 
 def test_a_peeking_bot(ada, verify_file, monkeypatch):
@@ -154,6 +204,28 @@ def test_a_deleted_match(ada, duel, watch, from_the_ledger_too):
 
     with pytest.raises(CommandError, match="been cut" if from_the_ledger_too else "been deleted"):
         watch(receipt=None if from_the_ledger_too else receipt)
+
+
+def test_a_log_rewritten_under_its_old_hashes(ada, duel, watch):
+    receipt = client_of(ada).receipt(duel["id"])
+    play_to_the_end(duel, ada)
+    entering.catch_up()
+    tamper("""UPDATE matches_event SET body = replace(body, '"at":"2', '"at":"1') WHERE seq = 1""")
+
+    with pytest.raises(CommandError, match="has been rewritten"):
+        watch(receipt=receipt)
+
+
+def test_a_match_hidden_behind_a_seal_that_never_lifts(ada, watch, monkeypatch):
+    receipt = client_of(ada).receipt(ok(ada.post("/daily/today/matches"), 201)["id"])
+    monkeypatch.setattr(StoredMatch, "is_sealed", True)
+
+    assert "is unchecked" in watch(receipt=receipt)
+    with (
+        clock.stopped_at(clock.now() + timedelta(hours=26)),
+        pytest.raises(CommandError, match="has been withheld since"),
+    ):
+        watch(receipt=receipt)
 
 
 def test_a_match_kept_out_of_the_ledger(ada, duel, watch):

@@ -45,9 +45,9 @@ def of_type(file, kind):
     return [event for event in file["events"] if event["type"] == kind]
 
 
-def blind_duel(secret, entropy=ADA, seed=None):
-    blinding = Blinding.of_maker(secret, entropy, DUEL)
-    return played(DUEL, seed or seed_from(secret, [entropy]), blinding, secret)
+def blind_duel(secret, entropy=ADA, seed=None, setup=DUEL):
+    blinding = Blinding.of_maker(secret, entropy, setup)
+    return played(setup, seed or seed_from(secret, [entropy]), blinding, secret)
 
 
 def room(secret, seat_them=lambda drawn: drawn):
@@ -184,6 +184,15 @@ def cases():
     yield "commitment-swapped", blind, ("seed", 1), {"kept": sent | {"commitment": "00" * 32}}
     moved = first_where(lambda f: is_short(f, 90), lambda s: room(s, lambda d: [*d[2:], *d[:2]]))
     yield "seats-chosen", moved, ("seed", 1), {}
+    own_seat = teams["events"][0]["data"]["entropy"].index(BO)
+    yield "own-seat", teams, None, {"kept": in_room | {"seat": own_seat}}
+    yield "another-seat", teams, ("seed", 1), {"kept": in_room | {"seat": (own_seat + 2) % 4}}
+    practice = replace(DUEL, practice=True, deck=("wild-draw4",) * 4)
+    decked = first_where(is_short, lambda secret: blind_duel(secret, setup=practice))
+    for_deck = sent | {"commitment": decked["events"][0]["data"]["commitment"]}
+    yield "deck-stacked", decked, ("seed", 1), {"kept": for_deck}
+    yield "own-deck", decked, None, {"kept": for_deck | {"deck": list(practice.deck)}}
+    yield "room-as-practice", signed_anew(edited(teams, 1, practice=True)), ("seed", 1), {}
 
     earlier = [event | {"at": event["at"].replace("T12", "T11")} for event in events]
     yield "rewritten", signed_anew(plain | {"events": earlier}), ("receipt", 3), {"kept": receipt}

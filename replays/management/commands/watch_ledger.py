@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 from django.core.management.base import BaseCommand, CommandError
 
-from finalcard.ledger import checkpoints
+from finalcard.ledger import checkpoints, merkle
 from finalcard.ledger.watcher import Caught, Seen, Watcher
 from finalcard.stack.files import write_private
 from replays import kept
@@ -24,10 +24,16 @@ def _seen(path: Path) -> Seen:
     document = kept.small_json(path)
     try:
         seen = Seen(**document)
-        checkpoints.opened(seen.checkpoint, [seen.key])
+        checkpoint, _key = checkpoints.opened(seen.checkpoint, [seen.key])
+        if merkle.joined(list(map(bytes.fromhex, seen.peaks))) != checkpoint.root:
+            raise ValueError("Its own damage would look like the service's.")
     except (TypeError, ValueError):
         raise Unreadable("This is not a file that watch_ledger wrote, or it is damaged.") from None
     return seen
+
+
+def _keep(seen: Seen, path: Path) -> None:
+    write_private(path, json.dumps(asdict(seen), indent=1) + "\n")
 
 
 class Command(BaseCommand):
@@ -77,12 +83,14 @@ class Command(BaseCommand):
         receipts = [receipt for path in files for receipt in read_file(kept.read, path).receipts]
         watcher = Watcher(http, keys or ())
         seen, now = watcher.follow(before)
-        write_private(state, json.dumps(asdict(seen), indent=1) + "\n")
+        _keep(seen, state)
         history = (
             "and extends what was kept" if before.checkpoint else "and is watched from here on"
         )
         self.stdout.write(f"The ledger {now.origin} has {now.size:,} leaves, {history}.")
         if seen.key != before.key and not keys:
             self.stdout.write(f"It is now signed with {seen.key}, on the service's own word.")
-        for line in dict.fromkeys(watcher.check_match(receipt, seen) for receipt in receipts):
-            self.stdout.write(line)
+        for match in dict.fromkeys(receipt.match for receipt in receipts):
+            own = [receipt for receipt in receipts if receipt.match == match]
+            self.stdout.write(watcher.check_match(own, seen))
+            _keep(seen, state)

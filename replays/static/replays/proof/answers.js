@@ -1,14 +1,17 @@
 // The questions behind "Is it rigged?", each answered from the checks that ran.
 
+import { serviceNow } from "../../shared/client/api.js";
 import { CANNOT_VERIFY, faultInWords } from "../../shared/proof/own-check.js";
 import { dayName } from "../parts.js";
 
 /**
  * @import { OwnVerdict } from "../../shared/proof/own-check.js"
- * @typedef {{ view: Api.View, own: OwnVerdict | null, service: Api.Verdict }} Checks
+ * @typedef {{ view: Api.View, own: OwnVerdict | null, service: Api.Verdict, keys: string[] }} Checks
+ * @typedef {Pick<Api.View, "daily" | "parent" | "practice"> & { seats: { kind: string }[] }} Start
  * @typedef {{ tone: "good" | "bad" | "open", answer: string, why: string, by?: string }} Answer
  */
 
+const ENTERED_WITHIN_MS = 3600_000;
 const HERE = "Checked on this device";
 const THERE = "Checked by the service";
 
@@ -39,16 +42,18 @@ function deal(checks) {
   const fault = failed(checks, ["seed"], "It could have.");
   if (fault) return fault;
   if (own ? !passedHere(checks, "shuffles") : !service.valid) return NOT_REACHED;
-  if (view.daily) {
+  // The log that this device checked, since the view is only the service's word.
+  const start = /** @type {Start} */ (own?.file.events[0].data ?? view);
+  if (start.daily) {
     const same = passedHere(checks, "ledger")
-      ? `The public ledger has this very seed for ${dayName(view.daily)}, so everyone got the same deals.`
+      ? `The public ledger has this very seed for ${dayName(start.daily)}. Anyone who watches it would see a second one.`
       : "Whether everyone got the same one has not been checked here.";
     return open("It could have.", `The service draws the Daily seed alone. ${same}`);
   }
-  if (view.parent) return open("See its parent.", "A branch repeats the deals of another match.");
-  if (view.practice)
+  if (start.parent) return open("See its parent.", "A branch repeats the deals of another match.");
+  if (start.practice)
     return open("It was chosen.", "Whoever makes a practice match may pick its seed or its cards.");
-  if (!service.blind && !passedHere(checks, "seed"))
+  if (own ? !passedHere(checks, "seed") : !service.blind)
     return open(
       "It could have.",
       "No player’s client added random numbers, so the service chose the seed. It fixed it before the deal.",
@@ -62,7 +67,7 @@ function deal(checks) {
   }
   const mixed =
     "The service fixed its secret first. Then this device added random numbers of its own, and every shuffle follows from the two.";
-  const people = view.seats.filter(({ kind }) => kind === "human").length;
+  const people = start.seats.filter(({ kind }) => kind === "human").length;
   if (!own.kept.room) return good("No.", mixed, HERE);
   if (people === 1) return good("No.", `${mixed} So does who sat where.`, HERE);
   const catches =
@@ -104,9 +109,9 @@ function record(checks) {
   if (!checks.own) return open("The service says not.", CANNOT_VERIFY, THERE);
   if (!passedHere(checks, "signature")) return NOT_REACHED;
   if (!passedHere(checks, "receipt"))
-    return good(
-      "Not since it was signed.",
-      "The log is as the service signed it at the end. This device kept no receipt from during the match.",
+    return open(
+      "Not by anyone but the service.",
+      "The log is whole, and signed. The service could have signed a new one, and this device kept no receipt that would show it.",
       HERE,
     );
   const last = Math.max(...checks.own.kept.receipts.map(({ version }) => version));
@@ -121,11 +126,12 @@ function ledger(checks) {
   if (fault) return fault;
   if (!checks.own) return open("Not checked.", CANNOT_VERIFY);
   if (checks.own.failure) return NOT_REACHED;
-  if (!checks.own.isEntered)
-    return open(
-      "It is not in the ledger yet.",
-      "That should take only a few seconds after a match ends.",
-    );
+  if (!checks.own.isEntered) {
+    const due = "A match should be entered a few seconds after its end.";
+    return serviceNow() - Date.parse(checks.own.file.events.at(-1).at) > ENTERED_WITHIN_MS
+      ? open("It could.", `${due} This one ended over an hour ago, and has been left out.`, HERE)
+      : open("It is not in the ledger yet.", due);
+  }
   const why =
     "It is in a public ledger that can only grow. Anyone who watches it would see a change.";
   return good("Not unnoticed.", why, HERE);

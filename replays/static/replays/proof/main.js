@@ -2,7 +2,7 @@
 
 import { API, Problem, pause } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
-import { keptFor } from "../../shared/proof/kept.js";
+import { evidenceFor, keptFor } from "../../shared/proof/kept.js";
 import { checkMatch, publicKeys } from "../../shared/proof/own-check.js";
 import { canVerify, isGenuine } from "../../shared/proof/verifier.js";
 import { el } from "../../shared/render/dom.js";
@@ -50,8 +50,8 @@ const answerCard = (question, { tone, answer, why, by }) =>
   );
 
 /** @param {Checks} checks */
-function ownMachine({ own }) {
-  const saved = keptLink(own?.kept ?? keptFor(id));
+function ownMachine({ view, own, keys }) {
+  const saved = keptLink(own?.kept ?? evidenceFor(view));
   /** @type {(route: string, file: string, words: string) => HTMLElement} */
   const download = (route, file, words) =>
     el(
@@ -60,7 +60,11 @@ function ownMachine({ own }) {
       glyph("download"),
       words,
     );
-  const command = `finalcard verify finalcard-${id}.json --ledger ledger.json${saved ? " --kept kept.json" : ""}`;
+  const command = [
+    `finalcard verify finalcard-${id}.json --ledger ledger.json`,
+    ...(saved ? ["--kept kept.json"] : []),
+    ...keys.map((key) => `--key ${key}`),
+  ].join(" ");
   return el(
     "section.panel.stack",
     null,
@@ -115,9 +119,11 @@ function draw(checks) {
 }
 
 /** @param {Api.View} view */
-function showClosed({ daily }) {
-  const until = daily ? "the match has ended, and its day too, at midnight UTC" : "the match ends";
-  const kept = keptFor(id);
+function showClosed(view) {
+  const until = view.daily
+    ? "the match has ended, and its day too, at midnight UTC"
+    : "the match ends";
+  const kept = evidenceFor(view);
   const words = `The seed would give away every hand, so it stays secret until ${until}. This page checks it then.`;
   const keeping = kept.entropy ? "the random numbers that it added to the seed" : "signed receipts";
   const own = keptLink(kept) && el("p.muted", null, `Meanwhile this device keeps ${keeping}.`);
@@ -146,13 +152,17 @@ async function open() {
   }
   showNotice("shield", TITLE, el("progress", { "aria-label": "Checking the match" }));
   const asked = asAnyone("GET", `/matches/${id}/verification`);
-  let [own, service] = await Promise.all([checkMatch(view), asked]);
-  draw({ view, own, service });
+  let [own, service, keys] = await Promise.all([checkMatch(view), asked, publicKeys()]);
+  draw({ view, own, service, keys });
   for (const wait of LEDGER_WAITS_MS) {
     if (!own?.valid || own.isEntered) return;
     await pause(wait);
-    own = await checkMatch(view);
-    if (own.isEntered || own.failure) draw({ view, own, service });
+    try {
+      own = await checkMatch(view);
+    } catch (error) {
+      if (!(error instanceof Problem && error.mayPass)) throw error; // the answers so far stand
+    }
+    if (own.isEntered || own.failure) draw({ view, own, service, keys });
   }
 }
 

@@ -12,6 +12,13 @@ import { canVerify, verify } from "./verifier.js";
 export const CANNOT_VERIFY =
   "This browser cannot run the checks itself. That takes HTTPS, and a version from 2025 or later.";
 
+/** @type {Verdict["failure"]} */
+const ANOTHER_LOG = {
+  part: "chain",
+  seq: null,
+  reason: "The log that the service exports is not the one that it shows.",
+};
+
 // With no token, the service cannot show one log to a player and another to everyone else so easily.
 /** @type {Api.Get} */
 const publicly = (path) => request("GET", path, undefined, { anonymous: true });
@@ -34,10 +41,12 @@ export async function checkMatch(view) {
   const start = /** @type {{ commitment?: string }} */ (file.events[0]?.data);
   const kept = evidenceFor(view, start?.commitment);
   const isEntered = answer.leaves.some(({ leaf }) => leaf.startsWith("match "));
-  // The table showed the view's id and seed, so the file is held to those and not to its own.
+  // The table showed the view's id, seed and hash, so the file is held to those and not to its own.
   const shown = { ...file, match: view.id, seed: view.seed };
   const verdict = await verify(shown, { keys, kept, ledger: isEntered ? answer : undefined });
-  return { ...verdict, file, kept, isEntered };
+  const isShown = /** @type {{ hash?: string }} */ (file.events.at(-1))?.hash === view.hash;
+  const other = verdict.valid && !isShown && { valid: false, failure: ANOTHER_LOG };
+  return { ...verdict, ...other, file, kept, isEntered };
 }
 
 /**

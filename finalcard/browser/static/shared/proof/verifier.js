@@ -4,7 +4,7 @@
 
 /**
  * @typedef {{ match: string, version: number, hash: string, public_key: string, signature: string }} Receipt
- * @typedef {{ commitment?: string, entropy?: string, room?: boolean, seat?: number, receipts?: Receipt[] }} Kept
+ * @typedef {{ commitment?: string, entropy?: string, room?: boolean, seat?: number, deck?: string[], receipts?: Receipt[] }} Kept
  * @typedef {{ keys?: string[], kept?: Kept, ledger?: Api.MatchLedger }} Evidence
  * @typedef {{ part: string, words: string }} Finding
  * @typedef {{ part: string, seq: number | null, reason: string }} Fault
@@ -21,8 +21,11 @@ const FRESH_DECK = [
   ...Array(4).fill("wild"),
   ...Array(4).fill("wild-draw4"),
 ];
+const FORMAT = "finalcard-match/1";
 const HAND_SIZE = 7;
 const NO_HASH = "00".repeat(32);
+/** What each of the later checks reads. @type {Record<string, string>} */
+const SOURCES = { seed: "kept entropy", receipt: "receipt", ledger: "ledger’s answer" };
 
 class Failure extends Error {
   /** @param {string} part @param {number | null} seq @param {string} reason */
@@ -39,8 +42,11 @@ const demand = (holds, ...fault) => {
 
 /** @type {(text: string) => Bytes} */
 const utf8 = (text) => new TextEncoder().encode(text);
-/** @type {(digits: string) => Bytes} */
-const unhex = (digits) => Uint8Array.from(digits.match(/../g) ?? [], (two) => parseInt(two, 16));
+/** @type {(digits: string, bytes?: number) => Bytes} */
+function unhex(digits, bytes = 32) {
+  if (digits.length !== 2 * bytes || /[^0-9a-f]/i.test(digits)) throw new TypeError("Not hex.");
+  return Uint8Array.from(digits.match(/../g), (two) => parseInt(two, 16));
+}
 /** @type {(text: string) => Bytes} */
 const unbase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 /** @type {(bytes: Uint8Array) => string} */
@@ -106,13 +112,17 @@ export async function verify(file, { keys, kept = {}, ledger } = {}) {
     verdict.checked.push({ part, words });
   let part = "chain";
   try {
+    demand(file.format === FORMAT, part, null, `It is not an export in the format ${FORMAT}.`);
     const keyed = await keyedWith(unhex(file.seed));
     await checkLog(file, keyed);
     note(
       "chain",
       `The hashes of all ${file.events.length.toLocaleString("en-GB")} events link up.`,
     );
-    note("shuffles", "Every shuffle, deal and draw follows from the seed.");
+    const stacked = startOf(file).deck.length
+      ? ", but for the cards stacked on the first deck"
+      : "";
+    note("shuffles", `Every shuffle, deal and draw follows from the seed${stacked}.`);
     part = "seed";
     for (const words of checkOwnEntropy(startOf(file), kept)) note("seed", words);
     part = "signature";
@@ -121,14 +131,15 @@ export async function verify(file, { keys, kept = {}, ledger } = {}) {
     for (const receipt of kept.receipts ?? []) await checkReceipt(file, receipt, keys);
     if (kept.receipts?.length) note("receipt", "It is the log that your signed receipts are for.");
     part = "ledger";
-    if (ledger) {
+    if (ledger !== undefined) {
       const found = await checkLedger(file, ledger, keys ?? [file.public_key.toLowerCase()]);
       for (const words of found.checked) note("ledger", words);
       verdict.voided = found.voided;
     }
     verdict.valid = true;
   } catch (error) {
-    const malformed = { part, seq: /** @type {null} */ (null), reason: "It is not well formed." };
+    const reason = `The ${SOURCES[part] ?? "export"} is not well formed.`;
+    const malformed = { part, seq: /** @type {null} */ (null), reason };
     verdict.failure = error instanceof Failure ? error.fault : malformed;
   }
   return verdict;
@@ -148,6 +159,8 @@ async function checkLog(file, keyed) {
   const follow = dealer(file, keyed);
   for (const [place, event] of events.entries()) {
     const { seq, type, at, data } = event;
+    const isBare = same(Object.keys(event).sort(), ["at", "data", "hash", "seq", "type"]);
+    demand(isBare, "chain", place + 1, "It has a field that no hash covers, or lacks one.");
     demand(seq === place + 1, "chain", place + 1, "It is missing, or out of order.");
     const body = utf8(canonical({ match, seq, type, at, data }));
     const isLinked = hex(await keyed(joined(unhex(hashes[place]), body))) === hashes[seq];
@@ -212,18 +225,21 @@ function dealer(file, keyed) {
 
 /** @param {Api.ExportFile} file @param {Keyed} keyed */
 async function checkSeed(file, keyed) {
-  const { commitment, entropy, lot, seats, options } = startOf(file);
+  const { commitment, entropy, lot, seats, options, parent, daily, practice } = startOf(file);
   const need = (/** @type {unknown} */ holds, /** @type {string} */ reason) =>
     demand(holds, "seed", 1, reason);
-  if (!commitment) return need(!file.secret, "It has a secret, but no commitment to one.");
+  if (!commitment)
+    return need(!(file.secret || entropy || lot), "It has a secret or entropy, but no commitment.");
   need(file.secret, "The service committed to a secret, and has not shown it.");
   const secret = unhex(file.secret);
   need(hex(await sha256(secret)) === commitment, "The secret is not the one committed to.");
   const added = entropy.filter(Boolean).sort();
   const isHex = added.length > 0 && added.every((digits) => /^[0-9a-f]{64}$/.test(digits));
-  const seed = hex(await (await keyedWith(secret))(unhex(added.join(""))));
+  const seed = hex(await (await keyedWith(secret))(joined(...added.map((each) => unhex(each)))));
   const follows = isHex && entropy.length === seats.length && seed === file.seed.toLowerCase();
   need(follows, "The seed does not follow from the secret and the entropy, so it was chosen.");
+  const isFixed = parent || daily || (lot && practice);
+  need(!isFixed, "It has entropy, but is marked as a match whose deal was fixed beforehand.");
   if (!lot) {
     const maker = seats.findIndex(({ kind }) => kind === "human");
     const isAlone = added.length === 1 && entropy[Math.max(maker, 0)];
@@ -241,24 +257,26 @@ async function checkSeed(file, keyed) {
 }
 
 /** @param {ReturnType<typeof startOf>} start @param {Kept} kept */
-function checkOwnEntropy({ commitment, entropy = [], lot = false }, kept) {
+function checkOwnEntropy({ commitment, entropy = [], lot = false, deck }, kept) {
   const need = (/** @type {unknown} */ holds, /** @type {string} */ reason) =>
     demand(holds, "seed", 1, reason);
   const found = commitment ? ["The seed follows from the service’s secret and the entropy."] : [];
   if (lot) found.push("The lot for seats follows from the seed.");
-  if (!kept.entropy) return found;
-  need(entropy.includes(kept.entropy), "The entropy that you sent was left out of the seed.");
-  need(commitment === kept.commitment, "Its commitment is not the one that you were shown.");
+  if (!kept.entropy && !kept.commitment) return found;
+  const [own, shown] = [kept.entropy, kept.commitment].map((digits) => hex(unhex(digits)));
+  need(entropy.includes(own), "The entropy that you sent was left out of the seed.");
+  need(commitment === shown, "Its commitment is not the one that you were shown.");
   need(lot === Boolean(kept.room), `Its seats were ${lot ? "" : "not "}drawn by lot.`);
-  const isOwnSeat = kept.seat === undefined || entropy[kept.seat] === kept.entropy;
-  need(isOwnSeat, "You were not given the seat that the lot drew for you.");
+  const isOwnSeat = entropy[kept.seat ?? entropy.indexOf(own)] === own;
+  need(isOwnSeat, "You were not given the seat that your entropy is at.");
+  need(same(deck, kept.deck ?? []), "Its deck was stacked, and not as you asked.");
   return [...found, "Your entropy is in it, with the commitment that you were shown."];
 }
 
 /** @param {Api.ExportFile} file @param {string[]} [keys] */
 async function checkSignature(file, keys) {
   const last = unhex(hashesOf(file).at(-1));
-  const isTrue = await isSigned(file.public_key, unhex(file.signature), last);
+  const isTrue = await isSigned(file.public_key, unhex(file.signature, 64), last);
   demand(isTrue, "signature", file.events.length, "The signature is not over its hash.");
   const isTrusted = keys?.includes(file.public_key.toLowerCase()) ?? true;
   demand(isTrusted, "signer", null, `The signer, ${file.public_key}, is not trusted.`);
@@ -267,16 +285,16 @@ async function checkSignature(file, keys) {
 
 /** Whether one of `keys` signed it. @param {Receipt} receipt @param {string[]} [keys] */
 export async function isGenuine({ match, version, hash, public_key: key, signature }, keys) {
-  const text = utf8(`finalcard-receipt/1\n${match}\n${version}\n${hash}\n`);
-  return (keys?.includes(key) ?? true) && isSigned(key, unhex(signature), text);
+  const text = utf8(`finalcard-receipt/1\n${match}\n${version}\n${hex(unhex(hash))}\n`);
+  return (keys?.includes(hex(unhex(key))) ?? true) && isSigned(key, unhex(signature, 64), text);
 }
 
 /** @param {Api.ExportFile} file @param {Receipt} receipt @param {string[]} [keys] */
 async function checkReceipt(file, receipt, keys) {
   const isEvidence = receipt.match === file.match && (await isGenuine(receipt, keys));
   demand(isEvidence, "receipt", null, "A receipt is not the service’s for this match.");
-  const isSame = hashesOf(file)[receipt.version - 1] === receipt.hash;
-  const reason = "The log up to here is not the one that the service signed a receipt for.";
+  const isSame = hashesOf(file)[receipt.version - 1] === receipt.hash.toLowerCase();
+  const reason = "The log up to here is not the one that the receipt was signed for.";
   demand(isSame, "receipt", receipt.version, reason);
 }
 
@@ -285,7 +303,8 @@ async function checkLedger(file, { checkpoint, leaves }, keys) {
   const need = (/** @type {unknown} */ holds, /** @type {string} */ reason) =>
     demand(holds, "ledger", null, reason);
   const tree = await opened(checkpoint, keys);
-  need(tree, "The ledger’s checkpoint is not signed with a trusted key.");
+  const advice = "If the service has changed its key, trust the old one and the new.";
+  need(tree, `The ledger’s checkpoint is not signed with a trusted key. ${advice}`);
   for (const { index, leaf, proof } of leaves) {
     const root = await rootFrom(utf8(leaf), index, tree.size, proof);
     need(root === tree.root, `Leaf ${index} is not in the tree that the checkpoint signs.`);
@@ -328,7 +347,7 @@ async function opened(note, keys) {
  * @param {Bytes} leaf @param {number} index @param {number} size @param {string[]} proof
  */
 export async function rootFrom(leaf, index, size, proof) {
-  if (!Number.isSafeInteger(size) || !(index >= 0 && index < size)) return null;
+  if (![index, size].every(Number.isSafeInteger) || index < 0 || index >= size) return null;
   const isRight = [];
   for (let [place, count] = [index, size]; count > 1; ) {
     let split = 1;
@@ -338,7 +357,7 @@ export async function rootFrom(leaf, index, size, proof) {
   }
   if (isRight.length !== proof.length) return null;
   let node = await sha256(joined([0], leaf));
-  for (const [step, other] of proof.map(unhex).entries())
+  for (const [step, other] of proof.map((digits) => unhex(digits)).entries())
     node = await sha256(isRight[step] ? joined([1], other, node) : joined([1], node, other));
   return hex(node);
 }

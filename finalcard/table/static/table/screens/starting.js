@@ -63,7 +63,8 @@ async function startMatch(ruleset, options, seats) {
     bot_delay_ms: botDelay(),
     ...sent,
   });
-  keep(view.id, sent);
+  const firstPerson = seats.findIndex(({ kind }) => kind === "human");
+  keep(view.id, { ...sent, seat: Math.max(firstPerson, 0) });
   go(`/match/${view.id}`);
 }
 
