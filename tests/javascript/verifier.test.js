@@ -57,6 +57,15 @@ test("what is no export fails, and does not throw", async () => {
   assert.equal((await verify(plain, { ledger: null })).valid, false);
 });
 
+test("damage to the reader's own files is named as such", async () => {
+  const { kept } = cases.find(({ name }) => name === "blind");
+  const file = read("docs/vectors/blind.json");
+  const events = file.events.map((event) => ({ ...event, at: event.at.replace("Z", "+00:00") }));
+  assert.match((await verify({ ...file, events })).failure.reason, /time is not in the form/);
+  const { failure } = await verify(file, { kept: { ...kept, seat: "N/A" } });
+  assert.match(failure.reason, /kept entropy is not well formed/);
+});
+
 test("the example's exit status is the verdict", () => {
   const run = (name, ...options) =>
     spawnSync(process.execPath, ["examples/verify.mjs", `docs/vectors/${name}.json`, ...options], {

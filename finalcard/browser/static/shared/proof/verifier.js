@@ -22,6 +22,7 @@ const FRESH_DECK = [
   ...Array(4).fill("wild-draw4"),
 ];
 const FORMAT = "finalcard-match/1";
+const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const HAND_SIZE = 7;
 const NO_HASH = "00".repeat(32);
 /** What each of the later checks reads. @type {Record<string, string>} */
@@ -162,6 +163,8 @@ async function checkLog(file, keyed) {
     const isBare = same(Object.keys(event).sort(), ["at", "data", "hash", "seq", "type"]);
     demand(isBare, "chain", place + 1, "It has a field that no hash covers, or lacks one.");
     demand(seq === place + 1, "chain", place + 1, "It is missing, or out of order.");
+    // Some JSON tools rewrite whatever looks like a time.
+    demand(TIME.test(at), "chain", seq, "Its time is not in the form that the service writes.");
     const body = utf8(canonical({ match, seq, type, at, data }));
     const isLinked = hex(await keyed(joined(unhex(hashes[place]), body))) === hashes[seq];
     demand(isLinked, "chain", seq, "It does not match its hash, so the log has been altered.");
@@ -267,6 +270,7 @@ function checkOwnEntropy({ commitment, entropy = [], lot = false, deck }, kept) 
   need(entropy.includes(own), "The entropy that you sent was left out of the seed.");
   need(commitment === shown, "Its commitment is not the one that you were shown.");
   need(lot === Boolean(kept.room), `Its seats were ${lot ? "" : "not "}drawn by lot.`);
+  if (!Number.isInteger(kept.seat ?? 0)) throw new TypeError("Not a seat.");
   const isOwnSeat = entropy[kept.seat ?? entropy.indexOf(own)] === own;
   need(isOwnSeat, "You were not given the seat that your entropy is at.");
   need(same(deck, kept.deck ?? []), "Its deck was stacked, and not as you asked.");
