@@ -6,7 +6,7 @@ from urllib.parse import quote
 from uuid import UUID
 
 from django.contrib.staticfiles import finders
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
@@ -25,7 +25,7 @@ def page(request: HttpRequest, script: str, id: UUID | None = None) -> HttpRespo
     return response
 
 
-def not_found(request: HttpRequest) -> HttpResponse:
+def not_found(request: HttpRequest) -> HttpResponseBase:
     """For a link that was cut short or added to. The script opens what it can, or says why not."""
     response = page(request, "open-match")
     response.status_code = 404

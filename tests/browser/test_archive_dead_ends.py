@@ -11,7 +11,8 @@ from finalcard.daily import days
 from tests.browser.sitting import Sitter
 from tests.browser.test_viewer import Watcher
 from tests.records.tables import finish, table
-from tests.support.client import ok
+from tests.support.client import HUMAN, ok
+from tests.support.matches import QUICK_DECK
 
 
 def test_an_attempt_is_resumed_and_says_when_it_can_no_longer_rank(live_api, new_page):
@@ -59,6 +60,21 @@ def test_a_branch_keeps_the_pace_and_is_compared_by_the_seat_that_it_took(
     watcher.open(f"compare?a={sams['id']}&b={match['id']}")
     expect(parent.get_by_role("heading")).to_have_text("Sam")
     expect(parent).not_to_contain_text("Yours")
+
+
+def test_a_compared_wild_shows_its_colour(live_api, new_page):
+    ada, deck = live_api.guest("Ada"), ["wild", "gold-1", "gold-2", *QUICK_DECK[3:]]
+    seats, ids = [HUMAN, HUMAN], []
+    for reply in ({"kind": "play", "card": "crimson-1"}, {"kind": "draw"}):
+        match = ada.start(seats=seats, deck=deck, seed="11" * 32)
+        ok(ada.command(match, "play", seat=0, card="wild", colour="crimson"))
+        ok(ada.command(match, seat=1, **reply))
+        ids.append(match["id"])
+
+    page = Watcher(new_page(), live_api.url, ada).open("compare?a={}&b={}".format(*ids)).page
+
+    expect(page.locator(".position .top-card")).to_contain_text("Crimson")
+    expect(page.locator('.move-pair .token .shape[data-colour="crimson"]')).to_have_count(2)
 
 
 def test_ten_hands_a_damaged_link_and_a_failing_file_on_a_phone(live_db, live_api, new_page):

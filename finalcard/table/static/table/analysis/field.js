@@ -5,8 +5,11 @@ import { icon } from "../../shared/render/icons.js";
 import { ordinal, percent } from "../../shared/render/splits.js";
 import { panel } from "../../shared/ui/page.js";
 
-/** @param {Api.DayAnalysis} analysis */
-function chart({ bands, me, par }) {
+/**
+ * @param {Api.DayAnalysis} analysis
+ * @param {{ score: number } | undefined} me
+ */
+function chart({ bands, par }, me) {
   const tallest = Math.max(...bands.map(({ attempts }) => attempts));
   /** @param {Api.ScoreBand} band */
   function column({ least, most, attempts }) {
@@ -33,8 +36,12 @@ function chart({ bands, me, par }) {
   return el("ol.bands", { "aria-label": "Players by score" }, bands.map(column));
 }
 
-/** @param {Api.DayAnalysis} analysis */
-export function fieldPanel(analysis) {
+/**
+ * `own` is the player's attempt, which has its place in the chart even if it is not in the field.
+ * @param {Api.DayAnalysis} analysis
+ * @param {{ score: number } | undefined} own
+ */
+export function fieldPanel(analysis, own) {
   const { attempts, bands, me, winner } = analysis;
   return panel(
     "The field",
@@ -47,9 +54,10 @@ export function fieldPanel(analysis) {
           null,
           `You came ${ordinal(me.rank)} of ${attempts}, with ${plural(me.score, "point")}. `,
         ),
+      !me && own && `You scored ${plural(own.score, "point")}, outside the standings. `,
       `${bands.at(-1).attempts} of ${plural(attempts, "player")} beat the bots.`,
     ),
-    chart(analysis),
+    chart(analysis, me ?? own),
     winner &&
       el(
         "a.btn.winners-replay",

@@ -130,7 +130,7 @@ export async function analysisScreen({ date, signal, show }) {
   const own =
     first?.status === "finished"
       ? first
-      : latest && { match: latest.id, unranked: latest.unranked };
+      : latest && { match: latest.id, score: latest.seats[0].score, unranked: latest.unranked };
   const hasField = analysis.attempts > 0;
   const nobody = panel("The field", el("p.empty", null, "Nobody was ranked on this day."));
   show(
@@ -141,7 +141,7 @@ export async function analysisScreen({ date, signal, show }) {
         el(
           ".stack",
           null,
-          hasField ? fieldPanel(analysis) : nobody,
+          hasField ? fieldPanel(analysis, own) : nobody,
           skillPanel(own, signal),
           parPanel(analysis, own?.match),
         ),
