@@ -88,7 +88,8 @@ class _Table:
         blind = await self._post("/commitments", {}) | {"entropy": chance.randbytes(32).hex()}
         played = [await self._play_out(await self._post("/matches", self._settings() | blind))]
         if self._number % ONE_BRANCH_IN == 1:
-            asked = {"at": chance.randint(1, played[0]["version"] // 2), "bot_delay_ms": 0}
+            at = chance.randint(1, played[0]["version"] // 2)
+            asked: Json = {"at": at, "bot_delay_ms": 0}
             asked |= {"level": chance.choice(LEVELS)} if chance.random() < 0.5 else {}
             path = f"/matches/{played[0]['id']}/branches"
             played.append(await self._play_out(await self._post(path, asked)))

@@ -56,7 +56,8 @@ def _timed(http: httpx.Client, times: int, chance: Random) -> dict[str, tuple[fl
     def consistency(old: int) -> tuple[float, int]:
         asked = {"old": old, "size": now.size}
         seconds, proof = _proof(lambda: http.get("/consistency", params=asked).json()["proof"])
-        _require(merkle.is_consistent(old, *tree.hashes_of([range(old)]), *now[1:], proof))
+        [old_root] = tree.hashes_of([range(old)])
+        _require(merkle.is_consistent(old, old_root, now.size, now.root, proof))
         return seconds, len(proof)
 
     found = {}
