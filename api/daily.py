@@ -170,12 +170,19 @@ def standing_shown(standing: Standing, rank: int) -> dict[str, Any]:
 def _attempts(found: Collection[Attempt]) -> list[dict[str, Any]]:
     matches = snapshots.load_all([attempt.match_id for attempt in found])
     ranked = set(Standing.objects.filter(match_id__in=matches).values_list("match_id", flat=True))
-    return [_attempt(each, matches[each.match_id], each.match_id in ranked) for each in found]
+    whys = unranked.of_attempts(
+        match for match in matches.values() if match.voided or match.id not in ranked
+    )
+    return [
+        _attempt(each, matches[each.match_id], each.match_id in ranked, whys.get(each.match_id))
+        for each in found
+    ]
 
 
-def _attempt(attempt: Attempt, match: StoredMatch, ranked: bool) -> dict[str, Any]:
+def _attempt(
+    attempt: Attempt, match: StoredMatch, ranked: bool, why: unranked.Reason | None
+) -> dict[str, Any]:
     state = match.state
-    why = None if ranked and not match.voided else unranked.of_attempt(match)
     return {
         "match": match.id,
         "player": attempt.player and competitor(attempt.player),

@@ -142,25 +142,16 @@ class History(Endpoint):
         asked, player = self.query(HistoryQuery), self.caller.id
         rows = history.matches_of(player, asked.get("status"), asked.get("daily"))
         found, next_url = page(request, history.narrowed(rows, asked), history.ORDER)
-        earned = Result.objects.filter(player=player, match__in=[row.match_id for row in found])
-        by_match = {result.match_id: result for result in earned}
-        matches = snapshots.load_all([row.match_id for row in found])
-        entries = [
-            _entry(matches[row.match_id], row.created_at, player, by_match.get(row.match_id))
-            for row in found
-        ]
-        return listed([entry for entry in entries if entry], next_url)
+        return listed(_entries({row.match_id: row.created_at for row in found}, player), next_url)
 
 
 class OwnMatch(Endpoint):
     @extend_schema("get_my_match", responses=HistoryEntry)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """One entry of your history: what the match earned you, or why it is unranked."""
-        player = self.caller.id
-        seat = Seat.objects.filter(match_id=id, player_id=player).first()
-        result = Result.objects.filter(match_id=id, player_id=player).first()
-        if entry := seat and _entry(snapshots.load(id), seat.created_at, player, result):
-            return answer(entry)
+        seat = Seat.objects.filter(match_id=id, player_id=self.caller.id).first()
+        if seat and (entries := _entries({id: seat.created_at}, self.caller.id)):
+            return answer(entries[0])
         raise Problem(404, "not_found", "You have no seat in a match with that id.")
 
 
@@ -197,13 +188,29 @@ class Leaderboard(Endpoint):
         return answer(ranked_page(request, board, order, _leader, self.player_id))
 
 
+def _entries(started: Mapping[UUID, datetime], player: UUID) -> list[dict[str, Any]]:
+    earned = Result.objects.filter(player=player, match__in=list(started))
+    by_match = {result.match_id: result for result in earned}
+    matches = snapshots.load_all(list(started))
+    whys = unranked.in_history(matches.values(), player, by_match)
+    entries = (
+        _entry(matches[id], at, player, by_match.get(id), whys.get(id))
+        for id, at in started.items()
+    )
+    return [entry for entry in entries if entry]
+
+
 def _entry(
-    match: StoredMatch, started_at: datetime, player: UUID, result: Result | None
+    match: StoredMatch,
+    started_at: datetime,
+    player: UUID,
+    result: Result | None,
+    why: unranked.Reason | None,
 ) -> dict[str, Any] | None:
     view: Mapping[str, Any] = viewing.view(match, None, player)
     if not view["my_seats"]:  # erased since the page was read
         return None
-    seat, why = view["my_seats"][0], unranked.reason(match, player, result)
+    seat = view["my_seats"][0]
     return {
         **{name: view[name] for name in (*_FROM_VIEW, "deadline", "my_seats", "winners")},
         "seat": seat,

@@ -1,8 +1,9 @@
 """Which attempts are ranked, and in what order. Every write needs its player locked."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -36,11 +37,11 @@ def is_ranked(match: StoredMatch) -> bool:
     state = match.state
     if not state.setup.daily or state.setup.practice or state.status != FINISHED or match.voided:
         return False
-    return ended_on_its_day(match) and not seat_was_left(match)
+    return ended_on_its_day(match) and not with_seat_left([match.id])
 
 
-def seat_was_left(match: StoredMatch) -> bool:
-    return bool(log.entries(match.id, types=[ev.SEAT_LEFT]))
+def with_seat_left(match_ids: Sequence[UUID]) -> set[UUID]:
+    return log.having(match_ids, ev.SEAT_LEFT)
 
 
 def ended_on_its_day(match: StoredMatch) -> bool:

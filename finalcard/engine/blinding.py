@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, NotRequired, Self, TypedDict, TypeVar
 
+from finalcard.engine import teams
 from finalcard.engine.declaring import Public
 from finalcard.engine.setup import Setup
 from finalcard.engine.shuffle import keyed_hash, seed_hash, shuffled
@@ -78,7 +79,7 @@ class Blinding(NamedTuple):
         seated = [Entrant(bool(level), self.entropy[n]) for n, level in enumerate(setup.levels)]
         if any(entrant.is_bot and entrant.entropy for entrant in seated):
             return "A bot added entropy, which lets the service choose the seed."
-        sides = [seated[0::2], seated[1::2]] if setup.options.teams else [seated]
+        sides = [[seated[seat] for seat in group] for group in teams.seated_together(setup)]
         if by_lot(seed, [[(entrant, entrant) for entrant in side] for side in sides]) != seated:
             return "The seats are not those that the lot gives, so they were chosen."
         return None

@@ -10,6 +10,13 @@ def side(setup: Setup, seat: int) -> tuple[int, ...]:
     return (seat,)
 
 
+def seated_together(setup: Setup) -> list[tuple[int, ...]]:
+    """The groups of seats that a lot fills: each team's, or the whole table."""
+    if setup.options.teams:
+        return [side(setup, 0), side(setup, 1)]
+    return [tuple(range(len(setup.levels)))]
+
+
 def rivals(setup: Setup, seat: int) -> tuple[int, ...]:
     own = side(setup, seat)
     return tuple(other for other in range(len(setup.levels)) if other not in own)

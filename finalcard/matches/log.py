@@ -32,6 +32,11 @@ _IN_RANGES = f"""
 """.format(
     which="match_id = (range->>0)::uuid AND seq > (range->>1)::int AND seq <= (range->>2)::int"
 )
+_HAVING = """
+    SELECT id FROM unnest(%(matches)s::uuid[]) AS wanted (id), LATERAL (
+        SELECT FROM matches_event WHERE match_id = wanted.id AND body LIKE %(ending)s LIMIT 1
+    ) found
+"""
 _CHECKPOINT = """
     SELECT position FROM matches_checkpoint
     WHERE match_id = %(match)s AND version <= %(seq)s ORDER BY version DESC LIMIT 1
@@ -43,8 +48,8 @@ def entries(
 ) -> list[Entry]:
     """Unredacted: whatever leaves the service goes through `viewing` first."""
     values: dict[str, object] = {"match": match_id, "after": after, "through": through}
-    if types:  # `type` sorts last, so it ends every body
-        values["endings"] = [f'%"type":"{kind}"}}' for kind in types]
+    if types:
+        values["endings"] = list(map(_ending, types))
     return _parsed(*db.query(_OF_TYPES if types else _IN_RANGE, values)[0])
 
 
@@ -52,6 +57,17 @@ def entries_in(ranges: Sequence[tuple[UUID, int, int]]) -> list[list[Entry]]:
     """`entries` for each (match, after, through), in one statement."""
     rows = db.query(_IN_RANGES, {"ranges": orjson.dumps(ranges).decode()}) if ranges else []
     return [_parsed(*row) for row in rows]
+
+
+def having(match_ids: Sequence[UUID], kind: str) -> set[UUID]:
+    """Those whose logs have an event of that type, in one statement."""
+    values = {"matches": list(match_ids), "ending": _ending(kind)}
+    return {row[0] for row in db.query(_HAVING, values)}
+
+
+def _ending(kind: str) -> str:
+    """`type` sorts last, so it ends every body."""
+    return f'%"type":"{kind}"}}'
 
 
 def _parsed(bodies: bytes | None, hashes: bytes) -> list[Entry]:

@@ -1,5 +1,6 @@
 """Why a match does not count towards a player's rankings, in words for them."""
 
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from uuid import UUID
 
@@ -19,6 +20,7 @@ _WORDS = {
     " which is more than a quarter.",
 }
 CODES = tuple(_WORDS)
+_ASK_THE_LOG = "left_seat, if it was"  # a page's logs are all asked at once
 
 
 class Reason(NamedTuple):
@@ -26,16 +28,29 @@ class Reason(NamedTuple):
     detail: str
 
 
-def reason(match: StoredMatch, player: UUID, result: Result | None) -> Reason | None:
-    """None if the match is ranked, or may yet be."""
-    code = _code(match, player, result)
-    return Reason(code, _WORDS[code].format(result=result)) if code else None
+def in_history(
+    matches: Iterable[StoredMatch], player: UUID, results: Mapping[UUID, Result]
+) -> dict[UUID, Reason]:
+    """By match. One that is ranked, or may yet be, is left out."""
+    codes = {match.id: _code(match, player, results.get(match.id)) for match in matches}
+    return _reasons(codes, results)
 
 
-def of_attempt(match: StoredMatch) -> Reason | None:
-    """The same for a Daily Match, whose log tells it even while it runs."""
-    code = _code_of_any(match) or _code_of_daily(match)
-    return Reason(code, _WORDS[code]) if code else None
+def of_attempts(matches: Iterable[StoredMatch]) -> dict[UUID, Reason]:
+    """The same for Daily Matches, whose logs tell it even while they run."""
+    codes = {match.id: _code_of_any(match) or _code_of_daily(match) for match in matches}
+    return _reasons(codes, {})
+
+
+def _reasons(
+    codes: Mapping[UUID, str | None], results: Mapping[UUID, Result]
+) -> dict[UUID, Reason]:
+    unsure = [id for id, code in codes.items() if code == _ASK_THE_LOG]
+    known = {id: code for id, code in codes.items() if code in _WORDS}
+    known |= dict.fromkeys(standings.with_seat_left(unsure), "left_seat")
+    return {
+        id: Reason(code, _WORDS[code].format(result=results.get(id))) for id, code in known.items()
+    }
 
 
 def _code(match: StoredMatch, player: UUID, result: Result | None) -> str | None:
@@ -46,7 +61,10 @@ def _code(match: StoredMatch, player: UUID, result: Result | None) -> str | None
     if result and result.ranked:
         return None
     if match.state.setup.daily:
-        return _code_of_daily(match)
+        code = _code_of_daily(match)
+        if code == _ASK_THE_LOG and match.has_ended:  # its result tells, once it is settled
+            return "left_seat" if result else None
+        return code
     return "stand_in" if result else None
 
 
@@ -56,9 +74,9 @@ def _code_of_any(match: StoredMatch) -> str | None:
     return "voided" if match.voided else None
 
 
-def _code_of_daily(match: StoredMatch) -> str | None:
+def _code_of_daily(match: StoredMatch) -> str:
     if match.state.status == ABANDONED:
         return "unfinished"
     if not (standings.ended_on_its_day(match) if match.has_ended else match.is_sealed):
         return "late"
-    return "left_seat" if standings.seat_was_left(match) else None
+    return _ASK_THE_LOG

@@ -333,5 +333,5 @@ def test_a_spoilt_link_is_mended_or_explained_in_a_players_words(browse, people)
     ):
         sees(lost.open(path), words)
     lost.page.goto(f"{lost.url}/replays/nope")
-    link(lost, "Home").click()
+    link(lost, "Back to the table").click()
     expect(lost.button("Play now")).to_be_visible()
