@@ -4,10 +4,7 @@ import asyncio
 import socket
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from typing import Any
 
-import httpcore
-import httpx
 from django.conf import settings
 
 MAX_URL_LENGTH = 2000
@@ -39,6 +36,8 @@ def is_allowed(text: str) -> bool:
 
 def require_url(text: str) -> None:
     """Raises `ValueError`. Where it leads is checked only on connecting, since that can change."""
+    import httpx  # noqa: PLC0415 - large, and every process loads this module
+
     try:
         url = httpx.URL(text)
     except httpx.InvalidURL as error:
@@ -49,21 +48,6 @@ def require_url(text: str) -> None:
         raise ValueError("A webhook's address holds no password: check its signature instead.")
     if len(text) > MAX_URL_LENGTH:
         raise ValueError(f"A webhook's address has {MAX_URL_LENGTH:,} characters at most.")
-
-
-class CheckedNetwork(httpcore.AnyIOBackend):
-    """Connects to the very address that it has checked, so a name cannot change in between."""
-
-    async def connect_tcp(
-        self, host: str, port: int, *arguments: Any, **options: Any
-    ) -> httpcore.AsyncNetworkStream:
-        failure: Exception = Refused("Its address is not a public one.")
-        for address in filter(is_allowed, await addresses_of(host, port)):
-            try:
-                return await super().connect_tcp(address, port, *arguments, **options)
-            except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
-                failure = error
-        raise failure
 
 
 async def addresses_of(host: str, port: int) -> Iterable[str]:

@@ -7,7 +7,6 @@ from django.db import connection
 
 from finalcard.celery import app
 from finalcard.common import db, outages
-from finalcard.integrations import webhooks
 
 logger = logging.getLogger(__name__)
 
@@ -16,6 +15,8 @@ DELIVER = "deliver"
 
 @app.task(name=DELIVER)
 def deliver(app_id: str) -> None:
+    from finalcard.integrations import webhooks  # noqa: PLC0415 - only one kind of worker sends
+
     try:
         webhooks.deliver(UUID(app_id))
     except db.DATABASE_AWAY as error:

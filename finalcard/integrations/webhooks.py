@@ -24,10 +24,25 @@ MOST_ANSWER_BYTES = 64 * 1024
 LOOK_EVERY, LINGER_SECONDS, TURN_SECONDS = 0.05, 1, 30
 
 
+class CheckedNetwork(httpcore.AnyIOBackend):
+    """Connects to the very address that it has checked, so a name cannot change in between."""
+
+    async def connect_tcp(
+        self, host: str, port: int, *arguments: Any, **options: Any
+    ) -> httpcore.AsyncNetworkStream:
+        failure: Exception = destinations.Refused("Its address is not a public one.")
+        for address in filter(destinations.is_allowed, await destinations.addresses_of(host, port)):
+            try:
+                return await super().connect_tcp(address, port, *arguments, **options)
+            except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
+                failure = error
+        raise failure
+
+
 def deliver(app_id: UUID) -> None:
     """Sends what is due to an app that has been leased."""
     connections = httpcore.AsyncConnectionPool(
-        _trusted(), max_connections=AT_ONCE, network_backend=destinations.CheckedNetwork()
+        _trusted(), max_connections=AT_ONCE, network_backend=CheckedNetwork()
     )
     began = last_sent = time.monotonic()
     with asyncio.Runner() as runner:

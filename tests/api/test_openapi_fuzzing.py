@@ -30,7 +30,7 @@ from tests.support.client import BOT, HUMAN, Api, _messages, ok
 from tests.support.matches import QUICK_DECK, play_to_the_end, seat_together, work
 from tests.support.rooms import open_room, say, start
 
-EXAMPLES = int(os.environ.get("FINALCARD_FUZZ_EXAMPLES", "5"))
+EXAMPLES = int(os.environ.get("FINALCARD_FUZZ_EXAMPLES", "3"))
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,

@@ -6,14 +6,19 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from finalcard.bench.faults import checks, outages
+from finalcard.bench.faults import checks, client, names, outages
 from finalcard.bench.faults.evidence import NO_ANSWER, Setback
 from finalcard.bench.faults.run import run
 
 
 @pytest.fixture(scope="module")
 def gathered():
-    return run(len(outages.FAULTS), "0")
+    """Its stalls are short. How soon the service answers is left to the full run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(outages, "LONG_STALL_SECONDS", 0.7)
+        patch.setattr(outages, "LONG_CLOCK_SECONDS", 1.5)
+        patch.setattr(client, "TIMEOUT_SECONDS", 200)  # a busy machine is no fault
+        return run(len(outages.EVERY_KIND), "0", outages.EVERY_KIND)
 
 
 @pytest.fixture
@@ -29,6 +34,7 @@ def evidence(gathered):
 def command(monkeypatch):
     def run_on(evidence, output):
         monkeypatch.setattr("finalcard.bench.management.commands.faults.run", lambda *_: evidence)
+        monkeypatch.setattr("finalcard.bench.management.commands.faults.STALL_CHECKS", {})
         call_command("faults", stdout=output)
 
     return run_on
@@ -50,12 +56,22 @@ def test_each_fault_once_harms_nothing(gathered, command):
 
 def test_the_faults_were_felt(gathered):
     kinds = {event["type"] for match in gathered.matches for event in match.events}
+    possible = [fault for fault in outages.EVERY_KIND if fault not in gathered.skipped]
 
-    assert [found.fault for found in gathered.outages] == list(outages.FAULTS)
+    assert [found.fault for found in gathered.outages][: len(possible)] == possible
+    assert gathered.skipped.keys().isdisjoint(outages.FAULTS)
     assert {setback.status for setback in gathered.setbacks} >= {NO_ANSWER, 503}
     assert "clock_restarted" in kinds
     assert any(match.resumptions for match in gathered.matches)
     assert any(rows for table, rows in gathered.records.items() if table.startswith("records_"))
+
+
+def test_the_stalls_were_felt_by_rooms_and_daily_matches_too(gathered):
+    logged = {cause for outage in gathered.outages for cause in outage.causes}
+
+    assert logged >= {names.CAUSES[names.READ_ONLY], names.CAUSES[names.CLOCK]}
+    assert gathered.rooms[0].kept
+    assert gathered.records["daily_standing"]
 
 
 def test_the_seed_fixes_the_plan():

@@ -30,7 +30,9 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         # Without a real GPU, drawing in software is far cheaper than emulating one.
-        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        # A page lives too briefly here to repay compiling its scripts.
+        cheaply = ["--disable-gpu", "--js-flags=--jitless"]
+        launched = playwright.chromium.launch(executable_path=chromium, args=cheaply)
         yield launched
         launched.close()
 
