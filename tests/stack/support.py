@@ -16,6 +16,8 @@ from finalcard.stack.process import launch, wait_until
 from finalcard.stack.programs import cache_folder
 
 PATIENCE = 180
+# Nothing here is HTTPS, and loading the certificates would cost each request 30 ms.
+DIRECT = {"trust_env": False, "verify": False}
 MANAGE = [sys.executable, str(INSTALLATION / "manage.py")]
 
 
@@ -107,7 +109,7 @@ def alive(processes):
 
 def is_healthy(url):
     with suppress(httpx.TransportError):
-        return httpx.get(f"{url}/healthz", trust_env=False).status_code == 200
+        return httpx.get(f"{url}/healthz", **DIRECT).status_code == 200
     return False
 
 
@@ -126,7 +128,7 @@ class Guest:
             json=body,
             headers=self.headers | (headers or {}),
             timeout=PATIENCE,
-            trust_env=False,
+            **DIRECT,
         )
 
     def get(self, path, **options):
@@ -137,7 +139,7 @@ class Guest:
 
     def stream(self, match, url=None):
         address = f"{url or self.url}/api/v1/matches/{match}/stream"
-        return httpx.stream("GET", address, headers=self.headers, timeout=PATIENCE, trust_env=False)
+        return httpx.stream("GET", address, headers=self.headers, timeout=PATIENCE, **DIRECT)
 
     def start_waiting_match(self):
         """The view of a match that stays as it is until this guest moves."""
