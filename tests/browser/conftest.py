@@ -81,14 +81,18 @@ def new_page(browser):
 @pytest.fixture(scope="session")
 def axe():
     """`axe(page)` fails on any serious or critical accessibility finding."""
-    checker = Axe()
+    script = Axe().axe_script
     # Preloading copies the style sheets into inline ones, which the pages' policy refuses.
     options = {"preload": False, "resultTypes": ["violations"]}
 
     def check(page):
+        # The script is large and so are its results, so neither crosses more than it must.
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(script)
+        violations = page.evaluate("async (how) => (await axe.run(how)).violations", options)
         findings = [
             f"{violation['id']} at {node['target']}: {node['failureSummary']}"
-            for violation in checker.run(page, options=options).response["violations"]
+            for violation in violations
             if violation["impact"] in ("serious", "critical")
             for node in violation["nodes"]
         ]

@@ -329,9 +329,9 @@ def test_a_spoilt_link_is_mended_or_explained_in_a_players_words(browse, people)
         ("room/ZZZZZ", "There is no such room."),
         ("match/", "Check the link"),
         (f"room/{room[-5:].lower()}.", "Start the match"),
-        (f"match/{match['id'].upper()}).", "Round 1"),
+        (f"match/{match['id'].upper()}).", re.compile(r"^Round 1\s*to")),
     ):
         sees(lost.open(path), words)
     lost.page.goto(f"{lost.url}/replays/nope")
     link(lost, "Back to the table").click()
-    sees(lost, "Round 1")
+    expect(lost.hand.first).to_be_visible()
