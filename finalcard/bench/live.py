@@ -26,6 +26,8 @@ AIM = 0.1
 
 @dataclass
 class Samples:
+    seated: int = 0
+    commands: list[float] = field(default_factory=list)
     streamed: list[float] = field(default_factory=list)
     lateness: list[float] = field(default_factory=list)
 
@@ -35,20 +37,28 @@ def tables(rig: Rig) -> Iterator[Figure]:
     ramp, seconds = rig.sized(8), rig.repeats(30, 3)
     samples = Samples()
 
-    async def run(client: Client) -> tuple[list[float], float, float]:
+    async def run(client: Client) -> tuple[Figure, float, float]:
         async with asyncio.TaskGroup() as group:
+            began = time.monotonic()
             sitting = [group.create_task(sit(client, t, ramp, samples)) for t in tokens]
-            await asyncio.sleep(ramp * 1.25)
-            for warm_up in (client.latencies, samples.streamed, samples.lateness):
+            while samples.seated < len(tokens):
+                await asyncio.sleep(0.05)
+            rush = Figure(
+                f"Starting {len(tokens)} tables, all asked for within {ramp} s",
+                f"{time.monotonic() - began:.1f} s; meanwhile a command takes"
+                f" {ms(percentile(samples.commands or [0], 0.5))} (median)",
+            )
+            await asyncio.sleep(ramp / 4)
+            for warm_up in (samples.commands, samples.streamed, samples.lateness):
                 warm_up.clear()
             before, own = rig.cpu(), time.process_time()
             await asyncio.sleep(seconds)
             for table in sitting:
                 table.cancel()
             own = time.process_time() - own
-            return client.latencies, sum(rig.cpu_since(before).values()) / seconds, own / seconds
+            return rush, sum(rig.cpu_since(before).values()) / seconds, own / seconds
 
-    commands, cores, own_cores = drive(rig.stack.url, run)
+    rush, cores, own_cores = drive(rig.stack.url, run)
     for match_id in Match.objects.filter(status="playing").values_list("id", flat=True):
         playing.void(match_id)
     pace = (
@@ -56,7 +66,7 @@ def tables(rig: Rig) -> Iterator[Figure]:
         f" and {own_cores:.2f} for the load generator)"
     )
     for name, values in (
-        ("a command", commands),
+        ("a command", samples.commands),
         ("stored to streamed", samples.streamed),
         ("bot lateness", samples.lateness),
     ):
@@ -68,17 +78,21 @@ def tables(rig: Rig) -> Iterator[Figure]:
             met=p99 < AIM,
         )
         pace = ""
+    yield rush
 
 
 async def sit(client: Client, token: str, ramp: float, samples: Samples) -> None:
     await asyncio.sleep(random.uniform(0, ramp))
     view = await client.post("/matches", token, {"options": {"target_score": 5000}})
     path, bots_due, answered = f"/matches/{view['id']}", None, None
+    samples.seated += 1
 
     async def move(view: dict[str, Any]) -> None:
         await asyncio.sleep(PACE)
         command = view["legal"][0] | {"call": True, "turn_id": view["turn_id"]}
+        began = time.perf_counter()
         await client.post(f"{path}/commands", token, command)
+        samples.commands.append(time.perf_counter() - began)
 
     async with asyncio.TaskGroup() as moves:
         async for message in client.stream(f"{path}/stream?after={view['version']}", token):

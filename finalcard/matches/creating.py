@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from finalcard.common import limits, storage
+from finalcard.common import db, limits, storage
 from finalcard.common.names import told_apart
 from finalcard.engine.blinding import Blinding, seed_from
 from finalcard.engine.commands import Command, Order
@@ -23,6 +23,12 @@ from finalcard.matches.stored import StoredMatch
 from finalcard.matches.writing import Writer
 
 BOT_NAMES = ("Nova", "Rex", "Ivy", "Juno", "Kit", "Milo", "Opal", "Pax", "Wren", "Zed")
+
+_RUNNING = f"""
+    SELECT
+        (SELECT count(*) FROM matches_match WHERE status = '{PLAYING}' AND creator_id = %(player)s),
+        (SELECT count(*) FROM matches_match WHERE status = '{PLAYING}' AND origin = %(origin)s)
+"""
 
 
 class Sitter(NamedTuple):
@@ -123,13 +129,8 @@ def _require_quota(creator: Creator) -> None:
     player = creator.payer.player
     limits.spend(limits.NEW_MATCHES, player or creator.origin)
     require_storage(creator)
-    running = Match.objects.filter(status=PLAYING)
-    limits.require_room(
-        limits.LIVE_MATCHES,
-        running.filter(creator_id=player).count if player else lambda: 0,
-        running.filter(origin=creator.origin).count,
-        creator.origin,
-    )
+    [(own, at_address)] = db.query(_RUNNING, {"player": player, "origin": creator.origin})
+    limits.require_room(limits.LIVE_MATCHES, lambda: own, lambda: at_address, creator.origin)
 
 
 def _names(sitters: Sequence[Sitter]) -> list[str]:

@@ -1,6 +1,7 @@
 """Loading and locking a player, and changing their name and preferences."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -10,11 +11,15 @@ from finalcard.common import db, problems
 from finalcard.players import sanctions, usernames
 from finalcard.players.models import MUTE, Player
 
+T = TypeVar("T")
+
 NAME_TAKEN = "Another account, or a bot, has this name or one that looks like it."
 
 # Not the player's row lock, which comes after a room's: these two come before every other lock.
 _SHARE = "SELECT pg_advisory_xact_lock_shared(hashtextextended(%(player)s, 0))"
 _EXCLUDE = "SELECT pg_advisory_xact_lock(hashtextextended(%(player)s, 0))"
+
+_EXISTS = "SELECT true FROM players_player WHERE id = %(player)s"  # every POST asks
 
 
 def load(player_id: UUID) -> Player:
@@ -35,10 +40,10 @@ def lock_all(player_ids: Iterable[UUID]) -> list[Player]:
     return list(players.select_for_update(no_key=True).order_by("id"))
 
 
-def put_off_erasure(player_id: UUID) -> Player:
+def put_off_erasure(player_id: UUID) -> None:
     """Keeps the player until this transaction ends. Raises 401 if they have already gone."""
     db.query(_SHARE, {"player": str(player_id)})
-    return load(player_id)
+    _still_here(db.query(_EXISTS, {"player": player_id}) or None)
 
 
 def hold_still(player_id: UUID) -> Player:
@@ -78,7 +83,7 @@ def declare_program(player_id: UUID) -> Player:
     return player
 
 
-def _still_here(player: Player | None) -> Player:
+def _still_here(player: T | None) -> T:
     if player is None:
         raise problems.unauthenticated("This player has been erased.")
     return player

@@ -6,14 +6,19 @@ from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
 
-from finalcard.common import clock
+from finalcard.common import clock, db
 from finalcard.common.problems import Problem
 from finalcard.players.models import BAN, MUTE, Player, Sanction
 
 M = TypeVar("M", bound=Model)
 
 # The condition on `players_sanction ban`, for statements that are given `now`.
-BAN_IN_FORCE = f"ban.kind = '{BAN}' AND (ban.until IS NULL OR ban.until > %(now)s)"
+_IN_FORCE = "(ban.until IS NULL OR ban.until > %(now)s)"
+BAN_IN_FORCE = f"ban.kind = '{BAN}' AND {_IN_FORCE}"
+_TERMS = f"""
+    SELECT reason, until FROM players_sanction ban
+    WHERE player_id = %(player)s AND kind = %(kind)s AND {_IN_FORCE}
+"""
 
 CODES = {BAN: "banned", MUTE: "muted"}
 
@@ -37,8 +42,8 @@ def in_force() -> QuerySet[Sanction]:
 
 def require_free(player: UUID, kind: str, /, **extra: str) -> None:
     """`extra` is added to the refusal."""
-    if sanction := in_force().filter(player_id=player, kind=kind).first():
-        raise Terms(kind, sanction.reason, sanction.until).refusal(**extra)
+    if found := db.query(_TERMS, {"player": player, "kind": kind, "now": clock.now()}):
+        raise Terms(kind, *found[0]).refusal(**extra)
 
 
 def in_good_standing(entries: QuerySet[M]) -> QuerySet[M]:

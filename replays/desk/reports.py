@@ -94,7 +94,8 @@ def _accuse(reporter: Visitor, player: UUID, field: str) -> Player:
     if player == reporter.player:
         raise problems.invalid(field, "You cannot report yourself.")
     try:
-        accused = profiles.put_off_erasure(player)  # the case is about to copy their name
+        profiles.put_off_erasure(player)  # the case is about to copy their name
+        accused = profiles.load(player)
     except problems.Problem:
         raise problems.not_found("player") from None
     _count(reporter)
