@@ -73,7 +73,7 @@ def _database_trouble() -> str | None:
         db.with_live_connection(db.require_writable)
     except db.DATABASE_AWAY as error:
         return outages.cause_of(error)
-    # The test writes little, and perhaps to another disk than the one that has filled.
+    # The test writes little, and may fit where a table cannot grow.
     lately = time.monotonic() - FULL_DISK_SHOWS_SECONDS
     return outages.DISK_FULL if outages.seen_since(lately, outages.DISK_FULL) else None
 

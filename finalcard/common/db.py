@@ -18,11 +18,14 @@ DATABASE_AWAY = (OperationalError, InterfaceError)
 
 # For the event loop's brief errands, so that a move never queues behind another kind of request.
 _errands = ThreadPoolExecutor(4, "errand")
-# The rows spill to a temporary file, which tries the disk and leaves nothing behind.
+# The rows spill to a temporary file, which tries the tables' disk and leaves nothing behind.
 _TRY_WRITING = """
     SELECT current_setting('transaction_read_only') = 'on', count(*)
-    FROM (SELECT set_config('work_mem', '64kB', true) OFFSET 0) spilling,
-        generate_series(length(spilling.set_config), 5000)
+    FROM (
+        SELECT set_config('work_mem', '64kB', true) || set_config('temp_tablespaces', coalesce((
+            SELECT quote_ident(tablespace) FROM pg_tables WHERE tablename = 'matches_event' LIMIT 1
+        ), ''), true) AS settings OFFSET 0
+    ) spilling, generate_series(length(spilling.settings), 5000)
 """
 
 

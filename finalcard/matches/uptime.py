@@ -29,6 +29,7 @@ _BEAT = """
             WHEN uptime.beat_at BETWEEN %(recently)s AND %(soon)s THEN uptime.since ELSE %(now)s END
     RETURNING since = %(now)s, (SELECT beat_at FROM last)
 """
+_BREAK = "UPDATE matches_uptime SET since = %(now)s"
 _FORGET = "DELETE FROM matches_outage WHERE ended NOT BETWEEN %(long_ago)s AND %(soon)s"
 _LOST = """
     SELECT coalesce(sum(least(ended, %(end)s) - greatest(began, %(start)s)), '0')
@@ -93,8 +94,10 @@ class Heartbeat:
         # Lateness alone may only be load, so a gap counts sooner when its cause is known.
         longest_gap = NEXT_BEAT_WITHIN if self._was_away else LONGEST_SILENCE
         self._was_away, began = True, time.monotonic()
-        # A beat needs no new space, so it could go on while every move fails.
+        # A beat needs no new space, so it could go on while every move fails. It does go on in a
+        # process that has met no failure, which leaves no gap.
         if outages.seen_since(self._wrote_at, outages.DISK_FULL):
+            db.query(_BREAK, {"now": clock.now()})
             db.require_writable()
         now = clock.now()
         times = {"now": now, "recently": now - longest_gap, "soon": now + clock.TOLERANCE}

@@ -1,5 +1,6 @@
 """What a worker does as time passes: bots, the turn timer, takeovers, outages and idleness."""
 
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from unittest.mock import Mock
 from uuid import UUID
@@ -10,7 +11,7 @@ from django.db import OperationalError
 
 from api.match_feeds import MatchStream
 from bots_worker import tasks, turns
-from finalcard.common import clock, db
+from finalcard.common import clock, db, outages
 from finalcard.matches import uptime, waking
 from finalcard.matches.models import Snapshot
 from finalcard.players import tokens
@@ -189,6 +190,18 @@ class TestOutages:
         serve(up_for)
         wait(1, match)
         serve(1)
+
+        assert senders(ada, match) == [("restart_clock", "service")]
+
+    def test_so_is_a_full_disk_that_only_one_web_process_met(self, ada, match, serve, monkeypatch):
+        busy = serve(7)
+        idle = serve(7, copy(busy))
+        with monkeypatch.context() as patch:
+            patch.setattr(outages, "seen_since", lambda _when, *causes: outages.DISK_FULL in causes)
+            patch.setattr(db, "require_writable", Mock(side_effect=OperationalError))
+            with pytest.raises(OperationalError):
+                busy.beat()
+        serve(3, idle)
 
         assert senders(ada, match) == [("restart_clock", "service")]
 

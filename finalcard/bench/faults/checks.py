@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from finalcard.bench.faults import names, outages
 from finalcard.bench.faults.evidence import NO_ANSWER, Evidence, Json, Outage, Played, Setback
+from finalcard.common import clock
 from finalcard.engine import events as ev
 from finalcard.engine.commands import PLAYER, TIMER
 from finalcard.engine.state import FINISHED
@@ -141,7 +142,8 @@ def only_clean_refusals(evidence: Evidence) -> Finding:
 def no_turn_lost(evidence: Evidence) -> Finding:
     """Every person tries to move in time, so only an outage can bring in the timer or a bot."""
     wrong = [
-        f"{match.id}: event {event['seq']} took a turn or a seat from its player"
+        f"{match.id}: event {event['seq']} took a turn or a seat from its player,"
+        f" {_lately(evidence, event)}"
         for match in evidence.matches
         for event in match.events
         if event["data"].get("by") == TIMER or event["type"] == ev.SEAT_LEFT
@@ -151,6 +153,13 @@ def no_turn_lost(evidence: Evidence) -> Finding:
     return Finding(
         f"{restarts:,} clocks restarted, {saved:,} moves past their first deadline", wrong
     )
+
+
+def _lately(evidence: Evidence, event: Json) -> str:
+    at = clock.parse(event["at"]).timestamp()
+    before = [outage for outage in evidence.outages if outage.began <= at][-3:]
+    spans = (f"{o.fault} ({at - o.began:.1f} to {at - o.mended:.1f} s before)" for o in before)
+    return f"after {', '.join(spans) or 'no fault'}"
 
 
 CHECKS: dict[str, Callable[[Evidence], Finding]] = {
