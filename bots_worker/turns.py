@@ -61,7 +61,9 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
     if not (waking.idle_at(match) <= now or may_be_late):
         return []
     # What follows costs a person something, so none of it happens while they cannot reach us.
-    reach = uptime.reach()
+    # All of it goes by one reading of the clock, which could jump between two.
+    on_the_clock = now - match.ahead
+    reach = uptime.reach(on_the_clock)
     if reach is None:
         return []
     since, until = reach.since + match.ahead, reach.until + match.ahead  # in the log's terms
@@ -72,7 +74,7 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
         return [Order("abandon", reason="idle")]
     if not person_on_turn:
         return []
-    if absent := presence.absent_seats(match, reach.since):
+    if absent := presence.absent_seats(match, reach.since, on_the_clock):
         return [Order("leave", seat, "absent") for seat in absent]
     if deadline := match.position.deadline:
         if clock.parse(match.position.clock_at) < since <= now:

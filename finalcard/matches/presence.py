@@ -53,9 +53,9 @@ def _fresh() -> timedelta:
     return _grace() / 6
 
 
-def _is_within(seen_at: datetime, period: timedelta) -> bool:
+def _is_within(seen_at: datetime, period: timedelta, now: datetime | None = None) -> bool:
     """A time in the future was written while the clock ran fast, and says nothing."""
-    return -clock.TOLERANCE <= clock.now() - seen_at < period
+    return -clock.TOLERANCE <= (now or clock.now()) - seen_at < period
 
 
 def note_all(seen: Collection[tuple[UUID, UUID]]) -> list[None]:
@@ -86,12 +86,12 @@ def next_check(match: StoredMatch, looked_at: datetime | None) -> datetime | Non
     return last + (CHECK_A_STALLED_TURN_EVERY if stalled else min(CHECK_EVERY, _grace() / 2))
 
 
-def absent_seats(match: StoredMatch, reachable_since: datetime) -> list[int]:
+def absent_seats(match: StoredMatch, reachable_since: datetime, now: datetime) -> list[int]:
     """The seats of the person on turn, if they have gone and somebody or the timer is waiting."""
-    state, cutoff = match.state, clock.now() - _grace()
+    state, cutoff = match.state, now - _grace()
     if not matters(match) or reachable_since > cutoff:
         return []
-    seen = {seat for seat, at in enumerate(match.seen_at) if _is_within(at, _grace())}
+    seen = {seat for seat, at in enumerate(match.seen_at) if _is_within(at, _grace(), now)}
     present = {seat for seat in seen if match.holders[seat] and seat not in state.away}
     if state.turn in present or not (present or seating.turn_seconds(state)):
         return []

@@ -109,9 +109,9 @@ class Heartbeat:
             db.query(_FORGET, {"long_ago": now - OUTAGES_KEPT_FOR, "soon": times["soon"]})
 
 
-def reach() -> Reach | None:
+def reach(now: datetime | None = None) -> Reach | None:
     """None once the web processes have all been silent for too long."""
-    now = clock.now()
+    now = now or clock.now()
     for since, beat_at in db.query("SELECT since, beat_at FROM matches_uptime"):
         is_recent = now - LONGEST_SILENCE <= beat_at <= now + clock.TOLERANCE
         return Reach(since, beat_at) if is_recent else None

@@ -42,6 +42,24 @@ def test_a_bot_answers_a_move_that_was_made_meanwhile(ada, passing, caplog):
     assert Uptime.objects.get().beat_at == clock.now()
 
 
+def test_a_jump_while_the_worker_is_judging_takes_no_seat(ada, passing, wait, monkeypatch):  # noqa: F811
+    match = ada.start(seats=[HUMAN, BOT], deck=QUICK_DECK, options={"turn_seconds": 45})
+    passing(9, match)
+    reach, jumps = uptime.reach, []
+
+    def reach_and_jump(*now):
+        found = reach(*now)
+        if not jumps:
+            jumps.append(wait(HOUR))
+        return found
+
+    monkeypatch.setattr(uptime, "reach", reach_and_jump)
+    wait(1, match)
+
+    assert jumps
+    assert senders(ada, match) == []
+
+
 def test_the_timer_keeps_true_time_and_the_log_still_verifies(ada, passing):
     options = {"turn_seconds": 15, "target_score": 0}
     match = ada.start(seats=[HUMAN, BOT], deck=QUICK_DECK, options=options)
