@@ -19,6 +19,7 @@ from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
 from finalcard.matches import playing
 from finalcard.matches.models import Match
 from finalcard.players.tokens import create_guest
+from finalcard.stack.process import of_each
 
 PACE = DEFAULT_BOT_DELAY_MS / 1000  # the person takes as long over a move as the bots do
 AIM = 0.1
@@ -149,4 +150,4 @@ def idle_streams(rig: Rig) -> Iterator[Figure]:
 
 
 def _megabytes(rig: Rig) -> float:
-    return sum(psutil.Process(pid).memory_info().rss for pid in rig.stack.web.pids()[1:]) / 1e6
+    return sum(of_each(rig.stack.web.pids()[1:], lambda process: process.memory_info().rss)) / 1e6

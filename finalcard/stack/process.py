@@ -9,16 +9,18 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 
 from finalcard.stack.errors import StackError
 from finalcard.stack.files import is_full
+
+T = TypeVar("T")
 
 PR_SET_PDEATHSIG = 1
 OPEN_FILES = 65_536
@@ -82,6 +84,15 @@ def wait_until(condition: Callable[[], object], seconds: float, pause: float = 0
             return False
         time.sleep(pause)
     return True
+
+
+def of_each(pids: Iterable[int], ask: Callable[[psutil.Process], T]) -> list[T]:
+    """`ask` of each process that is still there: any may have ended since it was listed."""
+    answers = []
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess, ProcessLookupError, FileNotFoundError):
+            answers.append(ask(psutil.Process(pid)))
+    return answers
 
 
 class Child:
@@ -170,9 +181,7 @@ class Child:
         descendants = self.pids()[1:]  # Postgres's leave the process group.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
-        for pid in descendants:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+        of_each(descendants, psutil.Process.kill)
         self._process.wait()
         self._process = None
 

@@ -15,6 +15,7 @@ from finalcard.common import db
 from finalcard.engine.commands import Move
 from finalcard.matches import playing
 from finalcard.players.models import Token
+from finalcard.stack.process import of_each
 from tests.support.client import BOT, eventually, ok, problem
 from tests.support.matches import QUICK_DECK, QUICK_HAND, seat_together
 
@@ -127,7 +128,7 @@ def test_revoking_a_token_ends_its_streams(live_db, api, ada):
 
 def test_open_streams_hold_no_thread_and_no_database_connection(live_db, ada, duel):
     def held():
-        threads = sum(psutil.Process(pid).num_threads() for pid in live_db.web.pids())
+        threads = sum(of_each(live_db.web.pids(), psutil.Process.num_threads))
         return threads + db.query("SELECT count(*) FROM pg_stat_activity")[0][0]
 
     before = held()

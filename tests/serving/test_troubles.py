@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -13,9 +12,11 @@ import psutil
 import psycopg
 import pytest
 
+from finalcard.bench.faults import stalls
 from finalcard.matches import log, playing, snapshots
 from finalcard.matches.models import Snapshot, Uptime
 from finalcard.players.models import Token
+from finalcard.stack.process import of_each
 from finalcard.stack.supervisor import temporary_stack
 from tests.conftest import database_of
 from tests.integrations.test_webhooks import receiving
@@ -102,19 +103,8 @@ def read_only(stack):
             owner.execute("SELECT pg_reload_conf()")
 
 
-@contextmanager
 def stopped(stack):
-    pids = stack.pids()["postgres"]
-    try:
-        for pid in pids:
-            os.kill(pid, signal.SIGSTOP)
-        for process in psutil.Process(pids[0]).children():  # one may have begun just now
-            pids.append(process.pid)
-            process.suspend()
-        yield
-    finally:
-        for pid in pids:
-            os.kill(pid, signal.SIGCONT)
+    return stalls.stopped(stack.servers.postgres)
 
 
 @pytest.mark.parametrize(("fault", "cause"), [(read_only, "read-only"), (stopped, "not answer")])
@@ -250,8 +240,8 @@ def test_a_malformed_chunk_is_a_400_problem(stack, path):
 
 
 def labourers(stack):
-    processes = psutil.Process(stack.web.pid).children(recursive=True)
-    return [p for p in processes if "finalcard.serving.labourer" in p.cmdline()]
+    commands = of_each(stack.web.pids(), lambda process: (process, process.cmdline()))
+    return [process for process, words in commands if "finalcard.serving.labourer" in words]
 
 
 def test_costly_work_is_done_apart_and_outlives_its_process(stack, ada, duel):

@@ -90,6 +90,9 @@ class Up:
         found = re.search(r"running at (http://\S+)\n", self.output.read_text())
         return found and found[1]
 
+    def parts(self):
+        return psutil.Process(self.process.pid).children()
+
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 

@@ -8,13 +8,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-import psutil
 import psycopg
 import pytest
 
 from finalcard.stack import archive
 from finalcard.stack.errors import StackError
 from finalcard.stack.ports import free_port
+from finalcard.stack.process import of_each
 from finalcard.stack.servers import Servers
 from tests.stack.support import MANAGE, PATIENCE, Guest, Up, User, is_healthy
 from tests.support.client import eventually
@@ -55,17 +55,13 @@ def as_up_sees_it(up):
     return Path(f"/proc/{up.process.pid}/root{up.folder}")
 
 
-def children(up):
-    return psutil.Process(up.process.pid).children()
-
-
 def test_variables_meant_for_other_programs_are_ignored(up):
     guest = Guest(up.url)
     assert guest.export_once_finished(guest.start_bot_match())["signature"]
 
 
 def test_postgres_allows_as_many_connections_as_the_threads_need(up):
-    [postgres] = [child for child in children(up) if child.name() == "postgres"]
+    [postgres] = [child for child in up.parts() if child.name() == "postgres"]
     assert "--max_connections=249" in postgres.cmdline()
 
 
@@ -87,16 +83,15 @@ def test_on_a_full_disk_it_says_so_keeps_trying_and_mends(up):
         return words in up.output.read_text()
 
     fill()
-    for child in children(up):
-        if child.name() == "postgres" or "scheduler" in child.cmdline():
-            child.kill()
+    for part in [p for p in up.parts() if p.name() == "postgres" or "scheduler" in p.cmdline()]:
+        part.kill()
     eventually(lambda: said("No space left on device"), PATIENCE)
     eventually(lambda: said("/logs is full."), PATIENCE)
     filler.unlink()
 
     eventually(lambda: is_healthy(up.url), PATIENCE)
     assert guest.get(f"/matches/{view['id']}") == view
-    eventually(lambda: all(f"[{child.pid}," in notice.read_text() for child in children(up)))
+    eventually(lambda: all(f"[{child.pid}," in notice.read_text() for child in up.parts()))
     assert not any(line.startswith("Traceback") for line in up.output.read_text().splitlines())
 
 
@@ -156,12 +151,16 @@ def servers(tmp_path):
         yield running
 
 
+def mappings(process):
+    return process.pid, Path(f"/proc/{process.pid}/maps").read_text()
+
+
 def test_postgres_outlasts_the_removal_of_its_shared_memory(servers):
     """As systemd's RemoveIPC does at logout, but to this server's alone."""
     with psycopg.connect(servers.postgres.conninfo) as early:
         early.execute("SELECT count(*) FROM pg_stat_all_tables")
-        for pid in servers.postgres.pids():
-            for line in Path(f"/proc/{pid}/maps").read_text().splitlines():
+        for pid, maps in of_each(servers.postgres.pids(), mappings):
+            for line in maps.splitlines():
                 *_, segment, path = line.removesuffix(" (deleted)").split()
                 if path.startswith("/dev/shm/"):
                     Path(path).unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """Children are tied to the launching process, not to the thread that asked for them."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -8,7 +9,7 @@ import psutil
 import pytest
 
 from finalcard.stack.errors import StackError
-from finalcard.stack.process import launch, wait_until
+from finalcard.stack.process import launch, of_each, wait_until
 from finalcard.stack.roles import Role
 from finalcard.stack.servers import Servers
 from tests.stack.support import alive
@@ -34,6 +35,19 @@ def test_killing_uv_run_kills_what_it_ran():
         python = psutil.Process(int(uv.stdout.readline()))
         python.parent().kill()
         assert wait_until(lambda: not alive([python]), 30)
+
+
+def test_a_process_that_ends_after_it_was_listed_is_passed_over():
+    def end_then_ask(process):
+        if process.pid == late.pid:
+            late.kill()
+            late.wait()
+        process.resume()
+        return process.pid
+
+    with launch(["true"]) as early, launch(["sleep", "120"]) as late:
+        early.wait()
+        assert of_each([early.pid, late.pid, os.getpid()], end_then_ask) == [os.getpid()]
 
 
 def test_a_failed_child_is_reported_with_the_cause_from_its_log(tmp_path):

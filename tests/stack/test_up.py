@@ -95,11 +95,7 @@ def test_a_backup_restores_the_matches_and_the_signing_key(up, export, tmp_path)
 
 def test_parts_that_die_are_started_again(up):
     guest = Guest(up.url)
-    victims = [
-        process
-        for process in up.descendants()
-        if process.ppid() == up.process.pid and "--reviews" not in process.cmdline()
-    ]
+    victims = [process for process in up.parts() if "--reviews" not in process.cmdline()]
     assert len(victims) == 5
     for process in victims:
         process.kill()

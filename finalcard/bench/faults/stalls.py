@@ -1,18 +1,17 @@
 """Faults that kill nothing. Each is a block, and gives the name of the one player it touches."""
 
-import os
-import signal
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from random import Random
 
 import httpx
+import psutil
 
 from finalcard.bench.faults import names, relay
 from finalcard.bench.faults.client import Client, new_key
 from finalcard.bench.faults.seats import Seat, receipt_in
 from finalcard.bench.faults.site import WORKERS, Site
-from finalcard.stack.process import Child
+from finalcard.stack.process import Child, of_each
 from finalcard.stack.servers import DATABASE
 
 RETRIES = 30
@@ -27,18 +26,12 @@ _RANKED_DUEL = {
 @contextmanager
 def stopped(part: Child) -> Iterator[None]:
     """It keeps its connections and answers nothing."""
-
-    def tell(number: int) -> None:
-        for pid in part.pids():
-            with suppress(ProcessLookupError):
-                os.kill(pid, number)
-
     try:
-        tell(signal.SIGSTOP)
-        tell(signal.SIGSTOP)  # for a child that was born meanwhile
+        of_each(part.pids(), psutil.Process.suspend)
+        of_each(part.pids(), psutil.Process.suspend)  # for a child that was born meanwhile
         yield
     finally:
-        tell(signal.SIGCONT)
+        of_each(part.pids(), psutil.Process.resume)
 
 
 @contextmanager
