@@ -52,7 +52,7 @@ class Sitter:
         self.page.route(f"**/api/v1/{creating}", amend)
         return self
 
-    def start(self, deck="", *, seats=2, **fields):
+    def start(self, deck, *, seats=2, **fields):
         """One tap from the home screen to a rigged match."""
         table = [{"kind": "human"}] + [{"kind": "bot"}] * (seats - 1)
         self.rig(deck, seats=table, **fields).open().press("Play now")

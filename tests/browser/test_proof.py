@@ -24,11 +24,16 @@ def await_receipt(sitter):
     sitter.page.wait_for_function(f"() => localStorage['{kept}']?.includes('signature')")
 
 
-def played_alone(page, url):
+def dealt_blindly(page, url):
     ada = Sitter(page, url).open()
     ada.press("Play now")
     expect(ada.hand.first).to_be_visible()
     await_receipt(ada)
+    return ada
+
+
+def played_alone(page, url):
+    ada = dealt_blindly(page, url)
     match = ada.match_id
     resign(ada)
     return ada, match
@@ -142,9 +147,8 @@ def test_an_export_that_is_not_the_match_on_show_is_called_out(live_api, new_pag
 
 
 def test_a_running_match_waits_and_a_denied_one_is_called_out(live, new_page):
-    ada = Sitter(new_page("phone", expected="404"), live.url).start()
+    ada = dealt_blindly(new_page("phone", expected="404"), live.url)
     page, match = ada.page, ada.match_id
-    await_receipt(ada)
     page.goto(f"{live.url}/replays/{match}/proof")
     expect(page.get_by_text("it stays secret until the match ends")).to_be_visible()
 

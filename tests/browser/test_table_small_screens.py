@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.seating import seated
-from tests.browser.sitting import HARMLESS, Sitter
+from tests.browser.sitting import HARMLESS, UNSTOPPABLE, Sitter
 from tests.support.client import BOT, HUMAN, ok
 
 SMALL = [(320, 568), (360, 640), (568, 320)]
@@ -72,3 +72,9 @@ def test_a_late_call_and_the_reason_for_a_catch_can_be_read(new_page, live, owne
     assert reason.is_visible()
     page.clock.run_for(2000)
     expect(reason).to_be_hidden()
+
+
+def test_a_screen_with_room_keeps_the_ornaments(new_page, live, size):
+    page = Sitter(new_page(size), live.url).start(f"{UNSTOPPABLE} {HARMLESS} gold-9").page
+    expect(page.locator(".seats .seat-backs .card").first).to_be_visible()
+    assert page.locator(".table").get_attribute("data-squeeze") == ""
