@@ -25,13 +25,25 @@ _IS_READY = """
     const isStill = !node.closest("dialog")?.getAnimations().length;
     return isStill && !node.closest("[aria-disabled=true], [inert]");
 """
+_HAS_SETTLED = """
+    return document.getAnimations().every(
+        (a) => a.playState !== "running" || a.effect.getComputedTiming().endTime === Infinity,
+    );
+"""
+_DIALOGS_FIT = """
+    return [...document.querySelectorAll("dialog[open]")]
+        .map((dialog) => dialog.getBoundingClientRect())
+        .every((r) => r.x >= 0 && r.y >= 0 && r.right <= innerWidth && r.bottom <= innerHeight);
+"""
+# With its usual toolbars, WebKit's window cannot be as narrow as a phone.
+_THIN_TOOLBARS = "box * { min-width: 0; margin: 0; padding: 0; }"
 
 
 def _program(name):
     return shutil.which(name) or pytest.fail(f"{name} is not on PATH: see docs/browser-code.md.")
 
 
-def _firefox():
+def _firefox(_scratch):
     options = webdriver.FirefoxOptions()
     options.binary_location = _program("firefox-esr")
     options.add_argument("--headless")
@@ -39,11 +51,13 @@ def _firefox():
     return webdriver.Firefox(options, webdriver.FirefoxService(_program("geckodriver")))
 
 
-def _webkit():
+def _webkit(scratch):
     options = webdriver.WebKitGTKOptions()
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-4.*/MiniBrowser")))
     options.add_argument("--automation")
-    styled = os.environ | {"XDG_CONFIG_HOME": str(Path(__file__).parent)}  # for gtk-3.0/gtk.css
+    (scratch / "gtk-3.0").mkdir()
+    (scratch / "gtk-3.0/gtk.css").write_text(_THIN_TOOLBARS)
+    styled = os.environ | {"XDG_CONFIG_HOME": str(scratch)}
     service = webdriver.WebKitGTKService(_program("WebKitWebDriver"), env=styled)
     return webdriver.WebKitGTK(options, service)
 
@@ -102,15 +116,17 @@ class Visitor:
         self.until(click, f"{selector} ready for a tap")
 
     def check(self, name):
-        """Keeps a picture, and fails on any error so far or a page wider than the screen."""
+        """Keeps a picture, and fails on any error so far or on what overflows the screen."""
+        self.until(lambda: self.driver.execute_script(_HAS_SETTLED), "the animations end")
         self.driver.save_screenshot(f"{self.pictures}-{name}.png")
         assert self.driver.execute_script("return faults") == []
         assert self.driver.execute_script("return document.body.scrollWidth <= innerWidth")
+        assert self.driver.execute_script(_DIALOGS_FIT)
 
 
 @contextmanager
-def visiting(engine, pictures):
-    driver = ENGINES[engine]()
+def visiting(engine, pictures, scratch):
+    driver = ENGINES[engine](scratch)
     try:
         yield Visitor(driver, pictures)
         driver.save_screenshot(f"{pictures}-last.png")  # where a failure left it

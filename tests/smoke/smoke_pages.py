@@ -16,10 +16,10 @@ HAND = "gold-skip gold-reverse gold-draw2 wild-draw4 ocean-skip ocean-reverse oc
 
 
 @pytest.fixture(params=[(engine, size) for engine in ENGINES for size in SIZES], ids="-".join)
-def visitor(request):
+def visitor(request, tmp_path):
     engine, size = request.param
     PICTURES.mkdir(exist_ok=True)
-    with visiting(engine, PICTURES / f"{engine}-{size}") as visitor:
+    with visiting(engine, PICTURES / f"{engine}-{size}", tmp_path) as visitor:
         visitor.resize(*SIZES[size])
         yield visitor
 
