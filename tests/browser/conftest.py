@@ -17,7 +17,13 @@ PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 @pytest.fixture(scope="package")
-def browser():
+def script_flags():
+    """A page lives too briefly in a test to repay compiling its scripts."""
+    return ["--js-flags=--jitless"]
+
+
+@pytest.fixture(scope="package")
+def browser(script_flags):
     """Playwright's event loop counts as running for as long as this lives.
 
     Django takes that for async code and refuses the ORM, hence the variable. The scope is the
@@ -30,8 +36,7 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         # Without a real GPU, drawing in software is far cheaper than emulating one.
-        # A page lives too briefly here to repay compiling its scripts.
-        cheaply = ["--disable-gpu", "--js-flags=--jitless"]
+        cheaply = ["--disable-gpu", *script_flags]
         launched = playwright.chromium.launch(executable_path=chromium, args=cheaply)
         yield launched
         launched.close()

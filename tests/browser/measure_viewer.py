@@ -28,6 +28,12 @@ _FETCHED = """performance.getEntriesByType("resource")
     .filter(({ name }) => name.includes("/timeline")).map((entry) => entry.encodedBodySize)"""
 
 
+@pytest.fixture(scope="package")
+def script_flags():
+    """Scripts are compiled, as in a reader's browser."""
+    return []
+
+
 def main_thread_seconds(devtools):
     """Script, style, layout and paint."""
     metrics = devtools.send("Performance.getMetrics")["metrics"]
@@ -40,7 +46,8 @@ def test_how_long_loading_and_stepping_take(live_db, live_api, new_page, target_
         seats = (live_api.guest(), None, None, None)
         match = table(*seats, ruleset="final_card", seed=0, target_score=target_score)
         events = play(match).version
-    watcher, began = Watcher(new_page(device_scale_factor=1), live_db.url), time.monotonic()
+    page = new_page(device_scale_factor=1, reduced_motion="no-preference")
+    watcher, began = Watcher(page, live_db.url), time.monotonic()
     expect(watcher.open(match["id"]).slider).to_have_attribute("max", str(events))
     loaded, sizes = time.monotonic() - began, watcher.page.evaluate(_FETCHED)
     expect(watcher.button("Verified")).to_be_visible()
