@@ -11,7 +11,7 @@ from finalcard.daily import days
 from tests.browser.sitting import Sitter
 from tests.browser.test_viewer import Watcher
 from tests.records.tables import finish, table
-from tests.support.client import HUMAN, ok
+from tests.support.client import HUMAN, eventually, ok
 from tests.support.matches import QUICK_DECK
 
 
@@ -33,6 +33,8 @@ def test_an_attempt_is_resumed_and_says_when_it_can_no_longer_rank(live_api, new
     sitter.press("Resume your attempt")
     expect(page.locator("#toast")).to_contain_text("This attempt is not ranked.")
 
+    # The log stands still only once Ada is back and the bots have moved.
+    eventually(lambda: (view := ada.view(new))["turn"] == 0 and not view["seats"][0]["away"])
     sitter.press("Menu")
     page.get_by_role("link", name="Replay").click()
     Watcher(page, live_api.url).is_at(ada.view(new)["version"])
