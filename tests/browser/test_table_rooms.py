@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.sitting import Sitter, play_to_summary
+from tests.support.client import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -86,9 +87,48 @@ def test_joining_by_code_and_being_removed(new_page, live, axe):
     sam.page.get_by_label("Room code").fill(f" {link[-5:].lower()} ")
     sam.press("Join")
     expect(sam.page.get_by_text("Waiting for the host to start")).to_be_visible()
+    # Only a page whose stream is open hears why it is out.
+    expect(sam.page.locator(".chat-lines")).to_contain_text("Sam joined")
 
     ada.button("Remove Sam").click()
     ada.press("Remove")
     expect(sam.page.get_by_text("The host has removed you from the room.")).to_be_visible()
     expect(sam.button("Play now")).to_be_visible()
     expect(ada.page.locator(".rows strong")).to_have_text(["Ada", "3 open seats"])
+
+
+def hold_changes(page):
+    """Keeps back the page's changes to its room. Gives a function that lets the next one go."""
+    held = []
+    page.route(
+        "**/api/v1/rooms/*",
+        lambda route: held.append(route) if route.request.method == "PATCH" else route.fallback(),
+    )
+
+    def let_go(**instead):
+        eventually(lambda: page.wait_for_timeout(1) or held)  # routes are heard only in a call
+        held.pop(0).continue_(**instead)
+
+    return let_go
+
+
+def test_a_start_waits_for_the_hosts_changes_and_is_off_if_they_are_refused(new_page, live):
+    ada, link = open_room(new_page(expected="status of 400"), live.url)
+    page, room = ada.page, f"rooms/{link[-5:]}"
+    let_go = hold_changes(page)
+
+    ada.choose("Rule set", "ONO")
+    ada.button("Start the match").click()
+    let_go(post_data={"size": 99})
+    ada.await_answer()
+    expect(page.get_by_role("radio", name="ONO", exact=True)).not_to_be_checked()
+    assert ada.api(room)["match"] is None
+
+    page.get_by_role("switch", name="Teams").check()
+    let_go()
+    page.get_by_role("button", name="Team A: move Ada").click()
+    ada.button("Start the match").click()
+    let_go()
+    expect(ada.hand.first).to_be_visible()
+    assert ada.api(f"matches/{ada.match_id}")["options"]["teams"]
+    assert ada.api(room)["members"][0]["team"] == 1

@@ -91,15 +91,14 @@ function createSettings(room, all) {
   const drawRoot = section(root);
   /** The host's latest choice, shown before the service has confirmed it. @type {Choice | null} */
   let unsaved = null;
-  let saving = Promise.resolve();
 
   /** @param {Partial<Choice>} changes */
   function change(changes) {
     const choice = (unsaved = fitted({ ...(unsaved ?? choiceOf(room.view)), ...changes }, all));
     const { level, ...rest } = choice;
     draw();
-    saving = saving
-      .then(() => room.change({ ...rest, bot_level: level }))
+    room
+      .change({ ...rest, bot_level: level })
       .catch(complain)
       .then(() => {
         if (unsaved === choice) unsaved = null;
@@ -122,7 +121,7 @@ function createSettings(room, all) {
     ]);
   }
 
-  return { root, draw, saved: () => saving };
+  return { root, draw };
 }
 
 /** @param {Api.RoomMatch} match */
@@ -168,7 +167,6 @@ export async function showLobby(room, { signal, show }) {
   let listedAs = "";
 
   async function start() {
-    await settings.saved();
     await room.start();
     remember("room", choiceOf(room.view));
   }

@@ -28,6 +28,8 @@ export class Room extends EventTarget {
   #ended = new Set();
   #signal;
   #offering = Promise.resolve();
+  /** The latest change, until the service has answered it. @type {Promise<void> | null} */
+  #unsaved = null;
 
   /**
    * @param {Api.Room} view
@@ -111,9 +113,18 @@ export class Room extends EventTarget {
     return this.#offering;
   }
 
-  /** @param {Api.Body<"PATCH", "/rooms/CODE">} changes */
+  /**
+   * Changes are sent one at a time, so that none overtakes another.
+   * @param {Api.Body<"PATCH", "/rooms/CODE">} changes
+   */
   async change(changes) {
-    this.accept(await request("PATCH", this.path, changes));
+    const send = async () => this.accept(await request("PATCH", this.path, changes));
+    const saving = (this.#unsaved = this.#unsaved?.then(send, send) ?? send());
+    try {
+      await saving;
+    } finally {
+      if (this.#unsaved === saving) this.#unsaved = null;
+    }
   }
 
   async leave() {
@@ -121,7 +132,9 @@ export class Room extends EventTarget {
     this.#beGone(DEPARTURES.member_left);
   }
 
+  /** The match gets the rules that the host was shown. If those are refused, it does not start. */
   async start() {
+    while (this.#unsaved) await this.#unsaved;
     await this.#offer();
     const asked = this.isDeserted ? { even_if_deserted: true } : {};
     this.accept(await request("POST", `${this.path}/start`, asked));
