@@ -110,6 +110,15 @@ class Sitter:
     def await_answer(self):
         assert self.page.evaluate(_UNTIL_IDLE), "The page is still waiting for an answer."
 
+    def await_stream(self):
+        """The table is drawn before its stream opens, and tells no event until then."""
+        expect(self.page.locator(".latest:empty")).to_have_count(0)
+
+    def stop_time(self):
+        """Needs the page's clock installed. The jump would time out a stream that is opening."""
+        self.await_stream()
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 60)
+
     def choose(self, group, choice):
         choices = self.page.get_by_role("group", name=group)
         choices.get_by_role("radio", name=choice, exact=True).check()

@@ -113,7 +113,8 @@ def test_a_visitor_reports_from_the_rankings_and_staff_see_the_flags(browse, adm
 def test_a_mute_and_a_ban_give_their_reason_and_end(browse, people, axe):
     ada, bo, _cy = people
     room = open_room(ada, bo)
-    sitter = browse(bo, lobby(room), "desktop", expected="403")
+    # The erasure at the end may overtake a request, which then gets 401.
+    sitter = browse(bo, lobby(room), "desktop", expected="status of 40[13]")
     page = sitter.page
     box = page.get_by_label("Message", exact=True)
     expect(box).to_be_visible()

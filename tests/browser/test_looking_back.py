@@ -94,6 +94,7 @@ def test_a_day_is_played_analysed_after_midnight_practised_and_compared(
     eventually(lambda: ada.api("daily/today")["me"])
 
     # The page is left open across midnight.
+    page.goto("about:blank")  # or a late answer could still bring the true date
     page.route(requests := re.compile(r"/api/v1/(?!.*stream)"), service.dated)
     page.clock.set_system_time(service.now())
     ada.open("daily")

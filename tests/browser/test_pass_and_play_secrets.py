@@ -53,7 +53,7 @@ def test_a_drawn_card_is_seen_before_the_device_moves_on(new_page, live, owner):
     page.clock.install()
     seated(both, owner, owner.start(seats=PEOPLE, deck=deck)).press("Ready")
     expect(both.button("Draw")).to_be_enabled()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    both.stop_time()
     page.keyboard.press("d")
     expect(page.get_by_role("heading", name="Your card does not fit")).to_be_visible()
     expect(page.get_by_role("img", name="Violet 8")).to_be_visible()

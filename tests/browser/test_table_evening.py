@@ -72,6 +72,9 @@ def test_the_result_follows_the_room_and_shows_what_is_said(browse, people, live
     say(cy, room, "Again?")
     expect(result.locator("#notices:popover-open")).to_contain_text("Cy: Again?")
     axe(heir.page)
+    # Only a page whose stream is open hears why it is out.
+    say(ada, room, "Not with you.")
+    expect(nuisance.page.locator(".unread")).to_have_text("1")
     ok(ada.post(f"{room}/leave"))
     expect(heir.button("Rematch")).to_be_in_viewport(ratio=1)
     ok(remove(bo, room, cy))
@@ -258,6 +261,7 @@ def test_the_lobby_explains_itself_and_loses_nothing_on_a_small_phone(browse, pe
 
     box = page.get_by_role("textbox", name="Message")
     box.fill("One moment, I")
+    eventually(lambda: ada.read(room)["size"] == 5)
     start(ada, room)
     expect(host.hand.first).to_be_visible()
     expect(box).to_have_value("One moment, I")

@@ -75,6 +75,7 @@ def test_each_special_card_has_its_own_pop_up_and_sound_until_muted(sit):
     ada = sit("phone", reduced_motion="no-preference")
     ada.page.add_init_script(WATCH_EFFECTS)
     ada.start(f"{hand} {HARMLESS} gold-9", bot_delay_ms=5000)
+    ada.await_stream()
 
     def effects_of(card):
         ada.page.evaluate("effects = { popups: [], pitches: [], flights: 0 }")

@@ -61,7 +61,7 @@ def test_a_late_call_and_the_reason_for_a_catch_can_be_read(new_page, live, owne
     expect(page.locator(".late-call")).to_contain_text("Final Card!")
     stays_in_sight(page, ".late-call .call, .privacy .btn, .privacy h2")
 
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    both.stop_time()
     ok(owner.command(match, "play", card="ocean-4", seat=1))
     reason = page.locator(".popup-caught")
     expect(reason).to_contain_text(f"2 cards for {'W' * 15}…: Final Card was not called before")

@@ -19,9 +19,6 @@ class Stopped(Sitter):
         self.sent = []
         page.on("request", lambda request: "/commands" in request.url and self.sent.append(request))
 
-    def stop_time(self):
-        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 60)
-
     def touch(self, target, spot=CARD_CORNER):
         """A finger that does not wait for the page to be ready, as Playwright would."""
         box = target.bounding_box()
