@@ -5,6 +5,8 @@ import time
 
 from playwright.sync_api import expect
 
+from tests.support.client import eventually
+
 DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.4, 30
 CARD_CORNER = {"x": 16, "y": 24}  # the rest of a card may be under its neighbour
 MOST_MOVES = 1500
@@ -88,7 +90,7 @@ class Sitter:
 
     def tap(self, target, position=None, **options):
         """Never so soon after the last tap, on the same spot, that it would be a double tap."""
-        box = target.bounding_box()
+        box = eventually(target.bounding_box)  # none while it is being drawn anew
         spot = position or {"x": box["width"] / 2, "y": box["height"] / 2}
         place = (box["x"] + spot["x"], box["y"] + spot["y"])
         last_place, last_time = self._last_tap
