@@ -132,7 +132,7 @@ export class Room extends EventTarget {
     this.#beGone(DEPARTURES.member_left);
   }
 
-  /** The match gets the rules that the host was shown. If those are refused, it does not start. */
+  /** Waits for the changes on their way. If the last of them is refused, no match starts. */
   async start() {
     while (this.#unsaved) await this.#unsaved;
     await this.#offer();
