@@ -11,7 +11,7 @@ from finalcard.bench.faults.client import Client
 from finalcard.bench.faults.evidence import Evidence, Json, Played
 from finalcard.bench.faults.site import Site
 from finalcard.daily.models import Day, Standing
-from finalcard.matches.models import Checkpoint, Match, Snapshot
+from finalcard.matches.models import NOT_ENTERED, Checkpoint, Match, Snapshot
 from finalcard.stack.errors import StackError
 from finalcard.stack.process import wait_until
 from finalcard.stack.supervisor import Stack
@@ -80,9 +80,10 @@ def _compare_with_a_rebuild(stack: Stack, database: psycopg.Connection, evidence
 
 
 def _left_unsettled(database: psycopg.Connection) -> set[str]:
-    due = """
+    """Entering a match in the ledger changes its row, which would be blamed on the rebuild."""
+    due = f"""
         SELECT match_id::text FROM matches_snapshot JOIN matches_match ON id = match_id
-        WHERE wake_at IS NOT NULL AND ended_at IS NOT NULL
+        WHERE (wake_at IS NOT NULL OR entered = {NOT_ENTERED}) AND ended_at IS NOT NULL
     """
     wait_until(lambda: not _column(database, due), SETTLING_SECONDS, pause=0.1)
     return _column(database, due)
