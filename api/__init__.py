@@ -1,1 +1,1 @@
-"""The REST API: one module for each resource, with no models and no rules."""
+"""The REST API: a folder for each resource, with no models and no rules."""

@@ -13,8 +13,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from api.endpoint import answer
-from api.errors import problem_response
+from api.shared.endpoint import answer
+from api.shared.errors import problem_response
 from bots_worker.scheduler import PULSE_KEY
 from finalcard.common import broker, clock, db, metrics, outages, problems
 from finalcard.engine.state import PLAYING

@@ -1,56 +1,13 @@
-"""The API's resources. Each module lists its own routes; the busiest come first."""
+"""The API's routes. Each module lists its own, and the busiest come first."""
 
-from api import (
-    accounts,
-    alerts,
-    analysis,
-    app_routes,
-    branches,
-    commands,
-    daily,
-    disputes,
-    events,
-    exports,
-    guests,
-    ledger,
-    matches,
-    monitoring,
-    pictures,
-    proofs,
-    records,
-    replays,
-    reports,
-    reviews,
-    rooms,
-    scoped_tokens,
-    sharing,
-)
-from api.schema import pages
+from importlib import import_module
 
-_RESOURCES = (
-    commands,
-    events,
-    matches,
-    replays,
-    proofs,
-    ledger,
-    exports,
-    guests,
-    rooms,
-    accounts,
-    records,
-    daily,
-    analysis,
-    disputes,
-    reports,
-    reviews,
-    branches,
-    pictures,
-    sharing,
-    alerts,
-    app_routes,
-    scoped_tokens,
-    monitoring,
-    pages,
+_MODULES = (
+    *("matches.commands", "matches.events", "matches.routes"),
+    *("replays.routes", "proofs.routes", "proofs.ledger", "replays.exports"),
+    *("players.guests", "rooms.routes", "players.accounts", "records.routes"),
+    *("daily.routes", "daily.analysis", "cases.disputes", "cases.reports"),
+    *("replays.reviews", "replays.branches", "replays.pictures", "daily.sharing"),
+    *("alerts.routes", "apps.routes", "players.scoped_tokens", "monitoring", "schema.pages"),
 )
-urlpatterns = [route for resource in _RESOURCES for route in resource.urlpatterns]
+urlpatterns = [route for name in _MODULES for route in import_module(f"api.{name}").urlpatterns]

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 
-from bots_worker import slow
+from bots_worker import slow_tables
 from bots_worker.policies.turns import HISTORY, next_command, timer_command
 from finalcard.common import clock, metrics
 from finalcard.engine import seating
@@ -87,9 +87,9 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
 
 def _end_of_slow_turn(writer: Writer, deadline: datetime, since: datetime) -> Command | Order:
     match = writer.match
-    if seconds := slow.seconds_owed(match, deadline, writer.now, since):
+    if seconds := slow_tables.seconds_owed(match, deadline, writer.now, since):
         return Order("restart_clock", reason="outage", seconds=seconds)
-    if _is_idle(writer, since) and slow.is_deserted(match):
+    if _is_idle(writer, since) and slow_tables.is_deserted(match):
         return Order("abandon", reason="idle")
     return timer_command(match.state, partial(writer.recent, HISTORY))
 

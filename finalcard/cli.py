@@ -23,7 +23,7 @@ SELF_CONTAINED = {
 }
 SERVING = {"worker", "scheduler"}
 PACKAGES_WITH_COMMANDS = (
-    *("finalcard", "api", "replays", "bots_worker"),
+    *("finalcard", "api", "desk", "replays", "bots_worker", "lab"),
     *("django", "rest_framework", "drf_spectacular"),
 )
 

@@ -12,7 +12,7 @@ from finalcard.common import db
 from finalcard.common.problems import Problem
 from finalcard.engine.view import View
 from finalcard.matches import access, snapshots, viewing
-from finalcard.serving import glances
+from finalcard.serving import optional_reads
 from replays import captions, pictures
 
 
@@ -27,7 +27,7 @@ class Preview(NamedTuple):
 def of_link(request: HttpRequest, match_id: UUID) -> Preview:
     """The same for a match that is running, sealed or unknown, as when the database is slow."""
     page = request.build_absolute_uri(f"/replays/{match_id}")
-    view = glances.take(request.META, lambda: _open_view(match_id))
+    view = optional_reads.attempt(request.META, lambda: _open_view(match_id))
     if view is None:
         return Preview("A match of Final Card", "Open the link to watch it, move by move.", page)
     moment = _moment(request, view)

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args, get_origin, is_typeddict
 from drf_spectacular.utils import extend_schema_field
 from rest_framework.serializers import Field
 
-from api.fields import Shape
+from api.shared.fields import Shape
 from finalcard.engine.cards import CARDS, COLOURS
 from finalcard.engine.commands import MOVE_TYPES, SENDERS
 from finalcard.engine.declaring import Declared, Format, Named, OneOf, declared, fields_of

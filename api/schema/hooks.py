@@ -8,10 +8,10 @@ from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.serializers import JSONField, ListField, Serializer
 
-from api.fields import Body
-from api.holding import EVENT_STREAM
 from api.schema import alerts, events, narrowing, problems, streams
 from api.schema.declared import ENUMS, Schema, components, enum, ref
+from api.shared.fields import Body
+from api.shared.holding import EVENT_STREAM
 from finalcard.engine.view import View
 from finalcard.players.idempotency import MAX_KEY_LENGTH
 
@@ -46,7 +46,7 @@ class AutoSchema(openapi.AutoSchema):
 
 
 class BearerScheme(OpenApiAuthenticationExtension):
-    target_class = "api.auth.BearerToken"
+    target_class = "api.shared.auth.BearerToken"
     name = "token"
 
     def get_security_definition(self, auto_schema: openapi.AutoSchema) -> Schema:
@@ -54,7 +54,7 @@ class BearerScheme(OpenApiAuthenticationExtension):
 
 
 class TicketScheme(OpenApiAuthenticationExtension):
-    target_class = "api.auth.StreamTicket"
+    target_class = "api.shared.auth.StreamTicket"
     name = "ticket"
 
     def get_security_definition(self, auto_schema: openapi.AutoSchema) -> Schema:

@@ -1,8 +1,8 @@
 """The types of the streams' messages."""
 
-from api.holding import EVENT_STREAM
 from api.schema import alerts
 from api.schema.declared import Schema, enum, object_of, ref
+from api.shared.holding import EVENT_STREAM
 
 # For each stream, the name of its messages' type, and the schema of their `data` by their `event`.
 MESSAGES = {

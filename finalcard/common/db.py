@@ -16,8 +16,8 @@ T = TypeVar("T")
 
 DATABASE_AWAY = (OperationalError, InterfaceError)
 
-# For the event loop's brief errands, so that a move never queues behind another kind of request.
-_errands = ThreadPoolExecutor(4, "errand")
+# For the event loop's brief statements, so that a move never queues behind another kind of request.
+_blocking_threads = ThreadPoolExecutor(4, "database")
 # The rows spill to a temporary file, which tries the tables' disk and leaves nothing behind.
 _TRY_WRITING = """
     SELECT current_setting('transaction_read_only') = 'on', count(*)
@@ -32,7 +32,7 @@ _TRY_WRITING = """
 def query(sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
     """Runs `sql` in the current transaction, if there is one, and returns its rows."""
     if fibres.on_loop():
-        return errand(query, sql, values)
+        return blocking(query, sql, values)
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.connection is None:
         connection.ensure_connection()
@@ -55,10 +55,10 @@ def _cursor_for(connection: psycopg.Connection[Any], sql: str) -> psycopg.Cursor
     return cursor
 
 
-def errand(work: Callable[..., T], *arguments: Any) -> T:
+def blocking(work: Callable[..., T], *arguments: Any) -> T:
     """Runs `work`, which is brief but may block: on a thread if this is the event loop."""
     if fibres.on_loop():
-        return fibres.wait(on_thread(_errands, work, *arguments))
+        return fibres.wait(on_thread(_blocking_threads, work, *arguments))
     return work(*arguments)
 
 

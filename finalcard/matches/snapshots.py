@@ -72,7 +72,7 @@ def load(match_id: UUID, *, lock: bool = False) -> StoredMatch:
     """Raises 404 if there is no such match. A missing or unreadable snapshot is rebuilt."""
     read = _locked if lock else _latest
     match = read(match_id)
-    if match is None and db.errand(_rebuilt, match_id):
+    if match is None and db.blocking(_rebuilt, match_id):
         match = read(match_id)
     if match is None:
         raise problems.not_found("match")

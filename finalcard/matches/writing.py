@@ -20,8 +20,8 @@ from finalcard.engine.decide import Decision, decide
 from finalcard.matches import (
     alerts,
     appending,
+    cache,
     chain,
-    guesses,
     log,
     packing,
     signing,
@@ -120,9 +120,9 @@ class Writer:
         change = self._change(told)
         passed_checkpoint = len(self.added) > match.state.version % log.CHECKPOINT_EVERY
         if self.added and (passed_checkpoint or match.has_ended):
-            verdict = db.errand(self._store_with_milestones, change)
+            verdict = db.blocking(self._store_with_milestones, change)
         elif alone:
-            [verdict] = db.errand(appending.append_all, [change])
+            [verdict] = db.blocking(appending.append_all, [change])
         else:
             verdict = appending.append(change)
         if verdict == "stored":
@@ -206,7 +206,7 @@ def write(match_id: UUID, act: Callable[[Writer], None], sender: Sender | None =
     patience = outages.deadlines.lock if outages.deadlines else math.inf
     until, pause, races = time.monotonic() + patience, 0.0, 0
     with fibres.one_at_a_time(match_id):
-        guess = guesses.recall(match_id) if sender else None
+        guess = cache.recall(match_id) if sender else None
         while races < RACES_BEFORE_LOCKING:
             match, is_guess, guess = guess or snapshots.load(match_id), bool(guess), None
             writer = Writer(match, sender)
@@ -224,10 +224,10 @@ def write(match_id: UUID, act: Callable[[Writer], None], sender: Sender | None =
             else:
                 _require_stored(verdict)
                 if sender:
-                    guesses.remember(writer.match)
+                    cache.remember(writer.match)
                 return writer
         # A slow writer must not lose for ever to quick ones.
-        return db.errand(_write_locked, match_id, act, sender)
+        return db.blocking(_write_locked, match_id, act, sender)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 
 from finalcard.common import limits, logs, outages, problems, request_ids
 from finalcard.common.problems import Problem
-from finalcard.serving.labourers import PIECE_BYTES, size_of
+from finalcard.serving.pool import PIECE_BYTES, size_of
 
 logger = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ def call(application: WsgiApp, environ: Environ) -> Response:
     return response
 
 
-def call_in_labourer(texts: dict[str, str], body: bytes) -> tuple[Response, bytes]:
+def call_in_pool(texts: dict[str, str], body: bytes) -> tuple[Response, bytes]:
     environ = texts | {"wsgi.input": BytesIO(body), "wsgi.errors": sys.stderr}
     response = call(get_internal_wsgi_application(), environ)
     body, response.body = response.body, b""

@@ -12,7 +12,7 @@ from io import BytesIO
 from finalcard.common import addresses, db, fibres, limits, metrics, problems, request_ids
 from finalcard.common.feeds import HELD, HOLD, Hold
 from finalcard.common.problems import Problem
-from finalcard.serving import bridge, chores, glances, labourers, lanes
+from finalcard.serving import background, bridge, lanes, optional_reads, pool
 from finalcard.serving.bridge import Environ, Receive, Response, Scope, Send, WsgiApp
 from finalcard.serving.hub import Hub
 from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane
@@ -33,7 +33,7 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._hub is None:  # at the lifespan's start, or else with the first request
             self._hub = Hub()
-            chores.start()
+            background.start()
         if scope["type"] == "lifespan":
             for _start_then_end in range(2):
                 await send({"type": f"{(await receive())['type']}.complete"})
@@ -85,7 +85,7 @@ class Gateway:
             environ[DEFERRED] = Deferral(Who(f"admin at {origin}", origin), Lane.COSTLY)
             return Response(0, [], b"")
         threads = lanes.probes if path.startswith(("/healthz", "/metrics")) else lanes.pages
-        environ[glances.ON_PAGE_THREAD] = True
+        environ[optional_reads.ON_PAGE_THREAD] = True
         call = partial(bridge.call, self._application, environ)
         return await threads.run(Who(origin, origin), call)
 
@@ -119,16 +119,16 @@ class Gateway:
 async def _defer(
     deferral: Deferral, environ: Environ, upload: Receive | None, send: Send
 ) -> Response:
-    """Has a labourer answer the request, and sends that on."""
+    """Has the process pool answer the request, and sends that on."""
     began = time.monotonic()
     async with AsyncExitStack() as held:
         if deferral.lane is Lane.BULKY:
             await held.enter_async_context(lanes.transfers.place(deferral.who))
         if upload:
-            await bridge.read_body(environ, upload, held.enter_context(labourers.spool()))
+            await bridge.read_body(environ, upload, held.enter_context(pool.spool()))
         texts = {name: value for name, value in environ.items() if isinstance(value, str)}
-        job = partial(bridge.call_in_labourer, texts | {ADMITTED: "yes"})
-        response, body = await lanes.labourers.run(deferral.who, job, environ["wsgi.input"])
+        job = partial(bridge.call_in_pool, texts | {ADMITTED: "yes"})
+        response, body = await lanes.processes.run(deferral.who, job, environ["wsgi.input"])
         metrics.observe(metrics.REQUEST, str(response.status), time.monotonic() - began)
         await bridge.send_file(send, response, held.enter_context(body))
     return response

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from django.conf import settings
 
 from finalcard.common import db, fibres
-from finalcard.serving.labourers import Labourers
+from finalcard.serving.pool import ProcessPool
 from finalcard.serving.queueing import FairQueue, Who
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ class Threads:
 requests = Threads("requests", settings.WEB_THREADS)
 pages = Threads("pages", 4)  # these need no database, so they answer while it does not
 probes = Threads("probes", 2)
-labourers = Labourers(settings.COSTLY_PROCESSES)
+processes = ProcessPool(settings.COSTLY_PROCESSES)
 transfers = FairQueue("a large transfer", 64, per_caller=4, per_address=16, wait_seconds=60)
 _pieces = FairQueue("a long read of events", 1, per_caller=1, per_address=1, wait_seconds=10)
 
@@ -71,7 +71,7 @@ def on_thread(who: Who, work: Callable[[], T]) -> T:
 def in_turn(who: Who, work: Callable[[], T]) -> T:
     """For a piece of a long read on the event loop, which then has only one such piece at a time.
 
-    A labourer would not do: it may have yet to start, and somebody is following a match.
+    The process pool would not do: it may have yet to start, and somebody is following a match.
     """
 
     async def take_turn() -> T:

@@ -9,18 +9,18 @@ from uuid import UUID
 import pytest
 from django.core.management import call_command
 
+from desk.cheating import acting, planting
+from desk.cheating.acting import Manner
 from finalcard.common import clock, limits
 from finalcard.daily import attempts, days
 from finalcard.matches import log, playing, snapshots
 from finalcard.matches.creating import Sitter, create_match
 from finalcard.matches.models import Match
 from finalcard.players.models import BAN, Sanction
+from lab.trials import skill as skill_trial
 from replays import reviews
 from replays.analysis import making, summary
 from replays.analysis.models import Analysis, Split, Trace
-from replays.desk.cheating import acting, planting
-from replays.desk.cheating.acting import Manner
-from replays.review import skill_trial
 from tests.records.tables import finish, id_of
 from tests.support.client import ok, problem
 from tests.support.matches import work

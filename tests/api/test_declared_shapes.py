@@ -5,9 +5,9 @@ from typing import Annotated
 
 import pytest
 
-from api import shapes
-from api.fields import Body, read
 from api.schema import events
+from api.shared import shapes
+from api.shared.fields import Body, read
 from finalcard.common.problems import Problem
 from finalcard.engine import events as ev
 from finalcard.engine import view

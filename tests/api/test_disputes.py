@@ -5,9 +5,9 @@ import uuid
 import pytest
 from django.contrib.auth.models import User
 
+from desk.forgetting import forget
+from desk.models import Dispute, Ruling
 from finalcard.common import limits
-from replays.desk.forgetting import forget
-from replays.desk.models import Dispute, Ruling
 from tests.support.client import ok, problem
 
 

@@ -18,7 +18,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from api.holding import EVENT_STREAM
+from api.shared.holding import EVENT_STREAM
 from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.wsgi import application

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from api import replays
+from api.replays import routes as replays
 from finalcard.matches.models import Match
 from finalcard.players.models import Answer
 from replays import verify

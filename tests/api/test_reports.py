@@ -4,10 +4,10 @@ import uuid
 
 import pytest
 
+from desk import rulings, transcripts
+from desk.clearance import Staff
+from desk.models import Case, KeptLine, Report
 from finalcard.common import limits
-from replays.desk import rulings, transcripts
-from replays.desk.clearance import Staff
-from replays.desk.models import Case, KeptLine, Report
 from tests.desk.cases import raise_dispute, report, staff_member
 from tests.support.client import ok, problem
 from tests.support.matches import seat_together

@@ -9,7 +9,7 @@ import pytest
 import time_machine
 from django.db import OperationalError
 
-from api.match_feeds import MatchStream
+from api.matches.feeds import MatchStream
 from bots_worker import tasks, turns
 from finalcard.common import clock, db, outages
 from finalcard.matches import uptime, waking

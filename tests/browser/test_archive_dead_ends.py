@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from finalcard.bench.scripts import ended
 from finalcard.daily import days
+from lab.bench.scripts import ended
 from tests.browser.sitting import Sitter
 from tests.browser.test_viewer import Watcher
 from tests.records.tables import finish, table

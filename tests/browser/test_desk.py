@@ -5,10 +5,10 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
+from desk.models import Look
+from desk.wording import span, time_of
 from finalcard.common import clock
 from finalcard.matches.models import RefusedCommand
-from replays.desk.models import Look
-from replays.desk.wording import span, time_of
 from tests.desk import cases
 from tests.support.client import HUMAN, ok
 from tests.support.matches import QUICK_DECK, QUICK_HAND, tampering

@@ -8,8 +8,8 @@ from uuid import uuid4
 from django_otp.oath import totp
 from playwright.sync_api import expect
 
+from desk.cheating import planting
 from finalcard.daily import days
-from replays.desk.cheating import planting
 from tests.browser.test_desk import fits_its_window
 from tests.desk import cases
 from tests.support.client import ok, problem

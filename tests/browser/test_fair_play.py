@@ -8,15 +8,15 @@ import pytest
 from django.db import transaction
 from playwright.sync_api import expect
 
+from desk import rulings
+from desk.cheating import planting
+from desk.clearance import Staff
+from desk.models import Report
 from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.engine.commands import PLAYER
 from finalcard.matches import playing
 from finalcard.players.models import BAN, MUTE, Player, Sanction
-from replays.desk import rulings
-from replays.desk.cheating import planting
-from replays.desk.clearance import Staff
-from replays.desk.models import Report
 from tests.browser import test_table_evening
 from tests.browser.test_desk import fits_its_window
 from tests.browser.test_table_evening import lobby

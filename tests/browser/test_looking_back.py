@@ -10,14 +10,14 @@ import pytest
 from django.db import transaction
 from playwright.sync_api import expect
 
-from finalcard.bench.faults.wrong_clock import WrongClock
+from desk.cheating import acting, planting
+from desk.cheating.acting import Manner
 from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.daily.models import Day
 from finalcard.players.models import Player
 from finalcard.stack.supervisor import temporary_stack
-from replays.desk.cheating import acting, planting
-from replays.desk.cheating.acting import Manner
+from lab.faults.wrong_clock import WrongClock
 from tests.browser.sitting import Sitter, play_to_summary
 from tests.conftest import database_of
 from tests.support.client import Api, eventually

@@ -7,9 +7,9 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from replays.desk.clearance import Staff
-from replays.desk.models import Dispute
-from replays.desk.rulings import rule
+from desk.clearance import Staff
+from desk.models import Dispute
+from desk.rulings import rule
 from tests.conftest import database_of
 from tests.desk.cases import staff_member
 from tests.support.client import BOT, HUMAN, Api, ok

@@ -18,8 +18,7 @@ INDIRECT = {
     "finalcard/players/sanctions.py": {(403, code) for code in sanctions.CODES.values()},
 }
 NOT_THE_API = (
-    "finalcard/bench/",
-    *(f"replays/desk/{name}.py" for name in ("acts", "rulings", "voiding")),  # only staff's pages
+    *(f"desk/{name}.py" for name in ("acts", "rulings", "voiding")),  # only staff's pages
 )
 
 
@@ -37,7 +36,7 @@ def problems_made_in(path):
 
 def test_the_list_has_exactly_the_codes_that_the_source_uses():
     used = set().union(*INDIRECT.values())
-    for package in ("api", "bots_worker", "finalcard", "replays"):
+    for package in ("api", "bots_worker", "desk", "finalcard", "replays"):
         for path in (INSTALLATION / package).rglob("*.py"):
             name = path.relative_to(INSTALLATION).as_posix()
             made = set() if name.startswith(NOT_THE_API) else set(problems_made_in(path))

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 import pytest
 from django.db import OperationalError, connection
 
-from finalcard.bench.faults.disk import small_disk
-from finalcard.bench.faults.sidekick import CannotBeMade
 from finalcard.common import db, outages
+from lab.faults.disk import small_disk
+from lab.faults.sidekick import CannotBeMade
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import logging
 from django.test import RequestFactory
 from django.utils.log import log_response
 
-from api.errors import problem_response
+from api.shared.errors import problem_response
 from finalcard.common.problems import Problem
 
 

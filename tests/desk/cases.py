@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from django.contrib.auth.models import Group, User
 
+from desk.apps import GROUP
 from finalcard.common import clock
-from replays.desk.apps import GROUP
 from tests.support.client import HUMAN, ok, problem
 from tests.support.matches import QUICK_HAND, QUICK_RIVAL
 

@@ -8,10 +8,10 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from desk import auditing
 from finalcard.matches import playing, signing
 from finalcard.matches.models import Checkpoint, Event, Match
 from replays import export, verify
-from replays.desk import auditing
 from tests.desk import cases
 from tests.support.client import BOT
 from tests.support.matches import tampering, work

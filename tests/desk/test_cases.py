@@ -3,12 +3,12 @@
 import re
 from datetime import timedelta
 
+from desk import paging
+from desk.models import Act, Case, Dispute
 from finalcard.common import clock
 from finalcard.engine.setup import Setup
 from finalcard.matches import playing
 from finalcard.players.models import Player
-from replays.desk import paging
-from replays.desk.models import Act, Case, Dispute
 from tests.desk.cases import DECK, dispute_page, match_page, raise_dispute, report
 from tests.records.tables import finish, seed_won_by, table
 from tests.support.client import BOT, HUMAN, ok

@@ -11,6 +11,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from bots_worker import tasks
+from desk.cheating import acting, findings, planting, reading, scouting
+from desk.cheating.acting import Manner
+from desk.cheating.farming import Rate, Rivalry
+from desk.clearance import Staff
+from desk.models import Look
 from finalcard.daily import attempts, days, origins
 from finalcard.daily.models import Attempt, Origin, Standing
 from finalcard.engine.commands import PLAYER
@@ -19,11 +24,7 @@ from finalcard.matches.models import ANY_MOVES_RANK, Match
 from finalcard.players.models import Player
 from finalcard.records import people
 from finalcard.records.models import Result
-from replays.desk.cheating import acting, findings, planting, reading, scouting, trials
-from replays.desk.cheating.acting import Manner
-from replays.desk.cheating.farming import Rate, Rivalry
-from replays.desk.clearance import Staff
-from replays.desk.models import Look
+from lab.trials import evidence as trials
 from tests.records.tables import finish, id_of, order, sign_up, table
 from tests.records.test_scaling import most_rows_read
 from tests.support.client import ok
@@ -218,7 +219,7 @@ def test_no_query_reads_more_as_the_service_grows(desk, scouted):
 
 
 def test_the_rankings_page_on_and_take_any_address(api, desk, monkeypatch):
-    monkeypatch.setattr("replays.desk.paging.PAGE_SIZE", 1)
+    monkeypatch.setattr("desk.paging.PAGE_SIZE", 1)
     monkeypatch.setattr(days, "TARGET_SCORE", 1)
     players = [sign_up(api, name) for name in ("Ada", "Grace")]
     for player in players:

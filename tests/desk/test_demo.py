@@ -7,11 +7,11 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from desk import demo
 from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.matches.models import Match, Snapshot
 from finalcard.players.models import Player
-from replays.desk import demo
 from tests.support.matches import work
 
 

@@ -9,13 +9,13 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection, transaction
 
+from desk import acts
+from desk.cheating import planting
+from desk.models import Act, Case
 from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.matches.models import Delivery, Match
 from finalcard.players.models import Player
-from replays.desk import acts
-from replays.desk.cheating import planting
-from replays.desk.models import Act, Case
 from tests.desk.cases import player_page, report
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, ok, problem

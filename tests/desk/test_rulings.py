@@ -5,9 +5,9 @@ from uuid import UUID
 import pytest
 from django.db import IntegrityError, transaction
 
+from desk.models import Look, Ruling
 from finalcard.matches import playing
 from finalcard.matches.models import Seat
-from replays.desk.models import Look, Ruling
 from tests.desk import cases
 from tests.desk.cases import dispute_page, raise_dispute
 from tests.support.client import BOT, HUMAN, ok

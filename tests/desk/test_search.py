@@ -9,10 +9,10 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from desk import paging, search
 from finalcard.common import clock
 from finalcard.players.models import Player
 from finalcard.rooms.models import RoomMatch
-from replays.desk import paging, search
 from tests.desk.cases import raise_dispute
 from tests.support.client import HUMAN
 

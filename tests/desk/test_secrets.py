@@ -7,12 +7,12 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from desk.models import Look, Ruling
 from finalcard.common import clock, limits
 from finalcard.engine.cards import spoken
 from finalcard.matches import playing
 from finalcard.matches.models import Match
 from finalcard.players.models import Player
-from replays.desk.models import Look, Ruling
 from tests.desk import cases
 from tests.desk.cases import dispute_page, match_page, raise_dispute
 from tests.desk.conftest import Desk

@@ -5,7 +5,7 @@ from uuid import UUID
 
 import pytest
 
-from api.alert_feeds import AlertFeed
+from api.alerts.feeds import AlertFeed
 from finalcard.matches import playing
 from tests.desk import cases
 from tests.desk.conftest import Desk

@@ -26,7 +26,7 @@ const CROSSINGS = [
   ["shared imports the table", `${SHARED}/ui/page.js`, "../../table/game/sounds.js"],
   ["shared imports the replays", `${SHARED}/ui/forms.js`, "../../replays/reel.js"],
   ["the replays import the table", `${REPLAYS}/parts.js`, "../table/game/sounds.js"],
-  ["the desk imports the table", "replays/desk/static/desk/evidence.js", "../table/main.js"],
+  ["the desk imports the table", "desk/static/desk/evidence.js", "../table/main.js"],
   ["the table imports the replays", `${TABLE}/main.js`, "../replays/reel.js"],
 ];
 
@@ -41,7 +41,7 @@ function reportsOnMistakes() {
   };
   try {
     const settings = ["tsconfig.json", "biome.jsonc", "package.json", ".gitignore"];
-    for (const path of [...settings, "finalcard/browser", "finalcard/table", "replays"]) {
+    for (const path of [...settings, "finalcard/browser", "finalcard/table", "replays", "desk"]) {
       cpSync(path, join(copy, path), { recursive: true });
     }
     symlinkSync(resolve("node_modules"), join(copy, "node_modules"));

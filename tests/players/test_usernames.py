@@ -11,10 +11,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
+from desk import search
 from finalcard.common.names import told_apart
 from finalcard.players import passwords
 from finalcard.players.models import Username
-from replays.desk import search
 from tests.desk.conftest import Desk
 from tests.records.tables import PASSWORD, credentials, quick_hashing, sign_up
 from tests.support.client import Api, ok, problem

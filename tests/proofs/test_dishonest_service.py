@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.core.management import CommandError
 
-from api import matches as match_routes
+from api.matches import routes as match_routes
 from bots_worker import turns
 from finalcard.common import clock
 from finalcard.daily.models import Day
@@ -39,7 +39,7 @@ def use_another_secret(patch):
 
 
 def ignore_the_entropy(patch):
-    patch.setattr("api.matches.Blind", lambda *_: None)
+    patch.setattr("api.matches.routes.Blind", lambda *_: None)
 
 
 def stack_the_deck(patch):

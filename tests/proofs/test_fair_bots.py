@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from bots_worker.policies import turns
-from finalcard.bench import honest
-from finalcard.bench.rig import Rig
 from finalcard.engine.commands import BOT, PLAYER, TIMER, Command, Order
 from finalcard.engine.legal import legal
 from finalcard.engine.setup import LEVELS, Setup
+from lab.bench import honest
+from lab.bench.rig import Rig
 from replays import reading
 from replays.verify import verify
 from tests.engine.random_play import any_command, every_setup

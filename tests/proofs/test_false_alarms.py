@@ -82,7 +82,7 @@ def test_a_key_outlives_its_commitment(ada, monkeypatch):
 
     client = client_of(ada, kept={})
     with monkeypatch.context() as patch, pytest.raises(Problem, match="Not now"):
-        patch.setattr("api.matches.start_match", refuse)
+        patch.setattr("api.matches.routes.start_match", refuse)
         client.create_match(key="nightly")
     Commitment.objects.all().delete()
 

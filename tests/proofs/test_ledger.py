@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.core.management import CommandError
 from django.db import IntegrityError, connection, transaction
 
-from api import ledger as routes
+from api.proofs import ledger as routes
 from finalcard.ledger import entering, merkle, tree
 from finalcard.ledger.models import Leaf
 from finalcard.matches import playing

@@ -14,9 +14,10 @@ from finalcard.engine.evolve import fold
 from finalcard.engine.setup import LEVELS, Setup
 from finalcard.engine.state import State
 from finalcard.engine.visibility import table
+from lab.management.commands.calibrate import Command
+from lab.trials import calibration
 from replays import review as reviewing
-from replays.management.commands.calibrate import Command
-from replays.review import calibration, review, sight_at, turns
+from replays.review import review, sight_at, turns
 from replays.review.knowledge import Dealer
 from tests.bots_worker.twins import HOUSE_RULES, opening, twin_of
 from tests.engine.position import SEED, dealt, every_card

@@ -5,7 +5,8 @@ import pytest
 from finalcard.engine.commands import CALL, Command, Move
 from finalcard.engine.decide import decide, start
 from finalcard.engine.setup import LEVELS, Setup
-from replays.review import skill, skill_trial
+from lab.trials import skill as skill_trial
+from replays.review import skill
 from replays.review.skill import RoundShare
 from tests.support.matches import QUICK_DECK, QUICK_HAND
 

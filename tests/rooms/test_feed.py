@@ -2,7 +2,7 @@
 
 import pytest
 
-from api.room_feeds import RoomFeed
+from api.rooms.feeds import RoomFeed
 from finalcard.common.problems import Problem
 from finalcard.players import tokens
 from finalcard.players.models import Token

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from api.room_feeds import RoomFeed
+from api.rooms.feeds import RoomFeed
 from finalcard.common import clock
 from finalcard.players import tokens
 from finalcard.rooms.models import Room

@@ -12,12 +12,12 @@ import psutil
 import psycopg
 import pytest
 
-from finalcard.bench.faults import stalls
 from finalcard.matches import log, playing, snapshots
 from finalcard.matches.models import Snapshot, Uptime
 from finalcard.players.models import Token
 from finalcard.stack.process import of_each
 from finalcard.stack.supervisor import temporary_stack
+from lab.faults import stalls
 from tests.conftest import database_of
 from tests.integrations.test_webhooks import receiving
 from tests.serving.test_live import until_view
@@ -239,17 +239,17 @@ def test_a_malformed_chunk_is_a_400_problem(stack, path):
     assert "chunks" in json.loads(answer.split(b"\r\n\r\n")[1])["errors"]["body"][0]
 
 
-def labourers(stack):
+def pool_processes(stack):
     commands = of_each(stack.web.pids(), lambda process: (process, process.cmdline()))
-    return [process for process, words in commands if "finalcard.serving.labourer" in words]
+    return [process for process, words in commands if "finalcard.serving.pool_process" in words]
 
 
 def test_costly_work_is_done_apart_and_outlives_its_process(stack, ada, duel):
     path = f"/matches/{duel['id']}/timeline"
     first = ada.read(path)
-    assert {process.nice() for process in labourers(stack)} == {min(19, os.nice(0) + 10)}
+    assert {process.nice() for process in pool_processes(stack)} == {min(19, os.nice(0) + 10)}
 
-    for process in (killed := labourers(stack)):
+    for process in (killed := pool_processes(stack)):
         process.kill()
     psutil.wait_procs(killed)
 

@@ -5,7 +5,7 @@ import zipfile
 
 from finalcard.stack.folder import INSTALLATION
 
-PACKAGES = ("finalcard", "api", "replays", "bots_worker")
+PACKAGES = ("finalcard", "api", "desk", "replays", "bots_worker", "lab")
 # By the JavaScript checks, which alone read them.
 GENERATED = {"finalcard/browser/types/openapi.json", "finalcard/browser/types/openapi.d.ts"}
 

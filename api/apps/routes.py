@@ -1,0 +1,200 @@
+"""What an app does as itself: keep its players, seat them, and hear of their matches."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+import orjson
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers as s
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from api.alerts.feeds import AlertFeed
+from api.matches.routes import NewMatch, NewSeat, start_match
+from api.shared import shapes
+from api.shared.auth import BearerToken
+from api.shared.endpoint import Endpoint, answer, no_content, routes
+from api.shared.fields import Body, PersonName, Shape, Text
+from api.shared.holding import EVENT_STREAM, StreamEndpoint
+from api.shared.paging import PageQuery, list_of, listed, page
+from finalcard.common import clock, problems
+from finalcard.engine.options import MAX_SEATS
+from finalcard.integrations import outbox, registry
+from finalcard.matches import alerts, viewing
+from finalcard.matches.creating import Creator, Sitter
+from finalcard.matches.models import Delivery
+from finalcard.players import profiles, sanctions, tokens
+from finalcard.players.models import BAN, Player
+from finalcard.players.rights import Right
+from finalcard.records import people
+from finalcard.rooms import membership
+
+METADATA_BYTES = 2000
+
+_REF = OpenApiParameter(
+    "ref",
+    {"type": "string", "pattern": f"^{tokens.REF_PATTERN}$"},
+    OpenApiParameter.PATH,
+    description="Your own id for the player.",
+)
+
+
+class AppPlayerChanges(Body):
+    name = PersonName(required=False, allow_null=True)
+
+
+class AppPlayer(Shape):
+    id = s.UUIDField()
+    ref = s.CharField()
+    name = s.CharField()
+
+
+class NewAppSeat(NewSeat):
+    player = Text(required=False, max_length=tokens.MAX_REF_LENGTH, help_text="For a human seat.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs = super().validate(attrs)
+        if (attrs["kind"] == "human") != ("player" in attrs):
+            raise ValidationError({"player": ["Each human seat names one, and no bot's does."]})
+        return attrs
+
+
+class NewAppMatch(NewMatch):
+    seats = NewAppSeat(many=True, max_length=10 * MAX_SEATS)  # type: ignore[call-arg]
+    metadata = s.JSONField(
+        required=False, allow_null=True, help_text="Your own. It comes back with each message."
+    )
+
+    def validate_metadata(self, metadata: Any) -> Any:
+        try:
+            written = orjson.dumps(metadata)
+        except orjson.JSONEncodeError:
+            raise ValidationError("It is nested too deeply.") from None
+        if len(written) > METADATA_BYTES:
+            raise ValidationError(f"It may be {METADATA_BYTES:,} bytes of JSON at most.")
+        if b"\\u0000" in written.replace(b"\\\\", b""):  # which Postgres cannot keep
+            raise ValidationError("It cannot contain the null character.")
+        return metadata
+
+
+class WebhookDelivery(Shape):
+    id = s.UUIDField(help_text="Its `webhook-id`.")
+    type = s.ChoiceField(alerts.TYPES)
+    timestamp = s.DateTimeField()
+    data = s.DictField()  # type: ignore[assignment]
+    status = s.ChoiceField(["pending", "delivered", "failed"])
+    attempts = s.IntegerField()
+    error = s.CharField(allow_null=True, help_text="Why the last attempt failed.")
+    next_attempt_at = s.DateTimeField(allow_null=True)
+
+
+class AppEndpoint(Endpoint):
+    """The caller is the app itself, whichever player a header names."""
+
+    authentication_classes: Sequence[type[BaseAuthentication]] = (BearerToken,)
+    rights = dict.fromkeys(("GET", "POST", "PUT", "DELETE"), Right.APP)
+
+    def get_authenticators(self) -> list[BaseAuthentication]:
+        return [BearerToken(lambda key, _ref: tokens.caller_with(key))]
+
+
+class AppPlayers(AppEndpoint):
+    @extend_schema(
+        "put_app_player", [_REF], AppPlayerChanges, responses={200: AppPlayer, 201: AppPlayer}
+    )
+    def put(self, request: Request, ref: str) -> HttpResponse:
+        """Makes one of your players (201), or renames them (200)."""
+        name = self.body(AppPlayerChanges).get("name") or ""
+        player, is_new = registry.ensure_player(self.caller.id, ref, name, self.origin)
+        if name and name != player.name:
+            sanctions.require_free(player.id, BAN)
+            profiles.change(player.id, name, {})
+            membership.show_new_name(player.id)
+        shown = {"id": player.id, "ref": ref, "name": name or player.name}
+        return answer(shown, 201 if is_new else 200)
+
+    @extend_schema("erase_app_player", [_REF], responses={204: None})
+    def delete(self, request: Request, ref: str) -> HttpResponse:
+        """Erases one of your players, as `DELETE /me` does."""
+        if not (player := registry.find_player(self.caller.id, ref)):
+            raise problems.not_found("player of yours")
+        people.erase(player.id)
+        return no_content()
+
+
+class AppMatches(AppEndpoint):
+    @extend_schema("create_app_match", request=NewAppMatch, responses={201: shapes.View})
+    def post(self, request: Request) -> HttpResponse:
+        """Starts a match between your players. You take no seat, and get the spectator's view."""
+        asked = self.body(NewAppMatch)
+        creator = Creator(self.caller.id, self.origin)
+        match = start_match(asked, self._sitters(asked["seats"]), creator)
+        return answer(viewing.view(match, None, None), 201)
+
+    def _sitters(self, seats: Sequence[dict[str, str]]) -> list[Sitter]:
+        refs = [seat["player"] for seat in seats if "player" in seat]
+        own = Player.objects.filter(app_id=self.caller.id, ref__in=refs).order_by("id")
+        # Locked, so that each is seated wholly before their erasure or not at all.
+        players = {player.ref: player for player in own.select_for_update(no_key=True)}
+        sitters = []
+        for number, seat in enumerate(seats):
+            if "player" not in seat:
+                sitters.append(Sitter(None, seat.get("name", "")))
+            elif player := players.get(seat["player"]):
+                sanctions.require_free(player.id, BAN, player=player.ref)
+                sitters.append(Sitter(player.id, seat.get("name") or player.name))
+            else:
+                raise problems.invalid(f"seats.{number}.player", "You have no such player.")
+        return sitters
+
+
+class AppStream(AppEndpoint, StreamEndpoint):
+    @extend_schema("stream_app", responses={(200, EVENT_STREAM): str})
+    def get(self, request: Request) -> HttpResponse:
+        """`/me/stream` for all of your players. Each message also has `player` and `metadata`."""
+        return self.stream(AlertFeed(self.caller.id, is_app=True))
+
+
+class Deliveries(AppEndpoint):
+    @extend_schema("list_deliveries", [PageQuery], responses=list_of(WebhookDelivery))
+    def get(self, request: Request) -> HttpResponse:
+        """What your webhook has been sent in the last week, or is yet to be, newest first."""
+        own = Delivery.objects.filter(app_id=self.caller.id)
+        found, next_url = page(request, own, ["-created_at", "-id"])
+        return listed(_shown(self.caller.id, found), next_url)
+
+
+class Retry(AppEndpoint):
+    @extend_schema("retry_delivery", request=None, responses=WebhookDelivery)
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Sends it again now, with the same `webhook-id`, whatever became of it."""
+        if not (shown := _shown(self.caller.id, [outbox.retry(self.caller.id, id)])):
+            raise problems.not_found("delivery of yours")
+        return answer(shown[0])
+
+
+def _shown(app_id: UUID, deliveries: Sequence[Delivery]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": each.handle,
+            **payload,
+            "status": "pending" if each.due_at else "failed" if each.error else "delivered",
+            "attempts": each.attempts,
+            "error": each.error or None,
+            "next_attempt_at": each.due_at and clock.stamp(each.due_at),
+        }
+        for each, payload in zip(deliveries, outbox.payloads(app_id, deliveries), strict=True)
+        if payload
+    ]
+
+
+urlpatterns = routes(
+    ("app/players/<str:ref>", AppPlayers),
+    ("app/matches", AppMatches),
+    ("app/stream", AppStream),
+    ("app/deliveries", Deliveries),
+    ("app/deliveries/<uuid:id>/retry", Retry),
+)

@@ -1,0 +1,139 @@
+"""Reporting a player, a match or a chat message, and hearing back from staff."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from api.cases.disputes import Ruling
+from api.shared.endpoint import Endpoint, answer, no_content, routes
+from api.shared.fields import Body, Integer, Shape, Text
+from api.shared.paging import PageQuery, list_of, paged
+from desk import models, notices, reports
+from finalcard.rooms.access import Visitor
+
+_WAYS: dict[frozenset[str], Any] = {
+    frozenset({"player"}): reports.of_player,
+    frozenset({"match"}): reports.of_match,
+    frozenset({"match", "seat"}): reports.of_match,
+    frozenset({"room", "seq"}): reports.of_message,
+}
+
+
+class Id(s.UUIDField):
+    def to_internal_value(self, data: Any) -> UUID:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class NewReport(Body):
+    """Give `player`, or `match`, or `match` and `seat`, or `room` and `seq`."""
+
+    reason = Text(max_length=models.MAX_REASON_LENGTH)
+    player = Id(required=False, allow_null=True)
+    match = Id(required=False, allow_null=True)
+    seat = Integer(required=False, allow_null=True, help_text="Reports the person who sits there.")
+    room = Text(required=False, allow_null=True, max_length=40, help_text="A room's code.")
+    seq = Integer(1, required=False, allow_null=True, help_text="A chat message of that room.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        given = {name: value for name, value in attrs.items() if value is not None}
+        if frozenset(given) - {"reason"} not in _WAYS:
+            raise ValidationError(str(self.__doc__))
+        return given
+
+
+class Report(Shape):
+    id = s.UUIDField()
+    kind = s.ChoiceField(models.CASE_KINDS)
+    name = s.CharField(allow_null=True, help_text="Null for a match, or once they are erased.")
+    player = s.UUIDField(allow_null=True, help_text="Also null if you named them by their seat.")
+    match = s.UUIDField(allow_null=True)
+    seat = s.IntegerField(allow_null=True)
+    room = s.CharField(allow_null=True)
+    seq = s.IntegerField(allow_null=True)
+    reason = s.CharField()
+    status = s.ChoiceField(models.STATUSES, help_text="As a dispute's.")
+    match_voided = s.BooleanField()
+    created_at = s.DateTimeField()
+    rulings = Ruling(many=True, help_text="Oldest first.")
+
+
+class RulingNotice(Ruling):
+    id = s.IntegerField()
+    new = s.BooleanField(help_text="You have not marked it as read.")
+    about = s.ChoiceField(
+        notices.SUBJECTS,
+        help_text="Your dispute, your report, a match of yours that was voided, or you.",
+    )
+    outcome = s.ChoiceField((*models.OUTCOMES, *models.ACTS_ON_PLAYERS))
+    match = s.UUIDField(allow_null=True)
+    dispute = s.UUIDField(allow_null=True)
+    report = s.UUIDField(allow_null=True)
+    until = s.DateTimeField(allow_null=True, help_text="When a ban or mute ends, if it does.")
+
+
+class RulingsQuery(PageQuery):
+    new = s.BooleanField(default=False, help_text="Only those that you have not marked as read.")
+
+
+class RulingsRead(Body):
+    through = Integer(1, 2**53, help_text="The `id` of the newest that you have read.")
+
+
+class Reports(Endpoint):
+    @extend_schema("create_report", request=NewReport, responses={201: Report})
+    def post(self, request: Request) -> HttpResponse:
+        """Asks staff to look at a player, a match or a chat message that you can see.
+
+        Whoever you report is not told who did.
+        """
+        given, caller = self.body(NewReport), self.caller
+        report = _WAYS[frozenset(given) - {"reason"}]
+        made = report(Visitor(caller.id, caller.name, self.origin), **given)
+        return answer(reports.shown(made), 201)
+
+
+class OneReport(Endpoint):
+    @extend_schema("get_report", responses=Report)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """A report of yours, and its rulings."""
+        return answer(reports.shown(reports.one(id, self.caller.id)))
+
+
+class MyReports(Endpoint):
+    @extend_schema("list_my_reports", [PageQuery], responses=list_of(Report))
+    def get(self, request: Request) -> HttpResponse:
+        """The reports that you made, newest first."""
+        made = reports.made_by(self.caller.id)
+        return paged(request, made, ("-created_at", "-id"), reports.shown)
+
+
+class MyRulings(Endpoint):
+    @extend_schema("list_my_rulings", [RulingsQuery], responses=list_of(RulingNotice))
+    def get(self, request: Request) -> HttpResponse:
+        """What staff have decided that concerns you, newest first."""
+        sent = notices.sent_to(self.caller.id, self.query(RulingsQuery)["new"])
+        return paged(request, sent, ["-id"], notices.shown)
+
+
+class MyRulingsRead(Endpoint):
+    @extend_schema("mark_rulings_read", request=RulingsRead, responses={204: None})
+    def post(self, request: Request) -> HttpResponse:
+        """That ruling and every older one are no longer `new`, on any of your devices."""
+        notices.mark_read(self.caller.id, self.body(RulingsRead)["through"])
+        return no_content()
+
+
+urlpatterns = routes(
+    ("reports", Reports),
+    ("reports/<uuid:id>", OneReport),
+    ("me/reports", MyReports),
+    ("me/rulings", MyRulings),
+    ("me/rulings/read", MyRulingsRead),
+)

@@ -1,0 +1,197 @@
+"""Starting a match, and looking at one."""
+
+from itertools import permutations
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from api.shared import shapes
+from api.shared.endpoint import Endpoint, answer, routes
+from api.shared.fields import Body, Hex, PersonName, Shape, Word
+from api.shared.paging import list_of, listed
+from finalcard.common import limits, storage
+from finalcard.engine.blinding import Blinding
+from finalcard.engine.cards import FRESH_DECK
+from finalcard.engine.options import DEFAULT_RULESET, RULESETS
+from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
+from finalcard.engine.visibility import Viewer
+from finalcard.matches import access, cache, commitments, presence, snapshots, viewing
+from finalcard.matches.access import SeatAsked
+from finalcard.matches.creating import Blind, Creator, Sitter, create_match
+from finalcard.matches.stored import StoredMatch
+from finalcard.players.rights import Right
+from finalcard.players.tokens import Caller
+from finalcard.serving.lanes import Lane
+
+DEFAULT_LEVEL = "smart"
+DEFAULT_SEATS = [{"kind": "human"}] + [{"kind": "bot"}] * 3
+
+
+class NewSeat(Body):
+    kind = Word("kind", ["human", "bot"], required=False, help_text="`bot` if there is a `level`.")
+    name = PersonName(required=False)
+    level = shapes.level(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs.setdefault("kind", "bot" if "level" in attrs else "human")
+        if attrs["kind"] == "human" and "level" in attrs:
+            raise ValidationError({"level": ["Only a bot has a level."]})
+        return attrs
+
+
+class NewMatch(Body):
+    ruleset = shapes.ruleset(default=DEFAULT_RULESET)
+    options = shapes.OptionOverrides(required=False)
+    bot_delay_ms = shapes.bot_delay_ms(default=DEFAULT_BOT_DELAY_MS)
+    seats = NewSeat(many=True, required=False, max_length=100)  # type: ignore[call-arg]
+    seed = s.RegexField(
+        r"^[0-9a-fA-F]{64}$",
+        required=False,
+        help_text="Makes a practice match.",
+        error_messages={"invalid": "A seed is 64 hex digits."},
+    )
+    deck = s.ListField(
+        child=shapes.card(),
+        required=False,
+        max_length=len(FRESH_DECK),
+        help_text="The top of round 1's deck. Makes a practice match.",
+    )
+    commitment = Hex(required=False, help_text="From `POST /commitments`. It goes with `entropy`.")
+    entropy = Hex(required=False, help_text="32 random bytes of your own, to add to the seed.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for name, other in permutations(("commitment", "entropy")):
+            if name in attrs and other not in attrs:
+                raise ValidationError({other: [f"It goes with `{name}`."]})
+        if "entropy" in attrs and "seed" in attrs:
+            raise ValidationError({"seed": ["Give a seed, or entropy to make one from."]})
+        return attrs
+
+
+class NewCommitment(Shape):
+    commitment = s.CharField(help_text="SHA-256 of a secret, which the match's export will show.")
+
+
+class Ruleset(Shape):
+    name = s.ChoiceField(list(RULESETS))
+    title = s.CharField()
+    min_seats = s.IntegerField()
+    max_seats = s.IntegerField()
+    options = shapes.Options()
+
+
+class MatchEndpoint(Endpoint):
+    """A route of one match. Spectators need no token to read."""
+
+    open_methods: tuple[str, ...] = ("GET",)
+
+    def look(self, match_id: UUID, seat: SeatAsked) -> tuple[StoredMatch, Viewer]:
+        match = snapshots.load(match_id)
+        viewer = access.viewer_for(match, self.player_id, seat)
+        presence.note(match, self.player_id)
+        cache.remember(match)  # a look is often followed by a move
+        return match, viewer
+
+
+def start_match(asked: dict[str, Any], sitters: list[Sitter], creator: Creator) -> StoredMatch:
+    """Takes a `NewMatch`."""
+    seats = asked["seats"]
+    setup = Setup.of(
+        asked["ruleset"],
+        [seat.get("level", DEFAULT_LEVEL) if seat["kind"] == "bot" else None for seat in seats],
+        asked.get("options"),
+        bot_delay_ms=asked["bot_delay_ms"],
+        practice="seed" in asked or "deck" in asked,
+        deck=tuple(asked.get("deck", ())),
+    )
+    seed, blind = bytes.fromhex(asked.get("seed", "")), None
+    if "entropy" in asked:
+        secret = commitments.spend(asked["commitment"], creator.player)
+        blind = Blind(secret, Blinding.of_maker(secret, asked["entropy"], setup))
+    metadata = asked.get("metadata")
+    return create_match(setup, sitters, creator, seed=seed, blind=blind, metadata=metadata)
+
+
+def view_of_new(match: StoredMatch, player: UUID, status: int = 201) -> HttpResponse:
+    return answer(viewing.view(match, access.viewer_for(match, player, None), player), status)
+
+
+class Rulesets(Endpoint):
+    open_methods = ("GET",)
+
+    @extend_schema("list_rulesets", responses=list_of(Ruleset))
+    def get(self, request: Request) -> HttpResponse:
+        """The presets. Any option may be overridden on any of them."""
+        return listed(
+            [
+                {
+                    "name": name,
+                    "title": preset.title,
+                    "min_seats": preset.min_seats,
+                    "max_seats": preset.max_seats,
+                    "options": preset.options.as_data(),
+                }
+                for name, preset in RULESETS.items()
+            ]
+        )
+
+
+class Commitments(Endpoint):
+    rights = {"POST": Right.COMMIT}
+
+    @extend_schema("create_commitment", request=None, responses={201: NewCommitment})
+    def post(self, request: Request) -> HttpResponse:
+        """Binds the service to a secret before it sees your entropy.
+
+        It is yours alone, serves one match, and lasts a day.
+        """
+        self.body(Body)
+        limits.spend(limits.COMMITMENTS, self.payer.player or self.origin)
+        storage.require_room(self.payer)
+        storage.charge(self.payer, storage.EVENT_BYTES)
+        return answer({"commitment": commitments.make(self.caller.id)}, 201)
+
+
+class Matches(Endpoint):
+    @extend_schema("create_match", request=NewMatch, responses={201: shapes.View})
+    def post(self, request: Request) -> HttpResponse:
+        """Starts a match. You hold every human seat, so several of them is Pass and Play."""
+        asked = self.body(NewMatch)
+        seats = asked.get("seats", DEFAULT_SEATS)
+        creator = Creator(self.caller.id, self.origin)
+        match = start_match(asked | {"seats": seats}, _sitters(seats, self.caller), creator)
+        return view_of_new(match, self.caller.id)
+
+
+class MatchView(MatchEndpoint):
+    lanes = {"GET": Lane.LOOP}
+
+    @extend_schema("get_match", [shapes.SeatQuery], responses=shapes.View)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """The table as one seat, or a spectator, sees it now."""
+        match, viewer = self.look(id, self.query(shapes.SeatQuery)["seat"])
+        return answer(viewing.view(match, viewer, self.player_id))
+
+
+def _sitters(seats: list[dict[str, str]], caller: Caller) -> list[Sitter]:
+    sitters: list[Sitter] = []
+    for number, seat in enumerate(seats, 1):
+        if seat["kind"] == "bot":
+            sitters.append(Sitter(None, seat.get("name", "")))
+        else:
+            unnamed = f"Player {number}" if any(s.player for s in sitters) else caller.name
+            sitters.append(Sitter(caller.id, seat.get("name") or unnamed))
+    return sitters
+
+
+urlpatterns = routes(
+    ("matches/<uuid:id>", MatchView),
+    ("matches", Matches),
+    ("commitments", Commitments),
+    ("rulesets", Rulesets),
+)

@@ -1,0 +1,96 @@
+"""Puts the desk's pages in Django's admin, behind one permission. Nothing here can be edited."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from desk import app_pages, player_views, views
+from desk.apps import PERMISSION
+from desk.forms import ThrottledSignIn
+from desk.models import Act, AuditedMatch, AuditedPlayer, Case, Dispute, Look
+from finalcard.common.pages import strict_page
+from finalcard.players.models import App
+
+admin.site.site_header = admin.site.site_title = "Final Card admin"
+admin.site.index_title = "Administration"
+admin.site.login_form = ThrottledSignIn
+# django-otp's own pages would show one member of staff the keys and codes of another.
+admin.site.unregister([StaticDevice, TOTPDevice])
+
+
+class DeskPages(admin.ModelAdmin):
+    """Replaces the admin's own list and form, which would count every row and show every column."""
+
+    pages: dict[str, Callable[..., HttpResponse]]
+    _ADDRESSES = {"changelist": "", "change": "<uuid:id>/", "void": "<uuid:id>/void/"}
+
+    def get_urls(self) -> list[URLPattern]:
+        permitted = permission_required(PERMISSION, raise_exception=True)
+        return [
+            path(
+                self._ADDRESSES[name],
+                self.admin_site.admin_view(permitted(strict_page(view))),
+                name=f"{self.opts.app_label}_{self.opts.model_name}_{name}",
+            )
+            for name, view in self.pages.items()
+        ]
+
+    def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
+        """The admin's front page names only those that have a list."""
+        return super().get_model_perms(request) if "changelist" in self.pages else {}
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(PERMISSION)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+
+@admin.register(Dispute)
+class Disputes(DeskPages):
+    pages = {"changelist": views.queue, "change": views.dispute}
+
+
+@admin.register(Case)
+class Cases(DeskPages):
+    pages = {"change": views.case}
+
+
+@admin.register(AuditedPlayer)
+class Players(DeskPages):
+    pages = {
+        "changelist": player_views.players,
+        "change": player_views.player,
+        "void": player_views.void,
+    }
+
+
+@admin.register(Act)
+class Acts(DeskPages):
+    pages = {"changelist": player_views.log}
+
+
+@admin.register(AuditedMatch)
+class Matches(DeskPages):
+    pages = {"changelist": views.matches, "change": views.match}
+
+
+@admin.register(Look)
+class Looks(DeskPages):
+    pages = {"changelist": views.looks}
+
+
+@admin.register(App)
+class Apps(DeskPages):
+    pages = {"changelist": app_pages.apps, "change": app_pages.app}

@@ -1,0 +1,34 @@
+"""Opening cases. There is one open case on a thing, however many people bring it up."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from desk import transcripts
+from desk.clearance import Staff
+from desk.models import CASE_OPENED, MATCH, OPEN, Case
+from finalcard.matches.models import Match
+
+
+def open_or_join(kind: str, subject: dict[str, Any], **rest: Any) -> Case:
+    """Locks it, so that a ruling comes before this transaction or knows of what it adds."""
+    locked = Case.objects.select_for_update()
+    return locked.get_or_create(kind=kind, status=OPEN, **subject, defaults=rest)[0]
+
+
+def on_match(match_id: UUID) -> Case:
+    case = open_or_join(MATCH, {"match_id": match_id})
+    transcripts.keep_for_match(match_id)
+    return case
+
+
+@transaction.atomic
+def open_as_staff(match: Match, staff: Staff, reason: str) -> Case:
+    if conflict := staff.clearance(match).conflict:
+        raise PermissionDenied(conflict)
+    case = on_match(match.id)
+    if not case.acts.filter(kind=CASE_OPENED, staff=staff.user, reason=reason).exists():
+        case.acts.create(kind=CASE_OPENED, match=match, reason=reason, **staff.signature)
+    return case

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class CheatingConfig(AppConfig):
+    name = "desk.cheating"
+    verbose_name = "Evidence of cheating"

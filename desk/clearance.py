@@ -1,0 +1,79 @@
+"""The desk's gate: what one member of staff may see of one match, and whether they may rule."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+
+from desk.models import Case, Dispute, Look
+from finalcard.engine.state import PLAYING
+from finalcard.matches import stored
+from finalcard.matches.models import Match, Seat
+from finalcard.players.models import Player
+
+OWN_MATCH = "You play in this match."
+OWN_PLAYER = "This player is you."
+OWN_DEAL = "This is today's Daily Match, and you could still play its deal."
+
+
+@dataclass(frozen=True, slots=True)
+class Clearance:
+    is_open: bool
+    is_sealed: bool
+    conflict: str | None  # why they may not rule, nor look before the match is open
+
+    @property
+    def is_barred(self) -> bool:
+        """Even a dispute's text is kept from them, since it can name hidden cards."""
+        return self.conflict is not None and not self.is_open
+
+
+class Staff:
+    """One member of staff, for the length of one request."""
+
+    def __init__(self, user: User) -> None:
+        self.user = user
+        self.player_id = Player.objects.filter(user=user).values_list("id", flat=True).first()
+        self._could_play = cache(self._could_play_deal)
+
+    @property
+    def signature(self) -> dict[str, object]:
+        return {"staff": self.user, "staff_name": self.user.get_username()}
+
+    def clearance(self, match: Match) -> Clearance:
+        sealed, conflict = stored.is_sealed(match.sealed_until), None
+        if self.player_id and any(seat.player_id == self.player_id for seat in match.seats.all()):
+            conflict = OWN_MATCH
+        elif sealed and self.player_id and self._could_play(self.player_id, match.sealed_until):
+            conflict = OWN_DEAL
+        return Clearance(stored.is_open(match.status, match.sealed_until), sealed, conflict)
+
+    def conflict_over(self, matter: Case | Dispute) -> str | None:
+        """Why they may not rule on it."""
+        if matter.match:
+            return self.clearance(matter.match).conflict
+        return self.conflict_with(matter.player_id)
+
+    def conflict_with(self, player_id: UUID | None) -> str | None:
+        return OWN_PLAYER if player_id and player_id == self.player_id else None
+
+    def look(self, match: Match, seq: int) -> None:
+        """Call it before showing any secret. It raises, or else logs the look."""
+        clearance = self.clearance(match)
+        if clearance.is_barred:
+            raise PermissionDenied(clearance.conflict)
+        if not clearance.is_open:
+            Look.objects.create(match=match, seq=seq, **self.signature)
+
+    def has_looked(self, match: Match) -> bool:
+        return match.looks.filter(staff=self.user).exists()
+
+    @staticmethod
+    def _could_play_deal(player_id: UUID, sealed_until: datetime | None) -> bool:
+        """They have their ranked attempt still to play, or an attempt that is running."""
+        attempts = Seat.objects.filter(player_id=player_id, match__sealed_until=sealed_until)
+        statuses = set(attempts.values_list("match__status", flat=True))
+        return not statuses or PLAYING in statuses

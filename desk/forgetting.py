@@ -1,0 +1,17 @@
+"""Erasing a person from the desk."""
+
+from uuid import UUID
+
+from django.dispatch import receiver
+
+from desk.models import Case, Dispute, KeptLine, Report
+from finalcard.records import people
+
+
+@receiver(people.erasing)
+def forget(player_id: UUID, **_signal: object) -> None:
+    """Their words go, and the link to them. Rulings, voids and the log of acts stay."""
+    Dispute.objects.filter(player_id=player_id).update(player=None, reason="")
+    Case.objects.filter(player_id=player_id).update(player=None, name="")
+    Report.objects.filter(player_id=player_id).update(player=None, reason="")
+    KeptLine.objects.filter(player_id=player_id).update(player=None, name="", text="")

@@ -1,0 +1,31 @@
+"""What the receipt that came with a dispute shows."""
+
+from typing import NamedTuple
+
+from desk.models import Dispute
+from finalcard.matches import signing
+from finalcard.matches.models import Event
+from finalcard.matches.receipts import Receipt
+from replays.verify import receipt_fault
+
+
+class Finding(NamedTuple):
+    is_sound: bool
+    title: str
+    words: str
+
+
+def finding(dispute: Dispute) -> Finding | None:
+    if not dispute.receipt:
+        return None
+    receipt = Receipt.from_data(dispute.receipt)
+    if fault := receipt_fault(receipt, str(dispute.match_id), signing.keyring().public_keys):
+        return Finding(False, "The receipt is not ours", f"{fault} It is no evidence.")
+    event = Event.objects.filter(match_id=dispute.match_id, seq=receipt.seq).first()
+    ours = f"This service signed it at event {receipt.seq}"
+    if event is None or bytes(event.hash).hex() != receipt.hash:
+        lost = "has no such event" if event is None else "has another hash there"
+        words = f"{ours}, and the stored log {lost}. It was rewritten, or restored from a backup."
+        return Finding(False, "The receipt contradicts the log", words)
+    later = " The disputed event came after that." * (dispute.seq > receipt.seq)
+    return Finding(True, "The receipt is genuine", f"{ours}, and the stored log agrees.{later}")

@@ -1,0 +1,1 @@
+"""The benchmark. It drives a real stack of its own, on loopback."""

@@ -1,6 +1,0 @@
-from django.apps import AppConfig
-
-
-class CheatingConfig(AppConfig):
-    name = "replays.desk.cheating"
-    verbose_name = "Evidence of cheating"
