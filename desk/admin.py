@@ -10,10 +10,12 @@ from django.urls import URLPattern, path
 from django_otp.plugins.otp_static.models import StaticDevice
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from desk import app_pages, player_views, views
 from desk.apps import PERMISSION
-from desk.forms import ThrottledSignIn
+from desk.cases import views
+from desk.integrations import views as app_pages
 from desk.models import Act, AuditedMatch, AuditedPlayer, Case, Dispute, Look
+from desk.players import views as player_views
+from desk.shared.forms import ThrottledSignIn
 from finalcard.common.pages import strict_page
 from finalcard.players.models import App
 
@@ -59,7 +61,7 @@ class DeskPages(admin.ModelAdmin):
 
 @admin.register(Dispute)
 class Disputes(DeskPages):
-    pages = {"changelist": views.queue, "change": views.dispute}
+    pages = {"changelist": views.waiting, "change": views.dispute}
 
 
 @admin.register(Case)

@@ -16,7 +16,7 @@ class DeskConfig(AppConfig):
     verbose_name = "Audit desk"
 
     def ready(self) -> None:
-        for listener in ("forgetting", "transcripts", "alerts"):  # to erasures, rooms and rulings
+        for listener in ("forgetting", "cases.transcripts", "alerts"):
             import_module(f"{self.name}.{listener}")
         post_migrate.connect(_create_group, sender=self)
 

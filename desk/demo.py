@@ -10,7 +10,7 @@ from uuid import UUID
 from bots_worker import turns
 from bots_worker.policies.sight import Memories, sight_of
 from bots_worker.policies.turns import HISTORY, POLICIES, next_command
-from desk import disputes, reports
+from desk.cases import disputes, reports
 from desk.cheating import acting, planting
 from desk.models import Case, Dispute
 from finalcard.common import clock

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from desk import disputes
+from desk.cases import disputes
 from desk.models import VOIDED, Act, Case, Dispute, Notice, Ruling
 from finalcard.common import clock
 

@@ -3,7 +3,7 @@
 from django.contrib import admin
 from django.urls import path
 
-from desk import second_factor_views
+from desk.second_factor import views as second_factor_views
 from finalcard.common.pages import strict_page
 
 urlpatterns = [

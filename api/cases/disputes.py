@@ -13,7 +13,8 @@ from api.proofs.routes import SignedReceipt
 from api.shared.endpoint import Endpoint, answer, routes
 from api.shared.fields import Body, Integer, Shape, Text
 from api.shared.paging import PageQuery, list_of, paged
-from desk import disputes, models
+from desk import models
+from desk.cases import disputes
 from finalcard.matches.receipts import Receipt
 
 

@@ -13,7 +13,8 @@ from api.cases.disputes import Ruling
 from api.shared.endpoint import Endpoint, answer, no_content, routes
 from api.shared.fields import Body, Integer, Shape, Text
 from api.shared.paging import PageQuery, list_of, paged
-from desk import models, notices, reports
+from desk import models, notices
+from desk.cases import reports
 from finalcard.rooms.access import Visitor
 
 _WAYS: dict[frozenset[str], Any] = {

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID
 
-from desk import wording
 from desk.cheating import farming, reading, scouting
 from desk.cheating.farming import Rivalry, Sample
 from desk.cheating.flags import Flag
 from desk.cheating.reading import Forerunner
 from desk.cheating.scouting import Likeness
-from desk.clearance import Staff
+from desk.matches import wording
+from desk.shared.clearance import Staff
 from finalcard.daily import origins
 from finalcard.daily.models import Attempt
 from finalcard.matches import snapshots

@@ -9,9 +9,9 @@ from django import forms
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from desk import paging
 from desk.cheating import findings
-from desk.pages import page, staff_of
+from desk.shared import paging
+from desk.shared.pages import page, staff_of
 from finalcard.common import keyset
 from finalcard.daily import days, origins, standings
 from finalcard.daily.models import Attempt

@@ -4,9 +4,9 @@ import uuid
 
 import pytest
 
-from desk import rulings, transcripts
-from desk.clearance import Staff
+from desk.cases import rulings, transcripts
 from desk.models import Case, KeptLine, Report
+from desk.shared.clearance import Staff
 from finalcard.common import limits
 from tests.desk.cases import raise_dispute, report, staff_member
 from tests.support.client import ok, problem

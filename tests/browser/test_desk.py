@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
+from desk.matches.wording import span, time_of
 from desk.models import Look
-from desk.wording import span, time_of
 from finalcard.common import clock
 from finalcard.matches.models import RefusedCommand
 from tests.desk import cases

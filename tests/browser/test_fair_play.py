@@ -8,10 +8,10 @@ import pytest
 from django.db import transaction
 from playwright.sync_api import expect
 
-from desk import rulings
+from desk.cases import rulings
 from desk.cheating import planting
-from desk.clearance import Staff
 from desk.models import Report
+from desk.shared.clearance import Staff
 from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.engine.commands import PLAYER

@@ -7,9 +7,9 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from desk.clearance import Staff
+from desk.cases.rulings import rule
 from desk.models import Dispute
-from desk.rulings import rule
+from desk.shared.clearance import Staff
 from tests.conftest import database_of
 from tests.desk.cases import staff_member
 from tests.support.client import BOT, HUMAN, Api, ok

@@ -17,8 +17,8 @@ INDIRECT = {
     "finalcard/matches/playing.py": {(409, code) for code in REFUSAL_CODES},
     "finalcard/players/sanctions.py": {(403, code) for code in sanctions.CODES.values()},
 }
-NOT_THE_API = (
-    *(f"desk/{name}.py" for name in ("acts", "rulings", "voiding")),  # only staff's pages
+NOT_THE_API = (  # only staff's pages
+    *(f"desk/{name}.py" for name in ("sanctions/acts", "cases/rulings", "matches/voiding")),
 )
 
 

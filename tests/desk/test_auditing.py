@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from desk import auditing
+from desk.matches import auditing
 from finalcard.matches import playing, signing
 from finalcard.matches.models import Checkpoint, Event, Match
 from replays import export, verify

@@ -3,8 +3,8 @@
 import re
 from datetime import timedelta
 
-from desk import paging
 from desk.models import Act, Case, Dispute
+from desk.shared import paging
 from finalcard.common import clock
 from finalcard.engine.setup import Setup
 from finalcard.matches import playing

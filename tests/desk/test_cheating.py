@@ -14,8 +14,8 @@ from bots_worker import tasks
 from desk.cheating import acting, findings, planting, reading, scouting
 from desk.cheating.acting import Manner
 from desk.cheating.farming import Rate, Rivalry
-from desk.clearance import Staff
 from desk.models import Look
+from desk.shared.clearance import Staff
 from finalcard.daily import attempts, days, origins
 from finalcard.daily.models import Attempt, Origin, Standing
 from finalcard.engine.commands import PLAYER
@@ -219,7 +219,7 @@ def test_no_query_reads_more_as_the_service_grows(desk, scouted):
 
 
 def test_the_rankings_page_on_and_take_any_address(api, desk, monkeypatch):
-    monkeypatch.setattr("desk.paging.PAGE_SIZE", 1)
+    monkeypatch.setattr("desk.shared.paging.PAGE_SIZE", 1)
     monkeypatch.setattr(days, "TARGET_SCORE", 1)
     players = [sign_up(api, name) for name in ("Ada", "Grace")]
     for player in players:

@@ -9,9 +9,9 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection, transaction
 
-from desk import acts
 from desk.cheating import planting
 from desk.models import Act, Case
+from desk.sanctions import acts
 from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.matches.models import Delivery, Match

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from desk import paging, search
+from desk.shared import paging, search
 from finalcard.common import clock
 from finalcard.players.models import Player
 from finalcard.rooms.models import RoomMatch

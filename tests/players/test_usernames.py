@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
-from desk import search
+from desk.shared import search
 from finalcard.common.names import told_apart
 from finalcard.players import passwords
 from finalcard.players.models import Username

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from desk import auditing
+from desk.matches import auditing
 from finalcard.ledger import auditing as ledger
 from finalcard.ledger import tree
 from finalcard.matches import signing

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from desk.wording import span, time_of
+from desk.matches.wording import span, time_of
 from finalcard.common import clock
 from finalcard.engine import events as ev
 from finalcard.engine.cards import spoken

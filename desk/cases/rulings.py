@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from desk import notices
-from desk.clearance import Staff
 from desk.models import OPEN, VOIDED, Act, Case, Dispute, Ruling
+from desk.shared.clearance import Staff
 from finalcard.common import problems
 from finalcard.matches import playing, snapshots
 from finalcard.matches.models import Match

@@ -11,9 +11,9 @@ from uuid import UUID
 from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Collate, Lower
 
-from desk import paging
 from desk.models import Case, Dispute, FormerName
-from desk.paging import Cursor
+from desk.shared import paging
+from desk.shared.paging import Cursor
 from finalcard.common import keyset
 from finalcard.matches.models import Match, Seat
 from finalcard.players import usernames

@@ -7,8 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 
-from desk import notices, rulings
-from desk.clearance import Staff
+from desk import notices
+from desk.cases import rulings
 from desk.models import (
     BANNED,
     MUTED,
@@ -20,6 +20,7 @@ from desk.models import (
     Case,
     FormerName,
 )
+from desk.shared.clearance import Staff
 from finalcard.common import clock, problems
 from finalcard.players import profiles, sanctions
 from finalcard.players.models import BAN, MUTE, Player, Sanction

@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
-from desk import paging, rulings
-from desk.clearance import Staff
+from desk.cases import rulings
 from desk.models import MATCH, MESSAGE, OPEN, Case, Dispute, KeptLine, Report
-from desk.paging import Cursor
+from desk.shared import paging
+from desk.shared.clearance import Staff
+from desk.shared.paging import Cursor
 from finalcard.common import keyset
 
 ERASED = "Its author has been erased."

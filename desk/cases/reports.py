@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from desk import cases, disputes, transcripts
+from desk.cases import disputes, opening, transcripts
 from desk.models import MESSAGE, PLAYER, Case, Report
 from finalcard.common import clock, limits, problems
 from finalcard.matches import access, snapshots
@@ -19,7 +19,7 @@ from finalcard.rooms.access import Visitor
 @transaction.atomic
 def of_player(reporter: Visitor, reason: str, player: UUID) -> Report:
     accused = _accuse(reporter, player, "player")
-    case = cases.open_or_join(PLAYER, {"player": accused}, name=accused.name)
+    case = opening.open_or_join(PLAYER, {"player": accused}, name=accused.name)
     return _add(case, reporter, reason)
 
 
@@ -30,11 +30,11 @@ def of_match(reporter: Visitor, reason: str, match: UUID, seat: int | None = Non
     access.viewer_for(found, reporter.player, None)
     if seat is None:
         _count(reporter)
-        return _add(cases.on_match(match), reporter, reason, match_id=match)
+        return _add(opening.on_match(match), reporter, reason, match_id=match)
     if seat >= len(found.holders) or not (holder := found.holders[seat]):
         raise problems.invalid("seat", "No player sits there. Report the match instead.")
     accused = _accuse(reporter, holder, "seat")
-    case = cases.open_or_join(PLAYER, {"player": accused}, name=found.names[seat])
+    case = opening.open_or_join(PLAYER, {"player": accused}, name=found.names[seat])
     transcripts.keep_for_match(match)
     return _add(case, reporter, reason, match_id=match, seat=seat)
 
@@ -46,7 +46,7 @@ def of_message(reporter: Visitor, reason: str, room: str, seq: int) -> Report:
         raise problems.not_found("message")
     accused = _accuse(reporter, message.player_id, "seq")
     subject = {"room": message.room_id, "seq": seq}
-    case = cases.open_or_join(MESSAGE, subject, player=accused, name=message.name)
+    case = opening.open_or_join(MESSAGE, subject, player=accused, name=message.name)
     transcripts.keep_around(message.room_id, seq)
     return _add(case, reporter, reason, room_code=codes.read_code(room))
 

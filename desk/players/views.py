@@ -10,11 +10,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 
-from desk import acts, paging, scores, search, voiding, waiting
+from desk.cases import queue
 from desk.cheating import findings
-from desk.forms import ActForm, PlayerSearchForm, VoidForm
+from desk.matches import scores, voiding
 from desk.models import Act, Case, Dispute
-from desk.pages import LISTED_BESIDE, cursor_of, newest_by_id, page, staff_of
+from desk.sanctions import acts
+from desk.shared import paging, search
+from desk.shared.forms import ActForm, PlayerSearchForm, VoidForm
+from desk.shared.pages import LISTED_BESIDE, cursor_of, newest_by_id, page, staff_of
 from finalcard.common.problems import Problem
 from finalcard.matches.forgetting import ERASED_NAME
 from finalcard.matches.models import Seat
@@ -147,4 +150,4 @@ def _matters(player: Player) -> list[tuple[Case | Dispute, str]]:
         for matter in rows.order_by("-created_at")[:LISTED_BESIDE]
     ]
     found.sort(key=lambda matter: matter.created_at, reverse=True)
-    return [(matter, waiting.title_of(matter)) for matter in found[:LISTED_BESIDE]]
+    return [(matter, queue.title_of(matter)) for matter in found[:LISTED_BESIDE]]

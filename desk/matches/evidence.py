@@ -10,7 +10,7 @@ from uuid import UUID
 
 import orjson
 
-from desk import calls, wording
+from desk.matches import calls, wording
 from finalcard.common import clock
 from finalcard.engine import events as ev
 from finalcard.engine.refusals import REFUSAL_CODES

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from desk import transcripts
+from desk.cases import transcripts
 from desk.models import Dispute, Ruling
 from finalcard.common import clock, limits, problems
 from finalcard.matches import access, snapshots, stored

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from desk import cases, rulings
-from desk.clearance import Staff
+from desk.cases import opening, rulings
 from desk.models import VOIDED
+from desk.shared.clearance import Staff
 from finalcard.common import problems
 from finalcard.common.problems import Problem
 from finalcard.daily import standings
@@ -99,7 +99,7 @@ def void_each(
 
 @transaction.atomic
 def _void(player: Player, match: Match, staff: Staff, reason: str) -> None:
-    case = cases.on_match(match.id)
+    case = opening.on_match(match.id)
     if Match.objects.filter(id=match.id, voided=True).exists():  # as by the same form, sent twice
         raise problems.conflict("void", ALREADY_VOID)
     rulings.rule(case.id, staff, VOIDED, reason, about=player.id)

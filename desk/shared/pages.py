@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from desk import paging
-from desk.clearance import Staff
-from desk.paging import Cursor
+from desk.shared import paging
+from desk.shared.clearance import Staff
+from desk.shared.paging import Cursor
 from finalcard.common import keyset
 
 LISTED_BESIDE = 50  # of a side list, such as a match's disputes

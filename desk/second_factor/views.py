@@ -16,8 +16,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django_otp.models import Device
 
 from desk import second_factor
-from desk.forms import CodeForm
-from desk.pages import page
+from desk.shared.forms import CodeForm
+from desk.shared.pages import page
 from finalcard.common.problems import Problem
 
 OFFERED = "offered_app"  # in the session

@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_http_methods
 
-from desk.pages import page
+from desk.shared.pages import page
 from finalcard.integrations import destinations, registry
 from finalcard.matches.models import Delivery
 from finalcard.players import accounts

@@ -8,7 +8,7 @@ from uuid import UUID
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
 
-from desk import acts, voiding
+from desk.matches import voiding
 from desk.models import (
     BANNED,
     DISMISSED,
@@ -18,6 +18,7 @@ from desk.models import (
     UPHELD,
     VOIDED,
 )
+from desk.sanctions import acts
 from finalcard.common import addresses, limits
 from finalcard.common.problems import Problem
 from finalcard.players import accounts

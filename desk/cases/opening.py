@@ -6,9 +6,9 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from desk import transcripts
-from desk.clearance import Staff
+from desk.cases import transcripts
 from desk.models import CASE_OPENED, MATCH, OPEN, Case
+from desk.shared.clearance import Staff
 from finalcard.matches.models import Match
 
 

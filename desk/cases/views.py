@@ -7,31 +7,24 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from desk import (
-    auditing,
-    cases,
-    player_views,
-    receipts,
-    rulings,
-    scores,
-    search,
-    transcripts,
-    waiting,
-)
+from desk.cases import opening, queue, receipts, rulings, transcripts
 from desk.cheating import findings
-from desk.clearance import Staff
-from desk.evidence import Evidence
-from desk.forms import NewCaseForm, RulingForm, SearchForm
+from desk.matches import auditing, scores
+from desk.matches.evidence import Evidence
 from desk.models import CASE_OPENED, OPEN, STATUSES, VOIDED, Case, Dispute, Look
-from desk.pages import LISTED_BESIDE, cursor_of, newest_by_id, number, page, staff_of
+from desk.players import views as player_views
+from desk.shared import search
+from desk.shared.clearance import Staff
+from desk.shared.forms import NewCaseForm, RulingForm, SearchForm
+from desk.shared.pages import LISTED_BESIDE, cursor_of, newest_by_id, number, page, staff_of
 from finalcard.common.problems import Problem
 from finalcard.matches import signing
 from finalcard.matches.models import Match
 
 
-def queue(request: HttpRequest) -> HttpResponse:
+def waiting(request: HttpRequest) -> HttpResponse:
     status = given if (given := request.GET.get("status")) in STATUSES else OPEN
-    entries, following = waiting.page(status, cursor_of(request), staff_of(request))
+    entries, following = queue.page(status, cursor_of(request), staff_of(request))
     context = {"entries": entries, "next": following, "status": status, "statuses": STATUSES}
     return page(request, "queue", "Disputes and reports", context)
 
@@ -58,11 +51,11 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
     )
     form = NewCaseForm(request.POST if "open_case" in request.POST else None)
     if form.is_valid():
-        opened = cases.open_as_staff(found, staff, form.cleaned_data["reason"])
+        opened = opening.open_as_staff(found, staff, form.cleaned_data["reason"])
         messages.success(request, "The case is open, and in the queue.")
         return redirect(opened)
     matters = [
-        (matter, waiting.title_of(matter))
+        (matter, queue.title_of(matter))
         for rows in (found.cases, found.disputes)
         for matter in rows.order_by("-created_at")[:LISTED_BESIDE]
     ]
@@ -81,8 +74,8 @@ def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     alike = found.match.disputes.filter(seq=found.seq, seat=found.seat, status=found.status)
     claims = [found, *alike.exclude(id=id).order_by("created_at")[:LISTED_BESIDE]]
     with_receipts = [(claim, receipts.finding(claim)) for claim in claims]
-    context |= {"dispute": found, "raiser": waiting.raiser(found), "claims": with_receipts}
-    return page(request, "dispute", waiting.title_of(found), context)
+    context |= {"dispute": found, "raiser": queue.raiser(found), "claims": with_receipts}
+    return page(request, "dispute", queue.title_of(found), context)
 
 
 def case(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -95,7 +88,7 @@ def case(request: HttpRequest, id: UUID) -> HttpResponse:
     reports = found.reports.select_related("player", "match").order_by("created_at")
     context = acting | {
         "case": found,
-        "reports": [(one, waiting.words_of(one, staff)) for one in reports[:LISTED_BESIDE]],
+        "reports": [(one, queue.words_of(one, staff)) for one in reports[:LISTED_BESIDE]],
         "more_reports": max(0, reports.count() - LISTED_BESIDE),
         "openings": found.acts.filter(kind=CASE_OPENED).order_by("id")[:LISTED_BESIDE],
     }
@@ -104,7 +97,7 @@ def case(request: HttpRequest, id: UUID) -> HttpResponse:
     elif found.room and found.seq:
         context["chat"] = transcripts.around(found.room, found.seq)
     name = "match_case" if found.match else "player_case"
-    return page(request, name, waiting.title_of(found), context | _ruling(staff, found, form))
+    return page(request, name, queue.title_of(found), context | _ruling(staff, found, form))
 
 
 def _rule_on(request: HttpRequest, staff: Staff, matter: Case | Dispute) -> RulingForm | None:

@@ -1,0 +1,1 @@
+"""Cases: what players dispute or report, the queue, and rulings."""

@@ -1,0 +1,1 @@
+"""Apps at the desk: their keys and their webhooks."""

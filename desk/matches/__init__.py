@@ -1,0 +1,1 @@
+"""A match at the desk: verifying it, its evidence, and voiding it."""

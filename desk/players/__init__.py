@@ -1,0 +1,1 @@
+"""A player at the desk: finding one, and their page."""

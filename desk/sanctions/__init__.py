@@ -1,0 +1,1 @@
+"""What staff do to a player: bans, mutes and resetting a name."""

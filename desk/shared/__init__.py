@@ -1,0 +1,1 @@
+"""What the desk's pages share: the gate on secrets, paging, searching and forms."""
