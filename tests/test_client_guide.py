@@ -1,7 +1,9 @@
-"""The client guide's examples run, and keep their promises on a bad connection."""
+"""The examples for client developers run, and keep their promises on a bad connection."""
 
 import subprocess
 import sys
+
+import pytest
 
 from finalcard.engine.refusals import REFUSAL_CODES
 from tests.support import guide
@@ -43,8 +45,13 @@ httpx.HTTPTransport.handle_request = _unreliably
 """
 
 
-def test_the_python_examples_run_as_one_program(live, tmp_path):
-    program, script = guide.program("python"), tmp_path / "guide.py"
+@pytest.mark.parametrize(
+    ("page", "faults"),
+    [(guide.WALKTHROUGH, ["cut", "lost"]), (guide.GUIDE, ["lost"])],
+    ids=["walk-through", "reference"],
+)
+def test_a_pages_python_examples_run_as_one_program(live, tmp_path, page, faults):
+    program, script = guide.program("python", page), tmp_path / "guide.py"
     assert program.count(DEFAULT_ADDRESS) == 1
     script.write_text(BAD_CONNECTION + program.replace(DEFAULT_ADDRESS, live.url), "utf-8")
 
@@ -53,11 +60,12 @@ def test_the_python_examples_run_as_one_program(live, tmp_path):
     )
 
     assert ran.returncode == 0, ran.stderr
-    assert ran.stdout.split() == ["cut", "lost"]
+    assert ran.stdout.split() == faults
 
 
 def test_every_example_is_in_a_language_that_the_suite_runs():
     assert {language for language, _code in guide.blocks()} == {"python", "js"}
+    assert {language for language, _code in guide.blocks(guide.WALKTHROUGH)} == {"python"}
 
 
 def test_every_refusal_is_explained():

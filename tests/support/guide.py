@@ -1,9 +1,10 @@
-"""The examples in the client guide."""
+"""The examples in the client reference and the developer's walk-through."""
 
 import re
 from pathlib import Path
 
 GUIDE = Path(__file__).parents[2] / "docs/client-guide.md"
+WALKTHROUGH = GUIDE.parent / "walkthroughs/developer.md"
 
 
 def blocks(page=GUIDE):
