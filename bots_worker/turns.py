@@ -13,9 +13,8 @@ from bots_worker.policies.turns import HISTORY, next_command, timer_command
 from finalcard.common import clock, metrics
 from finalcard.engine import seating
 from finalcard.engine.commands import BOT, Command, Order
-from finalcard.matches import presence, uptime, waking
-from finalcard.matches.writing import Writer, write, writing
-from finalcard.records import settling
+from finalcard.matches import ending, presence, uptime, waking
+from finalcard.matches.writing import Writer, write
 
 # Bots with no delay play on in one transaction, but only this far, so that other tables get a turn.
 MOST_STEPS, MOST_SECONDS = 32, 0.02
@@ -33,9 +32,7 @@ def advance(match_id: UUID, version: int) -> None:
             late = clock.now() + match.ahead - writer.start.bots_due
             metrics.observe(metrics.BOT_LATENESS, table, late.total_seconds())
     elif match.has_ended and match.state.version == version:
-        with writing(match_id) as writer:
-            settling.settle(writer.match)
-            waking.wake(match_id, None)
+        ending.settle(match_id)
 
 
 def _take_steps(version: int, writer: Writer) -> None:

@@ -2,14 +2,10 @@
 
 from uuid import UUID
 
-from django.dispatch import receiver
-
 from desk.models import Case, Dispute, KeptLine, Report
-from finalcard.records import people
 
 
-@receiver(people.erasing)
-def forget(player_id: UUID, **_signal: object) -> None:
+def forget(player_id: UUID) -> None:
     """Their words go, and the link to them. Rulings, voids and the log of acts stay."""
     Dispute.objects.filter(player_id=player_id).update(player=None, reason="")
     Case.objects.filter(player_id=player_id).update(player=None, name="")

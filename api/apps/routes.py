@@ -20,6 +20,7 @@ from api.shared.endpoint import Endpoint, answer, no_content, routes
 from api.shared.fields import Body, PersonName, Shape, Text
 from api.shared.holding import EVENT_STREAM, StreamEndpoint
 from api.shared.paging import PageQuery, list_of, listed, page
+from finalcard.accounts import erasure
 from finalcard.common import clock, problems
 from finalcard.engine.options import MAX_SEATS
 from finalcard.integrations import outbox, registry
@@ -29,7 +30,6 @@ from finalcard.matches.models import Delivery
 from finalcard.players import profiles, sanctions, tokens
 from finalcard.players.models import BAN, Player
 from finalcard.players.rights import Right
-from finalcard.records import people
 from finalcard.rooms import membership
 
 METADATA_BYTES = 2000
@@ -121,7 +121,7 @@ class AppPlayers(AppEndpoint):
         """Erases one of your players, as `DELETE /me` does."""
         if not (player := registry.find_player(self.caller.id, ref)):
             raise problems.not_found("player of yours")
-        people.erase(player.id)
+        erasure.erase(player.id)
         return no_content()
 
 

@@ -13,13 +13,14 @@ from api.shared import shapes
 from api.shared.endpoint import Endpoint, answer, no_content, routes
 from api.shared.fields import Body, Boolean, Integer, PersonName, Shape, Text
 from api.shared.paging import PageQuery, list_of, paged
+from finalcard.accounts import erasure, signup
 from finalcard.common import clock, limits, problems
 from finalcard.engine.options import MAX_SEATS
 from finalcard.players import accounts, profiles, rights
 from finalcard.players.models import Token
 from finalcard.players.rights import Right
 from finalcard.players.tokens import Caller
-from finalcard.records import people, xp
+from finalcard.records import xp
 from finalcard.records.models import Record
 from finalcard.rooms import membership
 from finalcard.serving.lanes import Lane
@@ -102,7 +103,7 @@ class Accounts(Endpoint):
         """Makes an account. Sent with a guest's token, it keeps that guest's id and history."""
         given = self.body(Credentials)
         limits.spend(limits.NEW_PLAYERS, self.origin)
-        return signed_in(*people.sign_up(given["username"], given["password"], self.player_id))
+        return signed_in(*signup.sign_up(given["username"], given["password"], self.player_id))
 
 
 class Tokens(Endpoint):
@@ -201,9 +202,9 @@ class Me(Endpoint):
         if given.get("program") is False and profiles.load(self.caller.id).program:
             raise problems.invalid("program", "A program's account stays one for good.")
         preferences = given.get("preferences", {})
-        profiles.change(self.caller.id, given.get("name"), preferences, people.RESERVED_NAMES)
+        profiles.change(self.caller.id, given.get("name"), preferences, signup.RESERVED_NAMES)
         if given.get("program"):
-            people.declare_program(self.caller.id)
+            profiles.declare_program(self.caller.id)
         if "name" in given:
             membership.show_new_name(self.caller.id)
         return answer(_profile(self.caller.id))
@@ -211,7 +212,7 @@ class Me(Endpoint):
     @extend_schema("erase_me", responses={204: None})
     def delete(self, request: Request) -> HttpResponse:
         """Erases you, for good. Your matches still replay and verify, without your name."""
-        people.erase(self.caller.id)
+        erasure.erase(self.caller.id)
         return no_content()
 
 

@@ -15,7 +15,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.state import FINISHED
 from finalcard.matches import log
 from finalcard.matches.stored import StoredMatch
-from finalcard.players import programs, sanctions
+from finalcard.players import profiles, programs, sanctions
 from finalcard.players.models import Player
 
 ORDER = ("-merit", "match_id")
@@ -71,6 +71,10 @@ def withdraw(standings: QuerySet[Standing]) -> None:
     for standing in standings.order_by("day_id"):
         standing.delete()
         Day.objects.filter(date=standing.day_id).update(players=F("players") - 1)
+
+
+def forget(player_id: UUID) -> None:
+    withdraw(profiles.lock(player_id).standings.all())
 
 
 def recount_players() -> None:

@@ -75,12 +75,12 @@ def _may_take(user: User, name: str, reserved: Iterable[str]) -> bool:
     return name == user.username or usernames.claim(name, reserved, user)
 
 
-def declare_program(player_id: UUID) -> Player:
-    """Call it in a transaction."""
+@transaction.atomic
+def declare_program(player_id: UUID) -> None:
+    """For good: a program must not be able to return to people's rankings."""
     player = lock(player_id)
     player.program = True
     player.save(update_fields=["program"])
-    return player
 
 
 def _still_here(player: T | None) -> T:

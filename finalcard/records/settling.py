@@ -1,7 +1,6 @@
 """Turns ended matches into records."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from uuid import UUID
 
 from django.db import transaction
@@ -10,7 +9,7 @@ from tqdm import tqdm
 from finalcard.daily import openings, standings
 from finalcard.daily.models import Standing
 from finalcard.engine.state import PLAYING
-from finalcard.matches import snapshots
+from finalcard.matches import ending
 from finalcard.matches.models import OWN_MOVES_RANK, Match
 from finalcard.matches.stored import StoredMatch
 from finalcard.players import profiles
@@ -20,7 +19,6 @@ from finalcard.records.models import Result
 
 
 def settle(match: StoredMatch) -> None:
-    """Called with the match locked. It may be called again, and after a void."""
     for player, before, result in _store_results(match):
         if before is None:
             totals.add(player, [result])
@@ -41,7 +39,7 @@ def rebuild(skip: Collection[UUID] = ()) -> None:
     ended = list(matches.exclude(status=PLAYING).values_list("id", flat=True))
     for match_id in tqdm(ended, "Results", unit="match", disable=None):
         with transaction.atomic():
-            _rebuild_results(snapshots.load(match_id, lock=True))
+            _rebuild_results(ending.locked(match_id))
     players = list(Player.objects.values_list("id", flat=True))
     for player_id in tqdm(players, "Records", unit="player", disable=None):
         with transaction.atomic():
@@ -64,9 +62,7 @@ def _store_results(match: StoredMatch) -> list[tuple[Player, Result | None, Resu
     players = [] if setup.practice else profiles.lock_all(filter(None, match.holders))
     if not players:
         return []
-    # A void that held the lock before us is missing from the row that we waited with.
-    voided, version = Match.objects.values_list("voided", "ranking_version").get(id=match.id)
-    match = replace(match, voided=voided)
+    version = Match.objects.values_list("ranking_version", flat=True).get(id=match.id)
     may_rank = _settle_standing(match, players[0]) if setup.daily else True
     stored = Result.objects.filter(match_id=match.id)
     before = {result.player_id: result for result in stored}

@@ -8,10 +8,11 @@ from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.auth.models import User
 from django.db import connection
 
+from finalcard.accounts import erasure
 from finalcard.common import db, limits
 from finalcard.daily import days
 from finalcard.players import profiles
-from finalcard.records import people, settling
+from finalcard.records import settling
 from tests.records.tables import every_record, finish, id_of, sign_up, table
 from tests.support.client import BOT, HUMAN, Api, eventually, ok, problem
 
@@ -123,7 +124,7 @@ def test_a_request_that_an_erasure_overtakes_is_a_401(ada, monkeypatch):
     put_off_erasure = profiles.put_off_erasure
 
     def too_late(player):
-        people.erase(player)
+        erasure.erase(player)
         put_off_erasure(player)
 
     monkeypatch.setattr(profiles, "put_off_erasure", too_late)

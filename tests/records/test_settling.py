@@ -9,7 +9,7 @@ from django.db import transaction
 
 from finalcard.daily import attempts, days
 from finalcard.daily.models import Day, Standing
-from finalcard.matches import playing, snapshots, waking
+from finalcard.matches import ending, playing, snapshots, waking
 from finalcard.matches.models import Match
 from finalcard.records import settling
 from finalcard.records.models import Progress, Record, Result, Tally
@@ -21,8 +21,7 @@ CACHES = (Result, Record, Tally, Progress, Standing)
 
 
 def settle(match):
-    with transaction.atomic():
-        settling.settle(snapshots.load(id_of(match), lock=True))
+    ending.settle(id_of(match))
 
 
 def drop_every_record():
@@ -117,13 +116,15 @@ def test_a_worker_that_dies_while_settling_leaves_the_match_due(api, monkeypatch
     assert ada.read("/me")["record"]["played"] == 1
 
 
-def test_a_void_that_came_after_the_match_was_loaded_is_seen(api):
+def test_a_void_that_came_after_the_match_was_loaded_is_seen(api, monkeypatch):
     ada = api.guest()
     play(match := table(ada, None))
     loaded = snapshots.load(id_of(match))
     Match.objects.update(voided=True)
 
-    settling.settle(loaded)
+    with monkeypatch.context() as patch:
+        patch.setattr(snapshots, "load", lambda *_args, **_how: loaded)
+        settle(match)
 
     assert ada.read("/me")["record"]["draws"] == 1
 

@@ -1,0 +1,25 @@
+"""Where a feature hears that a match has ended or been voided, or that a player is being erased.
+
+Listeners are named and not imported, since they live above the code that calls them. They run in
+the order given, in the caller's transaction, so one that raises undoes them all.
+"""
+
+from collections.abc import Iterable
+
+from django.utils.module_loading import import_string
+
+# Given the locked `StoredMatch`, after it has ended and again after a void. It may be given the
+# same match any number of times, so a listener makes its own rows agree with what it is given.
+SETTLING = ("finalcard.records.settling.settle",)
+
+# Given the player's id, while the player still exists. The order is that of their locks.
+ERASING = (
+    "finalcard.rooms.forgetting.forget",
+    "desk.forgetting.forget",
+    "finalcard.daily.standings.forget",
+)
+
+
+def run(listeners: Iterable[str], subject: object) -> None:
+    for listener in listeners:
+        import_string(listener)(subject)
