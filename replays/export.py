@@ -4,7 +4,8 @@ from uuid import UUID
 
 import orjson
 
-from finalcard.matches.models import Event, Match
+from finalcard.matches import log
+from finalcard.matches.models import Match
 from replays.reading import FORMAT, MAX_EVENTS, Export, Unreadable, read
 
 __all__ = ["FORMAT", "MAX_EVENTS", "Export", "Unreadable", "as_line", "read", "written"]
@@ -22,9 +23,9 @@ def written(match_id: UUID) -> bytes:
         "signature": bytes(match.signature or b"").hex(),
     }
     own_match = f',"match":"{match_id}","seq":'  # said once in the head, not in each event
-    rows = Event.objects.filter(match_id=match_id).order_by("seq").values_list("body", "hash")
     events = ",\n".join(
-        body.replace(own_match, f',"hash":"{bytes(hashed).hex()}","seq":') for body, hashed in rows
+        body.replace(own_match, f',"hash":"{hashed.hex()}","seq":')
+        for _seq, body, hashed in log.stored(match_id)
     )
     return b'%s,"events":[\n%s\n]}\n' % (orjson.dumps(head)[:-1], events.encode())
 

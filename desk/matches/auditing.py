@@ -8,38 +8,27 @@ from uuid import UUID
 
 import orjson
 
-from finalcard.common import db
 from finalcard.engine.state import PLAYING, State
 from finalcard.matches import chain, log, packing, snapshots
 from finalcard.matches.position import Position
 from replays.export import Export
 from replays.verify import Failure, Verdict, verify
 
-# One statement, and so one moment: a move stored meanwhile cannot look like damage.
+# Read with the log at one moment, so that a move stored meanwhile cannot look like damage.
 _STORED = """
     SELECT match.seed, match.public_key, match.signature, snapshot.version, snapshot.position,
         (SELECT max(version) FROM matches_refusedcommand WHERE match_id = match.id),
-        events.seqs, events.bodies, events.hashes, checkpoints.versions, checkpoints.positions,
+        keyframes.versions, keyframes.positions,
         match.ruleset, match.practice, match.daily::text, match.status, match.ended_at, match.secret
     FROM matches_match match
     LEFT JOIN matches_snapshot snapshot ON snapshot.match_id = match.id,
     LATERAL (
-        SELECT array_agg(seq) AS seqs, array_agg(body) AS bodies, array_agg(hash) AS hashes
-        FROM (SELECT * FROM matches_event WHERE match_id = match.id ORDER BY seq) event
-    ) events,
-    LATERAL (
         SELECT array_agg(version) AS versions, array_agg(position) AS positions
-        FROM matches_checkpoint WHERE match_id = match.id
-    ) checkpoints
+        FROM matches_keyframe WHERE match_id = match.id
+    ) keyframes
     WHERE match.id = %(match)s
 """
 _COLUMNS = ("ruleset", "practice", "daily", "status", "ended_at")
-
-
-class _Row(NamedTuple):
-    seq: int
-    body: str
-    hash: bytes
 
 
 class _Stored(NamedTuple):
@@ -49,8 +38,8 @@ class _Stored(NamedTuple):
     version: int | None
     snapshot: bytes | None
     refused_at: int | None
-    rows: list[_Row]
-    checkpoints: dict[int, bytes]
+    rows: list[log.Stored]
+    keyframes: dict[int, bytes]
     columns: dict[str, Any]
     secret: bytes | None
 
@@ -87,14 +76,14 @@ def audit(match_id: UUID, keys: Collection[str]) -> Audit:
 
 
 def _read(match_id: UUID) -> _Stored:
-    [found] = db.query(_STORED, {"match": match_id})
-    seqs, bodies, hashes, versions, positions = (values or [] for values in found[6:11])
+    rows, found = log.stored_with(match_id, _STORED)
+    versions, positions = (values or [] for values in found[6:8])
     return _Stored._make(
         (
             *found[:6],
-            list(map(_Row, seqs, bodies, hashes)),
+            rows,
             dict(zip(versions, positions, strict=True)),
-            dict(zip(_COLUMNS, found[11:-1], strict=True)),
+            dict(zip(_COLUMNS, found[8:-1], strict=True)),
             found[-1],
         )
     )
@@ -138,7 +127,7 @@ def _was_longer(stored: _Stored, end: Position) -> bool:
     """A running match has no signature yet, so other rows must witness how far its log went."""
     if end.state.status != PLAYING:
         return False
-    reached = max(stored.version or 0, stored.refused_at or 0, *stored.checkpoints)
+    reached = max(stored.version or 0, stored.refused_at or 0, *stored.keyframes)
     return reached > end.state.version or stored.columns["status"] != PLAYING
 
 
@@ -148,18 +137,18 @@ def _stale_caches(stored: _Stored, verdict: Verdict) -> Iterator[str]:
         yield "The snapshot is missing."
     elif stored.version != end.state.version or _differs(stored.snapshot, end):
         yield "The snapshot differs from the log."
-    yield from _stale_checkpoints(stored, verdict.entries)
+    yield from _stale_keyframes(stored, verdict.entries)
     for name, value in snapshots.searchable(end).items():
         if name in stored.columns and stored.columns[name] != value:
             yield f"The match's `{name}` column differs from the log."
 
 
-def _stale_checkpoints(stored: _Stored, entries: Sequence[chain.Entry]) -> Iterator[str]:
+def _stale_keyframes(stored: _Stored, entries: Sequence[chain.Entry]) -> Iterator[str]:
     start = Position(State(stored.seed))
-    expected = {at.state.version: at for at in log.checkpoints(start, entries)}
-    for version, packed in sorted(stored.checkpoints.items()):
+    expected = {at.state.version: at for at in log.keyframes(start, entries)}
+    for version, packed in sorted(stored.keyframes.items()):
         if version not in expected or _differs(packed, expected[version]):
-            yield f"The checkpoint at event {version} differs from the log."
+            yield f"The keyframe at event {version} differs from the log."
 
 
 def _differs(packed: bytes, position: Position) -> bool:

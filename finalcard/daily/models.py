@@ -52,8 +52,7 @@ class Origin(models.Model):
     """A keyed hash of the address that began an attempt on its own day. See `origins`."""
 
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True, related_name="+")
-    # The database itself removes the row with its player, whom release 1.0.0 may erase.
-    player = models.ForeignKey(Player, models.DO_NOTHING, related_name="+", db_constraint=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     day = models.DateField()
     address = models.TextField()
     created_at = models.DateTimeField()

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from finalcard.common import db
 from finalcard.ledger.merkle import Frontier
 from finalcard.ledger.models import Leaf
+from finalcard.matches import log
 
 LEAVES_AT_A_TIME = 10_000
 
 # One statement, and so one moment: a match that is entered meanwhile cannot look like damage.
-_DIFFERENCES = """
+_DIFFERENCES = f"""
     WITH ended AS (
-        SELECT id::text AS subject, entered, voided, seed, daily, (
-            SELECT encode(hash, 'hex') FROM matches_event
-            WHERE match_id = match.id ORDER BY seq DESC LIMIT 1
-        ) AS last_hash
+        SELECT id::text AS subject, entered, voided, seed,
+            daily, encode({log.LAST_HASH}, 'hex') AS last_hash
         FROM matches_match match
     ), expected AS (
         SELECT subject, 'match ' || last_hash AS text, entered >= 1 AS is_due FROM ended

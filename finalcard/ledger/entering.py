@@ -9,17 +9,17 @@ from django.db import transaction
 from finalcard.common import db
 from finalcard.engine.shuffle import seed_hash
 from finalcard.ledger import leaves, tree
+from finalcard.matches import log
 from finalcard.matches.models import END_ENTERED, VOID_ENTERED, Match
 
 MATCHES_AT_A_TIME, MOST_SECONDS = 500, 1.0
 
 _TAKE_TURN = "SELECT pg_try_advisory_xact_lock(hashtext('finalcard ledger'))"
-_WAITING = """
-    SELECT id, entered, voided,
-        (SELECT hash FROM matches_event WHERE match_id = match.id ORDER BY seq DESC LIMIT 1)
+_WAITING = f"""
+    SELECT id, entered, voided, {log.LAST_HASH}
     FROM matches_match match
     WHERE status <> 'playing' AND (entered = 0 OR voided AND entered = 1)
-        AND EXISTS (SELECT FROM matches_event WHERE match_id = match.id)
+        AND {log.LAST_HASH} IS NOT NULL
     ORDER BY ended_at LIMIT %(limit)s::int FOR NO KEY UPDATE SKIP LOCKED
 """
 _NEW_DAYS = """

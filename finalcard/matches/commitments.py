@@ -37,7 +37,7 @@ def drop_room(room_id: int) -> None:
 
 
 def forget(player: UUID) -> None:
-    Commitment.objects.filter(player_id=player).delete()
+    """Takes their entropy out of every room's commitment."""
     without = Func(F("entropy"), Value(str(player)), arg_joiner=" - ", template="%(expressions)s")
     without.output_field = JSONField()
     Commitment.objects.filter(entropy__has_key=str(player)).update(entropy=without)

@@ -1,6 +1,10 @@
-"""Reading a match's log, and folding it into positions."""
+"""Reading a match's log, and folding it into positions.
+
+No other module reads the table, so how a log is stored can change here and in `appending` alone.
+"""
 
 from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import orjson
@@ -11,8 +15,11 @@ from finalcard.matches import packing
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
 
-CHECKPOINT_EVERY = 200
+KEYFRAME_EVERY = 200
 _END = 2**31 - 1
+
+# For a statement that calls a row of `matches_match` "match". Null if it has no log.
+LAST_HASH = "(SELECT hash FROM matches_event WHERE match_id = match.id ORDER BY seq DESC LIMIT 1)"
 
 # One value for the bodies and one for the hashes: parsing them row by row takes twice as long.
 _ENTRIES = """
@@ -37,10 +44,24 @@ _HAVING = """
         SELECT FROM matches_event WHERE match_id = wanted.id AND body LIKE %(ending)s LIMIT 1
     ) found
 """
-_CHECKPOINT = """
-    SELECT position FROM matches_checkpoint
+_STORED = """
+    SELECT array_agg(seq), array_agg(body), array_agg(hash)
+    FROM (SELECT * FROM matches_event WHERE match_id = %(match)s ORDER BY seq) event
+"""
+_HASH_AT = "SELECT hash FROM matches_event WHERE match_id = %(match)s AND seq = %(seq)s"
+_ORPHANS = "SELECT match_id FROM matches_event WHERE seq = 1 EXCEPT SELECT id FROM matches_match"
+_KEYFRAME = """
+    SELECT position FROM matches_keyframe
     WHERE match_id = %(match)s AND version <= %(seq)s ORDER BY version DESC LIMIT 1
 """
+
+
+class Stored(NamedTuple):
+    """An event as it is kept. Nothing has parsed it, so a damaged one can be read."""
+
+    seq: int
+    body: str  # the exact text that was hashed
+    hash: bytes
 
 
 def entries(
@@ -65,6 +86,26 @@ def having(match_ids: Sequence[UUID], kind: str) -> set[UUID]:
     return {row[0] for row in db.query(_HAVING, values)}
 
 
+def stored(match_id: UUID) -> list[Stored]:
+    return stored_with(match_id, "SELECT")[0]
+
+
+def stored_with(match_id: UUID, sql: str) -> tuple[list[Stored], Sequence[Any]]:
+    """The log, and the one row that `sql` finds for `%(match)s`, as both were at one moment."""
+    [row] = db.query(f"SELECT * FROM ({_STORED}) log, ({sql}) other", {"match": match_id})
+    return list(map(Stored, *(column or [] for column in row[:3]))), row[3:]
+
+
+def hash_at(match_id: UUID, seq: int) -> str | None:
+    rows = db.query(_HASH_AT, {"match": match_id, "seq": seq})
+    return rows[0][0].hex() if rows else None
+
+
+def orphans() -> set[UUID]:
+    """The logs whose match has lost its own row."""
+    return {row[0] for row in db.query(_ORPHANS)}
+
+
 def _ending(kind: str) -> str:
     """`type` sorts last, so it ends every body."""
     return f'%"type":"{kind}"}}'
@@ -85,16 +126,16 @@ def replayed(match_id: UUID, seed: bytes) -> Position:
 
 
 def position_at(match_id: UUID, seed: bytes, seq: int) -> Position:
-    rows = db.query(_CHECKPOINT, {"match": match_id, "seq": seq})
+    rows = db.query(_KEYFRAME, {"match": match_id, "seq": seq})
     start = (packing.unpack(rows[0][0], seed) if rows else None) or Position(State(seed))
     if start.state.version == seq:
         return start
     return start.after(entries(match_id, start.state.version, seq))
 
 
-def checkpoints(start: Position, added: Sequence[Entry]) -> Iterator[Position]:
+def keyframes(start: Position, added: Sequence[Entry]) -> Iterator[Position]:
     """The positions worth keeping among those that `added` passes through."""
-    first, done = CHECKPOINT_EVERY - start.state.version % CHECKPOINT_EVERY, 0
-    for count in range(first, len(added) + 1, CHECKPOINT_EVERY):
+    first, done = KEYFRAME_EVERY - start.state.version % KEYFRAME_EVERY, 0
+    for count in range(first, len(added) + 1, KEYFRAME_EVERY):
         start, done = start.after(added[done:count]), count
         yield start

@@ -9,7 +9,7 @@ from django.db.models import Q
 from finalcard.engine.state import PLAYING
 from finalcard.players.models import Player
 
-# A match is ranked by the rules that it began under. Release 1.0.0 knows only the first.
+# A match is ranked by the rules that it began under: the first, if that was in release 1.0.0.
 ANY_MOVES_RANK, OWN_MOVES_RANK = 1, 2
 NOT_ENTERED, END_ENTERED, VOID_ENTERED = 0, 1, 2  # in the ledger
 _UNENTERED = Q(entered=NOT_ENTERED) | Q(voided=True, entered=END_ENTERED)
@@ -25,10 +25,10 @@ class Match(models.Model):
     sealed_until = models.DateTimeField(null=True)  # the end of a Daily Match's day
     metadata = models.JSONField(null=True)  # from the app that started it, and for it alone
     voided = models.BooleanField(default=False)
-    ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK, db_default=ANY_MOVES_RANK)
+    ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK)
     public_key = models.BinaryField(null=True)
     signature = models.BinaryField(null=True)
-    entered = models.SmallIntegerField(db_default=NOT_ENTERED)
+    entered = models.SmallIntegerField(default=NOT_ENTERED)
 
     # Copied from the log, for searching.
     ruleset = models.TextField()
@@ -63,8 +63,8 @@ class Commitment(models.Model):
 
     digest = models.TextField(primary_key=True)
     secret = models.BinaryField()
-    # Not foreign keys, so that a process of release 1.0.0 can still erase a player or close a room.
-    player_id = models.UUIDField(null=True, db_index=True)
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    # Not a foreign key: showing a room may make this row, and must not wait for the room's lock.
     room = models.BigIntegerField(null=True, unique=True)
     entropy = models.JSONField(default=dict)  # a room's, by player
     created_at = models.DateTimeField()
@@ -102,7 +102,7 @@ def _of_match(related_name: str) -> "models.ForeignKey[Match, Match]":
 
 class Event(models.Model):
     pk = models.CompositePrimaryKey("match_id", "seq")
-    match = _of_match("events")
+    match = _of_match("+")  # no way round `log`
     seq = models.IntegerField()
     body = models.TextField()  # the exact text that was hashed
     hash = models.BinaryField()
@@ -117,7 +117,7 @@ class Snapshot(models.Model):
     has_people = models.BooleanField()
     wake_at = models.DateTimeField(null=True)
     failures = models.SmallIntegerField(default=0)
-    ahead_ms = models.BigIntegerField(db_default=0)  # see `StoredMatch.read_clock`
+    ahead_ms = models.BigIntegerField(default=0)  # see `StoredMatch.read_clock`
 
     class Meta:
         indexes = [
@@ -127,11 +127,11 @@ class Snapshot(models.Model):
         ]
 
 
-class Checkpoint(models.Model):
+class Keyframe(models.Model):
     """A cache of the position part-way through a log, so that a late frame costs no more."""
 
     pk = models.CompositePrimaryKey("match_id", "version")
-    match = _of_match("checkpoints")
+    match = _of_match("keyframes")
     version = models.IntegerField()
     position = models.BinaryField()
 
@@ -152,7 +152,10 @@ class RefusedCommand(models.Model):
 
 
 class Delivery(models.Model):
-    """The outbox: an alert for an app's webhook, stored together with the change that caused it."""
+    """The outbox: an alert for an app's webhook, stored together with the change that caused it.
+
+    The database supplies the defaults, since a move's own statement inserts the row.
+    """
 
     handle = models.UUIDField(unique=True, db_default=RandomUUID())
     # Not foreign keys, whose checks would lock the app's and the player's rows on every move.

@@ -1,4 +1,4 @@
-"""A position as the bytes of a snapshot or checkpoint: small enough to stay in its row."""
+"""A position as the bytes of a snapshot or keyframe: small enough to stay in its row."""
 
 import zlib
 from dataclasses import fields
@@ -13,17 +13,14 @@ from finalcard.engine.state import State
 from finalcard.matches.position import Position
 
 _CARD_LISTS = ("hands", "pile", "discards")
-_SEAT_LISTS = ("scores", "away", "winners")
-_APART = ("seed", "setup", "resigned", *_CARD_LISTS)
+_SEAT_LISTS = ("scores", "away", "resigned", "winners")
+_APART = ("seed", "setup", *_CARD_LISTS)
 _PLAIN = [f.name for f in fields(State) if f.name not in _APART]
 _TIMES = [f.name for f in fields(Position) if f.name != "state"]
 _plain, _times = attrgetter(*_PLAIN), attrgetter(*_TIMES)
 
 # Changes by itself whenever the shape does, and bytes of another shape are rebuilt from the log.
 _SHAPE = b"%08x" % zlib.crc32(repr((_PLAIN, _TIMES, CARDS, Setup.__slots__)).encode())
-# A match in which nobody has resigned keeps the first release's bytes, so that processes of both
-# can share it. Any other begins with this, and a trigger stops an older process from rebuilding it.
-_RESIGNED = b"resigned "
 
 _LETTER = {card: chr(ord("0") + index) for index, card in enumerate(CARDS)}
 _CARD = {letter: card for card, letter in _LETTER.items()}
@@ -33,25 +30,18 @@ def pack(position: Position) -> bytes:
     state = position.state
     cards = ["".join(map(_LETTER.__getitem__, run)) for run in _runs_of_cards(state)]
     changing = orjson.dumps((cards, _plain(state), _times(position)))
-    packed = b"\n".join((_SHAPE, orjson.dumps(state.setup.as_data()), changing))
-    if state.resigned:
-        return b"%s%s\n%s" % (_RESIGNED, orjson.dumps(state.resigned), packed)
-    return packed
+    return b"\n".join((_SHAPE, orjson.dumps(state.setup.as_data()), changing))
 
 
 def unpack(packed: bytes, seed: bytes) -> Position | None:
     """None if the bytes are of another release, or damaged."""
     try:
-        resigned: tuple[int, ...] = ()
-        if packed.startswith(_RESIGNED):
-            seats, _, packed = packed.removeprefix(_RESIGNED).partition(b"\n")
-            resigned = tuple(orjson.loads(seats))
         shape, setup, changing = packed.split(b"\n")
         if shape != _SHAPE:
             return None
         cards, plain, times = orjson.loads(changing)
         pile, discards, *hands = (tuple(map(_CARD.__getitem__, run)) for run in cards)
-        values = dict(zip(_PLAIN, plain, strict=True), resigned=resigned)
+        values = dict(zip(_PLAIN, plain, strict=True))
         for name in _SEAT_LISTS:
             values[name] = tuple(values[name])
         state = State(

@@ -17,7 +17,7 @@ from finalcard.engine import seating
 from finalcard.engine.state import PLAYING, State
 from finalcard.matches import log, packing
 from finalcard.matches.chain import Entry
-from finalcard.matches.models import Checkpoint, Match, Snapshot
+from finalcard.matches.models import Keyframe, Match, Snapshot
 from finalcard.matches.position import Position
 from finalcard.matches.stored import Basis, Details, Mark, StoredMatch
 from finalcard.players.models import hidden_username
@@ -154,8 +154,8 @@ def rebuild(match_id: UUID) -> None:
     end = start.after(entries)
     if not entries or (match.signature and end.state.status == PLAYING):
         raise LogCutShort(f"The log of match {match_id} has lost its end.")
-    Checkpoint.objects.filter(match_id=match_id).delete()
-    keep_checkpoints(match_id, start, entries)
+    Keyframe.objects.filter(match_id=match_id).delete()
+    keep_keyframes(match_id, start, entries)
     Match.objects.filter(id=match_id).update(**searchable(end))
     snapshot.version, snapshot.position = end.state.version, packing.pack(end)
     snapshot.has_people = bool(seating.people(end.state))
@@ -163,11 +163,11 @@ def rebuild(match_id: UUID) -> None:
     snapshot.save()
 
 
-def keep_checkpoints(match_id: UUID, start: Position, added: Sequence[Entry]) -> None:
-    if kept := list(log.checkpoints(start, added)):
-        Checkpoint.objects.bulk_create(
+def keep_keyframes(match_id: UUID, start: Position, added: Sequence[Entry]) -> None:
+    if kept := list(log.keyframes(start, added)):
+        Keyframe.objects.bulk_create(
             (
-                Checkpoint(match_id=match_id, version=at.state.version, position=packing.pack(at))
+                Keyframe(match_id=match_id, version=at.state.version, position=packing.pack(at))
                 for at in kept
             ),
             ignore_conflicts=True,

@@ -118,8 +118,8 @@ class Writer:
             return "stored"
         match, told = self.match, self._alerts()
         change = self._change(told)
-        passed_checkpoint = len(self.added) > match.state.version % log.CHECKPOINT_EVERY
-        if self.added and (passed_checkpoint or match.has_ended):
+        passed_keyframe = len(self.added) > match.state.version % log.KEYFRAME_EVERY
+        if self.added and (passed_keyframe or match.has_ended):
             verdict = db.blocking(self._store_with_milestones, change)
         elif alone:
             [verdict] = db.blocking(appending.append_all, [change])
@@ -169,7 +169,7 @@ class Writer:
     def _store_with_milestones(self, change: Change) -> Verdict:
         [verdict] = appending.append_all([change])
         if verdict == "stored":
-            snapshots.keep_checkpoints(self.match.id, self.start, self.added)
+            snapshots.keep_keyframes(self.match.id, self.start, self.added)
             if self.match.has_ended:
                 self._sign()
         return verdict

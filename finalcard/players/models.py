@@ -28,14 +28,12 @@ class Player(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="player"
     )
-    # Only for processes of release 1.0.0, which run beside these during an upgrade.
-    username_shape = models.TextField(null=True, unique=True, editable=False)
     demo = models.BooleanField(default=False)  # a bot that fills an empty instance
-    program = models.BooleanField(default=False, db_default=False)  # a program plays it, for good
+    program = models.BooleanField(default=False)  # a program plays it, for good
     app = models.ForeignKey(
         "App", models.PROTECT, null=True, blank=True, related_name="players", db_index=False
     )
-    ref = models.TextField(default="", db_default="", blank=True)  # the app's own id for them
+    ref = models.TextField(default="", blank=True)  # the app's own id for them
     preferences = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(default=clock.now)
 
@@ -43,8 +41,8 @@ class Player(models.Model):
     name_written = models.TextField(null=True, editable=False)
     name_caseless = models.TextField(null=True, editable=False)
     # Release 1.0.0 let it take another account's name, or a bot's.
-    name_borrowed = models.BooleanField(default=False, db_default=False)
-    username_hidden = models.BooleanField(default=False, db_default=False)  # by staff
+    name_borrowed = models.BooleanField(default=False)
+    username_hidden = models.BooleanField(default=False)  # by staff
 
     class Meta:
         indexes = [
@@ -99,17 +97,13 @@ class App(models.Model):
 
 
 class Username(models.Model):
-    """A user's `names.Shapes`. Triggers give every user a row, null until they are known."""
+    """A user's `names.Shapes`, by which those that look alike are found."""
 
     user = models.OneToOneField(
-        settings.AUTH_USER_MODEL,
-        models.DO_NOTHING,  # the database itself removes the row
-        primary_key=True,
-        db_constraint=False,
-        related_name="+",
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
     )
-    written = models.TextField(null=True)
-    caseless = models.TextField(null=True)
+    written = models.TextField()
+    caseless = models.TextField()
 
     class Meta:
         indexes = [
@@ -121,8 +115,8 @@ class Username(models.Model):
 class Token(models.Model):
     digest = models.BinaryField(unique=True)
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
-    name = models.TextField(default="", db_default="")
-    scope = models.TextField(default=FULL, db_default=FULL)
+    name = models.TextField(default="")
+    scope = models.TextField(default=FULL)
     # For an app's player: the key that it stands for, and is revoked with.
     key = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=clock.now)
@@ -137,10 +131,7 @@ class Sanction(models.Model):
     """A player's latest ban, or mute. Lifting it removes the row; running out does not."""
 
     pk = models.CompositePrimaryKey("player_id", "kind")
-    # Unchecked, so that a process of release 1.0.0 can still erase the player.
-    player = models.ForeignKey(
-        Player, models.CASCADE, related_name="sanctions", db_constraint=False, db_index=False
-    )
+    player = models.ForeignKey(Player, models.CASCADE, related_name="sanctions", db_index=False)
     kind = models.TextField()
     reason = models.TextField()
     until = models.DateTimeField(null=True)  # null is for good
@@ -171,16 +162,12 @@ def _revoke_when_locked_out(instance: Any, created: bool, **_signal: Any) -> Non
 
 
 @receiver(post_save, sender=settings.AUTH_USER_MODEL)
-def _shape_username(instance: Any, **_signal: Any) -> None:
-    unshaped = Username.objects.filter(
-        user=instance, user__username=instance.username, written=None
-    )
-    unshaped.update(**names.shapes(instance.username)._asdict())
+def _shape_username(instance: Any, update_fields: Any, **_signal: Any) -> None:
+    if update_fields is None or "username" in update_fields:
+        Username(user=instance, **names.shapes(instance.username)._asdict()).save()
 
 
 @receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
 def _release_account(instance: Any, **_signal: Any) -> None:
     Token.objects.filter(player__user=instance).delete()
-    Player.objects.filter(user=instance).update(
-        username_shape=None, name_written=None, name_caseless=None
-    )
+    Player.objects.filter(user=instance).update(name_written=None, name_caseless=None)

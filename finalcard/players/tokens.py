@@ -44,8 +44,8 @@ _VALID = f"""
 # Each of an app's keys gets a token for each player that it acts for, at first use. So tickets,
 # streams, bans and revoking work for those players as they do for any other.
 _ACT = f"""
-    INSERT INTO players_token (digest, player_id, key_id, scope, created_at)
-    SELECT %(digest)s, player.id, key.id, '{rights.ACTING}', %(now)s
+    INSERT INTO players_token (digest, player_id, key_id, name, scope, created_at)
+    SELECT %(digest)s, player.id, key.id, '', '{rights.ACTING}', %(now)s
     FROM players_token key JOIN players_player player ON player.app_id = key.player_id
     WHERE key.id = %(key)s AND player.ref = %(ref)s FOR KEY SHARE
     ON CONFLICT DO NOTHING

@@ -61,9 +61,9 @@ def _is_taken(name: str, reserved: Iterable[str], owner: User | None) -> bool:
 def _alike(username: str) -> list[User]:
     shapes = names.shapes(username)
     rows = Username.objects.select_related("user").filter(
-        Q(written=shapes.written) | Q(caseless=shapes.caseless) | Q(written=None)
+        Q(written=shapes.written) | Q(caseless=shapes.caseless)
     )
-    return [row.user for row in rows if names.shapes(row.user.username).resembles(shapes)]
+    return [row.user for row in rows]
 
 
 def _likeness(username: str) -> str:

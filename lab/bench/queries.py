@@ -27,19 +27,21 @@ _FILL = """
     CREATE TEMPORARY TABLE person AS
         SELECT n, CASE WHEN n = %(players)s / 2 THEN %(reader)s ELSE gen_random_uuid() END AS id
         FROM generate_series(0, %(players)s - 1) n;
-    INSERT INTO players_player (id, name, demo, preferences, created_at)
-        SELECT id, 'Player ' || n, false, '{}', now() FROM person WHERE id <> %(reader)s;
+    INSERT INTO players_player
+            (id, name, demo, program, ref, name_borrowed, username_hidden, preferences, created_at)
+        SELECT id, 'Player ' || n, false, false, '', false, false, '{}', now()
+        FROM person WHERE id <> %(reader)s;
     CREATE TEMPORARY TABLE copy AS
         SELECT gen_random_uuid() AS id, person.id AS player, person.n, day,
             day + random() * interval '23 hours' AS at
         FROM person, generate_series(0, %(each)s - 1) nth,
             LATERAL (SELECT %(today)s - 1 - (person.n + nth) %% %(days)s AS day) played;
-    INSERT INTO matches_match
-            (id, seed, created_at, origin, voided, ruleset, practice, status, daily, ended_at)
-        SELECT copy.id, seed, at, '', false, ruleset, false, 'finished', day, at
+    INSERT INTO matches_match (id, seed, created_at, origin, voided, ranking_version, entered,
+            ruleset, practice, status, daily, ended_at)
+        SELECT copy.id, seed, at, '', false, 1, 0, ruleset, false, 'finished', day, at
         FROM copy, matches_match WHERE matches_match.id = %(match)s;
-    INSERT INTO matches_snapshot (match_id, version, position, has_people, failures)
-        SELECT id, version, position, true, 0 FROM copy, matches_snapshot
+    INSERT INTO matches_snapshot (match_id, version, position, has_people, failures, ahead_ms)
+        SELECT id, version, position, true, 0, 0 FROM copy, matches_snapshot
         WHERE match_id = %(match)s;
     INSERT INTO matches_seat (match_id, number, player_id, name, created_at, seen_at)
         SELECT id, number, CASE WHEN number = 0 THEN player END,

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from django.db import connection
+from django.db.models import Sum
 
 from finalcard.common import db
 from finalcard.engine.setup import Setup
 from finalcard.matches.creating import Sitter, create_match
-from finalcard.matches.models import Event, Snapshot
+from finalcard.matches.models import Snapshot
 from lab.bench.figures import Figure
 from lab.bench.moves import MATCHES, send
 from lab.bench.rig import Rig
@@ -24,18 +25,19 @@ MOST_KEY_BYTES = 250
 
 def storage(rig: Rig) -> Iterator[Figure]:
     count, setup = rig.sized(100, 2), Setup.of("final_card", ["smart"] * 4, bot_delay_ms=0)
-    empty, earlier = table_sizes(), Event.objects.count()
+    empty, earlier = table_sizes(), _events()
     for first in range(0, count, 16):
         for number in range(first, min(count, first + 16)):
             create_match(setup, [Sitter()] * 4, seed=number.to_bytes(32))
         while Snapshot.objects.filter(has_people=False, wake_at__isnull=False).exists():
             time.sleep(0.05)
     grown = {t: size - empty[t] for t, size in table_sizes().items() if t.startswith("matches_")}
-    total, events = sum(grown.values()), Event.objects.count() - earlier
+    total, events = sum(grown.values()), _events() - earlier
+    caches = grown["matches_snapshot"] + grown["matches_keyframe"]
     yield Figure(
         f"Storage, indexes included, over {count} four-seat matches to 500",
         f"{total / count / 1000:,.0f} kB a match of {events / count:,.0f} events;"
-        f" {total / events:.0f} bytes an event, of which {grown['matches_event'] / events:.0f}"
+        f" {total / events:.0f} bytes an event, of which {(total - caches) / events:.0f}"
         " are the log and the rest caches",
     )
 
@@ -63,6 +65,10 @@ def keys(rig: Rig) -> Iterator[Figure]:
         f"at most {MOST_KEY_BYTES} bytes",
         kept <= MOST_KEY_BYTES,
     )
+
+
+def _events() -> int:
+    return int(Snapshot.objects.aggregate(events=Sum("version", default=0))["events"])
 
 
 def table_sizes() -> dict[str, int]:

@@ -8,7 +8,7 @@ from psycopg import sql
 from tqdm import tqdm
 
 from finalcard.daily.models import Day, Standing
-from finalcard.matches.models import NOT_ENTERED, Checkpoint, Match, Snapshot
+from finalcard.matches.models import NOT_ENTERED, Keyframe, Match, Snapshot
 from finalcard.stack.errors import StackError
 from finalcard.stack.process import wait_until
 from finalcard.stack.supervisor import Stack
@@ -96,7 +96,7 @@ def _caches(database: psycopg.Connection) -> dict[str, list[str]]:
         Standing,
         Match,
         Snapshot,
-        Checkpoint,
+        Keyframe,
     ]
     return {model._meta.db_table: _rows(database, model) for model in models}
 

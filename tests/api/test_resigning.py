@@ -1,18 +1,12 @@
 """Giving a seat up for good."""
 
-from dataclasses import replace
-
 import pytest
-from django.db import IntegrityError, transaction
 
 from finalcard.common import limits
 from finalcard.engine.commands import PLAYER, Order, stored_command
 from finalcard.engine.setup import Setup
-from finalcard.matches import alerts, packing, snapshots
-from finalcard.matches.models import Snapshot
-from finalcard.matches.position import Position
+from finalcard.matches import alerts, snapshots
 from tests.engine.position import given
-from tests.engine.random_play import long_runs
 from tests.records.tables import finish, id_of, play, seed_won_by, table
 from tests.support import rooms
 from tests.support.apps import AppApi
@@ -216,24 +210,12 @@ def test_a_branch_may_take_a_seat_that_was_given_up(ada, bo):
     assert (branch["status"], branch["my_seats"], resigned(branch)) == ("playing", [0], [])
 
 
-def test_a_rebuild_keeps_it_and_one_by_the_first_release_is_refused(ada, bo):
+def test_a_rebuild_keeps_it(ada, bo):
     match = table(ada, bo)
     ok(resign(ada, match))
     snapshots.rebuild(id_of(match))
     position = snapshots.load(id_of(match)).position
     assert position.state.resigned == (0,)
-
-    forgetful = packing.pack(replace(position, state=replace(position.state, resigned=())))
-    with pytest.raises(IntegrityError), transaction.atomic():
-        Snapshot.objects.filter(match_id=match["id"]).update(position=forgetful)
-
-
-def test_other_matches_keep_the_packed_shape_of_the_first_release():
-    opening, _steps = next(long_runs())
-    shape, setup, _changing = packing.pack(Position(opening.state)).split(b"\n")
-
-    assert shape == b"9eefd0a0"
-    assert b"turn_hours" not in setup
 
 
 @pytest.mark.parametrize(

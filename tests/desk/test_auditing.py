@@ -10,7 +10,7 @@ from django.db import connection
 
 from desk.matches import auditing
 from finalcard.matches import playing, signing
-from finalcard.matches.models import Checkpoint, Event, Match
+from finalcard.matches.models import Event, Keyframe, Match
 from replays import export, verify
 from tests.desk import cases
 from tests.support.client import BOT
@@ -56,7 +56,7 @@ def tamper(sql):
 def long_match(ada):
     match = ada.start(seats=[BOT] * 4, options={"target_score": 200}, seed="07" * 32)
     work(match)
-    assert Checkpoint.objects.exists()
+    assert Keyframe.objects.exists()
     return match
 
 
@@ -82,9 +82,9 @@ def test_sound_matches_pass_and_each_wrong_cache_is_named(ada, long_match):
     assert passed and f"Checked 2 matches and {Event.objects.count():,} events." in printed
     tamper(
         f"""
-        UPDATE matches_snapshot SET position = (SELECT position FROM matches_checkpoint LIMIT 1)
+        UPDATE matches_snapshot SET position = (SELECT position FROM matches_keyframe LIMIT 1)
             WHERE match_id = '{long_match["id"]}';
-        UPDATE matches_checkpoint SET position = 'junk' WHERE version = 200;
+        UPDATE matches_keyframe SET position = 'junk' WHERE version = 200;
         UPDATE matches_match SET practice = false WHERE id = '{running["id"]}';
         DELETE FROM matches_snapshot WHERE match_id = '{running["id"]}'
         """
@@ -93,7 +93,7 @@ def test_sound_matches_pass_and_each_wrong_cache_is_named(ada, long_match):
     assert not passed
     assert printed.splitlines()[:-1] == [
         f"{long_match['id']}  The snapshot differs from the log.",
-        f"{long_match['id']}  The checkpoint at event 200 differs from the log.",
+        f"{long_match['id']}  The keyframe at event 200 differs from the log.",
         f"{running['id']}  The snapshot is missing.",
         f"{running['id']}  The match's `practice` column differs from the log.",
     ]

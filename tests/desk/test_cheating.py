@@ -16,13 +16,13 @@ from desk.cheating.acting import Manner
 from desk.cheating.farming import Rate, Rivalry
 from desk.models import Look
 from desk.shared.clearance import Staff
+from finalcard.accounts import erasure
 from finalcard.daily import attempts, days, origins
 from finalcard.daily.models import Attempt, Origin, Standing
 from finalcard.engine.commands import PLAYER
 from finalcard.matches import playing
 from finalcard.matches.models import ANY_MOVES_RANK, Match
 from finalcard.players.models import Player
-from finalcard.records import people
 from finalcard.records.models import Result
 from lab.trials import evidence as trials
 from tests.records.tables import finish, id_of, order, sign_up, table
@@ -139,7 +139,7 @@ def test_a_sealed_days_flag_shows_but_its_play_takes_a_logged_look(desk, scouted
 
 
 def test_a_scout_who_erases_itself_takes_its_address_but_not_its_opening(desk, scouted):
-    people.erase(scouted.helper.id)
+    erasure.erase(scouted.helper.id)
 
     assert list(Origin.objects.values_list("player_id", flat=True)) == [scouted.cheat.id]
     assert "Repeats an attempt from another address" in desk.read(STANDINGS)
@@ -187,10 +187,12 @@ def test_of_two_attempts_side_by_side_only_the_one_behind_is_a_copy():
 _CROWD = """
     CREATE TEMPORARY TABLE crowd AS
         SELECT n, gen_random_uuid() AS id, gen_random_uuid() AS who FROM generate_series(1, 4000) n;
-    INSERT INTO players_player (id, name, demo, preferences, created_at)
-        SELECT who, 'Other', false, '{}', now() FROM crowd;
-    INSERT INTO matches_match (id, seed, created_at, origin, voided, ruleset, practice, status)
-        SELECT id, '', now(), '', false, 'ono', false, 'finished' FROM crowd;
+    INSERT INTO players_player
+            (id, name, demo, program, ref, name_borrowed, username_hidden, preferences, created_at)
+        SELECT who, 'Other', false, false, '', false, false, '{}', now() FROM crowd;
+    INSERT INTO matches_match (id, seed, created_at, origin, voided, ranking_version, entered,
+            ruleset, practice, status)
+        SELECT id, '', now(), '', false, 1, 0, 'ono', false, 'finished' FROM crowd;
     INSERT INTO records_result (match_id, player_id, ruleset, ended_on, outcome, rounds_won,
             best_round, ranked, daily_win, points, xp, feats)
         SELECT id, CASE WHEN n %% 4 = 0 THEN %(player)s ELSE who END, 'ono', current_date - n,

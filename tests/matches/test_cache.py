@@ -8,13 +8,13 @@ import time_machine
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from finalcard.accounts import erasure
 from finalcard.common import clock
 from finalcard.engine.commands import Command, Move, Order
 from finalcard.matches import cache, log, packing, playing, snapshots, writing
-from finalcard.matches.models import Checkpoint, RefusedCommand, Seat, Snapshot
+from finalcard.matches.models import Keyframe, RefusedCommand, Seat, Snapshot
 from finalcard.players import idempotency
 from finalcard.players.models import Answer, Token
-from finalcard.records import people
 from tests.support.client import ok, problem
 from tests.support.matches import QUICK_DECK, QUICK_HAND, seat_together
 
@@ -65,7 +65,7 @@ def test_a_move_that_the_guess_would_accept_is_refused_at_the_true_version(ada, 
 
 def test_a_name_that_changed_with_no_event_is_not_shown_again(ada, bob, match):
     ok(bob.post(f"/matches/{match['id']}/leave"))
-    people.erase(UUID(bob.player["id"]))
+    erasure.erase(UUID(bob.player["id"]))
 
     view = ok(ada.command(match, "play", card=QUICK_HAND[1]))["view"]
 
@@ -116,7 +116,7 @@ class TestARepeat:
             ada.command(match, "play", str(n), card=QUICK_HAND[n], call=True) for n in range(1, 7)
         ]
         playing.void(UUID(match["id"]))
-        Checkpoint.objects.all().delete()
+        Keyframe.objects.all().delete()
 
         for n, first in enumerate(firsts, 1):
             again = ada.command(match, "play", str(n), card=QUICK_HAND[n], call=True)
@@ -125,7 +125,7 @@ class TestARepeat:
 
     def test_it_does_not_bring_an_erased_name_back(self, ada, bob, match):
         assert "Bob" in ada.command(match, "play", "k", card=QUICK_HAND[1]).text
-        people.erase(UUID(bob.player["id"]))
+        erasure.erase(UUID(bob.player["id"]))
 
         assert "Bob" not in str(ok(ada.command(match, "play", "k", card=QUICK_HAND[1])))
 

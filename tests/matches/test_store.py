@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
 from finalcard.matches import log, packing, snapshots
-from finalcard.matches.models import Checkpoint, Event, Snapshot
+from finalcard.matches.models import Event, Keyframe, Snapshot
 from tests.support.client import BOT, problem
 from tests.support.matches import play_to_the_end, tampering, work
 
@@ -44,18 +44,18 @@ def test_the_database_refuses_to_change_history(ada, duel, sql):
         cursor.execute(sql)
 
 
-def test_the_snapshot_and_every_checkpoint_equal_the_folded_log(long_match):
+def test_the_snapshot_and_every_keyframe_equal_the_folded_log(long_match):
     match_id, seed = long_match.id, long_match.state.seed
     entries = log.entries(match_id)
 
     assert log.replayed(match_id, seed) == long_match.position
     assert [entry.seq for entry in entries] == list(range(1, long_match.state.version + 1))
-    kept = Checkpoint.objects.order_by("version")
+    kept = Keyframe.objects.order_by("version")
     assert [c.version for c in kept] == list(range(200, len(entries) + 1, 200)) != []
     start = log.position_at(match_id, seed, 0)
-    for checkpoint in kept:
-        folded = start.after(entries[: checkpoint.version])
-        assert packing.unpack(bytes(checkpoint.position), seed) == folded
+    for keyframe in kept:
+        folded = start.after(entries[: keyframe.version])
+        assert packing.unpack(bytes(keyframe.position), seed) == folded
 
 
 def test_what_is_stored_is_rfc_8785(long_match):
@@ -67,11 +67,11 @@ def test_rebuild_makes_every_cache_again(ada, duel, long_match):
     def caches():
         return [
             list(model.objects.order_by("match", "version").values_list("version", "position"))
-            for model in (Snapshot, Checkpoint)
+            for model in (Snapshot, Keyframe)
         ]
 
     before = caches()
-    Checkpoint.objects.all().delete()
+    Keyframe.objects.all().delete()
     Snapshot.objects.filter(match_id=long_match.id).delete()
     Snapshot.objects.update(position=b"nonsense")
 

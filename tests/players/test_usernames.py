@@ -203,9 +203,9 @@ def test_released_accounts_sign_in_as_themselves_after_the_migration(api):
 
     for username, password in RELEASED.items():
         sign_up_as_released(username, password)
+    MigrationExecutor(connection).migrate([("players", "0006_programs_index")])
+    sign_up_as_released("Ольга")  # by a process of 1.0.0 that ran beside 1.1.0
     call_command("migrate", verbosity=0)
-    assert Username.objects.filter(written__isnull=False).count() == len(RELEASED)
-    sign_up_as_released("Ольга")  # by a process that has yet to be upgraded
 
     assert [signs_in_as(api, *account) for account in RELEASED.items()] == list(RELEASED)
     # The release took these for the account on their right.
@@ -215,7 +215,7 @@ def test_released_accounts_sign_in_as_themselves_after_the_migration(api):
     assert signs_in_as(api, "zoë", COMPOSED) == "Zoë"
     assert signs_in_as(api, "ольга") == "Ольга"
 
-    users.filter(username__in=("Тимур", "Zoë")).delete()
+    User.objects.filter(username__in=("Тимур", "Zoë")).delete()
     assert signs_in_as(api, "Тимур") == "тимур"
     assert "taken" in refusal(api, "Тимур") and "taken" in refusal(api, "ольга")
     assert Username.objects.count() == User.objects.count()

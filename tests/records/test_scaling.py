@@ -26,12 +26,14 @@ PATHS = (
 _COPY = """
     CREATE TEMPORARY TABLE copy AS SELECT n, gen_random_uuid() AS id, gen_random_uuid() AS rival,
         now() - n * interval '1 second' AS at FROM generate_series(1, %(rows)s) n;
-    INSERT INTO players_player (id, name, demo, preferences, created_at)
-        SELECT rival, 'Rival', false, '{}', at FROM copy;
-    INSERT INTO matches_match (id, seed, created_at, origin, voided, ruleset, practice, status)
-        SELECT copy.id, seed, at, '', false, ruleset, false, status FROM copy, matches_match;
-    INSERT INTO matches_snapshot (match_id, version, position, has_people, failures)
-        SELECT id, version, position, true, 0 FROM copy, matches_snapshot;
+    INSERT INTO players_player
+            (id, name, demo, program, ref, name_borrowed, username_hidden, preferences, created_at)
+        SELECT rival, 'Rival', false, false, '', false, false, '{}', at FROM copy;
+    INSERT INTO matches_match (id, seed, created_at, origin, voided, ranking_version, entered,
+            ruleset, practice, status)
+        SELECT copy.id, seed, at, '', false, 1, 0, ruleset, false, status FROM copy, matches_match;
+    INSERT INTO matches_snapshot (match_id, version, position, has_people, failures, ahead_ms)
+        SELECT id, version, position, true, 0, 0 FROM copy, matches_snapshot;
     INSERT INTO matches_seat (match_id, number, player_id, name, created_at, seen_at)
         SELECT id, number,
             CASE WHEN number = 0 THEN rival WHEN number = 1 AND n %% 10 = 0 THEN %(reader)s END,

@@ -10,8 +10,8 @@ from tqdm import tqdm
 from desk.matches import auditing
 from finalcard.ledger import auditing as ledger
 from finalcard.ledger import tree
-from finalcard.matches import signing
-from finalcard.matches.models import Event, Match, Snapshot
+from finalcard.matches import log, signing
+from finalcard.matches.models import Match, Snapshot
 
 _ORPHAN = "The match's own row is missing, with its seed and signature."
 
@@ -19,7 +19,7 @@ _ORPHAN = "The match's own row is missing, with its seed and signature."
 class Command(BaseCommand):
     help = (
         "Verifies every stored match. Reports each log that was altered or cut short, each match "
-        "that the ledger shows to be removed or replaced, and each snapshot or checkpoint that "
+        "that the ledger shows to be removed or replaced, and each snapshot or keyframe that "
         "differs from its log. It is safe while matches are played."
     )
 
@@ -55,12 +55,9 @@ class Command(BaseCommand):
             self.stdout.write(f"{match_id}  {fault}")
 
 
-def _orphans() -> list[UUID]:
-    known = Match.objects.values_list("id")
-    logs = Event.objects.filter(seq=1).values_list("match_id")
-    return [
-        row[0] for row in logs.union(Snapshot.objects.values_list("match_id")).difference(known)
-    ]
+def _orphans() -> set[UUID]:
+    snapshots = Snapshot.objects.values_list("match_id").difference(Match.objects.values_list("id"))
+    return log.orphans() | {row[0] for row in snapshots}
 
 
 def _seconds_per_bar() -> float:

@@ -13,7 +13,7 @@ from replays.analysis import making
 
 
 class Command(BaseCommand):
-    help = "Drops every snapshot, checkpoint, record and standing, and rebuilds it from the logs."
+    help = "Drops every snapshot, keyframe, record and standing, and rebuilds it from the logs."
 
     def handle(self, *args: Any, **options: Any) -> None:
         match_ids = list(Match.objects.order_by("created_at").values_list("id", flat=True))
