@@ -14,11 +14,13 @@ HEADER = '"""The API\'s types. `.ci/client_types.py` generates them from the Ope
 def source(document: dict[str, Any]) -> str:
     """One TypedDict for each schema: a TypedDict cannot say what `allOf` narrows."""
     schemas = json.loads(json.dumps(document["components"]["schemas"]))
-    problem = schemas["Problem"]["properties"]
-    [schemas["ProblemCode"]] = problem["code"]["allOf"]
-    problem["code"] = {"$ref": "#/components/schemas/ProblemCode"}
     for schema in schemas.values():
         schema.pop("allOf", None)
+        later = schema.get("anyOf", [{}])[-1]
+        for field in later.get("properties", {}).values():
+            if field.pop("not", None):
+                # A placeholder and not `str`, or no checker could narrow the union by its tag.
+                field["enum"], later["title"] = ["(unknown)"], "Unknown"
     made = _run(
         "datamodel_code_generator",
         *("--input-file-type=openapi", "--output-model-type=typing.TypedDict"),

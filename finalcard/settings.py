@@ -166,7 +166,10 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "PREPROCESSING_HOOKS": ["api.schema.hooks.without_trailing_slashes"],
-    "POSTPROCESSING_HOOKS": ["api.schema.hooks.add_conventions"],
+    "POSTPROCESSING_HOOKS": [
+        "api.schema.hooks.add_conventions",
+        "api.schema.openness.open_answers",
+    ],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": (  # the page lists only what can be called, so not the webhook

@@ -29,9 +29,7 @@ from replays.reading import Export
 
 __all__ = ["CHECKS", "Failure", "Receipt", "Verdict", "verify"]
 
-CHECKS = ("chain", "rules", "ending", "signature", "signer", "receipt")
-# A client generated from release 1.0.0 fails on any other word, so the API folds the later ones in.
-_LATER_CHECKS = {"seed": "rules", "bots": "rules", "ledger": "receipt"}
+CHECKS = ("chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger")
 SEES_EVERY_HAND = "The service sees every hand, and could have told a player."
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 _FIELDS = {"seq": int, "type": str, "at": str, "data": dict, "hash": str}
@@ -43,8 +41,7 @@ class Failure(Exception):
         self.check, self.seq, self.reason = check, seq, reason
 
     def as_data(self) -> dict[str, Any]:
-        check = _LATER_CHECKS.get(self.check, self.check)
-        return {"seq": self.seq, "check": check, "part": self.check, "reason": self.reason}
+        return {"seq": self.seq, "check": self.check, "part": self.check, "reason": self.reason}
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,9 +46,7 @@ class Key(Shape):
 class Failure(Shape):
     seq = s.IntegerField(allow_null=True, help_text="The first bad event, if one is to blame.")
     check = s.ChoiceField(verify.CHECKS)
-    part = s.CharField(
-        help_text="As `check`, but tells `seed` and `bots` from `rules`. Later releases add words."
-    )
+    part = s.ChoiceField(verify.CHECKS, help_text="The same as `check`.")
     reason = s.CharField()
 
 

@@ -13,13 +13,10 @@ from finalcard.rooms.models import Room
 
 
 class RoomFeed(Feed):
-    def __init__(
-        self, room_id: int, caller: Caller, after: int, site: str, with_presence: bool = False
-    ) -> None:
+    def __init__(self, room_id: int, caller: Caller, after: int, site: str) -> None:
         self.topic = history.topic(room_id)
         self.room_id, self.caller, self.after, self.site = room_id, caller, after, site
         self.shown: tuple[int, bool] | None = None  # the version, and whether a match was running
-        self.with_presence = with_presence
         self.present: list[UUID] = []  # as last shown
 
     def read(self) -> bytes:
@@ -32,18 +29,17 @@ class RoomFeed(Feed):
         self.after = min(self.after, room.version)  # or it would silently miss the next events
         news = self._events(room, room.version)
         now = (room.version, room.status == PLAYING)
-        present = presence.present(room) if self.with_presence else []
+        present = presence.present(room)
         if (self.shown, self.present) != (now, present):
             self.shown, self.present = now, present
-            extra = {"present": present} if self.with_presence else {}
-            news += message(viewing.view(room, self.site) | extra, event="room")
+            news += message(viewing.view(room, self.site, self.caller.id), event="room")
         return news
 
     @classmethod
     def sweep(cls, feeds: Sequence[Self]) -> list[Self]:
         """This is also how a feed learns that its room's match has ended, and who is present."""
         presence.note_all({(feed.room_id, feed.caller.id) for feed in feeds})
-        present = presence.present_in({feed.room_id for feed in feeds if feed.with_presence})
+        present = presence.present_in({feed.room_id for feed in feeds})
         rooms = Room.objects.filter(id__in={feed.room_id for feed in feeds})
         now = {
             room_id: (version, status == PLAYING)
@@ -52,8 +48,7 @@ class RoomFeed(Feed):
         return [
             feed
             for feed in feeds
-            if now.get(feed.room_id) != feed.shown
-            or (feed.with_presence and present[feed.room_id] != feed.present)
+            if now.get(feed.room_id) != feed.shown or present[feed.room_id] != feed.present
         ]
 
     def _events(self, room: Room, through: int) -> bytes:

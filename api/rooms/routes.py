@@ -26,7 +26,6 @@ from finalcard.rooms import (
     hosting,
     matches,
     membership,
-    presence,
     viewing,
 )
 from finalcard.rooms.access import Visitor
@@ -41,11 +40,7 @@ class RoomsQuery(PageQuery):
     match = s.UUIDField(required=False, help_text="Only the room that this match was played in.")
 
 
-class RoomQuery(Shape):
-    presence = s.BooleanField(required=False, help_text="For members: adds `present` to the room.")
-
-
-class RoomStreamQuery(RoomQuery):
+class RoomStreamQuery(Shape):
     after = Integer(default=0, help_text="The last `seq` that you have.")
 
 
@@ -60,7 +55,7 @@ class RoomEndpoint(Endpoint):
         return Visitor(self.caller.id, self.caller.name, self.origin)
 
     def show(self, room: Room, status: int = 200) -> HttpResponse:
-        return answer(viewing.view(room, self.site), status)
+        return answer(viewing.view(room, self.site, self.caller.id), status)
 
     def own_room(self, code: str) -> Room:
         room = access.find(code, self.visitor)
@@ -75,7 +70,9 @@ class Rooms(RoomEndpoint):
         rooms = membership.rooms_of(self.caller.id).prefetch_related("memberships", "match")
         if match := self.query(RoomsQuery).get("match"):
             rooms = matches.that_played(rooms, match)
-        return paged(request, rooms, ["-id"], lambda room: viewing.view(room, self.site))
+        return paged(
+            request, rooms, ["-id"], lambda room: viewing.view(room, self.site, self.caller.id)
+        )
 
     @extend_schema("create_room", request=room_shapes.NewRoom, responses={201: room_shapes.Room})
     def post(self, request: Request) -> HttpResponse:
@@ -84,13 +81,10 @@ class Rooms(RoomEndpoint):
 
 
 class OneRoom(RoomEndpoint):
-    @extend_schema("get_room", [RoomQuery], responses=room_shapes.Room)
+    @extend_schema("get_room", responses=room_shapes.Room)
     def get(self, request: Request, code: str) -> HttpResponse:
         """The room as it is now. You need not have joined."""
-        if not self.query(RoomQuery).get("presence"):
-            return self.show(access.find(code, self.visitor))
-        room = self.own_room(code)
-        return answer(viewing.view(room, self.site) | {"present": presence.present(room)})
+        return self.show(access.find(code, self.visitor))
 
     @extend_schema("change_room", request=room_shapes.RoomChanges, responses=room_shapes.Room)
     def patch(self, request: Request, code: str) -> HttpResponse:
@@ -234,15 +228,13 @@ class Stream(StreamEndpoint, RoomEndpoint):
     def get(self, request: Request, code: str) -> HttpResponse:
         """Server-Sent Events, for members.
 
-        Each event is a message whose `id` is its `seq`. Each batch, the connection itself and the
-        end of a match are followed by a `room` message with no id. The stream resumes from
-        `Last-Event-ID`, else from `after`, within the room's last thousand events. It ends when
-        you leave or are removed, or the room closes.
+        Each event is a message whose `id` is its `seq`. Each batch, the connection itself, the
+        end of a match and a change in who is present are followed by a `room` message with no id.
+        The stream resumes from `Last-Event-ID`, else from `after`, within the room's last thousand
+        events. It ends when you leave or are removed, or the room closes.
         """
-        asked = self.query(RoomStreamQuery)
-        after, with_presence = self.resume_from(asked["after"]), asked.get("presence", False)
-        room = self.own_room(code)
-        return self.stream(RoomFeed(room.id, self.caller, after, self.site, with_presence))
+        after = self.resume_from(self.query(RoomStreamQuery)["after"])
+        return self.stream(RoomFeed(self.own_room(code).id, self.caller, after, self.site))
 
 
 class Tickets(RoomEndpoint):

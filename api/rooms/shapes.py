@@ -63,8 +63,8 @@ class RoomMember(Shape):
     id = s.UUIDField(help_text="The player's id.")
     name = s.CharField(help_text="Numbered if it looks like a bot's or another member's.")
     team = s.IntegerField(allow_null=True, help_text="0 or 1 with the `teams` option.")
-    username = s.CharField(required=False, help_text="Left out for a guest.")
-    program = s.BooleanField(required=False, help_text="Left out unless it is true.")
+    username = s.CharField(allow_null=True, help_text="Null for a guest.")
+    program = s.BooleanField()
 
 
 class Room(Shape):
@@ -83,11 +83,11 @@ class Room(Shape):
     commitment = s.CharField(
         allow_null=True, help_text="To the secret of its next match. Null only once closed."
     )
-    locked = s.BooleanField(required=False, help_text="Left out until a host has set it.")
+    locked = s.BooleanField(help_text="Nobody new may join.")
     present = s.ListField(
         child=s.UUIDField(),
-        required=False,
-        help_text="With `presence=true`: the members who have shown a sign in the grace period.",
+        allow_null=True,
+        help_text="The members who have shown a sign in the grace period. Null unless you are one.",
     )
 
 
@@ -126,10 +126,8 @@ class Place(Shape):
     match = s.UUIDField(allow_null=True, help_text="Its running match, if you have a seat there.")
     away = s.BooleanField(help_text="A bot has that seat.")
     on_turn = s.BooleanField(help_text="The match is waiting for your move.")
-    slow = s.BooleanField(required=False, help_text="There, and true, at a slow table.")
-    deserted = s.BooleanField(
-        required=False, help_text="There, and true, if nobody is at the room's running match."
-    )
+    slow = s.BooleanField(help_text="The match is at a slow table.")
+    deserted = s.BooleanField(help_text="Nobody is at the room's running match.")
 
 
 class NewChatMessage(Body):

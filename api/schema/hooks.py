@@ -73,7 +73,8 @@ def add_conventions(result: Schema, **_generation: Any) -> Schema:
     schemas = result["components"]["schemas"]
     _name_shared_enums(result)
     schemas |= {name: enum(words) for name, words in ENUMS.items()}
-    schemas |= {"Problem": problems.PROBLEM, **components(View), **streams.schemas()}
+    schemas |= {"Problem": problems.PROBLEM, "ProblemCode": problems.PROBLEM_CODE}
+    schemas |= components(View) | streams.schemas()
     schemas |= events.schemas(schemas["Options"]) | alerts.schemas()
     for name, cases in narrowing.CASES.items():
         schemas[name] = narrowing.by_type(schemas[name], cases)

@@ -43,6 +43,7 @@ _RETRY_AFTER = {
     "schema": {"type": "integer", "minimum": 1},
 }
 
+PROBLEM_CODE = enum(tuple(code for codes in CODES.values() for code in codes))
 PROBLEM: Schema = {
     "type": "object",
     "required": ["type", "title", "status", "code", "detail"],
@@ -50,12 +51,7 @@ PROBLEM: Schema = {
         "type": {"type": "string"},
         "title": {"type": "string"},
         "status": {"type": "integer"},
-        "code": {
-            "type": "string",
-            "description": "Stable, and the thing to branch on. Later releases add codes.",
-            # Under `allOf`, so that a generated client that parses enums survives a later code.
-            "allOf": [enum(tuple(code for codes in CODES.values() for code in codes))],
-        },
+        "code": ref("ProblemCode") | {"description": "Stable, and the thing to branch on."},
         "detail": {"type": "string", "description": "In a player's words."},
         "errors": {
             "type": "object",

@@ -2,21 +2,29 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from finalcard_client.errors import Problem
-from finalcard_client.types import Command, LegalMove, MyMessage, Outcome, View
-
-if TYPE_CHECKING:
-    from finalcard_client.players import Client
+from finalcard_client.types import Command, Event, HistoryEntry, LegalMove, MyMessage, Outcome, View
 
 # It is asked on its own turns. Final Card is called for it, unless its move says `"call": False`.
 Bot = Callable[[View], LegalMove | Command]
 
 LONG_POLL_SECONDS = 30
+_NEWS = ("match_started", "turn", "match_ended")
 
 
-def play(client: "Client", bot: Bot, view: View) -> View:
+class Player(Protocol):
+    """What playing needs of a `Client`."""
+
+    def matches(self, **which: Any) -> Iterator[HistoryEntry]: ...
+    def view(self, match: str, seat: int | None = None) -> View: ...
+    def events(self, match: str, after: int, *, wait: float) -> list[Event]: ...
+    def move(self, view: View, move: Command) -> Outcome: ...
+    def come_back(self, match: str, seat: int) -> Outcome: ...
+
+
+def play(client: Player, bot: Bot, view: View) -> View:
     if not view["my_seats"]:
         raise ValueError("You hold no seat in that match.")
     view = _reclaim(client, view)
@@ -27,7 +35,7 @@ def play(client: "Client", bot: Bot, view: View) -> View:
 
 
 def play_all(
-    client: "Client", bot: Bot, stream: Iterator[MyMessage | None], forever: bool
+    client: Player, bot: Bot, stream: Iterator[MyMessage | None], forever: bool
 ) -> Iterator[View]:
     """`stream` gives None for each new connection."""
     running: dict[str, int] = {}  # each with the version up to which its turns have been taken
@@ -40,7 +48,7 @@ def play_all(
             for match in running:
                 view = _reclaim(client, client.view(match))
                 running[match] = _take_turns(client, bot, view)["version"]
-        elif (match := message["data"].get("match", "")) in missed:
+        elif message["event"] not in _NEWS or (match := message["data"]["match"]) in missed:
             continue
         elif message["event"] == "match_started":
             running.setdefault(match, 0)
@@ -55,11 +63,11 @@ def play_all(
             return
 
 
-def _running(client: "Client") -> dict[str, int]:
+def _running(client: Player) -> dict[str, int]:
     return {match["id"]: 0 for match in client.matches(status="playing", limit=200)}
 
 
-def _reclaim(client: "Client", view: View) -> View:
+def _reclaim(client: Player, view: View) -> View:
     """A seat goes to the service's bot during a long silence, and then waits for nobody."""
     for number in view["my_seats"]:
         seat = view["seats"][number]
@@ -68,7 +76,7 @@ def _reclaim(client: "Client", view: View) -> View:
     return view
 
 
-def _take_turns(client: "Client", bot: Bot, view: View) -> View:
+def _take_turns(client: Player, bot: Bot, view: View) -> View:
     """Moves for as long as the match is waiting on the caller."""
     while view["status"] == "playing" and (turn := view["turn"]) in view["my_seats"]:
         if view["seat"] != turn:
@@ -81,7 +89,7 @@ def _take_turns(client: "Client", bot: Bot, view: View) -> View:
     return view
 
 
-def _unless_too_late(client: "Client", view: View, send: Callable[[], Outcome]) -> View:
+def _unless_too_late(client: Player, view: View, send: Callable[[], Outcome]) -> View:
     try:
         return send()["view"]
     except Problem as problem:

@@ -83,11 +83,9 @@ class Client(Connection):
         if not has_ended:  # the connection dropped between the last event and its view
             yield {"event": "view", "data": self.view(match, seat)}
 
-    def follow_room(
-        self, code: str, after: int = 0, *, presence: bool = False
-    ) -> Iterator[types.RoomMessage]:
+    def follow_room(self, code: str, after: int = 0) -> Iterator[types.RoomMessage]:
         """Each event once and in order, with the room between. Raises once you are no member."""
-        for message in self._stream(f"/rooms/{code}/stream", after=after, presence=presence):
+        for message in self._stream(f"/rooms/{code}/stream", after=after):
             if message["event"] == "room":
                 entropy.offer(self, message["data"])
             yield message

@@ -62,8 +62,18 @@ class DailyStanding(TypedDict):
 
 class Failure(TypedDict):
     seq: int | None
-    check: Literal["chain", "rules", "ending", "signature", "signer", "receipt"]
-    part: str
+    check: (
+        Literal[
+            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
+        ]
+        | str
+    )
+    part: (
+        Literal[
+            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
+        ]
+        | str
+    )
     reason: str
 
 
@@ -210,7 +220,7 @@ class OptionOverrides(TypedDict):
 class Options(TypedDict):
     target_score: int
     draw_when_able: bool
-    call: Literal["before_play", "before_move", "automatic"]
+    call: Literal["before_play", "before_move", "automatic"] | str
     challenge: bool
     stacking: bool
     jump_in: bool
@@ -256,8 +266,8 @@ class Place(TypedDict):
     match: str | None
     away: bool
     on_turn: bool
-    slow: NotRequired[bool]
-    deserted: NotRequired[bool]
+    slow: bool
+    deserted: bool
 
 
 class PlaceList(TypedDict):
@@ -312,8 +322,8 @@ class RoomMember(TypedDict):
     id: str
     name: str
     team: int | None
-    username: NotRequired[str]
-    program: NotRequired[bool]
+    username: str | None
+    program: bool
 
 
 class RoundSkill(TypedDict):
@@ -324,20 +334,23 @@ class RoundSkill(TypedDict):
 
 
 class Ruling(TypedDict):
-    outcome: Literal["dismissed", "upheld", "voided"]
+    outcome: Literal["dismissed", "upheld", "voided"] | str
     reason: str | None
     at: str
 
 
 class RulingNotice(TypedDict):
-    outcome: Literal[
-        "dismissed", "upheld", "voided", "banned", "unbanned", "muted", "unmuted", "name_reset"
-    ]
+    outcome: (
+        Literal[
+            "dismissed", "upheld", "voided", "banned", "unbanned", "muted", "unmuted", "name_reset"
+        ]
+        | str
+    )
     reason: str | None
     at: str
     id: int
     new: bool
-    about: Literal["dispute", "report", "match", "you"]
+    about: Literal["dispute", "report", "match", "you"] | str
     match: str | None
     dispute: str | None
     report: str | None
@@ -404,7 +417,7 @@ class SplitExample(TypedDict):
 class Streak(TypedDict):
     current: int
     best: int
-    today: Literal["open", "counted", "missed"]
+    today: Literal["open", "counted", "missed"] | str
 
 
 class Ticket(TypedDict):
@@ -412,9 +425,12 @@ class Ticket(TypedDict):
 
 
 class Unranked(TypedDict):
-    code: Literal[
-        "practice", "voided", "pass_and_play", "unfinished", "late", "left_seat", "stand_in"
-    ]
+    code: (
+        Literal[
+            "practice", "voided", "pass_and_play", "unfinished", "late", "left_seat", "stand_in"
+        ]
+        | str
+    )
     detail: str
 
 
@@ -432,10 +448,10 @@ class Verdict(TypedDict):
 
 class WebhookDelivery(TypedDict):
     id: str
-    type: Literal["turn", "match_started", "match_ended", "ruling"]
+    type: Literal["turn", "match_started", "match_ended", "ruling"] | str
     timestamp: str
     data: dict[str, Any]
-    status: Literal["pending", "delivered", "failed"]
+    status: Literal["pending", "delivered", "failed"] | str
     attempts: int
     error: str | None
     next_attempt_at: str | None
@@ -525,21 +541,91 @@ Sender: TypeAlias = Literal["player", "bot", "timer", "service"]
 Status: TypeAlias = Literal["playing", "finished", "abandoned"]
 
 
+ProblemCode: TypeAlias = Literal[
+    "invalid",
+    "unauthenticated",
+    "not_your_seat",
+    "sealed",
+    "banned",
+    "muted",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "too_slow",
+    "match_finished",
+    "stale_turn",
+    "call_too_late",
+    "not_your_turn",
+    "card_not_in_hand",
+    "card_does_not_fit",
+    "illegal_move",
+    "already_signed_up",
+    "entropy_given",
+    "host_present",
+    "match_running",
+    "room_full",
+    "room_locked",
+    "stale_commitment",
+    "too_many_tokens",
+    "too_large",
+    "idempotency_key_reused",
+    "throttled",
+    "internal_error",
+    "unavailable",
+]
+
+
 class BranchPoint(TypedDict):
     match: str
     at: int
 
 
 class SeatView(TypedDict):
-    kind: Literal["human", "bot"]
+    kind: Literal["human", "bot"] | str
     away: bool
     cards: int
-    hand: list[Card] | None
+    hand: list[Card | str] | None
     score: int
     name: str
     player: SeatPlayer | None
-    level: NotRequired[Level]
+    level: NotRequired[Level | str]
     resigned: NotRequired[bool]
+
+
+class MatchMessageUnknown(TypedDict):
+    """
+    A kind from a later release. Ignore it.
+    """
+
+    event: Literal["(unknown)"]
+    data: Any
+
+
+class RoomMessageUnknown(TypedDict):
+    """
+    A kind from a later release. Ignore it.
+    """
+
+    event: Literal["(unknown)"]
+    data: Any
+
+
+class MyMessageUnknown(TypedDict):
+    """
+    A kind from a later release. Ignore it.
+    """
+
+    event: Literal["(unknown)"]
+    data: Any
+
+
+class AppMessageUnknown(TypedDict):
+    """
+    A kind from a later release. Ignore it.
+    """
+
+    event: Literal["(unknown)"]
+    data: Any
 
 
 class StoredCommand(TypedDict):
@@ -547,32 +633,35 @@ class StoredCommand(TypedDict):
     Kept, with its sender in `by`, in the first event that it caused.
     """
 
-    type: Literal[
-        "start",
-        "play",
-        "draw",
-        "pass",
-        "call",
-        "challenge",
-        "leave",
-        "return",
-        "restart_clock",
-        "abandon",
-        "take_seat",
-    ]
+    type: (
+        Literal[
+            "start",
+            "play",
+            "draw",
+            "pass",
+            "call",
+            "challenge",
+            "leave",
+            "return",
+            "restart_clock",
+            "abandon",
+            "take_seat",
+        ]
+        | str
+    )
     seat: NotRequired[int]
-    card: NotRequired[Card]
-    colour: NotRequired[Colour]
+    card: NotRequired[Card | str]
+    colour: NotRequired[Colour | str]
     target: NotRequired[int]
     call: NotRequired[bool]
     reason: NotRequired[str]
-    level: NotRequired[Level]
+    level: NotRequired[Level | str]
     seconds: NotRequired[int]
 
 
 class SeatKind(TypedDict):
-    kind: Literal["human", "bot"]
-    level: NotRequired[Level]
+    kind: Literal["human", "bot"] | str
+    level: NotRequired[Level | str]
 
 
 class StoredOptions(TypedDict):
@@ -582,7 +671,7 @@ class StoredOptions(TypedDict):
 
     target_score: int
     draw_when_able: bool
-    call: Literal["before_play", "before_move", "automatic"]
+    call: Literal["before_play", "before_move", "automatic"] | str
     challenge: bool
     stacking: bool
     jump_in: bool
@@ -596,7 +685,7 @@ class StoredOptions(TypedDict):
 
 class MatchStartedData(TypedDict):
     v: int
-    ruleset: RulesetName
+    ruleset: RulesetName | str
     options: StoredOptions
     seats: list[SeatKind]
     practice: bool
@@ -607,8 +696,8 @@ class MatchStartedData(TypedDict):
     bots_version: int
     seed_hash: str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
-    deck: NotRequired[list[Card]]
+    by: NotRequired[Sender | str]
+    deck: NotRequired[list[Card | str]]
     commitment: NotRequired[str]
     entropy: NotRequired[list[str | None]]
     lot: NotRequired[bool]
@@ -629,16 +718,16 @@ class RoundDealtData(TypedDict):
     v: int
     round: int
     first: int
-    hands: list[list[Card] | None]
+    hands: list[list[Card | str] | None]
     counts: list[int]
-    top: Card
-    colour: Colour
+    top: Card | str
+    colour: Colour | str
     draw_pile: int
     shuffles: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
-    pile: NotRequired[list[Card]]
-    returned: NotRequired[list[Card]]
+    by: NotRequired[Sender | str]
+    pile: NotRequired[list[Card | str]]
+    returned: NotRequired[list[Card | str]]
 
 
 class RoundDealt(TypedDict):
@@ -655,9 +744,9 @@ class RoundDealt(TypedDict):
 class TurnStartedData(TypedDict):
     v: int
     seat: int
-    phase: Phase
+    phase: Phase | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class TurnStarted(TypedDict):
@@ -675,7 +764,7 @@ class TurnSkippedData(TypedDict):
     v: int
     seat: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class TurnSkipped(TypedDict):
@@ -694,7 +783,7 @@ class TurnPassedData(TypedDict):
     seat: int
     passes: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class TurnPassed(TypedDict):
@@ -711,11 +800,11 @@ class TurnPassed(TypedDict):
 class CardPlayedData(TypedDict):
     v: int
     seat: int
-    card: Card
-    colour: Colour
+    card: Card | str
+    colour: Colour | str
     jump_in: bool
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     bluff: NotRequired[bool]
 
 
@@ -734,10 +823,10 @@ class CardsDrawnData(TypedDict):
     v: int
     seat: int
     count: int
-    reason: Literal["turn", "penalty", "starter", "caught", "bluff", "wrong_challenge"]
+    reason: Literal["turn", "penalty", "starter", "caught", "bluff", "wrong_challenge"] | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
-    cards: NotRequired[list[Card]]
+    by: NotRequired[Sender | str]
+    cards: NotRequired[list[Card | str]]
 
 
 class CardsDrawn(TypedDict):
@@ -755,8 +844,8 @@ class DrawnCardFittedData(TypedDict):
     v: int
     seat: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
-    card: NotRequired[Card]
+    by: NotRequired[Sender | str]
+    card: NotRequired[Card | str]
 
 
 class DrawnCardFitted(TypedDict):
@@ -775,8 +864,8 @@ class PileReshuffledData(TypedDict):
     draw_pile: int
     shuffles: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
-    pile: NotRequired[list[Card]]
+    by: NotRequired[Sender | str]
+    pile: NotRequired[list[Card | str]]
 
 
 class PileReshuffled(TypedDict):
@@ -794,7 +883,7 @@ class DirectionReversedData(TypedDict):
     v: int
     direction: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class DirectionReversed(TypedDict):
@@ -814,7 +903,7 @@ class DebtRaisedData(TypedDict):
     added: int
     debt: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class DebtRaised(TypedDict):
@@ -834,7 +923,7 @@ class DebtSettledData(TypedDict):
     paid: int
     forgiven: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class DebtSettled(TypedDict):
@@ -854,7 +943,7 @@ class ChallengeDecidedData(TypedDict):
     accused: int
     upheld: bool
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class ChallengeDecided(TypedDict):
@@ -872,10 +961,10 @@ class HandsSwappedData(TypedDict):
     v: int
     seat: int
     target: int
-    hands: list[list[Card] | None]
+    hands: list[list[Card | str] | None]
     counts: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class HandsSwapped(TypedDict):
@@ -893,10 +982,10 @@ class HandsRotatedData(TypedDict):
     v: int
     seat: int
     direction: int
-    hands: list[list[Card] | None]
+    hands: list[list[Card | str] | None]
     counts: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class HandsRotated(TypedDict):
@@ -914,7 +1003,7 @@ class CallOmittedData(TypedDict):
     v: int
     seat: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class CallOmitted(TypedDict):
@@ -933,7 +1022,7 @@ class CallMadeData(TypedDict):
     seat: int
     automatic: bool
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class CallMade(TypedDict):
@@ -952,7 +1041,7 @@ class SeatCaughtData(TypedDict):
     seat: int
     catcher: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class SeatCaught(TypedDict):
@@ -973,10 +1062,10 @@ class RoundEndedData(TypedDict):
     winners: list[int]
     blocked: bool
     points: int
-    hands: list[list[Card]]
+    hands: list[list[Card | str]]
     scores: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class RoundEnded(TypedDict):
@@ -995,7 +1084,7 @@ class MatchFinishedData(TypedDict):
     winners: list[int]
     scores: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class MatchFinished(TypedDict):
@@ -1011,10 +1100,10 @@ class MatchFinished(TypedDict):
 
 class MatchAbandonedData(TypedDict):
     v: int
-    reason: Literal["idle", "voided", "event_limit"]
+    reason: Literal["idle", "voided", "event_limit"] | str
     losers: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     resigned: NotRequired[bool]
 
 
@@ -1032,9 +1121,9 @@ class MatchAbandoned(TypedDict):
 class SeatLeftData(TypedDict):
     v: int
     seat: int
-    reason: Literal["left", "absent"]
+    reason: Literal["left", "absent"] | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     resigned: NotRequired[bool]
 
 
@@ -1053,7 +1142,7 @@ class SeatReturnedData(TypedDict):
     v: int
     seat: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class SeatReturned(TypedDict):
@@ -1072,7 +1161,7 @@ class SeatTakenData(TypedDict):
     seat: int
     seats: list[SeatKind]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class SeatTaken(TypedDict):
@@ -1089,9 +1178,9 @@ class SeatTaken(TypedDict):
 class ClockRestartedData(TypedDict):
     v: int
     seat: int
-    reason: Literal["outage", "resumed"]
+    reason: Literal["outage", "resumed"] | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     seconds: NotRequired[int]
 
 
@@ -1104,6 +1193,17 @@ class ClockRestarted(TypedDict):
     type: Literal["clock_restarted"]
     at: str
     data: ClockRestartedData
+
+
+class EventUnknown(TypedDict):
+    """
+    A kind from a later release. Ignore it.
+    """
+
+    seq: int
+    type: Literal["(unknown)"]
+    at: str
+    data: Any
 
 
 Event: TypeAlias = (
@@ -1132,16 +1232,17 @@ Event: TypeAlias = (
     | SeatReturned
     | SeatTaken
     | ClockRestarted
+    | EventUnknown
 )
 
 
 class FullMatchStartedData(TypedDict):
     v: int
-    ruleset: RulesetName
+    ruleset: RulesetName | str
     options: StoredOptions
     seats: list[SeatKind]
     practice: bool
-    deck: list[Card]
+    deck: list[Card | str]
     daily: str | None
     parent: BranchPoint | None
     bot_delay_ms: int
@@ -1149,7 +1250,7 @@ class FullMatchStartedData(TypedDict):
     bots_version: int
     seed_hash: str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     commitment: NotRequired[str]
     entropy: NotRequired[list[str | None]]
     lot: NotRequired[bool]
@@ -1171,16 +1272,16 @@ class FullRoundDealtData(TypedDict):
     v: int
     round: int
     first: int
-    hands: list[list[Card]]
+    hands: list[list[Card | str]]
     counts: list[int]
-    top: Card
-    colour: Colour
-    pile: list[Card]
+    top: Card | str
+    colour: Colour | str
+    pile: list[Card | str]
     draw_pile: int
-    returned: list[Card]
+    returned: list[Card | str]
     shuffles: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullRoundDealt(TypedDict):
@@ -1198,9 +1299,9 @@ class FullRoundDealt(TypedDict):
 class FullTurnStartedData(TypedDict):
     v: int
     seat: int
-    phase: Phase
+    phase: Phase | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullTurnStarted(TypedDict):
@@ -1219,7 +1320,7 @@ class FullTurnSkippedData(TypedDict):
     v: int
     seat: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullTurnSkipped(TypedDict):
@@ -1239,7 +1340,7 @@ class FullTurnPassedData(TypedDict):
     seat: int
     passes: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullTurnPassed(TypedDict):
@@ -1257,11 +1358,11 @@ class FullTurnPassed(TypedDict):
 class FullCardPlayedData(TypedDict):
     v: int
     seat: int
-    card: Card
-    colour: Colour
+    card: Card | str
+    colour: Colour | str
     jump_in: bool
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     bluff: NotRequired[bool]
 
 
@@ -1281,10 +1382,10 @@ class FullCardsDrawnData(TypedDict):
     v: int
     seat: int
     count: int
-    cards: list[Card]
-    reason: Literal["turn", "penalty", "starter", "caught", "bluff", "wrong_challenge"]
+    cards: list[Card | str]
+    reason: Literal["turn", "penalty", "starter", "caught", "bluff", "wrong_challenge"] | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullCardsDrawn(TypedDict):
@@ -1302,9 +1403,9 @@ class FullCardsDrawn(TypedDict):
 class FullDrawnCardFittedData(TypedDict):
     v: int
     seat: int
-    card: Card
+    card: Card | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullDrawnCardFitted(TypedDict):
@@ -1321,11 +1422,11 @@ class FullDrawnCardFitted(TypedDict):
 
 class FullPileReshuffledData(TypedDict):
     v: int
-    pile: list[Card]
+    pile: list[Card | str]
     draw_pile: int
     shuffles: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullPileReshuffled(TypedDict):
@@ -1344,7 +1445,7 @@ class FullDirectionReversedData(TypedDict):
     v: int
     direction: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullDirectionReversed(TypedDict):
@@ -1365,7 +1466,7 @@ class FullDebtRaisedData(TypedDict):
     added: int
     debt: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullDebtRaised(TypedDict):
@@ -1386,7 +1487,7 @@ class FullDebtSettledData(TypedDict):
     paid: int
     forgiven: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullDebtSettled(TypedDict):
@@ -1407,7 +1508,7 @@ class FullChallengeDecidedData(TypedDict):
     accused: int
     upheld: bool
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullChallengeDecided(TypedDict):
@@ -1426,10 +1527,10 @@ class FullHandsSwappedData(TypedDict):
     v: int
     seat: int
     target: int
-    hands: list[list[Card]]
+    hands: list[list[Card | str]]
     counts: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullHandsSwapped(TypedDict):
@@ -1448,10 +1549,10 @@ class FullHandsRotatedData(TypedDict):
     v: int
     seat: int
     direction: int
-    hands: list[list[Card]]
+    hands: list[list[Card | str]]
     counts: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullHandsRotated(TypedDict):
@@ -1470,7 +1571,7 @@ class FullCallOmittedData(TypedDict):
     v: int
     seat: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullCallOmitted(TypedDict):
@@ -1490,7 +1591,7 @@ class FullCallMadeData(TypedDict):
     seat: int
     automatic: bool
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullCallMade(TypedDict):
@@ -1510,7 +1611,7 @@ class FullSeatCaughtData(TypedDict):
     seat: int
     catcher: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullSeatCaught(TypedDict):
@@ -1532,10 +1633,10 @@ class FullRoundEndedData(TypedDict):
     winners: list[int]
     blocked: bool
     points: int
-    hands: list[list[Card]]
+    hands: list[list[Card | str]]
     scores: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullRoundEnded(TypedDict):
@@ -1555,7 +1656,7 @@ class FullMatchFinishedData(TypedDict):
     winners: list[int]
     scores: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullMatchFinished(TypedDict):
@@ -1572,10 +1673,10 @@ class FullMatchFinished(TypedDict):
 
 class FullMatchAbandonedData(TypedDict):
     v: int
-    reason: Literal["idle", "voided", "event_limit"]
+    reason: Literal["idle", "voided", "event_limit"] | str
     losers: list[int]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     resigned: NotRequired[bool]
 
 
@@ -1594,9 +1695,9 @@ class FullMatchAbandoned(TypedDict):
 class FullSeatLeftData(TypedDict):
     v: int
     seat: int
-    reason: Literal["left", "absent"]
+    reason: Literal["left", "absent"] | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     resigned: NotRequired[bool]
 
 
@@ -1616,7 +1717,7 @@ class FullSeatReturnedData(TypedDict):
     v: int
     seat: int
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullSeatReturned(TypedDict):
@@ -1636,7 +1737,7 @@ class FullSeatTakenData(TypedDict):
     seat: int
     seats: list[SeatKind]
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
 
 
 class FullSeatTaken(TypedDict):
@@ -1654,9 +1755,9 @@ class FullSeatTaken(TypedDict):
 class FullClockRestartedData(TypedDict):
     v: int
     seat: int
-    reason: Literal["outage", "resumed"]
+    reason: Literal["outage", "resumed"] | str
     command: NotRequired[StoredCommand]
-    by: NotRequired[Sender]
+    by: NotRequired[Sender | str]
     seconds: NotRequired[int]
 
 
@@ -1669,6 +1770,18 @@ class FullClockRestarted(TypedDict):
     type: Literal["clock_restarted"]
     at: str
     data: FullClockRestartedData
+    hash: str
+
+
+class FullEventUnknown(TypedDict):
+    """
+    A kind from a later release. Ignore it.
+    """
+
+    seq: int
+    type: Literal["(unknown)"]
+    at: str
+    data: Any
     hash: str
 
 
@@ -1698,6 +1811,7 @@ FullEvent: TypeAlias = (
     | FullSeatReturned
     | FullSeatTaken
     | FullClockRestarted
+    | FullEventUnknown
 )
 
 
@@ -1735,14 +1849,14 @@ class AppMatchStartedAlert(TypedDict):
 
 class MatchEndedAlert(TypedDict):
     match: str
-    status: Status
+    status: Status | str
     winners: list[int]
     resigned: NotRequired[list[int]]
 
 
 class AppMatchEndedAlert(TypedDict):
     match: str
-    status: Status
+    status: Status | str
     winners: list[int]
     player: str
     metadata: Any
@@ -1785,46 +1899,23 @@ class WebhookMessageWebhookRuling(TypedDict):
     data: AppRulingAlert
 
 
+class WebhookMessageUnknown(TypedDict):
+    """
+    A kind from a later release. Ignore it.
+    """
+
+    type: Literal["(unknown)"]
+    timestamp: str
+    data: Any
+
+
 WebhookMessage: TypeAlias = (
     WebhookMessageWebhookTurn
     | WebhookMessageWebhookMatchStarted
     | WebhookMessageWebhookMatchEnded
     | WebhookMessageWebhookRuling
+    | WebhookMessageUnknown
 )
-
-
-ProblemCode: TypeAlias = Literal[
-    "invalid",
-    "unauthenticated",
-    "not_your_seat",
-    "sealed",
-    "banned",
-    "muted",
-    "forbidden",
-    "not_found",
-    "method_not_allowed",
-    "too_slow",
-    "match_finished",
-    "stale_turn",
-    "call_too_late",
-    "not_your_turn",
-    "card_not_in_hand",
-    "card_does_not_fit",
-    "illegal_move",
-    "already_signed_up",
-    "entropy_given",
-    "host_present",
-    "match_running",
-    "room_full",
-    "room_locked",
-    "stale_commitment",
-    "too_many_tokens",
-    "too_large",
-    "idempotency_key_reused",
-    "throttled",
-    "internal_error",
-    "unavailable",
-]
 
 
 class ChatMessage(TypedDict):
@@ -1844,9 +1935,9 @@ class Command(TypedDict):
     An entry of `legal`, to which may be added `seat`, `call` and `turn_id`.
     """
 
-    type: MoveType
-    card: NotRequired[Card | None]
-    colour: NotRequired[Colour | None]
+    type: MoveType | str
+    card: NotRequired[Card | str | None]
+    colour: NotRequired[Colour | str | None]
     target: NotRequired[int | None]
     call: NotRequired[bool | None]
     seat: NotRequired[int | None]
@@ -1856,7 +1947,7 @@ class Command(TypedDict):
 class DailyAttempt(TypedDict):
     match: str
     player: Competitor | None
-    status: Status
+    status: Status | str
     practice: bool
     ranked: bool
     unranked: Unranked | None
@@ -1907,7 +1998,7 @@ class Dispute(TypedDict):
     mine: bool
     reason: str | None
     receipt: NotRequired[SignedReceipt]
-    status: Literal["open", "dismissed", "upheld", "voided"]
+    status: Literal["open", "dismissed", "upheld", "voided"] | str
     match_voided: bool
     created_at: str
     rulings: list[Ruling]
@@ -1936,8 +2027,10 @@ class ExportFile(TypedDict):
 class HistorySeat(TypedDict):
     name: str
     player: SeatPlayer | None
-    kind: Literal["human", "bot"]
-    level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
+    kind: Literal["human", "bot"] | str
+    level: NotRequired[
+        Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"] | str
+    ]
     away: bool
     resigned: NotRequired[bool]
     score: int
@@ -1945,20 +2038,20 @@ class HistorySeat(TypedDict):
 
 class Invitation(TypedDict):
     code: str
-    status: Literal["lobby", "playing", "closed"]
+    status: Literal["lobby", "playing", "closed"] | str
     match: str | None
     host: str | None
     names: list[str]
-    ruleset: RulesetName
+    ruleset: RulesetName | str
     size: int
     locked: bool
     joined: bool
 
 
 class LegalMove(TypedDict):
-    type: MoveType
-    card: NotRequired[Card]
-    colour: NotRequired[Colour]
+    type: MoveType | str
+    card: NotRequired[Card | str]
+    colour: NotRequired[Colour | str]
     target: NotRequired[int]
 
 
@@ -2027,9 +2120,9 @@ class PreferenceChanges(TypedDict):
 
 class Preferences(TypedDict):
     mode: str | None
-    bot_level: Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"] | None
+    bot_level: Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"] | str | None
     player_count: int | None
-    ruleset: RulesetName | None
+    ruleset: RulesetName | str | None
 
 
 class Profile(TypedDict):
@@ -2048,7 +2141,7 @@ class Profile(TypedDict):
 
 class Report(TypedDict):
     id: str
-    kind: Literal["player", "match", "message"]
+    kind: Literal["player", "match", "message"] | str
     name: str | None
     player: str | None
     match: str | None
@@ -2056,7 +2149,7 @@ class Report(TypedDict):
     room: str | None
     seq: int | None
     reason: str
-    status: Literal["open", "dismissed", "upheld", "voided"]
+    status: Literal["open", "dismissed", "upheld", "voided"] | str
     match_voided: bool
     created_at: str
     rulings: list[Ruling]
@@ -2071,33 +2164,36 @@ class Room(TypedDict):
     code: str
     invite_url: str
     version: int
-    status: Literal["lobby", "playing", "closed"]
+    status: Literal["lobby", "playing", "closed"] | str
     match: str | None
     host: str | None
     members: list[RoomMember]
-    ruleset: RulesetName
+    ruleset: RulesetName | str
     options: Options
     size: int
-    bot_level: Level
+    bot_level: Level | str
     bot_delay_ms: int
     commitment: str | None
-    locked: NotRequired[bool]
-    present: NotRequired[list[str]]
+    locked: bool
+    present: list[str] | None
 
 
 class RoomEvent(TypedDict):
     seq: int
-    type: Literal[
-        "chat",
-        "member_joined",
-        "member_renamed",
-        "member_left",
-        "member_removed",
-        "host_changed",
-        "settings_changed",
-        "match_started",
-        "erased",
-    ]
+    type: (
+        Literal[
+            "chat",
+            "member_joined",
+            "member_renamed",
+            "member_left",
+            "member_removed",
+            "host_changed",
+            "settings_changed",
+            "match_started",
+            "erased",
+        ]
+        | str
+    )
     at: str
     data: RoomEventData
 
@@ -2109,9 +2205,9 @@ class RoomList(TypedDict):
 
 class RoomMatch(TypedDict):
     id: str
-    status: Status
+    status: Status | str
     voided: bool
-    ruleset: RulesetName
+    ruleset: RulesetName | str
     seats: list[RoomMatchSeat]
     winners: list[int]
     started_at: str
@@ -2135,7 +2231,7 @@ class Round(TypedDict):
     winners: list[int] | None
     blocked: bool | None
     points: int | None
-    hands: list[list[Card]] | None
+    hands: list[list[Card | str]] | None
     scores: list[int] | None
 
 
@@ -2145,7 +2241,7 @@ class RoundList(TypedDict):
 
 
 class Ruleset(TypedDict):
-    name: RulesetName
+    name: RulesetName | str
     title: str
     min_seats: int
     max_seats: int
@@ -2168,31 +2264,31 @@ class SplitLine(TypedDict):
 
 
 class SplitTable(TypedDict):
-    top: Card
-    colour: Colour
-    hand: list[Card]
-    drawn: Card | None
+    top: Card | str
+    colour: Colour | str
+    hand: list[Card | str]
+    drawn: Card | str | None
     cards: list[int]
 
 
 class View(TypedDict):
     version: int
-    status: Status
+    status: Status | str
     practice: bool
     daily: str | None
     parent: BranchPoint | None
-    ruleset: RulesetName
+    ruleset: RulesetName | str
     options: Options
     round: int
     direction: int
     turn: int | None
     turn_id: int
-    phase: Phase | None
-    top: Card | None
-    colour: Colour | None
+    phase: Phase | str | None
+    top: Card | str | None
+    colour: Colour | str | None
     debt: int
     draw_pile: int
-    drawn: Card | None
+    drawn: Card | str | None
     uncalled: int | None
     seat: int | None
     legal: list[LegalMove]
@@ -2214,22 +2310,22 @@ class ViewChanges(TypedDict):
     """
 
     version: NotRequired[int]
-    status: NotRequired[Status]
+    status: NotRequired[Status | str]
     practice: NotRequired[bool]
     daily: NotRequired[str | None]
     parent: NotRequired[BranchPoint | None]
-    ruleset: NotRequired[RulesetName]
+    ruleset: NotRequired[RulesetName | str]
     options: NotRequired[Options]
     round: NotRequired[int]
     direction: NotRequired[int]
     turn: NotRequired[int | None]
     turn_id: NotRequired[int]
-    phase: NotRequired[Phase | None]
-    top: NotRequired[Card | None]
-    colour: NotRequired[Colour | None]
+    phase: NotRequired[Phase | str | None]
+    top: NotRequired[Card | str | None]
+    colour: NotRequired[Colour | str | None]
     debt: NotRequired[int]
     draw_pile: NotRequired[int]
-    drawn: NotRequired[Card | None]
+    drawn: NotRequired[Card | str | None]
     uncalled: NotRequired[int | None]
     seat: NotRequired[int | None]
     legal: NotRequired[list[LegalMove]]
@@ -2249,7 +2345,7 @@ class Problem(TypedDict):
     type: str
     title: str
     status: int
-    code: ProblemCode
+    code: ProblemCode | str
     detail: str
     errors: NotRequired[dict[str, list[str]]]
     version: NotRequired[int]
@@ -2277,7 +2373,9 @@ class MatchMessageMatchMessageView(TypedDict):
     data: View
 
 
-MatchMessage: TypeAlias = MatchMessageMatchMessageMessage | MatchMessageMatchMessageView
+MatchMessage: TypeAlias = (
+    MatchMessageMatchMessageMessage | MatchMessageMatchMessageView | MatchMessageUnknown
+)
 
 
 class RoomMessageRoomMessageMessage(TypedDict):
@@ -2298,7 +2396,9 @@ class RoomMessageRoomMessageRoom(TypedDict):
     data: Room
 
 
-RoomMessage: TypeAlias = RoomMessageRoomMessageMessage | RoomMessageRoomMessageRoom
+RoomMessage: TypeAlias = (
+    RoomMessageRoomMessageMessage | RoomMessageRoomMessageRoom | RoomMessageUnknown
+)
 
 
 class MyMessageMyMessageTurn(TypedDict):
@@ -2342,6 +2442,7 @@ MyMessage: TypeAlias = (
     | MyMessageMyMessageMatchStarted
     | MyMessageMyMessageMatchEnded
     | MyMessageMyMessageRuling
+    | MyMessageUnknown
 )
 
 
@@ -2386,6 +2487,7 @@ AppMessage: TypeAlias = (
     | AppMessageAppMessageMatchStarted
     | AppMessageAppMessageMatchEnded
     | AppMessageAppMessageRuling
+    | AppMessageUnknown
 )
 
 
@@ -2413,7 +2515,7 @@ class Decision(TypedDict):
     played: LegalMove
     win_chance: float
     loss: float
-    mark: Literal["mistake", "inaccuracy"] | None
+    mark: Literal["mistake", "inaccuracy"] | str | None
     reason: str
     alternatives: list[Alternative]
 
@@ -2430,11 +2532,11 @@ class FrameList(TypedDict):
 
 class HistoryEntry(TypedDict):
     id: str
-    status: Status
+    status: Status | str
     voided: bool
     practice: bool
     daily: str | None
-    ruleset: RulesetName
+    ruleset: RulesetName | str
     options: Options
     round: int
     turn: int | None
@@ -2443,7 +2545,7 @@ class HistoryEntry(TypedDict):
     my_seats: list[int]
     seats: list[HistorySeat]
     winners: list[int]
-    outcome: Literal["win", "draw", "loss"] | None
+    outcome: Literal["win", "draw", "loss"] | str | None
     ranked: bool
     unranked: Unranked | None
     xp: int

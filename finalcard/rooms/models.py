@@ -29,7 +29,7 @@ class Room(models.Model):
     origin = models.TextField(db_index=True)  # for the quota on an address
     opened_at = models.DateTimeField(default=clock.now, db_default=Now())
     active_at = models.DateTimeField(default=clock.now)
-    locked = models.BooleanField(null=True)  # null until a host has chosen
+    locked = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.code

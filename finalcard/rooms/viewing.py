@@ -12,8 +12,8 @@ from finalcard.rooms import matches, presence, seating
 from finalcard.rooms.models import Member, Room, RoomEvent, RoomMatch
 
 
-def view(room: Room, site: str) -> dict[str, Any]:
-    """`site` is the table's address, as the caller reaches it."""
+def view(room: Room, site: str, player: UUID) -> dict[str, Any]:
+    """`site` is the table's address, as `player` reaches it."""
     return {
         "code": room.code,
         "invite_url": f"{site}#/room/{room.code}",
@@ -28,7 +28,8 @@ def view(room: Room, site: str) -> dict[str, Any]:
         "bot_level": room.bot_level,
         "bot_delay_ms": room.bot_delay_ms,
         "commitment": commitments.of_room(room.id).digest if room.members else None,
-        **({} if room.locked is None else {"locked": room.locked}),
+        "locked": room.locked,
+        "present": presence.present(room) if room.member(player) else None,
     }
 
 
@@ -42,8 +43,10 @@ def _members(room: Room) -> list[dict[str, Any]]:
 
 
 def _marks(player: Player | None) -> dict[str, Any]:
-    marks = {"username": player.public_username, "program": player.program} if player else {}
-    return {name: value for name, value in marks.items() if value}
+    return {
+        "username": player and player.public_username,
+        "program": bool(player and player.program),
+    }
 
 
 def invitation(room: Room, player: UUID | None) -> dict[str, Any]:
@@ -55,7 +58,7 @@ def invitation(room: Room, player: UUID | None) -> dict[str, Any]:
         "names": [member.name for member in room.members],
         "ruleset": room.ruleset,
         "size": room.size,
-        "locked": bool(room.locked),
+        "locked": room.locked,
         "joined": room.member(player) is not None,
     }
 
@@ -85,8 +88,8 @@ def place(member: Member) -> dict[str, Any]:
         "match": match.id if match else None,
         "away": away,
         "on_turn": bool(match and match.state.turn in held and not away),
-        **({"slow": True} if match and is_slow(match.state) else {}),
-        **({"deserted": True} if is_deserted else {}),
+        "slow": bool(match and is_slow(match.state)),
+        "deserted": is_deserted,
     }
 
 

@@ -31,6 +31,11 @@ def document():
     return ok(Api().get("http://localhost/api/schema"))
 
 
+@pytest.fixture(scope="module")
+def exact():
+    return ok(Api().get("http://localhost/api/schema?exact=true"))
+
+
 def nodes(node):
     if isinstance(node, dict):
         yield node
@@ -74,8 +79,8 @@ def test_no_alternative_is_listed_twice(document):
     assert [found for found in choices if len(set(map(json.dumps, found))) < len(found)] == []
 
 
-def test_real_events_of_every_type_fit_their_schemas_and_have_no_other_field(document):
-    components = json.loads(json.dumps(document["components"]))
+def test_real_events_of_every_type_fit_their_schemas_and_have_no_other_field(exact):
+    components = json.loads(json.dumps(exact["components"]))
     for node in nodes(components):
         if "properties" in node:
             node["additionalProperties"] = False
@@ -99,6 +104,30 @@ def test_real_events_of_every_type_fit_their_schemas_and_have_no_other_field(doc
     assert {shape[0] for shape in samples} == EVENT_TYPES
     for union in ("Event", "FullEvent"):
         assert components["schemas"][union]["discriminator"]["mapping"].keys() == EVENT_TYPES
+
+
+LATER_EVENT = {"seq": 9, "type": "later", "at": "2030-01-01T00:00:00.000Z", "data": {"new": 1}}
+
+
+@pytest.mark.parametrize(
+    ("name", "later"),
+    [
+        ("Event", LATER_EVENT),
+        ("Event", LATER_EVENT | {"type": "seat_left", "data": {"v": 1, "seat": 0, "reason": "x"}}),
+        ("RoomEvent", LATER_EVENT),
+        ("MyMessage", {"event": "later", "data": {}}),
+        ("WebhookMessage", {"type": "later", "timestamp": LATER_EVENT["at"], "data": {}}),
+        ("LegalMove", {"type": "later"}),
+        ("Command", {"type": "play", "card": "later"}),
+        ("Problem", {"type": "", "title": "", "status": 409, "code": "later", "detail": ""}),
+    ],
+)
+def test_what_a_later_release_adds_fits_all_but_the_exact_document(document, exact, name, later):
+    def fits(given):
+        schema = {"$ref": f"#/components/schemas/{name}", "components": given["components"]}
+        return Draft202012Validator(schema).is_valid(later)
+
+    assert (fits(document), fits(exact)) == (True, False)
 
 
 def test_a_later_option_is_optional_in_a_stored_event(document):
@@ -165,6 +194,9 @@ def test_a_client_generated_from_it_plays_a_match(generated, live):
         export = call("matches.export_match", id=view.id)
         verdict = call("verify.verify_export", body=export)
 
+    later = {"results": [LATER_EVENT], "next": None}
+    assert models.EventList.from_dict(later).to_dict() == later
+    assert models.View.from_dict(view.to_dict() | {"status": "later"}).status == "later"
     assert any(isinstance(event, models.CardPlayed) for event in played)
     assert all(log[event.seq - 1] == event for event in played)
     assert isinstance(log[-1], models.MatchFinished)

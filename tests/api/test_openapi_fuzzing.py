@@ -157,7 +157,9 @@ def world(api, settings):
 def operations():
     return [
         found.ok()
-        for found in schemathesis.openapi.from_wsgi("/api/schema", application).get_all_operations()
+        for found in schemathesis.openapi.from_wsgi(
+            "/api/schema?exact=true", application
+        ).get_all_operations()
     ]
 
 

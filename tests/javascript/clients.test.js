@@ -1,14 +1,14 @@
 // What a client developer gets from the OpenAPI document, with each tool at its defaults.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import ts from "typescript";
 
-const DOCUMENT = resolve("finalcard/browser/types/openapi.json"); // `npm run types` writes it
+const EXACT = resolve("finalcard/browser/types/openapi.json"); // `npm run types` writes it
 const OFFLINE = { REDOCLY_TELEMETRY: "off", REDOCLY_SUPPRESS_UPDATE_NOTICE: "true" };
 const BLOCKS = /^```ts\n(.*?)^```$/gms;
 const GUIDE = [...readFileSync("docs/typescript.md", "utf8").matchAll(BLOCKS)]
@@ -37,7 +37,16 @@ function run(tool, ...flags) {
   return stdout;
 }
 
-run("openapi-typescript", DOCUMENT, "--output", "finalcard.d.ts");
+const DOCUMENT = join(folder, "open.json");
+execFileSync("uv", [
+  "run",
+  "manage.py",
+  "spectacular",
+  "--format=openapi-json",
+  "--file",
+  DOCUMENT,
+]);
+run("openapi-typescript", EXACT, "--output", "finalcard.d.ts");
 const sources = [GUIDE, ...MISTAKES.map(([, right, wrong]) => GUIDE.replace(right, wrong))];
 const files = sources.map((_source, number) => join(folder, `${number}.mts`));
 files.forEach((file, number) => writeFileSync(file, sources[number]));

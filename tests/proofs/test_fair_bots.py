@@ -69,7 +69,7 @@ def test_it_fails_at_the_first_move_that_is_not_the_bots_own(level, cheat):
     failure = verdict_on(played(setup, SEED, choose=choose)).failure
 
     assert (failure.check, failure.seq) == ("bots", choose.at)
-    assert failure.as_data().items() >= {"check": "rules", "part": "bots"}.items()
+    assert failure.as_data().items() >= {"check": "bots", "part": "bots"}.items()
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_the_lock_alone_can_be_changed_during_a_match(ada, bo):
 
     for changes in ({}, {"locked": True, "size": 3}):
         problem(ada.patch(room, json=changes), 409, "match_running")
-    assert "locked" not in ada.read(room)
+    assert ada.read(room)["locked"] is False
     ok(ada.patch(room, json={"locked": True}))
     problem(bo.post(f"{room}/join"), 409, "room_locked")
 

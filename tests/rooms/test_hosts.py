@@ -27,8 +27,8 @@ def ids(*members):
     return [member.player["id"] for member in members]
 
 
-def open_feed(member, with_presence=False):
-    feed = RoomFeed(Room.objects.get().id, tokens.caller_with(member.token), 0, "/", with_presence)
+def open_feed(member):
+    feed = RoomFeed(Room.objects.get().id, tokens.caller_with(member.token), 0, "/")
     feed.read()
     return feed
 
@@ -43,7 +43,7 @@ def test_a_room_need_not_wait_for_a_match_that_nobody_is_at(ada, bo, wait, how):
     wait(61)
     ada.read(room)
     problem(bo.post(f"{room}/start", **anyway), 409, "match_running")
-    assert "deserted" not in bo.read("/me/places")["results"][0]
+    assert bo.read("/me/places")["results"][0]["deserted"] is False
 
     if how == "left":
         ok(ada.post(f"{room}/leave"))
@@ -113,7 +113,7 @@ def test_a_member_takes_it_only_after_the_grace_period_and_it_never_moves_alone(
     wait(2)
 
     assert bo.read(room)["host"] == ada.player["id"]
-    assert bo.read(room, presence=True)["present"] == ids(bo)
+    assert bo.read(room)["present"] == ids(bo)
     assert ok(bo.post(f"{room}/host"))["host"] == bo.player["id"]
     for late in (cy, ada):
         problem(late.post(f"{room}/host"), 409, "host_present")
@@ -142,22 +142,21 @@ def test_being_dealt_in_is_no_sign_and_only_members_see_who_is_present(wait, ada
     wait(61)
     start(ada, room)
 
-    assert ada.read(room, presence=True)["present"] == ids(ada)
-    problem(cy.get(room, params={"presence": True}), 403, "forbidden")
+    assert ada.read(room)["present"] == ids(ada)
+    assert cy.read(room)["present"] is None
 
 
-def test_only_a_stream_that_asks_is_told_when_someone_goes_or_returns(wait, ada, bo):
+def test_a_stream_is_told_when_someone_goes_or_returns(wait, ada, bo):
     room = open_room(ada, bo)
-    plain, curious = open_feed(bo), open_feed(bo, with_presence=True)
-    assert RoomFeed.sweep([plain, curious]) == []
+    feed = open_feed(bo)
+    assert RoomFeed.sweep([feed]) == []
 
     wait(61)
-    assert RoomFeed.sweep([plain, curious]) == [curious]
-    assert f'"present":["{bo.player["id"]}"]'.encode() in curious.read()
+    assert RoomFeed.sweep([feed]) == [feed]
+    assert f'"present":["{bo.player["id"]}"]'.encode() in feed.read()
     ada.read(room)
-    assert RoomFeed.sweep([plain, curious]) == [curious]
-    assert f'"present":["{ada.player["id"]}",'.encode() in curious.read()
-    assert plain.read() == b""
+    assert RoomFeed.sweep([feed]) == [feed]
+    assert f'"present":["{ada.player["id"]}",'.encode() in feed.read()
 
 
 def test_asking_for_ones_places_keeps_the_seat_but_not_the_role(wait, ada, bo):
@@ -167,5 +166,5 @@ def test_asking_for_ones_places_keeps_the_seat_but_not_the_role(wait, ada, bo):
 
     ada.read("/me/places")
 
-    assert bo.read(busy, presence=True)["present"] == ids(ada, bo)
-    assert bo.read(idle, presence=True)["present"] == ids(bo)
+    assert bo.read(busy)["present"] == ids(ada, bo)
+    assert bo.read(idle)["present"] == ids(bo)

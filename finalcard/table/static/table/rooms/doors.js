@@ -107,6 +107,6 @@ export async function roomScreen({ link, ...visit }) {
   if (code.length !== CODE_LETTERS) throw noSuchRoom();
   const [me, invitation] = await Promise.all([mine("/me"), invitationTo(code)]);
   if (!invitation?.joined) return showInvitation(code, invitation, me, visit);
-  const view = await request("GET", `/rooms/${code}?presence=true`);
+  const view = await request("GET", `/rooms/${code}`);
   await showLobby(await Room.open(view, me, visit.signal), visit);
 }

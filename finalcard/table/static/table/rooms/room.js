@@ -101,7 +101,7 @@ export class Room extends EventTarget {
     if (this.#signal.aborted || latest.version < this.view.version) return;
     if (latest.status !== "playing") this.#ended.add(latest.match);
     const hasStarted = latest.match !== this.view.match && latest.status === "playing";
-    this.view = { present: this.view.present, ...latest };
+    this.view = latest;
     if (hasStarted) go(`/match/${latest.match}`, { replace: true });
     else this.#changed();
     this.#offer();
@@ -151,7 +151,7 @@ export class Room extends EventTarget {
     const ticket = () => request("POST", `${this.path}/tickets`, {}, { retry: false });
     let after = 0;
     follow({
-      address: async () => `${(await ticket()).url}&presence=true`,
+      address: async () => (await ticket()).url,
       after: () => after,
       on: {
         message: (/** @type {Api.RoomEvent} */ event) => {
