@@ -11,11 +11,13 @@ from django_otp.plugins.otp_static.models import StaticDevice
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from desk.apps import PERMISSION
-from desk.cases import views
-from desk.integrations import views as app_pages
+from desk.cases import views as case_views
+from desk.integrations import views as app_views
+from desk.matches import views as match_views
 from desk.models import Act, AuditedMatch, AuditedPlayer, Case, Dispute, Look
 from desk.players import views as player_views
-from desk.shared.forms import ThrottledSignIn
+from desk.sanctions import views as act_views
+from desk.second_factor.forms import ThrottledSignIn
 from finalcard.common.pages import strict_page
 from finalcard.players.models import App
 
@@ -30,7 +32,7 @@ class DeskPages(admin.ModelAdmin):
     """Replaces the admin's own list and form, which would count every row and show every column."""
 
     pages: dict[str, Callable[..., HttpResponse]]
-    _ADDRESSES = {"changelist": "", "change": "<uuid:id>/", "void": "<uuid:id>/void/"}
+    _ADDRESSES = {"changelist": "", "queue": "", "change": "<uuid:id>/", "void": "<uuid:id>/void/"}
 
     def get_urls(self) -> list[URLPattern]:
         permitted = permission_required(PERMISSION, raise_exception=True)
@@ -59,14 +61,14 @@ class DeskPages(admin.ModelAdmin):
     has_add_permission = has_delete_permission = has_change_permission
 
 
-@admin.register(Dispute)
-class Disputes(DeskPages):
-    pages = {"changelist": views.waiting, "change": views.dispute}
-
-
 @admin.register(Case)
 class Cases(DeskPages):
-    pages = {"change": views.case}
+    pages = {"changelist": case_views.waiting, "change": case_views.case}
+
+
+@admin.register(Dispute)
+class Disputes(DeskPages):
+    pages = {"queue": case_views.waiting, "change": case_views.dispute}
 
 
 @admin.register(AuditedPlayer)
@@ -74,25 +76,25 @@ class Players(DeskPages):
     pages = {
         "changelist": player_views.players,
         "change": player_views.player,
-        "void": player_views.void,
+        "void": match_views.void,
     }
 
 
 @admin.register(Act)
 class Acts(DeskPages):
-    pages = {"changelist": player_views.log}
+    pages = {"changelist": act_views.log}
 
 
 @admin.register(AuditedMatch)
 class Matches(DeskPages):
-    pages = {"changelist": views.matches, "change": views.match}
+    pages = {"changelist": match_views.matches, "change": match_views.match}
 
 
 @admin.register(Look)
 class Looks(DeskPages):
-    pages = {"changelist": views.looks}
+    pages = {"changelist": match_views.looks}
 
 
 @admin.register(App)
 class Apps(DeskPages):
-    pages = {"changelist": app_pages.apps, "change": app_pages.app}
+    pages = {"changelist": app_views.apps, "change": app_views.app}

@@ -12,7 +12,7 @@ from bots_worker.policies.sight import Memories, sight_of
 from bots_worker.policies.turns import HISTORY, POLICIES, next_command
 from desk.cases import disputes, reports
 from desk.cheating import acting, planting
-from desk.models import Case, Dispute
+from desk.models import DISPUTE, Case
 from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.daily.models import Day
@@ -103,7 +103,8 @@ def _attempt(entrant: Entrant, day: date, hour: int) -> UUID:
     with clock.stopped_at(datetime.combine(day, time(hour), UTC)):
         match_id = attempts.start(entrant.player.id, day).match.id
     # Until there is a dispute, each entrant leaves out the call, in the hope of being caught.
-    if catch := _play(match_id, entrant, until_caught=not Dispute.objects.exists()):
+    is_disputed = Case.objects.filter(kind=DISPUTE).exists()
+    if catch := _play(match_id, entrant, until_caught=not is_disputed):
         _call_too_late(match_id, entrant.player.id, catch)
         _play(match_id, entrant, until_caught=False)
     turns.advance(match_id, snapshots.load(match_id).state.version)

@@ -1,7 +1,6 @@
-"""Disputes, cases and reports. Triggers keep rulings, looks at secrets and acts append-only."""
+"""Cases, and what staff do. Triggers keep rulings, looks at secrets and acts append-only."""
 
 import uuid
-from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -17,7 +16,8 @@ from finalcard.players.models import Player
 MAX_REASON_LENGTH = 2000
 OPEN, DISMISSED, UPHELD, VOIDED = STATUSES = ("open", "dismissed", "upheld", "voided")
 OUTCOMES = (DISMISSED, UPHELD, VOIDED)
-PLAYER, MATCH, MESSAGE = CASE_KINDS = ("player", "match", "message")
+PLAYER, MATCH, MESSAGE = REPORT_KINDS = ("player", "match", "message")
+DISPUTE = "dispute"
 BANNED, UNBANNED, MUTED, UNMUTED = "banned", "unbanned", "muted", "unmuted"
 NAME_RESET, CASE_OPENED = "name_reset", "case_opened"
 ACTS_ON_PLAYERS = (BANNED, UNBANNED, MUTED, UNMUTED, NAME_RESET)
@@ -29,52 +29,23 @@ _ACT_WORDS = {
 }
 
 
-def _to_player(on_delete: Any, related_name: str, **rest: Any) -> Any:
-    # Unchecked, so that a process of release 1.0.0 can still erase the player.
-    return models.ForeignKey(
-        Player, on_delete, related_name=related_name, db_constraint=False, **rest
-    )
+class Case(models.Model):
+    """Something to rule on. While it is open, every report of it joins it."""
 
-
-class Dispute(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    match = models.ForeignKey(Match, models.PROTECT, related_name="disputes")
-    seq = models.IntegerField()
-    seat = models.SmallIntegerField()
-    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="disputes")
-    reason = models.TextField()  # empty once its author is erased
-    receipt = models.JSONField(null=True)  # as it was handed in, true or not
+    kind = models.TextField()
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="cases")  # accused
+    name = models.TextField(default="")  # theirs when it was opened; empty once they are erased
+    match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="cases")
+    room = models.BigIntegerField(null=True, db_index=True)  # the id of one that may have closed
+    seq = models.IntegerField(null=True)  # the message's, or the disputed event's
+    seat = models.SmallIntegerField(null=True)  # the one that disputes
     status = models.TextField(default=OPEN)  # the latest ruling's outcome, unless one was a void
     created_at = models.DateTimeField(default=clock.now)
 
     class Meta:
         default_permissions = ()
         verbose_name_plural = "disputes and reports"
-        permissions = [(CODENAME, "Can work the audit desk")]
-        indexes = [models.Index(fields=["status", "created_at", "id"], name="dispute_queue")]
-
-    def __str__(self) -> str:
-        return f"Dispute on event {self.seq}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("admin:desk_dispute_change", args=[self.id])
-
-
-class Case(models.Model):
-    """Something to rule on that is no dispute. While it is open, every report of it joins it."""
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    kind = models.TextField()
-    player = _to_player(models.SET_NULL, "cases", null=True)  # who is reported, or who spoke
-    name = models.TextField(default="")  # theirs when it was opened; empty once they are erased
-    match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="cases")
-    room = models.BigIntegerField(null=True, db_index=True)  # the id of one that may have closed
-    seq = models.IntegerField(null=True)  # the message's
-    status = models.TextField(default=OPEN)  # as a dispute's
-    created_at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        default_permissions = ()
         indexes = [models.Index(fields=["status", "created_at", "id"], name="case_queue")]
         constraints = [
             models.UniqueConstraint(
@@ -84,39 +55,63 @@ class Case(models.Model):
                 (PLAYER, ["player"]),
                 (MATCH, ["match"]),
                 (MESSAGE, ["room", "seq"]),
+                (DISPUTE, ["match", "seq", "seat"]),
             )
         ]
 
     def __str__(self) -> str:
-        return f"Case on a {self.kind}"
+        if self.kind == DISPUTE:
+            return f"{self.disputant} disputes event {self.seq}"
+        if self.kind == MATCH:
+            return f"Case on match {str(self.match_id)[:8]}"
+        who = self.name or "an erased player"
+        return f"Reported message by {who}" if self.kind == MESSAGE else f"Reported player: {who}"
 
     def get_absolute_url(self) -> str:
         return reverse("admin:desk_case_change", args=[self.id])
 
+    @property
+    def disputant(self) -> str:
+        seats = self.match.seats.all() if self.match else []
+        names = (seat.name for seat in seats if seat.number == self.seat)
+        return next(names, "") or f"Seat {self.seat}"
+
 
 class Report(models.Model):
+    """What one player said to open a case, or to join it."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     case = models.ForeignKey(Case, models.PROTECT, related_name="reports")
-    player = _to_player(models.SET_NULL, "reports", null=True)  # who made it
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="reports")
     reason = models.TextField()  # empty once its author is erased
     # Where they saw what they report.
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="+")
     seat = models.SmallIntegerField(null=True)
     room_code = models.TextField(null=True)
+    receipt = models.JSONField(null=True)  # a dispute's, as it was handed in, true or not
     created_at = models.DateTimeField(default=clock.now)
 
     class Meta:
         default_permissions = ()
 
 
+class Dispute(Report):
+    """A report on a case of the kind `dispute`, which the match's other players can read too."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        permissions = [(CODENAME, "Can work the audit desk")]
+
+
 class KeptLine(models.Model):
-    """A copy of a chat message that a case or a dispute needs, which outlives its room."""
+    """A copy of a chat message that a case needs, which outlives its room."""
 
     pk = models.CompositePrimaryKey("room", "seq")
     room = models.BigIntegerField()
     seq = models.IntegerField()
     at = models.DateTimeField()
-    player = _to_player(models.SET_NULL, "+", null=True)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     name = models.TextField()  # this and the text are empty once the player is erased
     text = models.TextField()
 
@@ -137,7 +132,7 @@ class KeptRoom(models.Model):
 class FormerName(models.Model):
     """A name that staff reset. It is kept apart from their log, so that it can be erased."""
 
-    player = _to_player(models.CASCADE, "former_names")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="former_names")
     name = models.TextField()
 
     class Meta:
@@ -155,10 +150,7 @@ class StaffAct(models.Model):
 
 
 class Ruling(StaffAct):
-    """On a dispute, or else on a case."""
-
-    dispute = models.ForeignKey(Dispute, models.PROTECT, null=True, related_name="rulings")
-    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="rulings")
+    case = models.ForeignKey(Case, models.PROTECT, related_name="rulings")
     outcome = models.TextField()
     reason = models.TextField()
     confidential = models.BooleanField(default=False)  # players read it once the match is open
@@ -206,7 +198,7 @@ class Act(StaffAct):
 class Notice(models.Model):
     """Tells one player of a ruling, or of an act on them."""
 
-    player = _to_player(models.CASCADE, "notices")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="notices")
     outcome = models.TextField()
     ruling = models.ForeignKey(
         Ruling, models.DO_NOTHING, null=True, related_name="+", db_index=False

@@ -1,31 +1,30 @@
 """How players hear back: of rulings that concern them, and of what staff have done to them."""
 
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from desk.cases import disputes
-from desk.models import VOIDED, Act, Case, Dispute, Notice, Ruling
-from finalcard.common import clock
+from desk.models import DISPUTE, Act, Notice, Report, Ruling
+from finalcard.common import clock, db
 
-DISPUTE, REPORT, MATCH, YOU = SUBJECTS = ("dispute", "report", "match", "you")
+REPORT, MATCH, YOU = "report", "match", "you"
+SUBJECTS = (DISPUTE, REPORT, MATCH, YOU)
 
 
-def of_ruling(ruling: Ruling, matter: Case | Dispute, *, has_voided: bool) -> None:
-    """Whoever brought the matter hears of every ruling; the match's other players, of its void."""
-    told: dict[UUID | None, Notice] = {}
-    if has_voided and matter.match:
-        told = {seat.player_id: Notice(outcome=VOIDED) for seat in matter.match.seats.all()}
-    if isinstance(matter, Dispute):
-        told[matter.player_id] = Notice(outcome=matter.status)
-    else:
-        for report in matter.reports.order_by("created_at").only("player", "case"):
-            told[report.player_id] = Notice(outcome=matter.status, report=report)
-    told.pop(None, None)
-    for player, notice in told.items():
-        notice.player_id, notice.ruling = player, ruling  # type: ignore[assignment]
-    Notice.objects.bulk_create(told.values())
+def of_ruling(ruling: Ruling, *, has_voided: bool) -> None:
+    """Whoever brought the case hears of every ruling; the match's other players, of its void."""
+    case = ruling.case
+    told: dict[UUID | None, Report | None] = {}
+    if has_voided and case.match:
+        told = {seat.player_id: None for seat in case.match.seats.all()}
+    told |= {report.player_id: report for report in case.reports.order_by("created_at")}
+    Notice.objects.bulk_create(
+        Notice(player_id=player, outcome=case.status, ruling=ruling, report=told[player])
+        for player in _not_erased(told)
+    )
 
 
 def of_act(act: Act) -> None:
@@ -35,7 +34,7 @@ def of_act(act: Act) -> None:
 
 def sent_to(player: UUID, only_new: bool = False) -> QuerySet[Notice]:
     notices = Notice.objects.filter(player_id=player).select_related(
-        "act", "report__match", "ruling__dispute__match", "ruling__case__match"
+        "act", "report__match", "ruling__case__match"
     )
     return notices.filter(is_new=True) if only_new else notices
 
@@ -50,6 +49,12 @@ def shown(notice: Notice) -> dict[str, Any]:
     return unset | (_act(notice.act) if notice.act else _ruling(notice)) | common
 
 
+def _not_erased(players: Iterable[UUID | None]) -> list[UUID]:
+    """Waits for any erasure of them that is under way, and puts off a later one."""
+    sql = "SELECT id FROM players_player WHERE id = ANY(%(ids)s::uuid[]) FOR KEY SHARE"
+    return [row[0] for row in db.query(sql, {"ids": list(players)})]
+
+
 def _act(act: Act) -> dict[str, Any]:
     at, until = clock.stamp(act.created_at), act.until and clock.stamp(act.until)
     return {"about": YOU, "reason": act.reason, "at": at, "until": until}
@@ -58,13 +63,9 @@ def _act(act: Act) -> dict[str, Any]:
 def _ruling(notice: Notice) -> dict[str, Any]:
     ruling, report = notice.ruling, notice.report
     assert ruling
-    matter = ruling.dispute or ruling.case
-    assert matter
-    match = report.match if report else matter.match
-    raised = ruling.dispute and ruling.dispute.player_id == notice.player_id
-    return disputes.shown_ruling(ruling, match) | {
-        "about": REPORT if report else DISPUTE if raised else MATCH,
-        "match": match and match.id,
-        "dispute": ruling.dispute_id,
-        "report": notice.report_id,
-    }
+    match = report.match if report else ruling.case.match
+    shown = disputes.shown_ruling(ruling, match) | {"match": match and match.id}
+    if ruling.case.kind == DISPUTE:
+        dispute = report or ruling.case
+        return shown | {"about": DISPUTE if report else MATCH, "dispute": dispute.id}
+    return shown | {"about": REPORT if report else MATCH, "report": notice.report_id}

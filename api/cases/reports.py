@@ -51,7 +51,7 @@ class NewReport(Body):
 
 class Report(Shape):
     id = s.UUIDField()
-    kind = s.ChoiceField(models.CASE_KINDS)
+    kind = s.ChoiceField(models.REPORT_KINDS)
     name = s.CharField(allow_null=True, help_text="Null for a match, or once they are erased.")
     player = s.UUIDField(allow_null=True, help_text="Also null if you named them by their seat.")
     match = s.UUIDField(allow_null=True)

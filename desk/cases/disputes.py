@@ -1,18 +1,20 @@
 """A player's side of the desk: raising a dispute, and what they may read of one."""
 
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from desk.cases import transcripts
-from desk.models import Dispute, Ruling
+from desk.cases import opening, transcripts
+from desk.models import DISPUTE, Dispute, Ruling
 from finalcard.common import clock, limits, problems
 from finalcard.matches import access, snapshots, stored
 from finalcard.matches.models import Match
 from finalcard.matches.receipts import Receipt
 
 
+@transaction.atomic
 def raise_dispute(
     match_id: UUID,
     player: UUID,
@@ -28,15 +30,18 @@ def raise_dispute(
     if receipt and receipt.match != str(match_id):
         raise problems.invalid("receipt.match", "The receipt is for another match.")
     limits.spend(limits.DISPUTES, player)
-    transcripts.keep_for_match(match_id)
-    return Dispute.objects.create(
+    id = uuid4()  # a case takes the id of the dispute that opens it
+    dispute = Dispute.objects.create(
+        id=id,
+        case=opening.open_or_join(DISPUTE, {"match_id": match_id, "seq": seq, "seat": seat}, id=id),
         match_id=match_id,
-        seq=seq,
         seat=seat,
         player_id=player,
         reason=reason,
         receipt=receipt.as_data() if receipt else None,
     )
+    transcripts.keep_for_match(match_id)
+    return dispute
 
 
 def of_match(match_id: UUID, player: UUID) -> QuerySet[Dispute]:
@@ -50,28 +55,30 @@ def raised_by(player: UUID) -> QuerySet[Dispute]:
 
 
 def one(dispute_id: UUID, player: UUID) -> Dispute:
-    found = Dispute.objects.filter(id=dispute_id).first()
-    if found is None:
+    found = _with_rulings().filter(id=dispute_id).first()
+    if found is None or found.match_id is None:
         raise problems.not_found("dispute")
     return of_match(found.match_id, player).get(id=dispute_id)
 
 
 def shown(dispute: Dispute, player: UUID) -> dict[str, Any]:
     """Free text can name hidden cards, so some of it waits until the match is open."""
-    opened = stored.is_open(dispute.match.status, dispute.match.sealed_until)
+    case, match = dispute.case, dispute.match
+    assert match
+    opened = stored.is_open(match.status, match.sealed_until)
     mine = dispute.player_id == player
     return {
         "id": dispute.id,
         "match": dispute.match_id,
-        "seq": dispute.seq,
+        "seq": case.seq,
         "seat": dispute.seat,
         "mine": mine,
         "reason": dispute.reason if dispute.reason and (mine or opened) else None,
         **({"receipt": dispute.receipt} if dispute.receipt else {}),
-        "status": dispute.status,
-        "match_voided": dispute.match.voided,
+        "status": case.status,
+        "match_voided": match.voided,
         "created_at": clock.stamp(dispute.created_at),
-        "rulings": [shown_ruling(ruling, dispute.match) for ruling in dispute.rulings.all()],
+        "rulings": [shown_ruling(ruling, match) for ruling in case.rulings.all()],
     }
 
 
@@ -87,4 +94,5 @@ def shown_ruling(ruling: Ruling, match: Match | None) -> dict[str, Any]:
 
 
 def _with_rulings() -> QuerySet[Dispute]:
-    return Dispute.objects.select_related("match").prefetch_related("rulings")
+    disputes = Dispute.objects.filter(case__kind=DISPUTE)
+    return disputes.select_related("case", "match").prefetch_related("case__rulings")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from desk.models import Dispute
+from desk.models import Report
 from finalcard.matches import signing
 from finalcard.matches.models import Event
 from finalcard.matches.receipts import Receipt
@@ -15,8 +15,8 @@ class Finding(NamedTuple):
     words: str
 
 
-def finding(dispute: Dispute) -> Finding | None:
-    if not dispute.receipt:
+def finding(dispute: Report) -> Finding | None:
+    if not (dispute.receipt and dispute.match_id):
         return None
     receipt = Receipt.from_data(dispute.receipt)
     if fault := receipt_fault(receipt, str(dispute.match_id), signing.keyring().public_keys):
@@ -27,5 +27,5 @@ def finding(dispute: Dispute) -> Finding | None:
         lost = "has no such event" if event is None else "has another hash there"
         words = f"{ours}, and the stored log {lost}. It was rewritten, or restored from a backup."
         return Finding(False, "The receipt contradicts the log", words)
-    later = " The disputed event came after that." * (dispute.seq > receipt.seq)
+    later = " The disputed event came after that." * ((dispute.case.seq or 0) > receipt.seq)
     return Finding(True, "The receipt is genuine", f"{ours}, and the stored log agrees.{later}")

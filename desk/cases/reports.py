@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from desk.cases import disputes, opening, transcripts
-from desk.models import MESSAGE, PLAYER, Case, Report
+from desk.models import MESSAGE, PLAYER, REPORT_KINDS, Case, Report
 from finalcard.common import clock, limits, problems
 from finalcard.matches import access, snapshots
 from finalcard.players import profiles
@@ -52,7 +52,8 @@ def of_message(reporter: Visitor, reason: str, room: str, seq: int) -> Report:
 
 
 def made_by(player: UUID) -> QuerySet[Report]:
-    reports = Report.objects.filter(player_id=player).select_related("case__player__user", "match")
+    reports = Report.objects.filter(player_id=player, case__kind__in=REPORT_KINDS)
+    reports = reports.select_related("case__player__user", "match")
     return reports.prefetch_related("case__rulings", "match__seats")
 
 

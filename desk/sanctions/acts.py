@@ -21,6 +21,7 @@ from desk.models import (
     FormerName,
 )
 from desk.shared.clearance import Staff
+from desk.shared.pages import LISTED_BESIDE
 from finalcard.common import clock, problems
 from finalcard.players import profiles, sanctions
 from finalcard.players.models import BAN, MUTE, Player, Sanction
@@ -68,6 +69,10 @@ def act(
 
 def on(player_id: UUID) -> QuerySet[Act]:
     return Act.objects.filter(player_id=player_id)
+
+
+def latest_on(player_id: UUID) -> list[Act]:
+    return list(on(player_id).select_related("match").order_by("-id")[:LISTED_BESIDE])
 
 
 def _lift(player: Player, kind: str) -> None:

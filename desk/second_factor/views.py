@@ -16,7 +16,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django_otp.models import Device
 
 from desk import second_factor
-from desk.shared.forms import CodeForm
+from desk.second_factor.forms import CodeForm
 from desk.shared.pages import page
 from finalcard.common.problems import Problem
 

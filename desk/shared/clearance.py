@@ -8,7 +8,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 
-from desk.models import Case, Dispute, Look
+from desk.models import Case, Look
 from finalcard.engine.state import PLAYING
 from finalcard.matches import stored
 from finalcard.matches.models import Match, Seat
@@ -51,11 +51,11 @@ class Staff:
             conflict = OWN_DEAL
         return Clearance(stored.is_open(match.status, match.sealed_until), sealed, conflict)
 
-    def conflict_over(self, matter: Case | Dispute) -> str | None:
+    def conflict_over(self, case: Case) -> str | None:
         """Why they may not rule on it."""
-        if matter.match:
-            return self.clearance(matter.match).conflict
-        return self.conflict_with(matter.player_id)
+        if case.match:
+            return self.clearance(case.match).conflict
+        return self.conflict_with(case.player_id)
 
     def conflict_with(self, player_id: UUID | None) -> str | None:
         return OWN_PLAYER if player_id and player_id == self.player_id else None

@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Collate, Lower
 
-from desk.models import Case, Dispute, FormerName
+from desk.models import Case, FormerName, Report
 from desk.shared import paging
 from desk.shared.paging import Cursor
 from finalcard.common import keyset
@@ -105,8 +105,8 @@ def _sources(text: str) -> Iterator[Source]:
         return
     if ids := _ids_meant(text):
         yield Match.objects.filter(id__range=ids), "id"
-        for matters in (Dispute.objects, Case.objects):
-            about = matters.filter(id__range=ids).values_list("match_id", flat=True)
+        for rows in (Case.objects, Report.objects):
+            about = rows.filter(id__range=ids).values_list("match_id", flat=True)
             yield Match.objects.filter(id__in=list(about)), "id"
         for player in Player.objects.filter(id__range=ids).values_list("id", flat=True):
             yield Seat.objects.filter(player_id=player), "match_id"

@@ -78,10 +78,10 @@ def test_forgetting_erases_the_words_and_keeps_the_ruling(api, deleted):
     ada = api.guest()
     kept = Dispute.objects.get(id=ok(dispute(ada, ada.start()), 201)["id"])
     staff = User.objects.create_user("judge")
-    Ruling.objects.create(dispute=kept, outcome="upheld", reason="So.", staff=staff)
+    Ruling.objects.create(case=kept.case, outcome="upheld", reason="So.", staff=staff)
     player = kept.player
     forget(player.id)
     if deleted:
         player.delete()
     kept.refresh_from_db()
-    assert (kept.player, kept.reason, kept.rulings.get().reason) == (None, "", "So.")
+    assert (kept.player, kept.reason, kept.case.rulings.get().reason) == (None, "", "So.")

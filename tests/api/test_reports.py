@@ -107,7 +107,7 @@ def test_a_ruling_is_new_until_it_is_read_and_a_void_reaches_every_player(api, a
     rule(uuid.UUID(dispute["id"]), "dismissed", "Bob holds a 7.", confidential=True)
     assert (heard(ada), heard(bob)) == ([("dispute", "dismissed", None)], [])
     [first] = ada.read("/me/rulings")["results"]
-    rule(Case.objects.get().id, "voided", "Fixed.")
+    rule(Case.objects.get(kind="match").id, "voided", "Fixed.")
     assert ada.post("/me/rulings/read", json={"through": first["id"]}).status_code == 204
 
     assert heard(ada, new=True) == heard(bob) == [("match", "voided", "Fixed.")]
@@ -119,7 +119,7 @@ def test_a_ruling_is_new_until_it_is_read_and_a_void_reaches_every_player(api, a
 def test_a_void_followed_by_a_dismissal_still_reads_voided(ada):
     match = ada.start()
     dispute, made = raise_dispute(ada, match, 1), report(ada, match=match["id"])
-    for matter in (uuid.UUID(dispute["id"]), Case.objects.get().id):
+    for matter in (uuid.UUID(dispute["id"]), Case.objects.get(kind="match").id):
         rule(matter, "voided")
         rule(matter, "dismissed", rulings_seen=1)
 

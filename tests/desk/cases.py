@@ -54,7 +54,7 @@ def times():
 
 
 def dispute_page(dispute):
-    return f"/admin/desk/dispute/{dispute['id']}/"
+    return f"/admin/desk/case/{dispute['id']}/"
 
 
 def match_page(match):

@@ -15,13 +15,13 @@ from tests.support.client import BOT, HUMAN, ok
 from tests.support.matches import QUICK_HAND, work
 from tests.support.rooms import open_room, say, start
 
-QUEUE = "/admin/desk/dispute/"
+QUEUE = "/admin/desk/case/"
 
 
 def queued(desk, query=""):
     text = desk.read(QUEUE + query)
     following = re.search(r'href="([^"]+)">Next page', text)
-    titles = re.findall(r'href="/admin/desk/(?:dispute|case)/[0-9a-f-]+/">([^<]+)', text)
+    titles = re.findall(r'href="/admin/desk/case/[0-9a-f-]+/">([^<]+)', text)
     return titles + (queued(desk, following[1]) if following else [])
 
 
@@ -46,7 +46,7 @@ def test_staff_open_a_case_on_any_match_and_rule_on_it(ada, desk):
     assert (queued(desk), queued(desk, "?status=dismissed")) == ([], [])
 
 
-def test_one_queue_holds_both_kinds_with_repeats_grouped(api, ada, desk, monkeypatch):
+def test_one_queue_holds_every_kind_with_repeats_grouped(api, ada, desk, monkeypatch):
     monkeypatch.setattr(paging, "PAGE_SIZE", 2)
     bob, cy, match, now = api.guest("Bob"), api.guest("Cy"), ada.start(), clock.now()
     steps = [
@@ -63,7 +63,8 @@ def test_one_queue_holds_both_kinds_with_repeats_grouped(api, ada, desk, monkeyp
     assert queued(desk) == ["Ada disputes event 1", "Reported player: Bob", "Ada disputes event 2"]
     assert "raised 2 times" in desk.read(QUEUE) and "2 reporters" in desk.read(QUEUE)
 
-    first = Dispute.objects.earliest("created_at").get_absolute_url()
+    repeat = Dispute.objects.get(reason="Still waiting.")
+    first = desk.get(f"/admin/desk/dispute/{repeat.id}/").url
     assert "Still waiting." in desk.read(first)
     desk.rule(first, "upheld")
     assert [one["status"] for one in ada.read("/me/disputes")["results"]] == [
@@ -72,7 +73,9 @@ def test_one_queue_holds_both_kinds_with_repeats_grouped(api, ada, desk, monkeyp
         "upheld",
     ]
     assert len(ada.read("/me/rulings")["results"]) == 1
-    assert "Select a valid choice" in desk.rule(Case.objects.get().get_absolute_url(), "voided")
+    assert "Select a valid choice" in desk.rule(
+        Case.objects.get(kind="player").get_absolute_url(), "voided"
+    )
 
 
 def test_a_rooms_chat_shows_once_there_is_a_case_and_stays_when_the_room_closes(api, ada, desk):

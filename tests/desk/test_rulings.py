@@ -21,7 +21,7 @@ def follow(player, dispute):
 def test_a_change_of_mind_is_another_ruling(ada, desk):
     dispute = raise_dispute(ada, ada.start(), 2)
     page = dispute_page(dispute)
-    assert page in desk.read("/admin/desk/dispute/")
+    assert page in desk.read("/admin/desk/case/")
     desk.rule(page, "dismissed", "No.")
     assert "a ruling since you opened this page" in desk.rule(page, "dismissed", "No.")
     desk.rule(page, "upheld", "Yes after all.", rulings_seen=1)
@@ -29,8 +29,8 @@ def test_a_change_of_mind_is_another_ruling(ada, desk):
     assert followed["status"] == "upheld"
     told = [(ruling["outcome"], ruling["reason"]) for ruling in followed["rulings"]]
     assert told == [("dismissed", "No."), ("upheld", "Yes after all.")]
-    assert page not in desk.read("/admin/desk/dispute/")
-    assert page in desk.read("/admin/desk/dispute/?status=upheld")
+    assert page not in desk.read("/admin/desk/case/")
+    assert page in desk.read("/admin/desk/case/?status=upheld")
 
 
 def test_a_ruling_needs_an_outcome_and_a_reason(ada, desk):

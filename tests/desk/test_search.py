@@ -16,7 +16,7 @@ from finalcard.rooms.models import RoomMatch
 from tests.desk.cases import raise_dispute
 from tests.support.client import HUMAN
 
-MATCHES, QUEUE = "/admin/desk/auditedmatch/", "/admin/desk/dispute/"
+MATCHES, QUEUE = "/admin/desk/auditedmatch/", "/admin/desk/case/"
 
 
 def listed(desk, path, query=""):

@@ -13,7 +13,7 @@ from django_otp.oath import totp
 from finalcard.common import clock
 from tests.desk.conftest import Desk
 
-PAGE, QUEUE = "/admin/second-factor/", "/admin/desk/dispute/"
+PAGE, QUEUE = "/admin/second-factor/", "/admin/desk/case/"
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from tests.desk.cases import dispute_page, match_page, raise_dispute
 from tests.desk.conftest import Desk
 from tests.support.client import ok
 
-LISTS = ["/admin/desk/dispute/", "/admin/desk/auditedmatch/", "/admin/desk/look/"]
+LISTS = ["/admin/desk/case/", "/admin/desk/auditedmatch/", "/admin/desk/look/"]
 HIDDEN = ["gold-9", "crimson-7"]
 
 

@@ -8,7 +8,6 @@ from django.core.management import CommandError
 
 from finalcard.matches.receipts import Receipt
 from replays import kept
-from tests.desk import cases
 from tests.desk.conftest import desk  # noqa: F401
 from tests.support.client import ok, problem
 from tests.support.matches import play_to_the_end
@@ -69,7 +68,7 @@ def test_the_desk_checks_one_that_comes_with_a_dispute(ada, duel, desk):  # noqa
     ):
         raised = ok(ada.post(path, json={"seq": 1, "reason": "Hm.", "receipt": receipt}), 201)
         assert raised["receipt"] == receipt
-        assert found in desk.read(cases.dispute_page(raised))
+        assert found in desk.get(f"/admin/desk/dispute/{raised['id']}/", follow=True).text
 
     for receipt, field in (
         (receipt_for(ada, ada.start()), "receipt.match"),

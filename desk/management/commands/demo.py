@@ -10,7 +10,7 @@ from django.urls import reverse
 from tqdm import tqdm
 
 from desk import demo
-from desk.models import Dispute
+from desk.models import Case
 from finalcard.common import db
 from finalcard.daily import days
 from finalcard.engine.setup import LEVELS
@@ -49,7 +49,7 @@ class Command(BaseCommand):
             total = past_days * len(LEVELS) + field
             playing = chain(demo.fill(past_days), demo.field(field))
             played = list(tqdm(playing, "Playing", total, unit="match", disable=None))
-            to_try = [("The dispute", one.get_absolute_url()) for one in Dispute.objects.all()]
+            to_try = [("The dispute", one.get_absolute_url()) for one in Case.objects.all()]
             to_try.append(("A report", demo.reported_message().get_absolute_url()))
             if past_days >= demo.SCOUTED_DAYS_AGO:
                 day, farmer = demo.cheats()

@@ -1,0 +1,68 @@
+"""What the desk held under release 1.1.0 comes through its later migrations."""
+
+from datetime import timedelta
+
+import pytest
+from django.db import IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from desk.models import Case, Dispute, Notice, Report, Ruling
+from finalcard.common import clock
+
+RELEASED = [("desk", "0005_receipts")]
+GONE = "00000000-0000-0000-0000-000000000001"
+
+
+@pytest.fixture
+def released(db):
+    """The released tables, in a schema of their own that goes with the test's transaction."""
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE SCHEMA released; SET LOCAL search_path = released")
+    state = MigrationExecutor(connection).migrate(RELEASED)
+    return lambda model, **fields: state.apps.get_model(model).objects.create(**fields)
+
+
+def upgrade():
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes("desk"))
+
+
+def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
+    staff = {"staff": released("auth.User", username="judge"), "staff_name": "judge"}
+    ada, sam = (released("players.Player", name=name) for name in ("Ada", "Sam"))
+    match = released("matches.Match", seed=b"", created_at=clock.now(), practice=False)
+
+    def dispute(second, **rest):
+        at = clock.now() + timedelta(seconds=second)
+        claim = {"match": match, "seq": 2, "seat": 0, "player": ada, "reason": f"Claim {second}"}
+        return released("desk.Dispute", created_at=at, **claim | rest)
+
+    ruled = [dispute(second, status="voided") for second in (1, 2)]
+    first, repeat, other = dispute(3, receipt={"seq": 2}), dispute(4), dispute(5, seq=3)
+    rulings = [released("desk.Ruling", dispute=one, outcome="voided", **staff) for one in ruled]
+    for player in (ada, sam):
+        released("desk.Notice", player=player, ruling=rulings[1], outcome="voided")
+    reported = released("desk.Case", kind="player", player_id=GONE, name="Gone", status="upheld")
+    released("desk.Report", case=reported, player=sam, reason="Rude")
+    released("desk.Ruling", case=reported, outcome="upheld", **staff)
+    released("desk.Notice", player_id=GONE, outcome="muted")
+    connection.check_constraints()
+
+    upgrade()
+
+    disputes = Dispute.objects.filter(case__kind="dispute").order_by("created_at")
+    assert list(disputes.values_list("id", "case_id", "case__seq", "case__status", "reason")) == [
+        (ruled[0].id, ruled[0].id, 2, "voided", "Claim 1"),
+        (ruled[1].id, ruled[1].id, 2, "voided", "Claim 2"),
+        (first.id, first.id, 2, "open", "Claim 3"),
+        (repeat.id, first.id, 2, "open", "Claim 4"),
+        (other.id, other.id, 3, "open", "Claim 5"),
+    ]
+    assert disputes.get(id=first.id).receipt == {"seq": 2}
+    assert [one.case_id for one in Ruling.objects.all()] == [ruled[0].id, ruled[1].id, reported.id]
+    told = Notice.objects.values_list("player_id", "report_id")
+    assert set(told) == {(ada.id, ruled[1].id), (sam.id, None)}
+    assert Case.objects.filter(id=reported.id, player=None, name="").exists()
+    assert Report.objects.get(case_id=reported.id).reason == "Rude"
+    with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+        Ruling.objects.update(reason="")
