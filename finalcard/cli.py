@@ -3,12 +3,13 @@
 import argparse
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from finalcard.stack.checks import check_urls, checked_settings
+from finalcard.stack.checks import OWN_PACKAGES, check_urls, checked_settings
 from finalcard.stack.environment import service_environment
 from finalcard.stack.errors import MACHINE_FAULTS, StackError, cause_of
 from finalcard.stack.folder import DataFolder, add_folder_argument
@@ -22,10 +23,9 @@ SELF_CONTAINED = {
     *("check", "findstatic", "makemigrations", "spectacular", "startapp"),
 }
 SERVING = {"worker", "scheduler"}
-PACKAGES_WITH_COMMANDS = (
-    *("finalcard", "api", "desk", "replays", "bots_worker", "lab"),
-    *("django", "rest_framework", "drf_spectacular"),
-)
+# These only show how the database stands, so it need not have been migrated.
+INSPECTING = {"check", "dbshell", "showmigrations", "sqlmigrate"}
+PACKAGES_WITH_COMMANDS = (*OWN_PACKAGES, "django", "rest_framework", "drf_spectacular")
 
 
 def main() -> None:
@@ -66,9 +66,23 @@ def run(program: str, arguments: list[str]) -> None:
         folder = DataFolder.last_used(chosen.data_dir)
         with service_environment(folder, name, serving=name in SERVING) as environment:
             os.environ.update(environment)
-            run_django(program, arguments)
+            with guarded(name, arguments):
+                run_django(program, arguments)
     else:
         run_django(program, arguments)
+
+
+def guarded(name: str, arguments: list[str]) -> AbstractContextManager[None]:
+    """Keeps the command from working on another release's database."""
+    releases, url = import_module("finalcard.stack.releases"), os.environ["DATABASE_URL"]
+    if name == "migrate" and not {"--plan", "--check"} & set(arguments):
+        return import_module("finalcard.stack.migrating").alone(url, os.environ["BROKER_URL"])
+    if name == "migrate" or name in INSPECTING:
+        releases.check(url, releases.refuse_later)
+    else:
+        releases.check(url)
+        releases.watch(url)
+    return nullcontext()
 
 
 def needs_database(name: str, arguments: list[str]) -> bool:

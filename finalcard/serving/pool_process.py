@@ -13,6 +13,8 @@ from django.urls import get_resolver
 
 from finalcard.common import db, outages
 from finalcard.serving.pool import LENGTHS
+from finalcard.stack import releases
+from finalcard.stack.errors import StackError
 from finalcard.stack.process import die_with
 
 NICENESS = 10
@@ -23,6 +25,10 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that a stray print spoils no answer
+    try:  # its parent watches from here on, but may be of the release that these files replaced
+        releases.check(os.environ["DATABASE_URL"])
+    except StackError as error:
+        sys.exit(f"Error: {error}")
     import_module("finalcard.wsgi")
     outages.deadlines = outages.FOR_COSTLY_WORK
     get_resolver().resolve("/healthz")

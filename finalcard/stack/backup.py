@@ -5,7 +5,7 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from finalcard.stack import archive, keys
+from finalcard.stack import archive, keys, releases
 from finalcard.stack.database import Database
 from finalcard.stack.environment import server_urls
 from finalcard.stack.errors import StackError
@@ -23,15 +23,20 @@ def run(options: Namespace) -> None:
         raise StackError(f"{file} already exists; choose another name.")
     if not (os.environ.get("DATABASE_URL") or folder.running() or folder.cluster.exists()):
         raise StackError(f"{folder.path} holds no database to back up.")
-    secrets = keys.require(folder)
+    keys.require(folder)
+    with server_urls(folder, "backup") as urls:
+        releases.check(urls["DATABASE_URL"], releases.refuse_later)
+        save(folder, urls["DATABASE_URL"], file)
+    print(f"Saved {file} ({file.stat().st_size:,} bytes). It holds the keys: keep it private.")
+
+
+def save(folder: DataFolder, database_url: str, file: Path) -> None:
     try:
         # Beside the archive, where there is room for it; the temporary folder may be small.
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as work:
-            for name, text in secrets.items():
+            for name, text in keys.require(folder).items():
                 (Path(work) / name).write_text(f"{text}\n", encoding="utf-8")
-            with server_urls(folder, "backup") as urls:
-                Database(urls["DATABASE_URL"]).dump(Path(work) / archive.DUMP)
+            Database(database_url).dump(Path(work) / archive.DUMP)
             archive.pack(Path(work), file)
     except OSError as error:
         raise StackError(f"Cannot write {file}: {error.strerror}.") from error
-    print(f"Saved {file} ({file.stat().st_size:,} bytes). It holds the keys: keep it private.")

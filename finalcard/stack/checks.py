@@ -14,6 +14,8 @@ from finalcard.common import variables
 from finalcard.stack.errors import StackError
 from finalcard.stack.servers import is_embedded
 
+OWN_PACKAGES = ("finalcard", "api", "desk", "replays", "bots_worker", "lab")
+
 
 def checked_settings() -> dict[str, Any]:
     module = os.environ["DJANGO_SETTINGS_MODULE"]

@@ -1,4 +1,4 @@
-"""Dumping and loading the database at a DATABASE_URL, with Postgres's own tools."""
+"""The database at a DATABASE_URL, without Django: a connection, and Postgres's own tools."""
 
 import os
 import re
@@ -23,6 +23,12 @@ TABLES = """
 UNSPENT = "matches_commitment"
 # A URL's query can hold these for Django, and libpq knows none of them.
 DJANGO_OPTIONS = {"assume_role", "isolation_level", "prepare_threshold", "server_side_binding"}
+# So that a server which vanishes ends the wait for it, within about ten seconds.
+KEEP_ALIVE = {"keepalives_idle": 5, "keepalives_interval": 1, "tcp_user_timeout": 10_000}
+
+
+class Unreachable(StackError):
+    """The database is away, or has broken off."""
 
 
 class Database:
@@ -33,21 +39,29 @@ class Database:
         self._password = config["PASSWORD"]  # Kept off command lines, which anyone can list.
         options = {k: v for k, v in config.get("OPTIONS", {}).items() if k not in DJANGO_OPTIONS}
         self._parameters = options | parameters
-        with self._connection() as connection:
-            self._major = connection.info.server_version // 10_000
-            self.is_empty = connection.execute(TABLES).fetchone() == (0,)
+
+    def is_empty(self) -> bool:
+        with self.connection() as connection:
+            return connection.execute(TABLES).fetchone() == (0,)
 
     def dump(self, file: Path) -> None:
         """One consistent snapshot, taken while the service runs."""
-        self._run("pg_dump", "--format=custom", f"--exclude-table-data={UNSPENT}", f"--file={file}")
+        options = ["--format=custom", f"--exclude-table-data={UNSPENT}", f"--file={file}"]
+        self._run("pg_dump", self._own_session(), *options)
 
     def load(self, file: Path) -> None:
         """All of the dump, or none of it."""
-        self._run("pg_restore", "--single-transaction", "--no-owner", "--no-acl", str(file))
+        options = ["--single-transaction", "--no-owner", "--no-acl", str(file)]
+        self._run("pg_restore", self._own_session(), *options)
 
-    def _require_own_session(self) -> None:
+    def migrations_in(self, file: Path) -> list[tuple[str, str]]:
+        """The app and the name of each that a dump has had, read without loading it."""
+        options = ["--data-only", "--table=django_migrations", "--file=-", str(file)]
+        return re.findall(r"^\d+\t(.+?)\t(.+?)\t", self._run("pg_restore", *options), re.MULTILINE)
+
+    def _own_session(self) -> str:
         """Postgres's tools empty their session's search path, which a pooler would pass on."""
-        with self._connection() as one, self._connection() as other:
+        with self.connection() as one, self.connection() as other:
             seen = {
                 (client is one, client.execute("SELECT pg_backend_pid()").fetchone())
                 for client in (one, other, one, one, other, other)
@@ -57,27 +71,26 @@ class Database:
                 "DATABASE_URL leads to a pooler that shares sessions, which this command would "
                 "spoil for the service; give it Postgres's own address."
             )
+        return f"--dbname={make_conninfo('', **self._parameters)}"
 
     @contextmanager
-    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
+    def connection(self, seconds: int = 10) -> Iterator[psycopg.Connection[Any]]:
         try:
             with psycopg.connect(
-                make_conninfo("", **self._parameters),
+                make_conninfo("", **KEEP_ALIVE | self._parameters),
                 password=self._password or None,
-                connect_timeout=10,
+                connect_timeout=seconds,
                 autocommit=True,
                 prepare_threshold=None,
             ) as connection:
                 yield connection
         except psycopg.Error as error:
             cause = str(error).strip().splitlines()[0]
-            raise StackError(f"Cannot reach the database: {cause}") from error
+            raise Unreachable(f"Cannot reach the database: {cause}") from error
 
-    def _run(self, tool: str, *arguments: str) -> None:
-        self._require_own_session()
-        conninfo = make_conninfo("", **self._parameters)
+    def _run(self, tool: str, *arguments: str) -> str:
         result = subprocess.run(
-            [self._find(tool), "--no-password", f"--dbname={conninfo}", *arguments],
+            [self._find(tool), "--no-password", *arguments],
             env=os.environ | ({"PGPASSWORD": self._password} if self._password else {}),
             capture_output=True,
             text=True,
@@ -86,11 +99,14 @@ class Database:
         if result.returncode != 0:
             lines = result.stderr.strip().splitlines()
             raise StackError(lines[0] if lines else f"{tool} ended with {result.returncode}.")
+        return result.stdout
 
     def _find(self, tool: str) -> str:
         """The machine's own copy if it is the server's version, or else the fetched one."""
         if path := shutil.which(tool):
+            with self.connection() as connection:
+                major = connection.info.server_version // 10_000
             banner = subprocess.run([path, "--version"], capture_output=True, text=True).stdout
-            if re.search(rf"\(PostgreSQL\) {self._major}\b", banner):
+            if re.search(rf"\(PostgreSQL\) {major}\b", banner):
                 return path
         return str(program(tool))

@@ -10,7 +10,8 @@ from finalcard.stack.errors import StackError
 
 def check_servers() -> None:
     if url := os.environ.get("DATABASE_URL"):
-        Database(url)
+        with Database(url).connection():
+            pass
     if url := os.environ.get("BROKER_URL"):
         try:
             with redis.Redis.from_url(url, socket_connect_timeout=10, socket_timeout=10) as broker:

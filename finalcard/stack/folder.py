@@ -42,6 +42,7 @@ class DataFolder:
         self.path = Path(path).expanduser().resolve()
         self.remembered = remembered
         self.cluster = self.path / "postgres"
+        self.backups = self.path / "backups"
         self.migrated_mark = self.path / "migrated"
         self._running = self.path / "running.json"
 

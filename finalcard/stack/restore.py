@@ -4,7 +4,7 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from finalcard.stack import archive, keys
+from finalcard.stack import archive, keys, releases
 from finalcard.stack.database import Database
 from finalcard.stack.environment import server_urls
 from finalcard.stack.errors import StackError
@@ -28,7 +28,8 @@ def run(options: Namespace) -> None:
         }
         with server_urls(folder, "restore") as urls:
             database = Database(urls["DATABASE_URL"])
-            if not database.is_empty:
+            releases.refuse_later(database.migrations_in(work / archive.DUMP), "The backup")
+            if not database.is_empty():
                 raise StackError(f"The database is not empty, and was left alone; {REMEDY}.")
             _refuse_other_secrets(folder, saved)
             # Keys first: if the load is cut short, the same command can be run again.

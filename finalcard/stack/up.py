@@ -1,5 +1,6 @@
 """Run the whole service until interrupted: Postgres, Valkey, web, workers and scheduler."""
 
+import fcntl
 import os
 import signal
 import time
@@ -9,7 +10,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
 
-from finalcard.stack import fonts, keys
+from finalcard.stack import fonts, keys, releases, upgrading
 from finalcard.stack.checks import checked_settings
 from finalcard.stack.environment import URL_NAMES
 from finalcard.stack.errors import StackError, cause_of, say
@@ -23,7 +24,7 @@ from finalcard.stack.supervisor import Stack
 WATCH_SECONDS = 0.25
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # Database connections: a web process's beside its threads and children, a worker's, and the rest.
-WEB_CONNECTIONS, WORKER_CONNECTIONS, OTHER_CONNECTIONS = 15, 2, 30
+WEB_CONNECTIONS, WORKER_CONNECTIONS, OTHER_CONNECTIONS = 16, 3, 30
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -62,6 +63,7 @@ def _serve(folder: DataFolder, options: Namespace) -> None:
     with ExitStack() as running:
         connections = connections_for(options.web_processes, options.workers)
         servers = running.enter_context(folder.servers("up", connections))
+        upgrading.prepare(folder, servers)
         fonts.fetch_if_possible()
         stack = Stack(
             servers,
@@ -81,7 +83,13 @@ def _serve(folder: DataFolder, options: Namespace) -> None:
         with suppress(OSError):  # Output that cannot be written is no reason to stop serving.
             print(f"Final Card is running at {stack.url}", flush=True)
             print(f"Its data is in {folder.path}. Ctrl-C stops it.", flush=True)
-        _watch(stack, publish)
+        try:
+            _watch(stack, publish)
+        except StackError:
+            stack.stop()
+            with folder.lock_file("guests") as guests:  # `migrate` may be using these servers.
+                fcntl.flock(guests, fcntl.LOCK_EX)
+            raise
 
 
 def _watch(stack: Stack, publish: Callable[[], None]) -> None:
@@ -89,6 +97,8 @@ def _watch(stack: Stack, publish: Callable[[], None]) -> None:
     unpublished, complaint = False, ""
     while True:
         time.sleep(WATCH_SECONDS)
+        if any(role.exit_code == 1 for role in stack.roles):  # Starting it again may not help.
+            releases.check(stack.servers.database_url)
         if not (stack.revive() or unpublished):
             continue
         try:

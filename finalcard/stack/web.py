@@ -1,6 +1,7 @@
 """Serve the API, the streams and the pages."""
 
 import os
+import signal
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from importlib import import_module
@@ -10,12 +11,14 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces, Loops
 from granian.log import LogLevels
 
+from finalcard.stack import releases
 from finalcard.stack.environment import service_environment
 from finalcard.stack.folder import DataFolder
 from finalcard.stack.ports import add_address_arguments, add_count_argument, claimable_address
 from finalcard.stack.process import die_with, raise_open_file_limit
 
 CONNECTIONS_PER_PROCESS = 30_000
+SUPERSEDED = signal.SIGUSR1  # From a serving process, which would otherwise only be replaced.
 GRACE_SECONDS = 2  # For requests in flight. A stream never ends by itself; its client reconnects.
 
 # The server's own few messages, in the same shape as the service's.
@@ -43,6 +46,8 @@ def run(options: Namespace) -> None:
     folder = DataFolder.last_used(options.data_dir)
     with service_environment(folder, "web", serving=True) as environment:
         os.environ.update(environment)
+        releases.check(environment["DATABASE_URL"])
+        signal.signal(SUPERSEDED, lambda *_: os._exit(1))
         server = Granian(
             "finalcard.asgi",
             address=host,
@@ -65,4 +70,5 @@ def run(options: Namespace) -> None:
 def load_application(parent: int, module: str) -> Any:
     """Runs in each serving process, so the parent never loads Django."""
     die_with(parent)
+    releases.watch(os.environ["DATABASE_URL"], partial(os.kill, parent, SUPERSEDED))
     return import_module(module).application

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -99,6 +100,16 @@ class Up:
     def end(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         return self.process.wait(PATIENCE)
+
+
+def on_a_small_disk(folder, size):
+    """A wrapper whose command alone sees such a disk at `folder`; empty if none can be mounted."""
+    rights = ["--map-current-user", "--keep-caps"] if os.geteuid() else []
+    mount = f'mount -t tmpfs -o size={size} none "$0" && exec "$@"'
+    wrapper = ["unshare", "--mount", *rights, "sh", "-c", mount, str(folder)]
+    if shutil.which("unshare") and not subprocess.run([*wrapper, "true"]).returncode:
+        return wrapper
+    return []
 
 
 def alive(processes):

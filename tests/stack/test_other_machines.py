@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from finalcard.stack.errors import StackError
 from finalcard.stack.ports import free_port
 from finalcard.stack.process import of_each
 from finalcard.stack.servers import Servers
-from tests.stack.support import MANAGE, PATIENCE, Guest, Up, User, is_healthy
+from tests.stack.support import MANAGE, PATIENCE, Guest, Up, User, is_healthy, on_a_small_disk
 from tests.support.client import eventually
 
 FOREIGN = {
@@ -29,13 +28,6 @@ FOREIGN = {
     "CELERY_CONFIG_MODULE": "another.project",
     "CELERY_RESULT_BACKEND": "nonsense://",
 }
-# The mount exists only for `up` and its children, and so it goes when they do.
-OWN_MOUNTS = [
-    "unshare",
-    "--mount",
-    *(["--map-current-user", "--keep-caps"] if os.geteuid() else []),
-]
-ON_A_SMALL_DISK = [*OWN_MOUNTS, "sh", "-c", 'mount -t tmpfs -o size=128m none "$0" && exec "$@"']
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +36,7 @@ def up(tmp_path_factory):
     user.environment |= FOREIGN | {"FINALCARD_WEB_THREADS": "200"}
     service = Up(user, user.home / "data")
     service.folder.mkdir()
-    if shutil.which("unshare"):
-        trial = subprocess.run([*ON_A_SMALL_DISK, service.folder, "true"], capture_output=True)
-        service.wrapper = [*ON_A_SMALL_DISK, service.folder] if trial.returncode == 0 else []
+    service.wrapper = on_a_small_disk(service.folder, "128m")
     yield service.start()
     service.end()
 
@@ -62,7 +52,7 @@ def test_variables_meant_for_other_programs_are_ignored(up):
 
 def test_postgres_allows_as_many_connections_as_the_threads_need(up):
     [postgres] = [child for child in up.parts() if child.name() == "postgres"]
-    assert "--max_connections=249" in postgres.cmdline()
+    assert "--max_connections=251" in postgres.cmdline()
 
 
 def test_on_a_full_disk_it_says_so_keeps_trying_and_mends(up):
@@ -115,11 +105,9 @@ def test_a_remark_that_cannot_be_written_ends_nothing():
 def test_a_start_on_a_full_disk_is_refused_in_a_line(up, newcomer):
     if not up.wrapper:
         pytest.skip("This user may not mount a filesystem.")
-    tiny = [word.replace("128m", "4k") for word in ON_A_SMALL_DISK]
+    tiny = on_a_small_disk(newcomer.home, "4k")
     start = [*MANAGE, "up", "--data-dir", newcomer.home, "--port", str(free_port())]
-    ran = subprocess.run(
-        [*tiny, newcomer.home, *start], env=newcomer.environment, capture_output=True, text=True
-    )
+    ran = subprocess.run([*tiny, *start], env=newcomer.environment, capture_output=True, text=True)
     assert ran.returncode == 1
     assert ran.stderr == f"Error: No space left on device ({newcomer.home}/signing-key.json).\n"
 
