@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "finalcard.records",
     "finalcard.ledger",
     "finalcard.integrations",
+    "finalcard.accounts",
     "bots_worker",
     "replays",
     "replays.analysis",
@@ -114,8 +115,6 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-# Release 1.0.0 served the shared files under the table's address, which still answers.
-STATICFILES_DIRS = [("table", Path(__file__).parent / "browser/static/shared")]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0  # file names carry no hash, so browsers revalidate them
 

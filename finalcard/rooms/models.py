@@ -4,7 +4,6 @@ from functools import cached_property
 from uuid import UUID
 
 from django.db import models
-from django.db.models.functions import Now
 
 from finalcard.common import clock
 from finalcard.engine.state import PLAYING
@@ -27,7 +26,7 @@ class Room(models.Model):
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="+")  # the latest
     version = models.IntegerField(default=0)  # the last event's `seq`
     origin = models.TextField(db_index=True)  # for the quota on an address
-    opened_at = models.DateTimeField(default=clock.now, db_default=Now())
+    opened_at = models.DateTimeField(default=clock.now)
     active_at = models.DateTimeField(default=clock.now)
     locked = models.BooleanField(default=False)
 
@@ -60,8 +59,8 @@ class Member(models.Model):
     name = models.TextField()  # told apart from the bots' and the other members'
     team = models.SmallIntegerField(null=True)
     removed = models.BooleanField(default=False)  # the row stays, to refuse their return
-    appointed = models.BooleanField(default=False, db_default=False)  # as the host
-    seen_at = models.DateTimeField(default=clock.now, db_default=Now())
+    appointed = models.BooleanField(default=False)  # as the host
+    seen_at = models.DateTimeField(default=clock.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["room", "player"], name="one_membership")]

@@ -15,11 +15,11 @@ NAMES = ["Ada", "Nova", "Rex", "Ivy", "Juno", "Kit", "Milo", "Opal", "Pax", "<i>
 SEED = bytes(32)
 
 TELL = """async ([events, names]) => {
-    const { EVENT_TYPES, tell } = await import("/static/table/render/sentences.js");
+    const { EVENT_TYPES, tell } = await import("/static/shared/render/sentences.js");
     return [EVENT_TYPES, events.map((event) => tell(event, names))];
 }"""
 DRAW = """async (views) => {
-    const { createTable } = await import("/static/table/render/table.js");
+    const { createTable } = await import("/static/shared/render/table.js");
     const host = document.body.appendChild(document.createElement("div"));
     const table = createTable(host);
     const cards = (selector) => [...host.querySelectorAll(selector)].map((c) => c.dataset.card);
