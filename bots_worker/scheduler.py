@@ -1,4 +1,4 @@
-"""Claims the matches that are due and hands them to workers. Any number of these may run."""
+"""Hands the matches and the jobs that are due to workers. Any number of these may run."""
 
 import logging
 import time
@@ -8,16 +8,15 @@ from typing import Any
 import redis
 from kombu.exceptions import OperationalError as CannotSend
 
-from finalcard.celery import BOTS_QUEUE, PEOPLE_QUEUE, REVIEW_QUEUE, WEBHOOK_QUEUE, app
+from finalcard.celery import BOTS_QUEUE, PEOPLE_QUEUE, app
 from finalcard.common import broker, clock, db, outages
-from finalcard.integrations import outbox
-from finalcard.integrations.tasks import DELIVER
+from finalcard.jobs.dispatching import Dispatcher
 from finalcard.matches import uptime, waking
 
 logger = logging.getLogger(__name__)
 
-ADVANCE, PULSE, TIDY, ENTER = "advance", "pulse", "tidy", "enter"
-PULSE_KEY, PULSE_LASTS_SECONDS = "worker:pulse", 6
+ADVANCE, PULSE = "advance", "pulse"
+PULSE_KEY, PULSE_EVERY_SECONDS, PULSE_LASTS_SECONDS = "worker:pulse", 1, 6
 
 # By whether a table has people: its queue, and how many matches share a task. A table of bots
 # plays many moves at a go, and a worker turns to people only between tasks.
@@ -28,16 +27,14 @@ FULL_QUEUE_REST, FAILURE_REST = 0.02, 0.5
 # A task costs more to send than a move does to make, so a busy scheduler lets matches gather: for
 # this long for each one that it has just sent, up to the most.
 GATHER_SECONDS, MOST_GATHER_SECONDS = 0.006, 0.03
-DELIVERIES_EVERY, MOST_QUEUED_APPS = 0.1, 200
-_CHORES = ((PULSE, PEOPLE_QUEUE, 1.0), (TIDY, REVIEW_QUEUE, 60.0), (ENTER, REVIEW_QUEUE, 2.0))
 
 
 class Scheduler:
     def __init__(self) -> None:
         self._valkey = broker.client()
         self._hints = self._valkey.pubsub()
-        self._chores_due = dict.fromkeys(_CHORES, 0.0)
-        self._deliveries_due = 0.0
+        self._jobs = Dispatcher()
+        self._pulse_due = 0.0
 
     def run(self) -> None:
         clock_watch = uptime.ClockWatch()
@@ -45,8 +42,8 @@ class Scheduler:
             try:
                 db.drop_dead_connection()
                 clock_watch.check()
-                self._send_chores()
-                self._send_deliveries()
+                self._send_pulse()
+                self._jobs.dispatch()
                 self._wait(self.dispatch())
             except db.DATABASE_AWAY as error:
                 outages.report(logger, error)
@@ -78,20 +75,11 @@ class Scheduler:
             time.sleep(min(len(due) * GATHER_SECONDS, MOST_GATHER_SECONDS))
         return 0.0 if due else FULL_QUEUE_REST
 
-    def _send_chores(self) -> None:
-        for chore, due in self._chores_due.items():
-            task, queue, every = chore
-            # One that finds no room stays due, and so takes the next place before any match does.
-            if due <= time.monotonic() and self._room_in(queue) > 0:
-                self._chores_due[chore] = time.monotonic() + every
-                self._send(task, queue)
-
-    def _send_deliveries(self) -> None:
-        if self._deliveries_due <= time.monotonic():
-            self._deliveries_due = time.monotonic() + DELIVERIES_EVERY
-            for app_id in outbox.lease_apps():
-                if self._valkey.llen(WEBHOOK_QUEUE) < MOST_QUEUED_APPS:
-                    self._send(DELIVER, WEBHOOK_QUEUE, str(app_id))
+    def _send_pulse(self) -> None:
+        # One that finds no room stays due, and so takes the next place before any match does.
+        if self._pulse_due <= time.monotonic() and self._room_in(PEOPLE_QUEUE) > 0:
+            self._pulse_due = time.monotonic() + PULSE_EVERY_SECONDS
+            self._send(PULSE, PEOPLE_QUEUE)
 
     def _room_in(self, queue: str) -> int:
         return MOST_QUEUED - self._valkey.llen(queue)

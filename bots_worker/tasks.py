@@ -6,16 +6,11 @@ from functools import partial
 from uuid import UUID
 
 from bots_worker import turns
-from bots_worker.scheduler import ADVANCE, ENTER, PULSE, PULSE_KEY, PULSE_LASTS_SECONDS, TIDY
+from bots_worker.scheduler import ADVANCE, PULSE, PULSE_KEY, PULSE_LASTS_SECONDS
 from finalcard.celery import app
 from finalcard.common import broker, counts, db, metrics, outages
 from finalcard.common.batching import together
-from finalcard.daily import origins
-from finalcard.integrations import outbox
-from finalcard.ledger import entering
-from finalcard.matches import commitments, uptime, waking
-from finalcard.players import idempotency
-from finalcard.rooms import expiry
+from finalcard.matches import uptime, waking
 
 logger = logging.getLogger(__name__)
 
@@ -59,25 +54,3 @@ def _back_off(match_id: UUID, version: int, error: Exception) -> None:
 @app.task(name=PULSE)
 def pulse() -> None:
     broker.attempt(("SET", PULSE_KEY, 1, "EX", PULSE_LASTS_SECONDS))
-
-
-@app.task(name=ENTER)
-def enter() -> None:
-    db.drop_dead_connection()
-    try:
-        entering.catch_up()
-    except db.DATABASE_AWAY as error:
-        outages.report(logger, error)
-
-
-@app.task(name=TIDY)
-def tidy() -> None:
-    db.drop_dead_connection()
-    try:
-        idempotency.forget_old_answers()
-        expiry.expire_idle_rooms()
-        origins.forget_old()
-        commitments.forget_old()
-        outbox.tidy()
-    except db.DATABASE_AWAY as error:
-        outages.report(logger, error)

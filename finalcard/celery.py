@@ -15,7 +15,6 @@ for _name in [name for name in os.environ if name.startswith("CELERY_")]:
 
 # Workers empty the queues in this order, so bot-only tables cannot starve tables with people.
 PEOPLE_QUEUE, BOTS_QUEUE = LIVE_QUEUES = ("people", "bots")
-REVIEW_QUEUE, WEBHOOK_QUEUE = "reviews", "webhooks"
 
 
 def _broker() -> BrokerUrl:
@@ -57,4 +56,4 @@ def _configuration() -> dict[str, Any]:
 
 app = Celery("finalcard", fixups=[])
 app.add_defaults(_configuration)
-app.autodiscover_tasks(["bots_worker", "replays", "finalcard.integrations"])
+app.autodiscover_tasks(["bots_worker", "finalcard.jobs"])

@@ -48,6 +48,7 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else No
 
 INSTALLED_APPS = [
     "finalcard.stack",
+    "finalcard.jobs",
     "finalcard.players",
     "finalcard.matches",
     "finalcard.rooms",

@@ -3,6 +3,9 @@
 import logging
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import psycopg
@@ -10,12 +13,14 @@ from psycopg import errors
 
 from finalcard.common import logs
 
-ROW_HELD, TOO_SLOW = "row_held", "too_slow"  # these two touch only the work that met them
+# These three touch only the work that met them.
+ROW_HELD, TOO_SLOW, LEASE_LOST = "row_held", "too_slow", "lease_lost"
 NO_ANSWER, READ_ONLY, DISK_FULL, UNREACHABLE = "no_answer", "read_only", "disk_full", "unreachable"
 
 MEANING = {
     ROW_HELD: "Something else is holding a row in the database",
     TOO_SLOW: "The database took too long",
+    LEASE_LOST: "A job has lost its lease",
     NO_ANSWER: "The database does not answer",
     READ_ONLY: "The database is read-only",
     DISK_FULL: "The database's disk is full",
@@ -41,7 +46,7 @@ class Deadlines(NamedTuple):
 FOR_REQUESTS = Deadlines(lock=1.5, statement=3, pause=5)
 FOR_COSTLY_WORK = Deadlines(lock=2, statement=10, pause=60)
 FOR_BOTS = Deadlines(lock=0.02, statement=3, pause=5)  # while it waits, so does every other table
-FOR_TIDYING = Deadlines(lock=2, statement=30, pause=10)
+FOR_JOBS = Deadlines(lock=2, statement=30, pause=10)
 
 
 class Trouble(psycopg.OperationalError):
@@ -55,6 +60,17 @@ deadlines: Deadlines | None = None
 # While this is set, a web process refuses work at once, and its heartbeat alone keeps asking.
 silence = threading.Event()
 _last_seen: dict[str, float] = {}
+is_cut_off: ContextVar[Callable[[], bool]] = ContextVar("is_cut_off", default=lambda: False)
+
+
+@contextmanager
+def cut_off_when(is_lease_lost: Callable[[], bool]) -> Iterator[None]:
+    """From then on this thread can neither read nor write, and what it has begun is rolled back."""
+    token = is_cut_off.set(is_lease_lost)
+    try:
+        yield
+    finally:
+        is_cut_off.reset(token)
 
 
 def cause_of(error: BaseException | None) -> str:
@@ -71,7 +87,7 @@ def cause_of(error: BaseException | None) -> str:
 
 def is_general(error: BaseException) -> bool:
     """Whether other work would meet the same trouble."""
-    return cause_of(error) not in (ROW_HELD, TOO_SLOW)
+    return cause_of(error) not in (ROW_HELD, TOO_SLOW, LEASE_LOST)
 
 
 def report(logger: logging.Logger, error: BaseException, **details: object) -> None:

@@ -11,18 +11,13 @@ from finalcard.matches.alerts import Alert
 from finalcard.matches.models import Delivery
 from finalcard.players.models import App, Player
 
-LEASE = timedelta(seconds=15)  # a worker has an app to itself for this long, and renews it
 RETRY_SECONDS = (2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600)  # and then every hour
 TRIED_FOR, KEPT_FOR = timedelta(days=1), timedelta(days=7)
 
-_LEASE = """
-    UPDATE players_app SET leased_until = %(until)s WHERE owner_id = ANY(ARRAY(
-        SELECT owner_id FROM players_app
-        WHERE leased_until NOT BETWEEN %(now)s AND %(too_far)s AND (
-            SELECT min(due_at) FROM matches_delivery WHERE app_id = owner_id AND due_at IS NOT NULL
-        ) <= %(now)s
-        FOR NO KEY UPDATE SKIP LOCKED
-    )) RETURNING owner_id
+_APPS_DUE = """
+    SELECT owner_id FROM players_app WHERE (
+        SELECT min(due_at) FROM matches_delivery WHERE app_id = owner_id AND due_at IS NOT NULL
+    ) <= %(now)s
 """
 
 
@@ -38,15 +33,8 @@ def add(alerts: Iterable[Alert]) -> None:
     )
 
 
-def lease_apps() -> list[UUID]:
-    """Those that have something due and no worker."""
-    now = clock.now()
-    times = {"now": now, "until": now + LEASE, "too_far": now + LEASE + clock.TOLERANCE}
-    return [app_id for (app_id,) in db.query(_LEASE, times)]
-
-
-def set_lease(app_id: UUID, lasts: timedelta) -> None:
-    App.objects.filter(pk=app_id).update(leased_until=clock.now() + lasts)
+def apps_due() -> list[UUID]:
+    return [app_id for (app_id,) in db.query(_APPS_DUE, {"now": clock.now()})]
 
 
 def due(app_id: UUID, most: int) -> list[Delivery]:

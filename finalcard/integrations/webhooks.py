@@ -15,13 +15,14 @@ import orjson
 
 from finalcard.common import clock
 from finalcard.integrations import destinations, outbox
+from finalcard.jobs.running import Run
 from finalcard.players.models import App
 
 AT_ONCE = 16
 CONNECT_SECONDS, ANSWER_SECONDS = 4, 10
 MOST_ANSWER_BYTES = 64 * 1024
 # A worker stays with an app while more keeps coming, which spares a task and new connections.
-LOOK_EVERY, LINGER_SECONDS, TURN_SECONDS = 0.05, 1, 30
+LOOK_EVERY, LINGER_SECONDS = 0.05, 1
 
 
 class CheckedNetwork(httpcore.AnyIOBackend):
@@ -39,24 +40,24 @@ class CheckedNetwork(httpcore.AnyIOBackend):
         raise failure
 
 
-def deliver(app_id: UUID) -> None:
-    """Sends what is due to an app that has been leased."""
+def deliver(run: Run) -> None:
+    """Sends what is due to the app that is the job's key."""
     connections = httpcore.AsyncConnectionPool(
         _trusted(), max_connections=AT_ONCE, network_backend=CheckedNetwork()
     )
-    began = last_sent = time.monotonic()
+    app_id, last_sent = UUID(run.key), time.monotonic()
     with asyncio.Runner() as runner:
         try:
             while True:
                 looked = time.monotonic()
                 if _send_due(app_id, runner, connections):
                     last_sent = time.monotonic()
-                if time.monotonic() >= min(last_sent + LINGER_SECONDS, began + TURN_SECONDS):
+                if time.monotonic() >= last_sent + LINGER_SECONDS:
                     break
+                run.give_way()
                 time.sleep(max(0, looked + LOOK_EVERY - time.monotonic()))
         finally:
             runner.run(connections.aclose())
-    outbox.set_lease(app_id, -clock.TOLERANCE)
 
 
 def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
@@ -68,7 +69,6 @@ def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
 def _send_due(app_id: UUID, runner: asyncio.Runner, pool: httpcore.AsyncConnectionPool) -> bool:
     if not (deliveries := outbox.due(app_id, AT_ONCE)):
         return False
-    outbox.set_lease(app_id, outbox.LEASE)
     app, payloads = App.objects.get(pk=app_id), outbox.payloads(app_id, deliveries)
 
     async def send_all() -> list[str]:

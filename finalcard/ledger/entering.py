@@ -37,7 +37,7 @@ class _Waiting(NamedTuple):
 
 
 def catch_up() -> None:
-    """Stops after about a second, so that a long backlog holds up no review."""
+    """Stops after about a second, so that even a long backlog is short work."""
     until = time.monotonic() + MOST_SECONDS
     while _enter_some() == MATCHES_AT_A_TIME and time.monotonic() < until:
         pass

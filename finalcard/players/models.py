@@ -90,7 +90,6 @@ class App(models.Model):
     name = models.TextField(unique=True)
     webhook_url = models.TextField(blank=True)
     webhook_secret = models.TextField()
-    leased_until = models.DateTimeField(default=clock.now)  # by the worker that is sending to it
 
     def __str__(self) -> str:
         return self.name

@@ -14,7 +14,7 @@ ROOMS_AT_A_TIME = 200
 
 
 def expire_idle_rooms() -> None:
-    """The scheduler has a worker call this every minute. A match counts as activity to its end."""
+    """A match counts as activity to its end."""
     cutoff = clock.now() - IDLE_FOR
     idle = Room.objects.filter(Q(match=None) | Q(match__ended_at__lt=cutoff), active_at__lt=cutoff)
     while True:

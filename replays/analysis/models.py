@@ -16,8 +16,6 @@ class Analysis(models.Model):
     version = models.SmallIntegerField(default=0)  # of the method that made the rows below
     field = models.TextField(default="")  # which attempts `result` counts: see `field.fingerprint`
     result = models.JSONField(null=True)
-    send_at = models.DateTimeField(null=True)  # while it is wanted: when to send its task again
-    failed = models.BooleanField(default=False)
 
 
 class Trace(models.Model):

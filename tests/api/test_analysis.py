@@ -13,19 +13,19 @@ from desk.cheating import acting, planting
 from desk.cheating.acting import Manner
 from finalcard.common import clock, limits
 from finalcard.daily import attempts, days
+from finalcard.jobs import running
 from finalcard.matches import log, playing, snapshots
 from finalcard.matches.creating import Sitter, create_match
 from finalcard.matches.models import Match
 from finalcard.players.models import BAN, Sanction
 from lab.trials import skill as skill_trial
-from replays import reviews
 from replays.analysis import making, summary
 from replays.analysis.models import Analysis, Split, Trace
 from tests.records.tables import finish, id_of
 from tests.support.client import ok, problem
+from tests.support.jobs import due, run_jobs, run_next
 from tests.support.matches import work
 from tests.support.replays import assert_shape
-from tests.support.slow_work import slow_queue
 
 DAY, NOON = date(2031, 3, 5), datetime(2031, 3, 5, 12, tzinfo=UTC)
 ANALYSIS, SEED = f"/daily/{DAY}/analysis", (3).to_bytes(32)
@@ -33,23 +33,19 @@ MANNERS = [Manner(), Manner(), Manner("casual"), Manner(slips=0.5), Manner(decli
 
 
 @pytest.fixture(autouse=True)
-def queue(api, monkeypatch, time_machine):
+def short_day(api, monkeypatch, time_machine):
     time_machine.move_to(NOON, tick=False)
     monkeypatch.setattr(days, "TARGET_SCORE", 150)
     monkeypatch.setattr(days, "new_seed", lambda: SEED)
-    return slow_queue(monkeypatch)
 
 
 @pytest.fixture
-def made(queue):
+def made():
     """Asks, doing the worker's part, until the answer is ready."""
 
     def read(client, path=ANALYSIS):
         while (response := client.get(path)).status_code == 202:
-            waiting = queue()
-            assert waiting, "It is pending, with no task to make it."
-            for task, args in waiting:
-                task(*args)
+            assert run_jobs(), "It is pending, with no job to make it."
         return ok(response)
 
     return read
@@ -86,7 +82,7 @@ def own_moves(match):
     ]
 
 
-def test_it_is_sealed_until_midnight_and_then_queued_once(api, ada, queue, time_machine):
+def test_it_is_sealed_until_midnight_and_then_queued_once(api, ada, time_machine):
     match = attempt(ada, Manner())
     time_machine.move_to(days.end_of(DAY) - timedelta(milliseconds=1), tick=False)
     for path in (
@@ -105,10 +101,7 @@ def test_it_is_sealed_until_midnight_and_then_queued_once(api, ada, queue, time_
     assert [ok(each, 202) for each in waiting] == [
         {"status": "pending", "read": 0, "attempts": 1}
     ] * 3
-    assert (waiting[0].headers["Retry-After"], len(queue())) == ("1", 1)
-    time_machine.shift(making.RESEND_AFTER)  # that task was lost
-    ok(api.get(ANALYSIS), 202)
-    assert len(queue()) == 1
+    assert (waiting[0].headers["Retry-After"], len(due())) == ("1", 1)
     problem(ada.get(f"/matches/{ada.start()['id']}/splits"), 404, "not_found")
 
 
@@ -135,7 +128,7 @@ def test_par_is_the_match_that_the_bots_own_worker_would_play_and_it_never_ranks
 
 
 def test_the_field_and_its_splits_agree_with_the_logs(api, field, made, monkeypatch):
-    monkeypatch.setattr(making, "TURN_SECONDS", 0)  # one attempt a turn
+    monkeypatch.setattr(running, "SLICE_SECONDS", 0)  # one attempt a turn
     own, reader = next(iter(field.items()))
     analysis, standings = made(reader), reader.read(f"/daily/{DAY}")
 
@@ -230,29 +223,30 @@ def test_a_day_that_nobody_played_has_only_par_and_new_days_are_rationed(
     problem(api.get("/daily/2031-03-02/analysis"), 429, "throttled")
 
 
-def test_a_failure_is_told_and_later_tried_again(api, made, queue, monkeypatch, time_machine):
+def test_a_failure_is_told_and_later_tried_again(api, made, monkeypatch, time_machine):
     path = "/daily/2031-03-01/analysis"
     ok(api.get(path), 202)
     with monkeypatch.context() as patch:
         patch.setattr(summary, "summarise", lambda *_: 1 / 0)
-        [(task, args)] = queue()
-        task(*args)
+        run_jobs()
 
     problem(api.get(path), 500, "internal_error")
-    time_machine.shift(making.RESEND_AFTER)
+    time_machine.shift(2)
+    run_jobs()
     assert made(api, path)["attempts"] == 0 and Match.objects.count() == 1
 
 
-def test_a_review_gives_way_to_an_analysis(api, duel, queue, monkeypatch):
-    monkeypatch.setattr(reviews, "TURN_SECONDS", 0)
+def test_a_review_gives_way_to_an_analysis(api, duel, monkeypatch, time_machine):
+    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
     finish(duel)
     ok(api.get(f"/matches/{duel['id']}/review?seat=0"), 202)
+    time_machine.shift(1)
     ok(api.get("/daily/2031-03-01/analysis"), 202)
-    (review, args), _analysis = queue()
+    time_machine.shift(1)
 
-    review(*args)
+    review, analysis = run_next(), run_next()
 
-    assert queue() == [(review, args)]
+    assert (analysis, due()) == ("2031-03-01", [review])
 
 
 def test_skill_comes_from_the_review_as_the_measurement_has_it(

@@ -22,11 +22,10 @@ from api.shared.holding import EVENT_STREAM
 from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.wsgi import application
-from replays import tasks
-from replays.analysis.models import Analysis
 from tests.records.tables import finish, id_of
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, _messages, ok
+from tests.support.jobs import run_jobs
 from tests.support.matches import QUICK_DECK, play_to_the_end, seat_together, work
 from tests.support.rooms import open_room, say, start
 
@@ -71,12 +70,9 @@ class World:
                     past = {"id": str(attempts.start(id_of(player), yesterday, 0).match.id)}
                     finish(past)
         ok(ada.get(f"/daily/{yesterday}/analysis"), 202)
-        Analysis.objects.update(send_at=clock.now())  # as if its task had been sent
-        tasks.analyse(str(yesterday))
         ok(ada.get(f"/matches/{past['id']}/skill"), 202)
-        tasks.review(past["id"], 0)
         ok(ada.get(f"/matches/{ended['id']}/review"), 202)
-        tasks.review(ended["id"], 0)
+        run_jobs()
         export = ada.read(f"/matches/{ended['id']}/export")
         self.app = AppApi.create(webhook="http://127.0.0.1:9/never-sent")
         self.app.acting_for("cy")

@@ -90,8 +90,8 @@ def test_a_pulse_that_finds_the_queue_full_takes_the_next_place(servers, monkeyp
     monkeypatch.setattr(scheduler, "_send", lambda task, queue: sent.append(task))
     broker.client().rpush(PEOPLE_QUEUE, *["a task"] * MOST_QUEUED)
 
-    scheduler._send_chores()
+    scheduler._send_pulse()
     assert PULSE not in sent
     broker.client().delete(PEOPLE_QUEUE)
-    scheduler._send_chores()
+    scheduler._send_pulse()
     assert PULSE in sent

@@ -10,7 +10,6 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from bots_worker import tasks
 from desk.cheating import acting, findings, planting, reading, scouting
 from desk.cheating.acting import Manner
 from desk.cheating.farming import Rate, Rivalry
@@ -20,6 +19,7 @@ from finalcard.accounts import erasure
 from finalcard.daily import attempts, days, origins
 from finalcard.daily.models import Attempt, Origin, Standing
 from finalcard.engine.commands import PLAYER
+from finalcard.jobs.kinds import SHORT
 from finalcard.matches import playing
 from finalcard.matches.models import ANY_MOVES_RANK, Match
 from finalcard.players.models import Player
@@ -28,6 +28,7 @@ from lab.trials import evidence as trials
 from tests.records.tables import finish, id_of, order, sign_up, table
 from tests.records.test_scaling import most_rows_read
 from tests.support.client import ok
+from tests.support.jobs import run_jobs
 from tests.support.matches import tampering, work
 
 STANDINGS, LEADERBOARD = "/admin/cheating/standings/", "/admin/cheating/leaderboard/"
@@ -165,7 +166,7 @@ def test_an_address_is_kept_as_a_hash_of_that_day_for_a_week(api, ada, time_mach
     assert origins.kept().count() == 3 and Origin.objects.get(attempt=latest).address != address
     time_machine.shift(timedelta(days=1))
     assert reading.forerunners(neighbour) == []
-    tasks.tidy()
+    run_jobs(SHORT)
     assert [origin.attempt for origin in Origin.objects.all()] == [latest]
 
 

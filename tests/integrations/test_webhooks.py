@@ -5,7 +5,6 @@ import json
 import threading
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import ip_network
 
@@ -14,10 +13,12 @@ import time_machine
 
 from finalcard.common import clock
 from finalcard.integrations import destinations, outbox, webhooks
+from finalcard.jobs.kinds import OUTBOUND
 from finalcard.matches.models import Delivery
 from tests.support.apps import AppApi
 from tests.support.client import ok, problem
-from tests.support.matches import QUICK_HAND, at_once
+from tests.support.jobs import run_jobs
+from tests.support.matches import QUICK_HAND
 
 
 @contextmanager
@@ -67,8 +68,7 @@ def host(transactional_db, servers, receiver, settings, monkeypatch):
 def send():
     """What the scheduler and the worker would do now."""
     for _ in range(20):
-        if apps := outbox.lease_apps():
-            at_once(*(partial(webhooks.deliver, app_id) for app_id in apps))
+        run_jobs(OUTBOUND)
 
 
 def deliveries(host):

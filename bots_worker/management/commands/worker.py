@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+import threading
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -15,9 +16,9 @@ from celery.worker.state import maybe_shutdown
 from django.core.management.base import BaseCommand
 from kombu import Connection
 
-from finalcard.celery import LIVE_QUEUES, REVIEW_QUEUE, WEBHOOK_QUEUE, app
+from finalcard.celery import LIVE_QUEUES, app
 from finalcard.common import outages
-from finalcard.integrations import courier
+from finalcard.jobs import kinds, leases, tasks
 
 logger = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ class Command(BaseCommand):
         kind.add_argument(
             "--reviews",
             action="store_true",
-            help="do the slow work instead (reviews and tidying), at a low priority",
+            help="run background jobs instead (reviews, the ledger and tidying), at a low priority",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -66,13 +67,20 @@ class Command(BaseCommand):
         # as they are fetched, which is why prefetching needs no limit.
         queues, pool, threads = list(LIVE_QUEUES), "solo", 1
         outages.deadlines = outages.FOR_BOTS
+        lanes = []
         if options["webhooks"]:
-            queues, pool, threads = [WEBHOOK_QUEUE], "threads", courier.APPS_AT_ONCE
-            outages.deadlines = outages.FOR_REQUESTS
+            lanes, outages.deadlines = [kinds.OUTBOUND], outages.FOR_REQUESTS
         elif options["reviews"]:
-            queues, outages.deadlines = [REVIEW_QUEUE], outages.FOR_TIDYING
-            courier.keep_one_running()  # first, since on Linux each thread has its own priority
-            os.nice(10)
+            lanes, outages.deadlines = [kinds.SHORT, kinds.LONG], outages.FOR_JOBS
+            threading.Thread(target=tasks.keep_outbound_worker, daemon=True).start()
+        if lanes:
+            kinds.declared()
+            threading.Thread(target=leases.keep_renewing, daemon=True).start()
+            # The spare thread turns away the tasks that find their lane full.
+            queues, pool = [lane.queue for lane in lanes], "threads"
+            threads = sum(lane.places for lane in lanes) + 1
+        if options["reviews"]:
+            os.nice(10)  # after those threads, since on Linux each has its own priority
         # The warning is about running pickles as root, and this worker accepts only JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
         app.loader.import_default_modules()

@@ -23,6 +23,9 @@ class Connection(psycopg.Connection[Any]):
 
     def wait(self, gen: PQGen[T], interval: float = 0.1, timeout: float | None = None) -> T:
         """Every exchange with the server passes through here."""
+        if outages.is_cut_off.get()():
+            self.close()
+            raise Trouble(outages.LEASE_LOST)
         deadlines = outages.deadlines
         try:
             if deadlines is None or timeout is not None:

@@ -1,0 +1,4 @@
+from finalcard.daily import origins
+from finalcard.jobs.kinds import tidying
+
+tidying("old origins", origins.forget_old)

@@ -1,0 +1,1 @@
+"""Background work. Postgres holds each job, and a Celery task only tells a worker to look."""
