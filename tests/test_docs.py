@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 ROOT = Path(__file__).resolve().parents[1]
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # Copies of what earlier releases shipped, which never change.
-FROZEN = ("tests/releases/1.", "tests/clients/released/")
+FROZEN = "tests/releases/1."
 # A path from the root. `/api/docs/...` and other sites' addresses have a slash before it.
 ADDRESS = re.compile(r"(?<![\w/.-])docs/[\w/-]+(?:\.\w+)?(?:#[\w-]+)?")
 
