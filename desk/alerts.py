@@ -1,10 +1,6 @@
 """Tells a match's players, and their apps, that there has been a ruling."""
 
 from datetime import datetime
-from typing import Any
-
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 
 from desk.models import DISPUTE, VOIDED, Ruling
 from finalcard.integrations import outbox
@@ -22,9 +18,8 @@ def recent(since: datetime) -> dict[int, list[Alert]]:
     return {ruling.id: _of(ruling) for ruling in rulings}
 
 
-@receiver(post_save, sender=Ruling)
-def _announce(instance: Ruling, **_signal: Any) -> None:
-    if told := _of(instance):
+def announce(ruling: Ruling) -> None:
+    if told := _of(ruling):
         outbox.add(told)
         alerts.announce(alerts.RULING, told)
 

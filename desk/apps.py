@@ -16,8 +16,7 @@ class DeskConfig(AppConfig):
     verbose_name = "Audit desk"
 
     def ready(self) -> None:
-        for listener in ("forgetting", "cases.transcripts", "alerts"):
-            import_module(f"{self.name}.{listener}")
+        import_module(f"{self.name}.cases.transcripts")  # for its receiver
         post_migrate.connect(_create_group, sender=self)
 
 

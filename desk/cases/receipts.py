@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from desk.models import Report
-from finalcard.matches import signing
-from finalcard.matches.models import Event
+from finalcard.matches import log, signing
 from finalcard.matches.receipts import Receipt
 from replays.verify import receipt_fault
 
@@ -21,10 +20,10 @@ def finding(dispute: Report) -> Finding | None:
     receipt = Receipt.from_data(dispute.receipt)
     if fault := receipt_fault(receipt, str(dispute.match_id), signing.keyring().public_keys):
         return Finding(False, "The receipt is not ours", f"{fault} It is no evidence.")
-    event = Event.objects.filter(match_id=dispute.match_id, seq=receipt.seq).first()
+    stored = log.hash_at(dispute.match_id, receipt.seq)
     ours = f"This service signed it at event {receipt.seq}"
-    if event is None or bytes(event.hash).hex() != receipt.hash:
-        lost = "has no such event" if event is None else "has another hash there"
+    if stored != receipt.hash:
+        lost = "has no such event" if stored is None else "has another hash there"
         words = f"{ours}, and the stored log {lost}. It was rewritten, or restored from a backup."
         return Finding(False, "The receipt contradicts the log", words)
     later = " The disputed event came after that." * ((dispute.case.seq or 0) > receipt.seq)

@@ -5,13 +5,12 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from desk import notices
+from desk import alerts, notices
 from desk.models import VOIDED, Act, Case, Ruling
 from desk.shared.clearance import Staff
 from finalcard.common import problems
-from finalcard.matches import playing, snapshots
+from finalcard.matches import ending, playing, snapshots
 from finalcard.matches.models import Match
-from finalcard.records import settling
 
 
 @transaction.atomic
@@ -41,6 +40,7 @@ def rule(
     ruling = case.rulings.create(
         outcome=outcome, reason=reason, confidential=confidential, **staff.signature
     )
+    alerts.announce(ruling)
     notices.of_ruling(ruling, has_voided=has_voided)
     return ruling
 
@@ -57,7 +57,7 @@ def _void(case: Case, staff: Staff, reason: str, about: UUID | None) -> bool:
     except snapshots.DAMAGED_LOG as error:
         detail = "The match cannot be voided: its snapshot and its log are both damaged."
         raise problems.conflict("damaged", detail) from error
-    settling.settle(snapshots.load(case.match_id, lock=True))
+    ending.settle(case.match_id)
     Act.objects.create(
         kind=VOIDED,
         player_id=about,

@@ -22,10 +22,10 @@ from desk.models import (
 )
 from desk.shared.clearance import Staff
 from desk.shared.pages import LISTED_BESIDE
+from finalcard.accounts import moderation
 from finalcard.common import clock, problems
 from finalcard.players import profiles, sanctions
 from finalcard.players.models import BAN, MUTE, Player, Sanction
-from finalcard.records import people
 
 IMPOSES, LIFTS = {BANNED: BAN, MUTED: MUTE}, {UNBANNED: BAN, UNMUTED: MUTE}
 
@@ -63,7 +63,7 @@ def act(
         if case and case.status == OPEN and kind not in LIFTS:
             rulings.rule(case.id, staff, UPHELD, reason)
     if kind == BANNED:
-        people.unseat(player_id)
+        moderation.unseat(player_id)
     return done
 
 
@@ -84,4 +84,4 @@ def _lift(player: Player, kind: str) -> None:
 def _reset_name(player: Player, hide_username: bool) -> None:
     FormerName.objects.get_or_create(player=player, name=player.name)
     hidden = hide_username or player.username_hidden
-    people.rename_everywhere(player.id, f"Player {player.id.hex[:8]}", hide_username=hidden)
+    moderation.rename_everywhere(player.id, f"Player {player.id.hex[:8]}", hide_username=hidden)

@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import Signal, receiver
 
+from finalcard.accounts.moderation import rename_everywhere, unseat
 from finalcard.players.models import Player
-from finalcard.records.people import rename_everywhere, unseat
 
 
 @receiver(pre_save, sender=User)
