@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from api.shared.endpoint import answer
+from api.shared.answers import Ok
 from api.shared.errors import problem_response
 from bots_worker.scheduler import PULSE_KEY
 from finalcard.common import broker, clock, db, metrics, outages, problems
@@ -32,7 +32,7 @@ def health(request: HttpRequest) -> HttpResponse:
     if silent := [part for part, answers in parts.items() if not answers]:
         why = f" {outages.MEANING[trouble]}." if trouble else ""
         return problem_response(problems.unavailable(f"No answer from: {', '.join(silent)}.{why}"))
-    return answer({"status": "ok", **parts})
+    return Ok({"status": "ok", **parts})
 
 
 @require_safe

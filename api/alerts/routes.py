@@ -5,9 +5,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from api.alerts.feeds import AlertFeed
-from api.shared import shapes
-from api.shared.auth import ticket_url
-from api.shared.endpoint import Endpoint, answer, routes
+from api.shared.answers import Created
+from api.shared.auth import Ticket, ticket_url
+from api.shared.endpoint import Endpoint, routes
 from api.shared.holding import EVENT_STREAM, StreamEndpoint
 from finalcard.players.rights import Right
 
@@ -26,10 +26,10 @@ class MyStream(StreamEndpoint):
 class MyTickets(Endpoint):
     rights = {"POST": Right.READ}
 
-    @extend_schema("create_my_ticket", request=None, responses={201: shapes.Ticket})
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("create_my_ticket", request=None)
+    def post(self, request: Request) -> Created[Ticket]:
         """An address of `/me/stream` for `EventSource`. It lasts a day, as long as your token."""
-        return answer({"url": ticket_url(request, self.caller, "/api/v1/me/stream")}, 201)
+        return Created({"url": ticket_url(request, self.caller, "/api/v1/me/stream")})
 
 
 urlpatterns = routes(("me/stream", MyStream), ("me/tickets", MyTickets))

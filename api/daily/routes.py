@@ -2,30 +2,32 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
-from typing import Any
+from typing import Annotated, TypedDict
 from uuid import UUID
 
-from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from api.matches.routes import view_of_new
-from api.records.rankings import Competitor, competitor, programs_switch, ranked_page
-from api.records.routes import Unranked
+from api.records.rankings import Competitor, Ranked, competitor, programs_switch, ranked_page
 from api.shared import shapes
-from api.shared.endpoint import Endpoint, answer, routes
-from api.shared.fields import Body, Shape
-from api.shared.paging import PageQuery, list_of, listed, page
+from api.shared.answers import Created, Ok
+from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import Body
+from api.shared.paging import Page, PageQuery, listed, page
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import attempts, days, standings
 from finalcard.daily.models import Attempt, Day, Standing
+from finalcard.engine.declaring import Time
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
-from finalcard.engine.state import STATUSES
+from finalcard.engine.state import Status
+from finalcard.engine.view import View
 from finalcard.matches import snapshots
 from finalcard.matches.stored import StoredMatch
 from finalcard.records import unranked
+from finalcard.records.unranked import Unranked
 
 DATE = OpenApiParameter(
     "date",
@@ -44,51 +46,49 @@ class StandingsQuery(PageQuery):
     programs = programs_switch()
 
 
-class DailyStanding(Shape):
-    rank = s.IntegerField()
-    player = Competitor()
-    match = s.UUIDField()
-    won = s.BooleanField()
-    score = s.IntegerField()
-    rounds = s.IntegerField()
-    finished_at = s.DateTimeField()
+class DailyStanding(TypedDict):
+    rank: int
+    player: Competitor
+    match: UUID
+    won: bool
+    score: int
+    rounds: int
+    finished_at: Time
 
 
-class DailyAttempt(Shape):
-    match = s.UUIDField()
-    player = Competitor(allow_null=True, help_text="Null if they have been erased.")
-    status = s.ChoiceField(STATUSES)
-    practice = s.BooleanField()
-    ranked = s.BooleanField(help_text="It is in the day's standings.")
-    unranked = Unranked(allow_null=True, help_text="Why not. Null if it is, or may yet be.")
-    voided = s.BooleanField()
-    won = s.BooleanField()
-    score = s.IntegerField()
-    rounds = s.IntegerField()
-    started_at = s.DateTimeField()
-    finished_at = s.DateTimeField(allow_null=True)
+class DailyAttempt(TypedDict):
+    match: UUID
+    player: Annotated[Competitor | None, "Null if they have been erased."]
+    status: Status
+    practice: bool
+    ranked: Annotated[bool, "It is in the day's standings."]
+    unranked: Annotated[Unranked | None, "Why not. Null if it is, or may yet be."]
+    voided: bool
+    won: bool
+    score: int
+    rounds: int
+    started_at: Time
+    finished_at: Time | None
 
 
-class DailyDay(Shape):
-    date = s.DateField()
-    sealed = s.BooleanField(help_text="Its matches are closed to all but their own players.")
-    ends_at = s.DateTimeField()
-    players = s.IntegerField(help_text="How many people are in its standings, guests included.")
-    winner = DailyStanding(allow_null=True, help_text="First in the standings, so far if sealed.")
-    attempt = DailyAttempt(allow_null=True, help_text="Your first attempt at this day.")
+class DailyDay(TypedDict):
+    date: date
+    sealed: Annotated[bool, "Its matches are closed to all but their own players."]
+    ends_at: Time
+    players: Annotated[int, "How many people are in its standings, guests included."]
+    winner: Annotated[DailyStanding | None, "First in the standings, so far if sealed."]
+    attempt: Annotated[DailyAttempt | None, "Your first attempt at this day."]
 
 
-class DailyStandings(DailyDay):
-    results = DailyStanding(many=True)
-    next = s.URLField(allow_null=True)
-    me = DailyStanding(allow_null=True, help_text="Your own line, on whichever page it is.")
+class DailyStandings(DailyDay, Ranked[DailyStanding]):
+    pass
 
 
 class Archive(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("list_days", [PageQuery], responses=list_of(DailyDay))
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("list_days", [PageQuery])
+    def get(self, request: Request) -> Ok[Page[DailyDay]]:
         """Today, and every day that somebody has played, newest first."""
         today = days.begin(days.today())
         found, next_url = page(request, Day.objects.filter(date__lte=today.date), ["-date"])
@@ -98,37 +98,36 @@ class Archive(Endpoint):
 class Standings(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("get_standings", [DATE, StandingsQuery], responses=DailyStandings)
-    def get(self, request: Request, date: str) -> HttpResponse:
+    @extend_schema("get_standings", [DATE, StandingsQuery])
+    def get(self, request: Request, date: str) -> Ok[DailyStandings]:
         """By win, then score, then fewer rounds, then earlier finish."""
         day = days.find(day_named(date))
         asked = self.query(StandingsQuery)
         ranking = standings.of_day(day.date, asked["accounts"], asked["programs"])
         ranked = ranked_page(request, ranking, standings.ORDER, standing_shown, self.player_id)
-        return answer(_days([day], self.player_id)[0] | ranked)
+        return Ok({**_days([day], self.player_id)[0], **ranked})
 
 
 class Attempts(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("list_attempts", [DATE, PageQuery], responses=list_of(DailyAttempt))
-    def get(self, request: Request, date: str) -> HttpResponse:
+    @extend_schema("list_attempts", [DATE, PageQuery])
+    def get(self, request: Request, date: str) -> Ok[Page[DailyAttempt]]:
         """Every attempt at a day, practice included, newest first. Until it ends, only yours."""
         visible = attempts.visible(days.find(day_named(date)).date, self.player_id)
         found, next_url = page(request, visible, ["-created_at", "match_id"])
         return listed(_attempts(found), next_url)
 
-    @extend_schema(
-        "play_daily", [DATE], request=NewAttempt, responses={200: shapes.View, 201: shapes.View}
-    )
-    def post(self, request: Request, date: str) -> HttpResponse:
+    @extend_schema("play_daily", [DATE], request=NewAttempt)
+    def post(self, request: Request, date: str) -> Ok[View] | Created[View]:
         """Starts an attempt (201), or resumes your first if it is still running (200).
 
         Further attempts and past days are practice.
         """
         delay = self.body(NewAttempt)["bot_delay_ms"]
         match, resumed = attempts.start(self.caller.id, day_named(date), delay, self.origin)
-        return view_of_new(match, self.caller.id, 200 if resumed else 201)
+        view = view_of_new(match, self.caller.id)
+        return Ok(view) if resumed else Created(view)
 
 
 def day_named(text: str) -> date:
@@ -137,7 +136,7 @@ def day_named(text: str) -> date:
     raise Problem(404, "not_found", "A day is written `YYYY-MM-DD`, or `today`.")
 
 
-def _days(found: Sequence[Day], player_id: UUID | None) -> list[dict[str, Any]]:
+def _days(found: Sequence[Day], player_id: UUID | None) -> list[DailyDay]:
     dates = [day.date for day in found]
     leaders, firsts = standings.leaders(dates), attempts.firsts(player_id, dates)
     left_out = standings.left_out(dates)
@@ -155,7 +154,7 @@ def _days(found: Sequence[Day], player_id: UUID | None) -> list[dict[str, Any]]:
     ]
 
 
-def standing_shown(standing: Standing, rank: int) -> dict[str, Any]:
+def standing_shown(standing: Standing, rank: int) -> DailyStanding:
     return {
         "rank": rank,
         "player": competitor(standing.player),
@@ -167,7 +166,7 @@ def standing_shown(standing: Standing, rank: int) -> dict[str, Any]:
     }
 
 
-def _attempts(found: Collection[Attempt]) -> list[dict[str, Any]]:
+def _attempts(found: Collection[Attempt]) -> list[DailyAttempt]:
     matches = snapshots.load_all([attempt.match_id for attempt in found])
     ranked = set(Standing.objects.filter(match_id__in=matches).values_list("match_id", flat=True))
     whys = unranked.of_attempts(
@@ -180,16 +179,16 @@ def _attempts(found: Collection[Attempt]) -> list[dict[str, Any]]:
 
 
 def _attempt(
-    attempt: Attempt, match: StoredMatch, ranked: bool, why: unranked.Reason | None
-) -> dict[str, Any]:
+    attempt: Attempt, match: StoredMatch, ranked: bool, why: Unranked | None
+) -> DailyAttempt:
     state = match.state
     return {
         "match": match.id,
-        "player": attempt.player and competitor(attempt.player),
+        "player": competitor(attempt.player) if attempt.player else None,
         "status": state.status,
         "practice": attempt.practice,
         "ranked": ranked,
-        "unranked": why and why._asdict(),
+        "unranked": why,
         "voided": match.voided,
         "won": days.SEAT in state.winners and not match.voided,
         "score": state.scores[days.SEAT],

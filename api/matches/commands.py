@@ -1,25 +1,26 @@
 """Moves, handing a seat to a bot and taking it back, and resigning."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 from uuid import UUID
 
-import orjson
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers as s
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from api.shared import shapes
+from api.shared.answers import Ok
 from api.shared.auth import BearerToken
-from api.shared.endpoint import JSON, Endpoint, routes
-from api.shared.fields import LARGEST_NUMBER, Body, Boolean, Integer, Shape, Word
+from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import LARGEST_NUMBER, Body, Boolean, Integer, Word
 from finalcard.common import clock, db, storage
 from finalcard.engine.cards import WILDS
 from finalcard.engine.commands import MOVE_TYPES, Move
+from finalcard.engine.view import View
 from finalcard.matches import playing, viewing
+from finalcard.matches.viewing import SentEvent
 from finalcard.matches.writing import Sender, Span
 from finalcard.players import rights, tokens
 from finalcard.players.idempotency import Moved
@@ -50,9 +51,9 @@ class OwnSeat(Body):
     seat = Integer(required=False, allow_null=True, help_text="The default is all of yours.")
 
 
-class Outcome(Shape):
-    events = s.ListField(child=shapes.EventField())
-    view = shapes.View()
+class Outcome(TypedDict):
+    events: list[SentEvent]
+    view: View
 
 
 class MoveEndpoint(Endpoint):
@@ -66,12 +67,12 @@ class MoveEndpoint(Endpoint):
         caller = self.caller
         return Sender(caller.id, caller.token_id, self.origin, self.claim)
 
-    def told(self, outcome: playing.Outcome) -> HttpResponse:
+    def told(self, outcome: playing.Outcome) -> Ok[Outcome]:
         match, entries, viewer = outcome
         events = viewing.events(match, entries, viewer)
-        told = {"events": events, "view": viewing.view(match, viewer, self.caller.id)}
+        view = viewing.view(match, viewer, self.caller.id)
         # Sorted, as the log is, so that the answer to a repeat has the same bytes.
-        return HttpResponse(orjson.dumps(told, option=orjson.OPT_SORT_KEYS), JSON)
+        return Ok({"events": events, "view": view}, sort_keys=True)
 
     def answer_again(self, first: Moved) -> HttpResponse:
         outcome = playing.recall(self.kwargs["id"], Span.unpacked(first.span))
@@ -80,8 +81,8 @@ class MoveEndpoint(Endpoint):
 
 
 class Commands(MoveEndpoint):
-    @extend_schema("send_command", request=Command, responses=Outcome)
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("send_command", request=Command)
+    def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Makes a move. The answer is sent once the move is stored; a refusal changes nothing."""
         sender = self.sender
         sent = self.sent = self.body(Command)
@@ -98,16 +99,16 @@ class Commands(MoveEndpoint):
 
 
 class Leave(MoveEndpoint):
-    @extend_schema("leave_match", request=OwnSeat, responses=Outcome)
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("leave_match", request=OwnSeat)
+    def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Hands your seat to a bot. The match pauses while every person is away."""
         seat = self.body(OwnSeat).get("seat")
         return self.told(playing.leave(id, self.caller.id, seat, self.sender))
 
 
 class Return(MoveEndpoint):
-    @extend_schema("return_to_match", request=OwnSeat, responses=Outcome)
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("return_to_match", request=OwnSeat)
+    def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Takes your seat back, with the hand as the bot left it. Any legal command does too."""
         seat = self.body(OwnSeat).get("seat")
         return self.told(playing.come_back(id, self.caller.id, seat, self.sender))
@@ -120,8 +121,8 @@ class Resign(MoveEndpoint):
         if self.caller.scope != rights.APP:  # an app plays no seat, but may end its table of bots
             rights.require(self.caller.scope, Right.PLAY)
 
-    @extend_schema("resign_match", request=OwnSeat, responses=Outcome)
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("resign_match", request=OwnSeat)
+    def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Gives your seat up for good, as a loss.
 
         A bot plays it while other people remain, and otherwise the match ends. Whoever made a table

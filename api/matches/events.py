@@ -1,6 +1,7 @@
 """Following a match: its events as a list, a long poll or a stream."""
 
 import math
+from typing import cast
 from uuid import UUID
 
 import orjson
@@ -12,12 +13,14 @@ from rest_framework.request import Request
 from api.matches.feeds import MatchPoll, MatchStream, next_page
 from api.matches.routes import MatchEndpoint
 from api.shared import shapes
-from api.shared.auth import ticket_url
-from api.shared.endpoint import answer, no_content, routes
-from api.shared.fields import Body, Integer, Shape
+from api.shared.answers import Created, NoContent, Ok
+from api.shared.auth import Ticket, ticket_url
+from api.shared.endpoint import routes
+from api.shared.fields import Body, Integer
 from api.shared.holding import EVENT_STREAM, StreamEndpoint, hold
-from api.shared.paging import url_with
+from api.shared.paging import Page, url_with
 from finalcard.common import problems
+from finalcard.matches.viewing import SentEvent
 from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 
@@ -42,11 +45,6 @@ class EventsQuery(StreamQuery):
         return wait
 
 
-class EventList(Shape):
-    results = s.ListField(child=shapes.EventField())
-    next = s.URLField(allow_null=True)
-
-
 @extend_schema_field({"oneOf": [{"type": "integer", "minimum": 0}, {"enum": ["all", "none"]}]})
 class TicketSeat(shapes.SeatChoice):
     pass
@@ -59,8 +57,8 @@ class NewTicket(Body):
 class Events(MatchEndpoint):
     lanes = {"GET": Lane.LOOP}
 
-    @extend_schema("list_events", [EventsQuery], responses=EventList)
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("list_events", [EventsQuery])
+    def get(self, request: Request, id: UUID) -> Ok[Page[SentEvent]]:
         """The events after `after`, as that seat may know them, a thousand at a time."""
         asked = self.query(EventsQuery)
         match, viewer = self.look(id, asked["seat"])
@@ -72,7 +70,7 @@ class Events(MatchEndpoint):
             hold(self, feed, asked["wait"])
         more = reached < match.state.version
         following = url_with(request, after=reached) if more else None
-        return answer({"results": orjson.Fragment(events), "next": following})
+        return Ok({"results": cast(list[SentEvent], orjson.Fragment(events)), "next": following})
 
 
 class Stream(StreamEndpoint, MatchEndpoint):
@@ -90,20 +88,20 @@ class Stream(StreamEndpoint, MatchEndpoint):
         match, viewer = self.look(id, asked["seat"])
         after = self.resume_from(asked["after"])
         if match.has_ended and after >= match.state.version:
-            return no_content()
+            return NoContent()
         return self.stream(MatchStream(id, self.caller_or_none, viewer, after, self.origin))
 
 
 class Tickets(MatchEndpoint):
     rights = {"POST": Right.READ}
 
-    @extend_schema("create_match_ticket", request=NewTicket, responses={201: shapes.Ticket})
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("create_match_ticket", request=NewTicket)
+    def post(self, request: Request, id: UUID) -> Created[Ticket]:
         """A stream address for `EventSource`. It lasts a day, or until your token is revoked."""
         _match, viewer = self.look(id, self.body(NewTicket)["seat"])
         seat = "none" if viewer is None else viewer
         url = ticket_url(request, self.caller, f"/api/v1/matches/{id}/stream", seat=seat)
-        return answer({"url": url}, 201)
+        return Created({"url": url})
 
 
 urlpatterns = routes(

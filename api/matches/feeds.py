@@ -3,15 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Self
 from uuid import UUID
 
 import orjson
 
+from api.shared.paging import Page
 from finalcard.common.feeds import Feed, message
 from finalcard.engine.visibility import Viewer
 from finalcard.matches import cache, log, presence, snapshots, viewing
 from finalcard.matches.stored import Mark, StoredMatch, topic
+from finalcard.matches.viewing import SentEvent
 from finalcard.players.tokens import Caller
 from finalcard.serving import lanes
 from finalcard.serving.queueing import Who
@@ -20,7 +22,7 @@ EVENTS_PER_PAGE = 1000
 COSTLY_EVENTS = 300  # reading more than these at once would delay a move
 EVENTS_PER_PIECE = 100
 
-Events = Sequence[Any]
+Events = Sequence[SentEvent]
 
 
 def next_page(
@@ -30,7 +32,7 @@ def next_page(
     through = max(after, min(match.state.version, after + EVENTS_PER_PAGE))
     if through - after <= COSTLY_EVENTS:
         return written(_events(match, after, through, viewer)), through
-    events: list[Any] = []
+    events: list[SentEvent] = []
     for first in range(after, through, EVENTS_PER_PIECE):
         last = min(through, first + EVENTS_PER_PIECE)
         events += lanes.in_turn(who, partial(_events, match, first, last, viewer))
@@ -137,7 +139,7 @@ class MatchPoll(MatchFeed):
     @staticmethod
     def written(events: Events) -> bytes:
         # A wait ends at the first command, whose events are far fewer than a page.
-        return orjson.dumps({"results": events, "next": None}) if events else b""
+        return orjson.dumps(Page(results=list(events), next=None)) if events else b""
 
     def _reach(self, through: int, match: StoredMatch, mark: Mark) -> None:
         super()._reach(max(through, self.after), match, mark)

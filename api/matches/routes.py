@@ -1,24 +1,25 @@
 """Starting a match, and looking at one."""
 
 from itertools import permutations
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
-from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from api.shared import shapes
-from api.shared.endpoint import Endpoint, answer, routes
-from api.shared.fields import Body, Hex, PersonName, Shape, Word
-from api.shared.paging import list_of, listed
+from api.shared.answers import Created, Ok
+from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import Body, Hex, PersonName, Word
+from api.shared.paging import Page, listed
 from finalcard.common import limits, storage
 from finalcard.engine.blinding import Blinding
 from finalcard.engine.cards import FRESH_DECK
-from finalcard.engine.options import DEFAULT_RULESET, RULESETS
+from finalcard.engine.options import DEFAULT_RULESET, RULESETS, OptionsData, RulesetName
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS, Setup
+from finalcard.engine.view import View
 from finalcard.engine.visibility import Viewer
 from finalcard.matches import access, cache, commitments, presence, snapshots, viewing
 from finalcard.matches.access import SeatAsked
@@ -73,16 +74,16 @@ class NewMatch(Body):
         return attrs
 
 
-class NewCommitment(Shape):
-    commitment = s.CharField(help_text="SHA-256 of a secret, which the match's export will show.")
+class NewCommitment(TypedDict):
+    commitment: Annotated[str, "SHA-256 of a secret, which the match's export will show."]
 
 
-class Ruleset(Shape):
-    name = s.ChoiceField(list(RULESETS))
-    title = s.CharField()
-    min_seats = s.IntegerField()
-    max_seats = s.IntegerField()
-    options = shapes.Options()
+class Ruleset(TypedDict):
+    name: RulesetName
+    title: str
+    min_seats: int
+    max_seats: int
+    options: OptionsData
 
 
 class MatchEndpoint(Endpoint):
@@ -117,15 +118,15 @@ def start_match(asked: dict[str, Any], sitters: list[Sitter], creator: Creator) 
     return create_match(setup, sitters, creator, seed=seed, blind=blind, metadata=metadata)
 
 
-def view_of_new(match: StoredMatch, player: UUID, status: int = 201) -> HttpResponse:
-    return answer(viewing.view(match, access.viewer_for(match, player, None), player), status)
+def view_of_new(match: StoredMatch, player: UUID) -> View:
+    return viewing.view(match, access.viewer_for(match, player, None), player)
 
 
 class Rulesets(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("list_rulesets", responses=list_of(Ruleset))
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("list_rulesets")
+    def get(self, request: Request) -> Ok[Page[Ruleset]]:
         """The presets. Any option may be overridden on any of them."""
         return listed(
             [
@@ -144,8 +145,8 @@ class Rulesets(Endpoint):
 class Commitments(Endpoint):
     rights = {"POST": Right.COMMIT}
 
-    @extend_schema("create_commitment", request=None, responses={201: NewCommitment})
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("create_commitment", request=None)
+    def post(self, request: Request) -> Created[NewCommitment]:
         """Binds the service to a secret before it sees your entropy.
 
         It is yours alone, serves one match, and lasts a day.
@@ -154,28 +155,28 @@ class Commitments(Endpoint):
         limits.spend(limits.COMMITMENTS, self.payer.player or self.origin)
         storage.require_room(self.payer)
         storage.charge(self.payer, storage.EVENT_BYTES)
-        return answer({"commitment": commitments.make(self.caller.id)}, 201)
+        return Created({"commitment": commitments.make(self.caller.id)})
 
 
 class Matches(Endpoint):
-    @extend_schema("create_match", request=NewMatch, responses={201: shapes.View})
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("create_match", request=NewMatch)
+    def post(self, request: Request) -> Created[View]:
         """Starts a match. You hold every human seat, so several of them is Pass and Play."""
         asked = self.body(NewMatch)
         seats = asked.get("seats", DEFAULT_SEATS)
         creator = Creator(self.caller.id, self.origin)
         match = start_match(asked | {"seats": seats}, _sitters(seats, self.caller), creator)
-        return view_of_new(match, self.caller.id)
+        return Created(view_of_new(match, self.caller.id))
 
 
 class MatchView(MatchEndpoint):
     lanes = {"GET": Lane.LOOP}
 
-    @extend_schema("get_match", [shapes.SeatQuery], responses=shapes.View)
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("get_match", [shapes.SeatQuery])
+    def get(self, request: Request, id: UUID) -> Ok[View]:
         """The table as one seat, or a spectator, sees it now."""
         match, viewer = self.look(id, self.query(shapes.SeatQuery)["seat"])
-        return answer(viewing.view(match, viewer, self.player_id))
+        return Ok(viewing.view(match, viewer, self.player_id))
 
 
 def _sitters(seats: list[dict[str, str]], caller: Caller) -> list[Sitter]:

@@ -1,50 +1,54 @@
 """What the leaderboard and the Daily Match's standings share."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Annotated, Generic, NotRequired, TypedDict, TypeVar
 from uuid import UUID
 
 from django.db.models import Model, QuerySet
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from api.shared.fields import Shape
-from api.shared.paging import page
+from api.shared.paging import Page, page
 from finalcard.players import ranks
 from finalcard.players.models import Player
 
 M = TypeVar("M", bound=Model)
+T = TypeVar("T")
 
 
-class Competitor(Shape):
-    id = s.UUIDField()
-    name = s.CharField()
-    username = s.CharField(allow_null=True, help_text="Unique, unlike `name`. Null for a guest.")
-    demo = s.BooleanField(help_text="A bot that was made to fill an empty instance.")
-    program = s.BooleanField(required=False, help_text="There, and true, if a program plays it.")
+class Competitor(TypedDict):
+    id: UUID
+    name: str
+    username: Annotated[str | None, "Unique, unlike `name`. Null for a guest."]
+    demo: Annotated[bool, "A bot that was made to fill an empty instance."]
+    program: NotRequired[Annotated[bool, "There, and true, if a program plays it."]]
+
+
+class Ranked(Page[T], Generic[T]):
+    me: Annotated[T | None, "Your own line, on whichever page it is."]
 
 
 def programs_switch() -> s.BooleanField:
     return s.BooleanField(default=False, help_text="Ranks programs, in place of people.")
 
 
-def competitor(player: Player) -> dict[str, Any]:
-    return {
+def competitor(player: Player) -> Competitor:
+    shown: Competitor = {
         "id": player.id,
         "name": player.public_name,
         "username": player.public_username,
         "demo": player.demo,
-        **({"program": True} if player.program else {}),
     }
+    return {**shown, "program": True} if player.program else shown
 
 
 def ranked_page(
     request: Request,
     ranking: QuerySet[M],
     order: Sequence[str],
-    shown: Callable[[M, int], dict[str, Any]],
+    shown: Callable[[M, int], T],
     player_id: UUID | None,
-) -> dict[str, Any]:
+) -> Ranked[T]:
     """A page with each row's rank by the first of `order`, and the caller's own row as `me`."""
     measure, is_first = order[0].lstrip("-"), not request.query_params.get("cursor")
     rows, next_url = page(request, ranking, order)
@@ -52,5 +56,5 @@ def ranked_page(
     return {
         "results": list(map(shown, rows, ranks.ranks_of(ranking, measure, rows, is_first))),
         "next": next_url,
-        "me": own and shown(own, ranks.rank_of(ranking, measure, own)),
+        "me": shown(own, ranks.rank_of(ranking, measure, own)) if own else None,
     }

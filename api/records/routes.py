@@ -2,34 +2,34 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
 from uuid import UUID
 
-from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from api.records.rankings import Competitor, competitor, programs_switch, ranked_page
+from api.records.rankings import Competitor, Ranked, competitor, programs_switch, ranked_page
 from api.shared import shapes
-from api.shared.endpoint import Endpoint, answer, routes
-from api.shared.fields import Shape, Word
-from api.shared.paging import PageQuery, list_of, listed, page
+from api.shared.answers import Ok
+from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import Word
+from api.shared.paging import Page, PageQuery, listed, page
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import days
-from finalcard.engine.options import RULESETS
-from finalcard.engine.state import STATUSES
+from finalcard.engine.declaring import Id, OneOf, Time, only
+from finalcard.engine.options import RULESETS, OptionsData, RulesetName
+from finalcard.engine.setup import Day, SeatKind
+from finalcard.engine.state import STATUSES, Status
+from finalcard.engine.view import SeatPlayer
 from finalcard.matches import snapshots, viewing
 from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
 from finalcard.records import challenges, history, leaderboard, results, unranked
 from finalcard.records.models import ALL, OUTCOMES, Progress, Result, Tally
-
-# The parts of a spectator's view that an entry of the history repeats.
-_FROM_VIEW = ("id", "status", "voided", "practice", "daily", "ruleset", "options", "round", "turn")
-_FROM_SEAT_VIEW = ("name", "player", "kind", "level", "away", "resigned", "score")
+from finalcard.records.unranked import Unranked
 
 
 @extend_schema_field({"type": "string", "pattern": r"^(true|false|today|\d{4}-\d{2}-\d{2})$"})
@@ -60,58 +60,49 @@ class HistoryQuery(MatchesQuery):
     daily = DailyChoice(required=False, help_text="Daily Matches, all but those, or one day's.")
 
 
-class HistorySeat(Shape):
-    name = s.CharField()
-    player = shapes.SeatPlayer(allow_null=True)
-    kind = s.ChoiceField(["human", "bot"])
-    level = shapes.level(required=False)
-    away = s.BooleanField()
-    resigned = s.BooleanField(required=False)
-    score = s.IntegerField()
+class HistorySeat(SeatKind):
+    name: str
+    player: SeatPlayer | None
+    away: bool
+    resigned: NotRequired[bool]
+    score: int
 
 
-class Unranked(Shape):
-    code = s.ChoiceField(unranked.CODES)
-    detail = s.CharField(help_text="The reason, in words for the player.")
+class HistoryEntry(TypedDict):
+    id: Id
+    status: Status
+    voided: bool
+    practice: bool
+    daily: Day | None
+    ruleset: RulesetName
+    options: OptionsData
+    round: int
+    turn: int | None
+    deadline: Annotated[Time | None, "When the turn timer runs out."]
+    seat: Annotated[int, "Yours; in Pass and Play, the first of yours."]
+    my_seats: list[int]
+    seats: list[HistorySeat]
+    winners: list[int]
+    outcome: Annotated[str | None, OneOf(OUTCOMES), "For `seat`; null while it runs."]
+    ranked: Annotated[bool, "It has been counted towards the leaderboard and XP."]
+    unranked: Annotated[Unranked | None, "Why not. Null if it is ranked, or may yet be."]
+    xp: Annotated[int, "What it earned, apart from challenges."]
+    started_at: Time
+    ended_at: Time | None
 
 
-class HistoryEntry(Shape):
-    id = s.UUIDField()
-    status = s.ChoiceField(STATUSES)
-    voided = s.BooleanField()
-    practice = s.BooleanField()
-    daily = s.DateField(allow_null=True)
-    ruleset = shapes.ruleset()
-    options = shapes.Options()
-    round = s.IntegerField()
-    turn = s.IntegerField(allow_null=True)
-    deadline = s.DateTimeField(allow_null=True, help_text="When the turn timer runs out.")
-    seat = s.IntegerField(help_text="Yours; in Pass and Play, the first of yours.")
-    my_seats = shapes.seat_numbers()
-    seats = HistorySeat(many=True)
-    winners = shapes.seat_numbers()
-    outcome = s.ChoiceField(OUTCOMES, allow_null=True, help_text="For `seat`; null while it runs.")
-    ranked = s.BooleanField(help_text="It has been counted towards the leaderboard and XP.")
-    unranked = Unranked(allow_null=True, help_text="Why not. Null if it is ranked, or may yet be.")
-    xp = s.IntegerField(help_text="What it earned, apart from challenges.")
-    started_at = s.DateTimeField()
-    ended_at = s.DateTimeField(allow_null=True)
+class DailyChallenge(TypedDict):
+    id: str
+    title: str
+    goal: int
+    progress: int
+    done: bool
+    xp: int
 
 
-class DailyChallenge(Shape):
-    id = s.CharField()
-    title = s.CharField()
-    goal = s.IntegerField()
-    progress = s.IntegerField()
-    done = s.BooleanField()
-    xp = s.IntegerField()
-
-
-class DailyChallenges(Shape):
-    results = DailyChallenge(many=True)
-    next = s.URLField(allow_null=True)
-    date = s.DateField()
-    ends_at = s.DateTimeField()
+class DailyChallenges(Page[DailyChallenge]):
+    date: date
+    ends_at: Time
 
 
 class LeaderboardQuery(PageQuery):
@@ -121,23 +112,21 @@ class LeaderboardQuery(PageQuery):
     programs = programs_switch()
 
 
-class Leader(Shape):
-    rank = s.IntegerField(help_text="Equals share a rank.")
-    player = Competitor()
-    played = s.IntegerField()
-    wins = s.IntegerField()
-    points = s.IntegerField()
+class Leader(TypedDict):
+    rank: Annotated[int, "Equals share a rank."]
+    player: Competitor
+    played: int
+    wins: int
+    points: int
 
 
-class Leaders(Shape):
-    results = Leader(many=True)
-    next = s.URLField(allow_null=True)
-    me = Leader(allow_null=True, help_text="Your own line, on whichever page it is.")
+class Leaders(Ranked[Leader]):
+    pass
 
 
 class History(Endpoint):
-    @extend_schema("list_my_matches", [HistoryQuery], responses=list_of(HistoryEntry))
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("list_my_matches", [HistoryQuery])
+    def get(self, request: Request) -> Ok[Page[HistoryEntry]]:
         """Your matches, newest first. `status=playing` finds the ones that you can return to."""
         asked, player = self.query(HistoryQuery), self.caller.id
         rows = history.matches_of(player, asked.get("status"), asked.get("daily"))
@@ -146,23 +135,23 @@ class History(Endpoint):
 
 
 class OwnMatch(Endpoint):
-    @extend_schema("get_my_match", responses=HistoryEntry)
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("get_my_match")
+    def get(self, request: Request, id: UUID) -> Ok[HistoryEntry]:
         """One entry of your history: what the match earned you, or why it is unranked."""
         seat = Seat.objects.filter(match_id=id, player_id=self.caller.id).first()
         if seat and (entries := _entries({id: seat.created_at}, self.caller.id)):
-            return answer(entries[0])
+            return Ok(entries[0])
         raise Problem(404, "not_found", "You have no seat in a match with that id.")
 
 
 class Challenges(Endpoint):
-    @extend_schema("list_my_challenges", responses=DailyChallenges)
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("list_my_challenges")
+    def get(self, request: Request) -> Ok[DailyChallenges]:
         """Today's three challenges, judged on your ranked matches that have ended today."""
         today = days.today()
         progress = Progress.objects.filter(player_id=self.caller.id, day=today).first()
         feats = progress.feats if progress else {}
-        shown = [
+        shown: list[DailyChallenge] = [
             {
                 "id": f"{challenge.feat}_{challenge.goal}",
                 "title": challenge.title,
@@ -173,22 +162,23 @@ class Challenges(Endpoint):
             }
             for challenge in challenges.of_day(today)
         ]
-        return listed(shown, date=today, ends_at=clock.stamp(days.end_of(today)))
+        ends_at = clock.stamp(days.end_of(today))
+        return Ok({"results": shown, "next": None, "date": today, "ends_at": ends_at})
 
 
 class Leaderboard(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("get_leaderboard", [LeaderboardQuery], responses=Leaders)
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("get_leaderboard", [LeaderboardQuery])
+    def get(self, request: Request) -> Ok[Leaders]:
         """Accounts, by their wins or points in ranked matches."""
         asked = self.query(LeaderboardQuery)
         board = leaderboard.board(asked["period"], asked["ruleset"], asked["programs"])
         order = leaderboard.ORDERS[asked["by"]]
-        return answer(ranked_page(request, board, order, _leader, self.player_id))
+        return Ok(ranked_page(request, board, order, _leader, self.player_id))
 
 
-def _entries(started: Mapping[UUID, datetime], player: UUID) -> list[dict[str, Any]]:
+def _entries(started: Mapping[UUID, datetime], player: UUID) -> list[HistoryEntry]:
     earned = Result.objects.filter(player=player, match__in=list(started))
     by_match = {result.match_id: result for result in earned}
     matches = snapshots.load_all(list(started))
@@ -205,29 +195,37 @@ def _entry(
     started_at: datetime,
     player: UUID,
     result: Result | None,
-    why: unranked.Reason | None,
-) -> dict[str, Any] | None:
-    view: Mapping[str, Any] = viewing.view(match, None, player)
+    why: Unranked | None,
+) -> HistoryEntry | None:
+    view = viewing.view(match, None, player)
     if not view["my_seats"]:  # erased since the page was read
         return None
     seat = view["my_seats"][0]
     return {
-        **{name: view[name] for name in (*_FROM_VIEW, "deadline", "my_seats", "winners")},
+        "id": view["id"],
+        "status": view["status"],
+        "voided": view["voided"],
+        "practice": view["practice"],
+        "daily": view["daily"],
+        "ruleset": view["ruleset"],
+        "options": view["options"],
+        "round": view["round"],
+        "turn": view["turn"],
+        "deadline": view["deadline"],
+        "my_seats": view["my_seats"],
+        "winners": view["winners"],
         "seat": seat,
-        "seats": [
-            {name: shown[name] for name in _FROM_SEAT_VIEW if name in shown}
-            for shown in view["seats"]
-        ],
+        "seats": [only(HistorySeat, shown) for shown in view["seats"]],
         "outcome": results.outcome(match, seat),
         "ranked": bool(result and result.ranked),
-        "unranked": why and why._asdict(),
+        "unranked": why,
         "xp": result.xp if result else 0,
         "started_at": clock.stamp(started_at),
         "ended_at": match.position.at if match.has_ended else None,
     }
 
 
-def _leader(tally: Tally, rank: int) -> dict[str, Any]:
+def _leader(tally: Tally, rank: int) -> Leader:
     return {
         "rank": rank,
         "player": competitor(tally.player),

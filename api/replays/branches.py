@@ -2,16 +2,17 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from api.matches.routes import MatchEndpoint, view_of_new
 from api.shared import shapes
+from api.shared.answers import Created
 from api.shared.endpoint import routes
 from api.shared.fields import Body, Integer
 from finalcard.engine.options import MAX_SEATS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
+from finalcard.engine.view import View
 from finalcard.matches.creating import Creator
 from finalcard.serving.lanes import Lane
 from replays.branches import create_branch
@@ -36,8 +37,8 @@ class NewBranch(Body):
 class Branches(MatchEndpoint):
     lanes = {"POST": Lane.COSTLY}
 
-    @extend_schema("create_branch", request=NewBranch, responses={201: shapes.View})
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("create_branch", request=NewBranch)
+    def post(self, request: Request, id: UUID) -> Created[View]:
         """Starts a practice match from a point of an open one, with the same hidden cards.
 
         You take one seat and bots take the rest. The view's `parent` names the match and event.
@@ -53,7 +54,7 @@ class Branches(MatchEndpoint):
             level=asked.get("level"),
             bot_delay_ms=asked["bot_delay_ms"],
         )
-        return view_of_new(branch, self.caller.id)
+        return Created(view_of_new(branch, self.caller.id))
 
 
 urlpatterns = routes(("matches/<uuid:id>/branches", Branches))

@@ -1,7 +1,11 @@
-"""JSON Schema for the types that the engine declares."""
+"""JSON Schema for the declared shapes of events and answers."""
 
+from collections.abc import Iterator
+from datetime import date
 from inspect import cleandoc
-from typing import Any, Literal, get_args, get_origin, is_typeddict
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, is_typeddict
+from uuid import UUID
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework.serializers import Field
@@ -9,7 +13,16 @@ from rest_framework.serializers import Field
 from api.shared.fields import Shape
 from finalcard.engine.cards import CARDS, COLOURS
 from finalcard.engine.commands import MOVE_TYPES, SENDERS
-from finalcard.engine.declaring import Declared, Format, Named, OneOf, declared, fields_of
+from finalcard.engine.declaring import (
+    Between,
+    Declared,
+    Format,
+    Named,
+    OneOf,
+    Pattern,
+    declared,
+    fields_of,
+)
 from finalcard.engine.options import RULESETS
 from finalcard.engine.setup import LEVELS
 from finalcard.engine.state import PHASES, STATUSES
@@ -28,7 +41,16 @@ ENUMS = {
     "Status": STATUSES,
 }
 _ENUM_NAMES = {words: name for name, words in ENUMS.items()}
-_PLAIN = {int: "integer", bool: "boolean", str: "string"}
+_PLAIN: dict[Any, Schema] = {
+    Any: {},
+    bool: {"type": "boolean"},
+    date: {"type": "string", "format": "date"},
+    dict[str, Any]: {"type": "object", "additionalProperties": {}},
+    float: {"type": "number", "format": "double"},
+    int: {"type": "integer"},
+    str: {"type": "string"},
+    UUID: {"type": "string", "format": "uuid"},
+}
 
 
 def ref(name: str) -> Schema:
@@ -54,15 +76,40 @@ def schema_of(field: Declared) -> Schema:
     return schema | ({"description": text} if (text := field.mark(str)) else {})
 
 
-def components(shape: type) -> Schema:
-    """The schema of each TypedDict that `shape` refers to, however deep."""
+def components(*shapes: Any) -> Schema:
+    """The schema of each of `shapes`, and of each that they refer to, however deep."""
     found: Schema = {}
-    for _name, field in fields_of(shape):
-        while get_origin(field.hint) is list:
-            field = _item_of(field)
-        if is_typeddict(field.hint) and not field.mark(Named):
-            found |= {field.hint.__name__: _component(field.hint), **components(field.hint)}
+    for name, schema in (pair for shape in shapes for pair in _components(declared(shape))):
+        if found.setdefault(name, schema) != schema:
+            raise TypeError(f"Two shapes are named {name}.")
     return found
+
+
+def name_of(field: Declared) -> str:
+    """`ShownRoom` is `Room`, whose name a model has taken, and `Page[Key]` is `KeyList`."""
+    if named := field.mark(Named):
+        return named.name
+    if get_args(field.hint):
+        return f"{name_of(_item_of(field))}List"
+    return field.hint.__name__.removeprefix("Shown")
+
+
+def _components(field: Declared) -> Iterator[tuple[str, Schema]]:
+    inner: list[Declared] = []
+    if get_origin(field.hint) is list:
+        inner = [_item_of(field)]
+    elif get_origin(field.hint) in (Union, UnionType):
+        inner = [declared(member) for member in get_args(field.hint)]
+        yield name_of(field), {"oneOf": [schema_of(member) for member in inner]}
+    elif _is_shape(field.hint) and not field.mark(Named):
+        inner = [each for _name, each in fields_of(field.hint)]
+        yield name_of(field), component(field.hint)
+    for each in inner:
+        yield from _components(each)
+
+
+def _is_shape(hint: Any) -> bool:
+    return is_typeddict(get_origin(hint) or hint)
 
 
 def shape_of(shape: type) -> Any:
@@ -81,15 +128,14 @@ def _item_of(field: Declared) -> Declared:
 
 
 def description_of(shape: type) -> Schema:
-    return {"description": cleandoc(shape.__doc__)} if shape.__doc__ else {}
+    text = shape.__doc__ if is_typeddict(shape) else None
+    return {"description": cleandoc(text)} if text else {}
 
 
 def _value(field: Declared) -> Schema:
     hint = field.hint
-    if named := field.mark(Named):
-        return ref(named.name)
-    if is_typeddict(hint):
-        return ref(hint.__name__)
+    if field.mark(Named) or _is_shape(hint):
+        return ref(name_of(field))
     if get_origin(hint) is list:
         return {"type": "array", "items": schema_of(_item_of(field))}
     if get_origin(hint) is Literal:
@@ -97,11 +143,18 @@ def _value(field: Declared) -> Schema:
     if choice := field.mark(OneOf):
         name = _ENUM_NAMES.get(choice.words)
         return ref(name) if name else enum(choice.words)
-    written = field.mark(Format)
-    return {"type": _PLAIN[hint]} | ({"format": written.name} if written else {})
+    schema = dict(_PLAIN[hint])
+    if written := field.mark(Format):
+        schema["format"] = written.name
+    if pattern := field.mark(Pattern):
+        schema["pattern"] = pattern.regex
+    if allowed := field.mark(Between):
+        schema |= {"minimum": 0 if allowed.zero else allowed.least, "maximum": allowed.most}
+        schema |= {"description": f"{allowed}."} if allowed.zero else {}
+    return schema
 
 
-def _component(shape: type) -> Schema:
+def component(shape: type) -> Schema:
     fields = list(fields_of(shape))
     return description_of(shape) | object_of(
         {name: schema_of(field) for name, field in fields if field.required},

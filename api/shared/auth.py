@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from urllib.parse import urlencode
 
 from django.core import signing
@@ -10,6 +10,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
 from finalcard.common import problems
+from finalcard.engine.declaring import Url
 from finalcard.players import tokens
 from finalcard.players.tokens import Caller
 
@@ -48,6 +49,10 @@ class StreamTicket(BaseAuthentication):
         if caller := tokens.caller_of(token_id):
             return caller, query
         raise problems.unauthenticated("The token behind this ticket has been revoked.")
+
+
+class Ticket(TypedDict):
+    url: Annotated[Url, "A read-only stream address that needs no header."]
 
 
 def ticket_url(request: Request, caller: Caller, stream_path: str, **query: Any) -> str:

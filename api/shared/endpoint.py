@@ -20,6 +20,7 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from api.shared import errors, fields
+from api.shared.answers import JSON, NoContent
 from api.shared.auth import BearerToken
 from finalcard.common import addresses, clock, fibres, limits, problems, storage
 from finalcard.common.problems import Problem
@@ -31,18 +32,13 @@ from finalcard.players.tokens import Caller
 from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane, on_thread
 from finalcard.serving.queueing import Who
 
-JSON = "application/json"
-
 
 def answer(data: Any, status: int = 200) -> HttpResponse:
     """Times in `data` must already be stamps: see `clock.stamp`."""
     return HttpResponse(orjson.dumps(data), JSON, status)
 
 
-def no_content() -> HttpResponse:
-    response = HttpResponse(status=204)
-    del response["Content-Type"]
-    return response
+no_content = NoContent
 
 
 class Endpoint(APIView):
@@ -72,7 +68,7 @@ class Endpoint(APIView):
     def _take_steps(self, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
         method = "GET" if request.method == "HEAD" else str(request.method)
         if method == "OPTIONS":
-            return no_content()
+            return NoContent()
         if method.lower() not in self.http_method_names or not hasattr(self, method.lower()):
             raise MethodNotAllowed(str(request.method))
         lane = self.lanes.get(method, Lane.THREAD)
@@ -104,7 +100,7 @@ class Endpoint(APIView):
             return on_thread(self.who, work)
         if lane in (Lane.COSTLY, Lane.BULKY) and fibres.on_loop():
             request.META[DEFERRED] = Deferral(self.who, lane)
-            return no_content()  # the gateway sends the pool's answer in its place
+            return NoContent()  # the gateway sends the pool's answer in its place
         return work()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -143,7 +139,7 @@ class Endpoint(APIView):
         if isinstance(first, Moved):
             response = self.answer_again(first)
         else:
-            response = HttpResponse(first.body, JSON, first.status) if first.body else no_content()
+            response = HttpResponse(first.body, JSON, first.status) if first.body else NoContent()
         response["Idempotent-Replayed"] = "true"
         return response
 

@@ -3,26 +3,32 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 from uuid import UUID
 
 from django.core import signing
 from django.db.models import Model, QuerySet
-from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from api.shared.endpoint import answer
+from api.shared.answers import Ok
 from api.shared.fields import Integer, Shape, read
 from finalcard.common import keyset, problems
+from finalcard.engine.declaring import Url
 
 PAGE_SIZE, MAX_PAGE_SIZE = 50, 200
 M = TypeVar("M", bound=Model)
+T = TypeVar("T")
 
 
 class PageQuery(Shape):
     cursor = serializers.CharField(required=False, max_length=500, help_text="Taken from `next`.")
     limit = Integer(1, MAX_PAGE_SIZE, default=PAGE_SIZE)
+
+
+class Page(TypedDict, Generic[T]):
+    results: list[T]
+    next: Url | None
 
 
 @cache
@@ -32,8 +38,8 @@ def list_of(item: type[Shape], name: str = "") -> type[Shape]:
     return type(name or f"{item.__name__}List", (Shape,), shape)
 
 
-def listed(results: Sequence[Any], next_url: str | None = None, **extra: Any) -> HttpResponse:
-    return answer({"results": results, "next": next_url, **extra})
+def listed(results: Sequence[T], next_url: str | None = None) -> Ok[Page[T]]:
+    return Ok({"results": list(results), "next": next_url})
 
 
 def url_with(request: Request, **changes: object) -> str:
@@ -70,8 +76,8 @@ def _salt(order: Sequence[str]) -> str:
 
 
 def paged(
-    request: Request, rows: QuerySet[M], order: Sequence[str], shown: Callable[[M], Any]
-) -> HttpResponse:
+    request: Request, rows: QuerySet[M], order: Sequence[str], shown: Callable[[M], T]
+) -> Ok[Page[T]]:
     found, next_url = page(request, rows, order)
     return listed([shown(row) for row in found], next_url)
 

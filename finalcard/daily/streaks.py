@@ -2,22 +2,27 @@
 
 from collections.abc import Collection
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from finalcard.daily import days, standings
 from finalcard.daily.models import Attempt, Standing
 from finalcard.engine import events as ev
+from finalcard.engine.declaring import OneOf
 from finalcard.matches import log, snapshots
 
 OPEN, COUNTED, MISSED = TODAY = ("open", "counted", "missed")
 _DAY = timedelta(days=1)
 
 
-class Streak(NamedTuple):
-    current: int
+class Streak(TypedDict):
+    current: Annotated[int, "Days in a row with a ranked attempt, up to today."]
     best: int
-    today: str
+    today: Annotated[
+        str,
+        OneOf(TODAY),
+        "While it is `open`, `current` runs to yesterday. Once it is `missed`, it is 0.",
+    ]
 
 
 def of_player(player_id: UUID) -> Streak:
@@ -31,7 +36,8 @@ def of_player(player_id: UUID) -> Streak:
     else:
         status, current = OPEN, ending_on(today - _DAY, ranked)
     lasts = (day for day in ranked if day + _DAY not in ranked)
-    return Streak(current, max((ending_on(day, ranked) for day in lasts), default=0), status)
+    best = max((ending_on(day, ranked) for day in lasts), default=0)
+    return {"current": current, "best": best, "today": status}
 
 
 def ranked_days(player_id: UUID, today: date) -> set[date]:

@@ -1,9 +1,9 @@
-"""The marks that declare a field of an event, of the view or of the options.
+"""The marks that declare a field of an event, of an answer or of the options.
 
 A field's type is `Annotated` with them. A plain string among the marks describes the field.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from types import UnionType
@@ -13,6 +13,7 @@ from typing import (
     NotRequired,
     TypeVar,
     Union,
+    cast,
     get_args,
     get_origin,
     get_type_hints,
@@ -66,9 +67,19 @@ class Format:
     name: str
 
 
+Id = Annotated[str, Format("uuid")]
+Time = Annotated[str, Format("date-time")]  # as `clock.stamp` writes it
+Url = Annotated[str, Format("uri")]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    regex: str
+
+
 @dataclass(frozen=True)
 class Named:
-    """A mapping whose shape is declared elsewhere, by its name in the OpenAPI document."""
+    """The name in the OpenAPI document of a union, or of a shape that is declared elsewhere."""
 
     name: str
 
@@ -94,11 +105,19 @@ def declared(hint: Any) -> Declared:
         found = declared(inner[0])
         return replace(found, marks=found.marks + inner[1:])
     if origin in (Union, UnionType):
-        [only] = (each for each in inner if each is not type(None))
-        return replace(declared(only), nullable=True)
+        first, *others = (each for each in inner if each is not type(None))
+        return Declared(hint) if others else replace(declared(first), nullable=True)
     return Declared(hint)
 
 
-def fields_of(shape: type) -> Iterator[tuple[str, Declared]]:
-    for name, hint in get_type_hints(shape, include_extras=True).items():
-        yield name, declared(hint)
+def fields_of(shape: Any) -> Iterator[tuple[str, Declared]]:
+    """`shape` may be a generic one with its type given, as `Page[Key]` is, or inherit from one."""
+    given = get_args(shape) or sum(map(get_args, getattr(shape, "__orig_bases__", ())), ())
+    for name, hint in get_type_hints(get_origin(shape) or shape, include_extras=True).items():
+        yield name, declared(hint[given] if getattr(hint, "__parameters__", ()) else hint)
+
+
+def only(shape: type[T], wider: T) -> T:
+    """`wider` without the fields that `shape` lacks."""
+    given = cast(Mapping[str, Any], wider)
+    return cast(T, {name: given[name] for name in shape.__annotations__ if name in given})

@@ -1,10 +1,11 @@
 """The options a match can have, and the rule sets, which are only presets of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Annotated
+from typing import Annotated, Any
 
-from finalcard.engine.declaring import Between, OneOf, fields_of
+from finalcard.engine.declaring import Between, Named, OneOf, fields_of
 
 CALL_RULES = ("before_play", "before_move", "automatic")
 MAX_TARGET_SCORE = 5000
@@ -71,5 +72,6 @@ RULESETS = {
     "scuffed": Ruleset("Scuffed", 2, 10, Options(call="before_move")),
 }
 RulesetName = Annotated[str, OneOf(tuple(RULESETS))]
+OptionsData = Annotated[Mapping[str, Any], Named("Options")]
 DEFAULT_RULESET = "final_card"
 MAX_SEATS = max(ruleset.max_seats for ruleset in RULESETS.values())

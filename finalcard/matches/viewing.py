@@ -1,16 +1,27 @@
 """Views and events as they are sent: the engine's redaction, with ids, names and times added."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 from finalcard.common import clock
+from finalcard.engine.declaring import Named, Time
 from finalcard.engine.state import PLAYING
 from finalcard.engine.view import SeatPlayer, View
 from finalcard.engine.visibility import Viewer, redact, table
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
+
+
+class _SentEvent(TypedDict):
+    seq: int
+    type: str
+    at: Time
+    data: dict[str, Any]
+
+
+SentEvent = Annotated[_SentEvent, Named("Event")]  # `engine/events.py` declares each type's `data`
 
 
 def view(
@@ -45,7 +56,7 @@ def _player(match: StoredMatch, seat: int) -> SeatPlayer | None:
     return {"id": str(holder), "username": details.username, "program": details.program}
 
 
-def events(match: StoredMatch, entries: Iterable[Entry], viewer: Viewer) -> list[dict[str, Any]]:
+def events(match: StoredMatch, entries: Iterable[Entry], viewer: Viewer) -> list[SentEvent]:
     setup = match.state.setup
     return [
         {"seq": entry.seq, "type": entry.type, "at": entry.at, "data": redact(entry, setup, viewer)}

@@ -1,10 +1,11 @@
 """Why a match does not count towards a player's rankings, in words for them."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from finalcard.daily import standings
+from finalcard.engine.declaring import OneOf
 from finalcard.engine.state import ABANDONED
 from finalcard.matches.stored import StoredMatch
 from finalcard.records.models import Result
@@ -23,20 +24,20 @@ CODES = tuple(_WORDS)
 _ASK_THE_LOG = "left_seat, if it was"  # a page's logs are all asked at once
 
 
-class Reason(NamedTuple):
-    code: str
-    detail: str
+class Unranked(TypedDict):
+    code: Annotated[str, OneOf(CODES)]
+    detail: Annotated[str, "The reason, in words for the player."]
 
 
 def in_history(
     matches: Iterable[StoredMatch], player: UUID, results: Mapping[UUID, Result]
-) -> dict[UUID, Reason]:
+) -> dict[UUID, Unranked]:
     """By match. One that is ranked, or may yet be, is left out."""
     codes = {match.id: _code(match, player, results.get(match.id)) for match in matches}
     return _reasons(codes, results)
 
 
-def of_attempts(matches: Iterable[StoredMatch]) -> dict[UUID, Reason]:
+def of_attempts(matches: Iterable[StoredMatch]) -> dict[UUID, Unranked]:
     """The same for Daily Matches, whose logs tell it even while they run."""
     codes = {match.id: _code_of_any(match) or _code_of_daily(match) for match in matches}
     return _reasons(codes, {})
@@ -44,12 +45,13 @@ def of_attempts(matches: Iterable[StoredMatch]) -> dict[UUID, Reason]:
 
 def _reasons(
     codes: Mapping[UUID, str | None], results: Mapping[UUID, Result]
-) -> dict[UUID, Reason]:
+) -> dict[UUID, Unranked]:
     unsure = [id for id, code in codes.items() if code == _ASK_THE_LOG]
     known = {id: code for id, code in codes.items() if code in _WORDS}
     known |= dict.fromkeys(standings.with_seat_left(unsure), "left_seat")
     return {
-        id: Reason(code, _WORDS[code].format(result=results.get(id))) for id, code in known.items()
+        id: {"code": code, "detail": _WORDS[code].format(result=results.get(id))}
+        for id, code in known.items()
     }
 
 
