@@ -1,23 +1,47 @@
 """A match over time: the view after each event, what each event changed, and its rounds."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, cast
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import Annotated, Any, TypedDict, cast
 from uuid import UUID
 
 from finalcard.common import problems
 from finalcard.engine import events as ev
+from finalcard.engine.cards import Card
+from finalcard.engine.declaring import Named
 from finalcard.engine.state import State
 from finalcard.engine.view import View
-from finalcard.engine.visibility import Viewer, redact
+from finalcard.engine.visibility import Viewer
 from finalcard.matches import log, viewing
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
+from finalcard.matches.viewing import SentEvent
 from replays.verify import Verdict
 
-Frame = dict[str, Any]  # {"event": ..., "view": ...}
 
-_ROUND_RESULT = ("winner", "winners", "blocked", "points", "hands", "scores")
+class Frame(TypedDict):
+    event: SentEvent
+    view: View
+
+
+class Step(TypedDict):
+    event: SentEvent
+    changes: Annotated[dict[str, Any], Named("ViewChanges")]
+
+
+class Round(TypedDict):
+    """The fields from `winner` on are null until the round has ended."""
+
+    round: int
+    first_seq: int
+    last_seq: int
+    winner: int | None
+    winners: Annotated[list[int] | None, "The winner and its teammates."]
+    blocked: bool | None
+    points: int | None
+    hands: list[list[Card]] | None
+    scores: list[int] | None
 
 
 def steps(start: Position, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Position, bool]]:
@@ -72,12 +96,12 @@ def _frames(
         }
 
 
-def as_changes(frames: Iterable[Frame]) -> list[dict[str, Any]]:
+def as_changes(frames: Iterable[Frame]) -> list[Step]:
     """Each event with only the fields of the view that it changed. The first has them all."""
-    found: list[dict[str, Any]] = []
-    before: dict[str, Any] = {}
+    found: list[Step] = []
+    before: Mapping[str, Any] = {}
     for frame in frames:
-        view = frame["view"]
+        view: Mapping[str, Any] = frame["view"]
         changes = {
             name: value for name, value in view.items() if not before or before[name] != value
         }
@@ -89,14 +113,23 @@ def as_changes(frames: Iterable[Frame]) -> list[dict[str, Any]]:
     return found
 
 
-def rounds(match: StoredMatch) -> list[dict[str, Any]]:
+def rounds(match: StoredMatch) -> list[Round]:
     latest = match.state.version
-    found: list[dict[str, Any]] = []
-    for entry in log.entries(match.id, 0, latest, types=(ev.ROUND_DEALT, ev.ROUND_ENDED)):
-        data = redact(entry, match.state.setup, None)
-        if entry.type == ev.ROUND_DEALT:
-            begun = {"round": data["round"], "first_seq": entry.seq, "last_seq": latest}
-            found.append(begun | dict.fromkeys(_ROUND_RESULT))
-        else:
-            found[-1] |= {"last_seq": entry.seq} | {name: data[name] for name in _ROUND_RESULT}
-    return found
+    entries = log.entries(match.id, 0, latest, types=(ev.ROUND_DEALT, ev.ROUND_ENDED))
+    told = viewing.events(match, entries, None)
+    return [_round(dealt, ended, latest) for dealt, ended in zip_longest(told[::2], told[1::2])]
+
+
+def _round(dealt: SentEvent, ended: SentEvent | None, latest: int) -> Round:
+    result = ended["data"] if ended else {}
+    return {
+        "round": dealt["data"]["round"],
+        "first_seq": dealt["seq"],
+        "last_seq": ended["seq"] if ended else latest,
+        "winner": result.get("winner"),
+        "winners": result.get("winners"),
+        "blocked": result.get("blocked"),
+        "points": result.get("points"),
+        "hands": result.get("hands"),
+        "scores": result.get("scores"),
+    }

@@ -154,8 +154,8 @@ def _value(field: Declared) -> Schema:
     return schema
 
 
-def component(shape: type) -> Schema:
-    fields = list(fields_of(shape))
+def component(shape: type, *more: type) -> Schema:
+    fields = [field for each in (shape, *more) for field in fields_of(each)]
     return description_of(shape) | object_of(
         {name: schema_of(field) for name, field in fields if field.required},
         {name: schema_of(field) for name, field in fields if not field.required},

@@ -1,11 +1,37 @@
 """An alert as it is sent, on a stream or to a webhook."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, NamedTuple, TypedDict
 from uuid import UUID
 
+from finalcard.engine.declaring import OneOf, Time
 from finalcard.matches import alerts
 from finalcard.matches.models import Match
+
+
+class MatchStartedAlert(alerts.Seated):
+    room: Annotated[str | None, "Its code."]
+
+
+class ForApp(TypedDict):
+    """What an app is told besides."""
+
+    player: Annotated[str, "The app's own id for the player."]
+    metadata: Annotated[Any, "Whatever the app gave the match, or null."]
+
+
+class Payload(TypedDict):  # a webhook's body
+    type: Annotated[str, OneOf(alerts.TYPES)]
+    timestamp: Time
+    data: dict[str, Any]
+
+
+SHAPES: dict[str, type] = {
+    alerts.TURN: alerts.TurnAlert,
+    alerts.MATCH_STARTED: MatchStartedAlert,
+    alerts.MATCH_ENDED: alerts.MatchEndedAlert,
+    alerts.RULING: alerts.RulingAlert,
+}
 
 
 class About(NamedTuple):
@@ -25,9 +51,11 @@ def about(match_ids: Collection[UUID], listener: UUID) -> dict[UUID, About]:
     }
 
 
-def for_player(kind: str, data: dict[str, Any], match: About) -> dict[str, Any]:
-    return data | {"room": match.room} if kind == alerts.MATCH_STARTED else data
+def for_player(kind: str, data: Mapping[str, Any], match: About) -> Mapping[str, Any]:
+    if kind == alerts.MATCH_STARTED:
+        return MatchStartedAlert(match=data["match"], seats=data["seats"], room=match.room)
+    return data
 
 
-def for_app(kind: str, data: dict[str, Any], match: About, ref: str) -> dict[str, Any]:
-    return for_player(kind, data, match) | {"player": ref, "metadata": match.metadata}
+def for_app(kind: str, data: Mapping[str, Any], match: About, ref: str) -> dict[str, Any]:
+    return {**for_player(kind, data, match), **ForApp(player=ref, metadata=match.metadata)}

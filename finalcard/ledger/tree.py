@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Annotated, TypedDict
 
 from finalcard.common import db
 from finalcard.ledger import checkpoints, merkle
@@ -18,6 +18,21 @@ _APPEND = """
     FROM unnest(%(texts)s::text[], %(hashes)s::bytea[], %(subjects)s::text[])
         WITH ORDINALITY AS added (text, hashes, subject, place)
 """
+
+
+Proof = Annotated[list[str], "Hashes in hex, in RFC 6962's order."]
+
+
+class ProvenLeaf(TypedDict):
+    index: int
+    leaf: str
+    proof: Proof
+
+
+class MatchLedger(TypedDict):
+    leaves: Annotated[list[ProvenLeaf], "Its end, its void and its day, once each is entered."]
+    size: int
+    checkpoint: str
 
 
 def size() -> int:
@@ -53,10 +68,10 @@ def inclusion(index: int, size: int) -> list[str]:
     return [each.hex() for each in hashes_of(merkle.inclusion_ranges(index, size))]
 
 
-def proofs_about(subjects: Iterable[str]) -> dict[str, Any]:
+def proofs_about(subjects: Iterable[str]) -> MatchLedger:
     now = size()
     found = Leaf.objects.filter(subject__in=list(subjects), index__lt=now).order_by("index")
-    leaves = [
+    leaves: list[ProvenLeaf] = [
         {"index": index, "leaf": text, "proof": inclusion(index, now)}
         for index, text in found.values_list("index", "text")
     ]

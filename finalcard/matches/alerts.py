@@ -1,10 +1,12 @@
 """What a player is told of their matches without following each. None of it is a secret."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 from uuid import UUID
 
 from finalcard.common import broker, clock
+from finalcard.engine.declaring import Id, Time
+from finalcard.engine.state import Status
 from finalcard.matches.stored import StoredMatch
 
 TURN, MATCH_STARTED, MATCH_ENDED, RULING = TYPES = (
@@ -13,6 +15,31 @@ TURN, MATCH_STARTED, MATCH_ENDED, RULING = TYPES = (
     "match_ended",
     "ruling",
 )
+
+
+class AlertData(TypedDict):
+    match: Id
+
+
+class TurnAlert(AlertData):
+    seat: int
+    version: int
+    turn_id: int
+    deadline: Time | None
+
+
+class Seated(AlertData):
+    seats: Annotated[list[int], "That player's."]
+
+
+class MatchEndedAlert(AlertData):
+    status: Status
+    winners: list[int]
+    resigned: NotRequired[Annotated[list[int], "These lose, whoever has won."]]
+
+
+class RulingAlert(AlertData):
+    dispute: Id | None
 
 
 class Alert(NamedTuple):
@@ -38,7 +65,8 @@ def announce(subject: str, alerts: Iterable[Alert]) -> None:
 
 def started(match: StoredMatch) -> list[Alert]:
     return [
-        to_seat(match, seats[0], MATCH_STARTED, seats=seats) for seats in _seats_by_player(match)
+        to_seat(match, seats[0], MATCH_STARTED, Seated(match=str(match.id), seats=seats))
+        for seats in _seats_by_player(match)
     ]
 
 
@@ -46,15 +74,21 @@ def present(match: StoredMatch) -> list[Alert]:
     """Whom the match is waiting for, or how it ended. It waits for nobody who is away."""
     state = match.state
     if match.has_ended:
-        result: dict[str, Any] = {"status": state.status, "winners": list(state.winners)}
+        result = MatchEndedAlert(match=str(match.id), status=state.status, winners=[*state.winners])
         if state.resigned:
             result["resigned"] = sorted(state.resigned)
-        return to_all(match, MATCH_ENDED, **result)
+        return to_all(match, MATCH_ENDED, result)
     if not match.holders[state.turn] or state.turn in state.away:
         return []
     deadline = match.deadline()
-    turn = {"seat": state.turn, "version": state.version, "turn_id": state.turn_id}
-    return [to_seat(match, state.turn, TURN, **turn, deadline=deadline and clock.stamp(deadline))]
+    turn: TurnAlert = {
+        "match": str(match.id),
+        "seat": state.turn,
+        "version": state.version,
+        "turn_id": state.turn_id,
+        "deadline": clock.stamp(deadline) if deadline else None,
+    }
+    return [to_seat(match, state.turn, TURN, turn)]
 
 
 def is_same_turn(one: Alert, other: Alert) -> bool:
@@ -63,14 +97,14 @@ def is_same_turn(one: Alert, other: Alert) -> bool:
     return same and one.type == other.type == TURN
 
 
-def to_all(match: StoredMatch, kind: str, **data: object) -> list[Alert]:
-    return [to_seat(match, seats[0], kind, **data) for seats in _seats_by_player(match)]
+def to_all(match: StoredMatch, kind: str, data: AlertData) -> list[Alert]:
+    return [to_seat(match, seats[0], kind, data) for seats in _seats_by_player(match)]
 
 
-def to_seat(match: StoredMatch, number: int, kind: str, **data: object) -> Alert:
+def to_seat(match: StoredMatch, number: int, kind: str, data: AlertData) -> Alert:
     player, details = match.holders[number], match.details_of(number)
     assert player, "A bot is told nothing."
-    return Alert(player, details.app, kind, {"match": str(match.id), **data})
+    return Alert(player, details.app, kind, dict(data))
 
 
 def _seats_by_player(match: StoredMatch) -> list[list[int]]:

@@ -1,11 +1,25 @@
 """Receipts: the service's signed word for how far a log had gone. Reading one needs no database."""
 
 import re
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self, TypedDict
 
+from finalcard.engine.declaring import Between, Id, Pattern
 from finalcard.matches import signing
 
 HEX_DIGITS = {"hash": 64, "public_key": 64, "signature": 128}
+_Hex = Annotated[str, Pattern("^[0-9a-fA-F]{64}$")]
+
+
+class SignedReceipt(TypedDict):
+    match: Id
+    version: Annotated[int, Between(1, 2**31 - 1)]
+    hash: Annotated[_Hex, "Of the event whose `seq` is `version`."]
+    public_key: _Hex
+    signature: Annotated[
+        str,
+        Pattern("^[0-9a-fA-F]{128}$"),
+        "Ed25519, over `finalcard-receipt/1\\nMATCH\\nVERSION\\nHASH\\n`.",
+    ]
 
 
 class Receipt(NamedTuple):
@@ -38,9 +52,14 @@ class Receipt(NamedTuple):
         in_hex = {name: str(data[name]).lower() for name in HEX_DIGITS}
         return cls(data["version"], match=str(data["match"]), **in_hex)
 
-    def as_data(self) -> dict[str, Any]:
-        in_hex = {name: getattr(self, name) for name in HEX_DIGITS}
-        return {"match": self.match, "version": self.seq, **in_hex}
+    def as_data(self) -> SignedReceipt:
+        return {
+            "match": self.match,
+            "version": self.seq,
+            "hash": self.hash,
+            "public_key": self.public_key,
+            "signature": self.signature,
+        }
 
     @property
     def text(self) -> bytes:

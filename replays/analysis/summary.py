@@ -2,7 +2,7 @@
 
 import math
 from datetime import date, timedelta
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 from django.db.models import Count, F, QuerySet
@@ -12,6 +12,9 @@ from finalcard.daily import standings
 from finalcard.daily.days import SEAT
 from finalcard.daily.models import Standing
 from finalcard.engine import events as ev
+from finalcard.engine.cards import Card, Colour
+from finalcard.engine.commands import LegalMove
+from finalcard.engine.declaring import Id
 from finalcard.engine.visibility import table
 from finalcard.matches import log
 from finalcard.matches.stored import StoredMatch
@@ -50,7 +53,60 @@ _SPLIT_ROUND = """
 """
 
 
-def summarise(day: date, par: StoredMatch) -> dict[str, Any]:
+class Par(TypedDict):
+    match: Annotated[Id, "Expert, in the player's seat. It is in no standings."]
+    won: bool
+    score: int
+    rounds: int
+    beaten_by: Annotated[int, "How many of the field did better."]
+
+
+class ScoreBand(TypedDict):
+    least: int
+    most: Annotated[int | None, "Null for the last band, which is the wins."]
+    attempts: int
+
+
+class SplitTable(TypedDict):
+    top: Card
+    colour: Colour
+    hand: list[Card]
+    drawn: Card | None
+    cards: Annotated[list[int], "How many each seat holds."]
+
+
+class CountedRound(TypedDict):
+    round: int
+    attempts: Annotated[int, "How many played this round."]
+    wins: Annotated[list[int], "How often each seat won it."]
+    par: Annotated[int | None, "The seat that won it in par's match."]
+
+
+class StoredSplit(TypedDict):
+    position: str
+    round: int
+    attempts: int
+    lines: list[Any]  # as `_SPLIT_ROUND` writes them
+
+
+class BigSplit(StoredSplit):
+    table: SplitTable
+
+
+class Overview(TypedDict):
+    par: Par
+    seats: Annotated[list[str], "Their names, in par's match."]
+    attempts: Annotated[int, "The size of the field: the people in the standings."]
+    bands: list[ScoreBand]
+
+
+class Summary(Overview):
+    pars_moves: dict[str, LegalMove]
+    rounds: list[CountedRound]
+    splits: list[BigSplit]
+
+
+def summarise(day: date, par: StoredMatch) -> Summary:
     """Also stores the day's splits afresh, so call it in a transaction."""
     state, entries = par.state, log.entries(par.id)
     rounds = _rounds(day, state.seats)
@@ -91,8 +147,13 @@ def summarise(day: date, par: StoredMatch) -> dict[str, Any]:
     }
 
 
-def stored(split: Split) -> dict[str, Any]:
-    return {name: getattr(split, name) for name in ("position", "round", "attempts", "lines")}
+def stored(split: Split) -> StoredSplit:
+    return {
+        "position": split.position,
+        "round": split.round,
+        "attempts": split.attempts,
+        "lines": split.lines,
+    }
 
 
 def _rounds(day: date, seats: int) -> dict[int, list[int]]:
@@ -104,28 +165,28 @@ def _rounds(day: date, seats: int) -> dict[int, list[int]]:
     return rounds
 
 
-def _bands(counted: QuerySet[Standing], target: int) -> list[dict[str, Any]]:
+def _bands(counted: QuerySet[Standing], target: int) -> list[ScoreBand]:
     """The losses by score, and then the wins. Whoever reaches the target has won."""
     width = max(1, math.ceil(target / BANDS))
     by_band = counted.filter(won=False).annotate(band=F("score") / width).values_list("band")
     losses = dict(by_band.annotate(n=Count("*")).order_by())
-    return [
-        *(
-            {"least": n, "most": min(n + width, target) - 1, "attempts": losses.get(n // width, 0)}
-            for n in range(0, target, width)
-        ),
-        {"least": target, "most": None, "attempts": counted.filter(won=True).count()},
+    bands: list[ScoreBand] = [
+        {"least": n, "most": min(n + width, target) - 1, "attempts": losses.get(n // width, 0)}
+        for n in range(0, target, width)
     ]
+    return [*bands, {"least": target, "most": None, "attempts": counted.filter(won=True).count()}]
 
 
-def _table(split: Split, seed: bytes) -> dict[str, Any]:
+def _table(split: Split, seed: bytes) -> SplitTable:
     example = split.lines[0]["example"]
     state = log.position_at(UUID(example["match"]), seed, example["at"]).state
     view = table(state, SEAT, mid_command=True)
+    hand = view["seats"][SEAT]["hand"]
+    assert view["top"] and view["colour"] and hand, "A choice is made during a round."
     return {
         "top": view["top"],
         "colour": view["colour"],
-        "hand": view["seats"][SEAT]["hand"],
+        "hand": hand,
         "drawn": view["drawn"],
         "cards": [seat["cards"] for seat in view["seats"]],
     }

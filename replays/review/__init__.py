@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from bots_worker.policies.sight import Sight, sight_of
 from finalcard.engine import events as ev
-from finalcard.engine.commands import BOT, CALL, TIMER, Command, Move, stored_command
+from finalcard.engine.commands import BOT, CALL, TIMER, Command, LegalMove, Move, stored_command
 from finalcard.engine.events import Event, Fact
 from finalcard.engine.evolve import apply
 from finalcard.engine.legal import legal
@@ -22,11 +22,39 @@ MISTAKE, INACCURACY = 0.08, 0.03  # the least loss of win chance that earns each
 UNCERTAINTY_IN_ERRORS = 2.0
 NOISE_IN_ERRORS = 2.5  # wider, because the best of several estimates is flattered by luck
 COSTLIEST = 3
+Mark = Literal["mistake", "inaccuracy"]
 
 # Work is counted, not timed, so that a review is the same on every machine. A unit is about one
 # simulated command.
 USUAL_WORK, MAX_WORK = 250_000, 1_000_000
 MIN_DEALS, MAX_DEALS = 24, 160
+
+
+class Alternative(TypedDict):
+    move: LegalMove
+    win_chance: Annotated[float, "The estimated chance, 0 to 1, of winning the round."]
+    uncertainty: Annotated[float, "Two standard errors of the estimate."]
+    played: bool
+
+
+class Decision(TypedDict):
+    seq: Annotated[int, "The first event of the move."]
+    at: Annotated[int, "The position before the move: the `at` for a branch."]
+    round: int
+    played: LegalMove
+    win_chance: float
+    loss: Annotated[float, "The best move's `win_chance`, less the played one's."]
+    mark: Mark | None
+    reason: str
+    alternatives: Annotated[list[Alternative], "Best first, the played move among them."]
+
+
+class ShownReview(TypedDict):
+    seat: int
+    review_version: int
+    decisions: list[Decision]
+    costliest: Annotated[list[int], "The `seq` of up to three decisions."]
+    truncated: Annotated[bool, "The match is too long for its last decisions to be here."]
 
 
 class Turn(NamedTuple):
@@ -46,9 +74,9 @@ def review(
     events: Sequence[Fact],
     seed: bytes,
     seat: int,
-    judged: Sequence[dict[str, Any]] = (),
-    on_progress: Callable[[list[dict[str, Any]]], None] = lambda _decisions: None,
-) -> dict[str, Any]:
+    judged: Sequence[Decision] = (),
+    on_progress: Callable[[list[Decision]], None] = lambda _decisions: None,
+) -> ShownReview:
     """`events` is the match's log from its first event.
 
     `on_progress` gets the decisions so far, after each one. If it raises, a later call goes on from
@@ -111,7 +139,7 @@ def dealing_at(turn: Turn) -> tuple[Dealer, Random]:
     return dealer, Random(f"{sight.seat}:{sight.view['version']}")
 
 
-def judge(turn: Turn, deals: int) -> dict[str, Any]:
+def judge(turn: Turn, deals: int) -> Decision:
     sight, played = sight_at(turn), turn.command.move
     at, (dealer, chance) = sight.view["version"], dealing_at(turn)
     estimates = estimate(dealer, sight.seat, turn.moves, deals, chance)
@@ -145,7 +173,7 @@ def _uncertainty(each: Estimate) -> float:
     return round(UNCERTAINTY_IN_ERRORS * each.error, 3)
 
 
-def _mark(loss: float, best: Estimate, played: Estimate) -> str | None:
+def _mark(loss: float, best: Estimate, played: Estimate) -> Mark | None:
     noise = max(NOISE_IN_ERRORS * best.less(played).error, _uncertainty(best), _uncertainty(played))
     if loss < INACCURACY or loss <= noise:
         return None
