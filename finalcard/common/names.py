@@ -8,7 +8,8 @@ import string
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
+from uuid import UUID
 
 from confusable_homoglyphs.confusables import confusables_data
 from precis_i18n import get_profile
@@ -29,6 +30,11 @@ _FLAGS = re.compile(
 )
 _BRAILLE_BLANK = "\u2800"
 _LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+
+
+class PlayerName(TypedDict):
+    id: UUID
+    name: str
 
 
 class Shapes(NamedTuple):
