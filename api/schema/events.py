@@ -21,9 +21,8 @@ HASHED_TIME = TEXT | {"description": "RFC 3339. It is hashed, so keep it exactly
 
 def schemas(options: Schema) -> Schema:
     """`options` is the schema of a view's options."""
-    found: Schema = {}
-    for shape in (ev.Common, *ev.SHAPES.values()):
-        found |= components(shape)
+    found = components(ev.Common, *ev.SHAPES.values())
+    del found[ev.Common.__name__]  # its fields are in each event's `data`
     found["StoredOptions"] = options | {
         "required": list(Options().as_stored()),
         "description": "An option from a later release is left out unless the match sets it.",
