@@ -1,14 +1,15 @@
 """How players hear back: of rulings that concern them, and of what staff have done to them."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from desk.cases import disputes
-from desk.models import DISPUTE, Act, Notice, Report, Ruling
+from desk.models import ACTS_ON_PLAYERS, DISPUTE, OUTCOMES, Act, Notice, Report, Ruling
 from finalcard.common import clock, db
+from finalcard.engine.declaring import OneOf, Time
 
 REPORT, MATCH, YOU = "report", "match", "you"
 SUBJECTS = (DISPUTE, REPORT, MATCH, YOU)
@@ -43,29 +44,59 @@ def mark_read(player: UUID, through: int) -> None:
     Notice.objects.filter(player_id=player, id__lte=through, is_new=True).update(is_new=False)
 
 
-def shown(notice: Notice) -> dict[str, Any]:
-    common = {"id": notice.id, "new": notice.is_new, "outcome": notice.outcome}
-    unset = dict.fromkeys(("match", "dispute", "report", "until"))
-    return unset | (_act(notice.act) if notice.act else _ruling(notice)) | common
+class RulingNotice(TypedDict):
+    id: int
+    new: Annotated[bool, "You have not marked it as read."]
+    about: Annotated[
+        str, OneOf(SUBJECTS), "Your dispute, your report, a match of yours that was voided, or you."
+    ]
+    outcome: Annotated[str, OneOf((*OUTCOMES, *ACTS_ON_PLAYERS))]
+    match: UUID | None
+    dispute: UUID | None
+    report: UUID | None
+    until: Annotated[Time | None, "When a ban or mute ends, if it does."]
+    reason: disputes.Reason
+    at: Time
+
+
+def shown(notice: Notice) -> RulingNotice:
+    return _of_act(notice, notice.act) if notice.act else _of_ruling(notice)
+
+
+def _of_act(notice: Notice, act: Act) -> RulingNotice:
+    return {
+        "id": notice.id,
+        "new": notice.is_new,
+        "outcome": notice.outcome,
+        "about": YOU,
+        "reason": act.reason,
+        "at": clock.stamp(act.created_at),
+        "match": None,
+        "dispute": None,
+        "report": None,
+        "until": clock.stamp(act.until) if act.until else None,
+    }
+
+
+def _of_ruling(notice: Notice) -> RulingNotice:
+    ruling, report = notice.ruling, notice.report
+    assert ruling
+    match = report.match if report else ruling.case.match
+    is_dispute = ruling.case.kind == DISPUTE
+    return {
+        **disputes.shown_ruling(ruling, match),
+        "id": notice.id,
+        "new": notice.is_new,
+        "outcome": notice.outcome,
+        "about": (DISPUTE if is_dispute else REPORT) if report else MATCH,
+        "match": match.id if match else None,
+        "dispute": (report or ruling.case).id if is_dispute else None,
+        "report": None if is_dispute else notice.report_id,
+        "until": None,
+    }
 
 
 def _not_erased(players: Iterable[UUID | None]) -> list[UUID]:
     """Waits for any erasure of them that is under way, and puts off a later one."""
     sql = "SELECT id FROM players_player WHERE id = ANY(%(ids)s::uuid[]) FOR KEY SHARE"
     return [row[0] for row in db.query(sql, {"ids": list(players)})]
-
-
-def _act(act: Act) -> dict[str, Any]:
-    at, until = clock.stamp(act.created_at), act.until and clock.stamp(act.until)
-    return {"about": YOU, "reason": act.reason, "at": at, "until": until}
-
-
-def _ruling(notice: Notice) -> dict[str, Any]:
-    ruling, report = notice.ruling, notice.report
-    assert ruling
-    match = report.match if report else ruling.case.match
-    shown = disputes.shown_ruling(ruling, match) | {"match": match and match.id}
-    if ruling.case.kind == DISPUTE:
-        dispute = report or ruling.case
-        return shown | {"about": DISPUTE if report else MATCH, "dispute": dispute.id}
-    return shown | {"about": REPORT if report else MATCH, "report": notice.report_id}

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 import rfc8785
 
@@ -12,6 +12,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.blinding import Blinding
 from finalcard.engine.commands import TIMER, stored_command
 from finalcard.engine.decide import decide, start
+from finalcard.engine.declaring import OneOf
 from finalcard.engine.events import Event
 from finalcard.engine.refusals import Refusal
 from finalcard.engine.setup import Setup
@@ -35,12 +36,39 @@ _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, Recur
 _FIELDS = {"seq": int, "type": str, "at": str, "data": dict, "hash": str}
 
 
+class ShownFailure(TypedDict):
+    seq: Annotated[int | None, "The first bad event, if one is to blame."]
+    check: Annotated[str, OneOf(CHECKS)]
+    part: Annotated[str, OneOf(CHECKS), "The same as `check`."]
+    reason: str
+
+
+class ShownVerdict(TypedDict):
+    valid: bool
+    match: str
+    events: int
+    checked: Annotated[list[str], "What was found to hold, in words."]
+    unproven: Annotated[list[str], "What even a valid log cannot show."]
+    blind: Annotated[bool, "Players added entropy. If not, the service chose the seed."]
+    bot_moves: Annotated[
+        int | None,
+        "How many moves by bots and the timer were worked out again. Null if its bots are"
+        " of a later release.",
+    ]
+    voided: Annotated[
+        bool | None,
+        "An admin has voided it, so its result does not stand even if it is `valid`."
+        " Null if it is not a match of this service.",
+    ]
+    failure: ShownFailure | None
+
+
 class Failure(Exception):
     def __init__(self, check: str, seq: int | None, reason: str) -> None:
         super().__init__(f"Event {seq}: {reason}" if seq else reason)
         self.check, self.seq, self.reason = check, seq, reason
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> ShownFailure:
         return {"seq": self.seq, "check": self.check, "part": self.check, "reason": self.reason}
 
 
@@ -55,7 +83,7 @@ class Verdict:
     unproven: list[str] = field(default_factory=list)
     bot_moves: int | None = None  # that were worked out again; None if its bots are unknown
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> ShownVerdict:
         return {
             "valid": self.failure is None,
             "match": self.match,
@@ -65,7 +93,7 @@ class Verdict:
             "blind": bool(self.entries) and "commitment" in self.entries[0].data,
             "bot_moves": self.bot_moves,
             "voided": self.voided,
-            "failure": self.failure and self.failure.as_data(),
+            "failure": self.failure.as_data() if self.failure else None,
         }
 
 

@@ -1,7 +1,7 @@
 """What an app does as itself: keep its players, seat them, and hear of their matches."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any, Literal, TypedDict, cast
 from uuid import UUID
 
 import orjson
@@ -14,17 +14,20 @@ from rest_framework.request import Request
 
 from api.alerts.feeds import AlertFeed
 from api.matches.routes import NewMatch, NewSeat, start_match
-from api.shared import shapes
+from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import BearerToken
-from api.shared.endpoint import Endpoint, answer, no_content, routes
-from api.shared.fields import Body, PersonName, Shape, Text
+from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import Body, PersonName, Text
 from api.shared.holding import EVENT_STREAM, StreamEndpoint
-from api.shared.paging import PageQuery, list_of, listed, page
+from api.shared.paging import Page, PageQuery, listed, page
 from finalcard.accounts import erasure
 from finalcard.common import clock, problems
+from finalcard.engine.declaring import Time
 from finalcard.engine.options import MAX_SEATS
+from finalcard.engine.view import View
 from finalcard.integrations import outbox, registry
-from finalcard.matches import alerts, viewing
+from finalcard.integrations.messages import Payload
+from finalcard.matches import viewing
 from finalcard.matches.creating import Creator, Sitter
 from finalcard.matches.models import Delivery
 from finalcard.players import profiles, sanctions, tokens
@@ -46,10 +49,10 @@ class AppPlayerChanges(Body):
     name = PersonName(required=False, allow_null=True)
 
 
-class AppPlayer(Shape):
-    id = s.UUIDField()
-    ref = s.CharField()
-    name = s.CharField()
+class AppPlayer(TypedDict):
+    id: UUID
+    ref: str
+    name: str
 
 
 class NewAppSeat(NewSeat):
@@ -80,15 +83,12 @@ class NewAppMatch(NewMatch):
         return metadata
 
 
-class WebhookDelivery(Shape):
-    id = s.UUIDField(help_text="Its `webhook-id`.")
-    type = s.ChoiceField(alerts.TYPES)
-    timestamp = s.DateTimeField()
-    data = s.DictField()  # type: ignore[assignment]
-    status = s.ChoiceField(["pending", "delivered", "failed"])
-    attempts = s.IntegerField()
-    error = s.CharField(allow_null=True, help_text="Why the last attempt failed.")
-    next_attempt_at = s.DateTimeField(allow_null=True)
+class WebhookDelivery(Payload):
+    id: Annotated[UUID, "Its `webhook-id`."]
+    status: Literal["pending", "delivered", "failed"]
+    attempts: int
+    error: Annotated[str | None, "Why the last attempt failed."]
+    next_attempt_at: Time | None
 
 
 class AppEndpoint(Endpoint):
@@ -102,10 +102,8 @@ class AppEndpoint(Endpoint):
 
 
 class AppPlayers(AppEndpoint):
-    @extend_schema(
-        "put_app_player", [_REF], AppPlayerChanges, responses={200: AppPlayer, 201: AppPlayer}
-    )
-    def put(self, request: Request, ref: str) -> HttpResponse:
+    @extend_schema("put_app_player", [_REF], AppPlayerChanges)
+    def put(self, request: Request, ref: str) -> Ok[AppPlayer] | Created[AppPlayer]:
         """Makes one of your players (201), or renames them (200)."""
         name = self.body(AppPlayerChanges).get("name") or ""
         player, is_new = registry.ensure_player(self.caller.id, ref, name, self.origin)
@@ -113,26 +111,26 @@ class AppPlayers(AppEndpoint):
             sanctions.require_free(player.id, BAN)
             profiles.change(player.id, name, {})
             membership.show_new_name(player.id)
-        shown = {"id": player.id, "ref": ref, "name": name or player.name}
-        return answer(shown, 201 if is_new else 200)
+        shown: AppPlayer = {"id": player.id, "ref": ref, "name": name or player.name}
+        return Created(shown) if is_new else Ok(shown)
 
-    @extend_schema("erase_app_player", [_REF], responses={204: None})
-    def delete(self, request: Request, ref: str) -> HttpResponse:
+    @extend_schema("erase_app_player", [_REF])
+    def delete(self, request: Request, ref: str) -> NoContent:
         """Erases one of your players, as `DELETE /me` does."""
         if not (player := registry.find_player(self.caller.id, ref)):
             raise problems.not_found("player of yours")
         erasure.erase(player.id)
-        return no_content()
+        return NoContent()
 
 
 class AppMatches(AppEndpoint):
-    @extend_schema("create_app_match", request=NewAppMatch, responses={201: shapes.View})
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("create_app_match", request=NewAppMatch)
+    def post(self, request: Request) -> Created[View]:
         """Starts a match between your players. You take no seat, and get the spectator's view."""
         asked = self.body(NewAppMatch)
         creator = Creator(self.caller.id, self.origin)
         match = start_match(asked, self._sitters(asked["seats"]), creator)
-        return answer(viewing.view(match, None, None), 201)
+        return Created(viewing.view(match, None, None))
 
     def _sitters(self, seats: Sequence[dict[str, str]]) -> list[Sitter]:
         refs = [seat["player"] for seat in seats if "player" in seat]
@@ -159,8 +157,8 @@ class AppStream(AppEndpoint, StreamEndpoint):
 
 
 class Deliveries(AppEndpoint):
-    @extend_schema("list_deliveries", [PageQuery], responses=list_of(WebhookDelivery))
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("list_deliveries", [PageQuery])
+    def get(self, request: Request) -> Ok[Page[WebhookDelivery]]:
         """What your webhook has been sent in the last week, or is yet to be, newest first."""
         own = Delivery.objects.filter(app_id=self.caller.id)
         found, next_url = page(request, own, ["-created_at", "-id"])
@@ -168,23 +166,23 @@ class Deliveries(AppEndpoint):
 
 
 class Retry(AppEndpoint):
-    @extend_schema("retry_delivery", request=None, responses=WebhookDelivery)
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("retry_delivery", request=None)
+    def post(self, request: Request, id: UUID) -> Ok[WebhookDelivery]:
         """Sends it again now, with the same `webhook-id`, whatever became of it."""
         if not (shown := _shown(self.caller.id, [outbox.retry(self.caller.id, id)])):
             raise problems.not_found("delivery of yours")
-        return answer(shown[0])
+        return Ok(shown[0])
 
 
-def _shown(app_id: UUID, deliveries: Sequence[Delivery]) -> list[dict[str, Any]]:
+def _shown(app_id: UUID, deliveries: Sequence[Delivery]) -> list[WebhookDelivery]:
     return [
         {
             "id": each.handle,
-            **payload,
+            **cast(Payload, payload),
             "status": "pending" if each.due_at else "failed" if each.error else "delivered",
             "attempts": each.attempts,
             "error": each.error or None,
-            "next_attempt_at": each.due_at and clock.stamp(each.due_at),
+            "next_attempt_at": clock.stamp(each.due_at) if each.due_at else None,
         }
         for each, payload in zip(deliveries, outbox.payloads(app_id, deliveries), strict=True)
         if payload

@@ -3,16 +3,15 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from api.cases.disputes import Ruling
-from api.shared.endpoint import Endpoint, answer, no_content, routes
-from api.shared.fields import Body, Integer, Shape, Text
-from api.shared.paging import PageQuery, list_of, paged
+from api.shared.answers import Created, NoContent, Ok
+from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import Body, Integer, Text
+from api.shared.paging import Page, PageQuery, paged
 from desk import models, notices
 from desk.cases import reports
 from finalcard.rooms.access import Visitor
@@ -49,36 +48,6 @@ class NewReport(Body):
         return given
 
 
-class Report(Shape):
-    id = s.UUIDField()
-    kind = s.ChoiceField(models.REPORT_KINDS)
-    name = s.CharField(allow_null=True, help_text="Null for a match, or once they are erased.")
-    player = s.UUIDField(allow_null=True, help_text="Also null if you named them by their seat.")
-    match = s.UUIDField(allow_null=True)
-    seat = s.IntegerField(allow_null=True)
-    room = s.CharField(allow_null=True)
-    seq = s.IntegerField(allow_null=True)
-    reason = s.CharField()
-    status = s.ChoiceField(models.STATUSES, help_text="As a dispute's.")
-    match_voided = s.BooleanField()
-    created_at = s.DateTimeField()
-    rulings = Ruling(many=True, help_text="Oldest first.")
-
-
-class RulingNotice(Ruling):
-    id = s.IntegerField()
-    new = s.BooleanField(help_text="You have not marked it as read.")
-    about = s.ChoiceField(
-        notices.SUBJECTS,
-        help_text="Your dispute, your report, a match of yours that was voided, or you.",
-    )
-    outcome = s.ChoiceField((*models.OUTCOMES, *models.ACTS_ON_PLAYERS))
-    match = s.UUIDField(allow_null=True)
-    dispute = s.UUIDField(allow_null=True)
-    report = s.UUIDField(allow_null=True)
-    until = s.DateTimeField(allow_null=True, help_text="When a ban or mute ends, if it does.")
-
-
 class RulingsQuery(PageQuery):
     new = s.BooleanField(default=False, help_text="Only those that you have not marked as read.")
 
@@ -88,8 +57,8 @@ class RulingsRead(Body):
 
 
 class Reports(Endpoint):
-    @extend_schema("create_report", request=NewReport, responses={201: Report})
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("create_report", request=NewReport)
+    def post(self, request: Request) -> Created[reports.ShownReport]:
         """Asks staff to look at a player, a match or a chat message that you can see.
 
         Whoever you report is not told who did.
@@ -97,38 +66,38 @@ class Reports(Endpoint):
         given, caller = self.body(NewReport), self.caller
         report = _WAYS[frozenset(given) - {"reason"}]
         made = report(Visitor(caller.id, caller.name, self.origin), **given)
-        return answer(reports.shown(made), 201)
+        return Created(reports.shown(made))
 
 
 class OneReport(Endpoint):
-    @extend_schema("get_report", responses=Report)
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("get_report")
+    def get(self, request: Request, id: UUID) -> Ok[reports.ShownReport]:
         """A report of yours, and its rulings."""
-        return answer(reports.shown(reports.one(id, self.caller.id)))
+        return Ok(reports.shown(reports.one(id, self.caller.id)))
 
 
 class MyReports(Endpoint):
-    @extend_schema("list_my_reports", [PageQuery], responses=list_of(Report))
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("list_my_reports", [PageQuery])
+    def get(self, request: Request) -> Ok[Page[reports.ShownReport]]:
         """The reports that you made, newest first."""
         made = reports.made_by(self.caller.id)
         return paged(request, made, ("-created_at", "-id"), reports.shown)
 
 
 class MyRulings(Endpoint):
-    @extend_schema("list_my_rulings", [RulingsQuery], responses=list_of(RulingNotice))
-    def get(self, request: Request) -> HttpResponse:
+    @extend_schema("list_my_rulings", [RulingsQuery])
+    def get(self, request: Request) -> Ok[Page[notices.RulingNotice]]:
         """What staff have decided that concerns you, newest first."""
         sent = notices.sent_to(self.caller.id, self.query(RulingsQuery)["new"])
         return paged(request, sent, ["-id"], notices.shown)
 
 
 class MyRulingsRead(Endpoint):
-    @extend_schema("mark_rulings_read", request=RulingsRead, responses={204: None})
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("mark_rulings_read", request=RulingsRead)
+    def post(self, request: Request) -> NoContent:
         """That ruling and every older one are no longer `new`, on any of your devices."""
         notices.mark_read(self.caller.id, self.body(RulingsRead)["through"])
-        return no_content()
+        return NoContent()
 
 
 urlpatterns = routes(

@@ -1,12 +1,13 @@
 """Tokens for other people's clients, which then need no password."""
 
-from django.http import HttpResponse
+from typing import Annotated
+
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from api.players.accounts import HeldToken, shown_token
-from api.shared.endpoint import Endpoint, answer, routes
+from api.shared.answers import Created
+from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, PersonName, Word
 from finalcard.players import accounts, rights
 from finalcard.players.rights import Right
@@ -20,17 +21,17 @@ class NewToken(Body):
 
 
 class MadeToken(HeldToken):
-    token = s.CharField(help_text="It is shown only this once.")
+    token: Annotated[str, "It is shown only this once."]
 
 
 class MyTokens(Endpoint):
     rights = {"POST": Right.ACCOUNT}
 
-    @extend_schema("create_token", request=NewToken, responses={201: MadeToken})
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("create_token", request=NewToken)
+    def post(self, request: Request) -> Created[MadeToken]:
         """Makes a token that cannot sign up, rename, erase, or make or revoke other tokens."""
         token, held = accounts.make_token(self.caller, **self.body(NewToken))
-        return answer({"token": token, **shown_token(held, self.caller)}, 201)
+        return Created({"token": token, **shown_token(held, self.caller)})
 
 
 urlpatterns = routes(("me/tokens", MyTokens))

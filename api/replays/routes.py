@@ -1,31 +1,34 @@
 """Looking back over a match: frames, changes, rounds and its verdict; and the same for a file."""
 
 import hashlib
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 import orjson
-from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
-from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema, extend_schema_field
-from rest_framework import serializers as s
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from api.matches.routes import MatchEndpoint
-from api.proofs.routes import ExportFile, Verdict, read_export, verdict_on
+from api.proofs.routes import ExportFile, read_export, verdict_on
 from api.shared import shapes
-from api.shared.endpoint import Endpoint, answer, routes
-from api.shared.fields import Integer, Shape
-from api.shared.paging import list_of, listed, url_with
+from api.shared.answers import Ok
+from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import Integer
+from api.shared.paging import Page, listed, url_with
 from finalcard.common import broker, problems
+from finalcard.engine.declaring import Named
 from finalcard.engine.state import State
+from finalcard.engine.view import View
 from finalcard.engine.visibility import ALL, Viewer
 from finalcard.matches import access, signing
 from finalcard.matches.position import Position
 from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
 from replays import export, timeline, verify
+from replays.timeline import Frame, Round, Step
+from replays.verify import ShownVerdict
 
 FRAMES_PER_PAGE, STEPS_PER_PAGE = 500, 2000
 VERDICT_LASTS_SECONDS = 60 * 60
@@ -41,9 +44,7 @@ ReplayQuery = type(
 )
 
 
-class Frame(Shape):
-    event = shapes.EventField()
-    view = shapes.View()
+Replayed = Annotated[View | Page[Frame], Named("Replay")]
 
 
 class TimelineQuery(shapes.SeatQuery):
@@ -57,43 +58,17 @@ class FileQuery(shapes.SeatQuery):
         return fields
 
 
-@extend_schema_field({"oneOf": [{"$ref": "#/components/schemas/SeatView"}, {"type": "null"}]})
-class SeatChange(s.JSONField):
-    """The whole seat, or null if it did not change."""
-
-
-class ViewChanges(shapes.View):
-    """The fields of the view that an event changed. The first step of an answer has them all."""
-
-    def get_fields(self) -> dict[str, Any]:
-        fields = super().get_fields()
-        fields["id"] = s.CharField()  # a file's need not be a UUID
-        fields["seats"] = s.ListField(child=SeatChange())
-        for field in fields.values():
-            field.required = False
-        return fields
-
-
-class Step(Shape):
-    event = shapes.EventField()
-    changes = ViewChanges()
-
-
-class ReplayedFile(Shape):
-    verdict = Verdict()
-    steps = Step(many=True, help_text="One for each event that was found sound.")
+class ReplayedFile(TypedDict):
+    verdict: ShownVerdict
+    steps: Annotated[list[Step], "One for each event that was found sound."]
 
 
 class Replay(MatchEndpoint):
     lanes = {"GET": Lane.COSTLY}
 
-    @extend_schema(
-        "replay_match",
-        [ReplayQuery],
-        responses=PolymorphicProxySerializer("Replay", [shapes.View, list_of(Frame)], None),
-    )
+    @extend_schema("replay_match", [ReplayQuery])
     @method_decorator(gzip_page)
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    def get(self, request: Request, id: UUID) -> Ok[Replayed]:
         """The view as it was after one event; or, with `from` or `to`, up to 500 events and views.
 
         `legal` is empty between the events of one command.
@@ -102,21 +77,22 @@ class Replay(MatchEndpoint):
         match, viewer = self.look(id, asked["seat"])
         latest = match.state.version
         if "from" not in asked and "to" not in asked:
-            return answer(timeline.stored_view(match, viewer, self.player_id, asked.get("at")))
+            return Ok(timeline.stored_view(match, viewer, self.player_id, asked.get("at")))
         if "at" in asked:
             raise problems.invalid("at", "Ask for one frame with `at`, or a range, not both.")
         first, wanted = asked.get("from", 1), min(asked.get("to", latest), latest)
         last = min(wanted, first + FRAMES_PER_PAGE - 1)
         frames = timeline.stored_frames(match, viewer, self.player_id, first, last)
-        return listed(frames, url_with(request, **{"from": last + 1}) if last < wanted else None)
+        more = url_with(request, **{"from": last + 1}) if last < wanted else None
+        return Ok(Page(results=frames, next=more))
 
 
 class Timeline(MatchEndpoint):
     lanes = {"GET": Lane.COSTLY}
 
-    @extend_schema("list_steps", [TimelineQuery], responses=list_of(Step))
+    @extend_schema("list_steps", [TimelineQuery])
     @method_decorator(gzip_page)
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    def get(self, request: Request, id: UUID) -> Ok[Page[Step]]:
         """The frames of `/replay` in short, 2,000 at a time: each event and what it changed.
 
         Lay each step's `changes` over the view before it to get the view after it. In
@@ -134,8 +110,8 @@ class Timeline(MatchEndpoint):
 class Rounds(MatchEndpoint):
     lanes = {"GET": Lane.COSTLY}
 
-    @extend_schema("list_rounds", responses=list_of(shapes.Round))
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("list_rounds")
+    def get(self, request: Request, id: UUID) -> Ok[Page[Round]]:
         """Each round's range of `seq`, and once it has ended its winner, points and final hands."""
         match, _viewer = self.look(id, self.query(shapes.SeatQuery)["seat"])
         return listed(timeline.rounds(match))
@@ -144,8 +120,8 @@ class Rounds(MatchEndpoint):
 class Verification(MatchEndpoint):
     lanes = {"GET": Lane.COSTLY}
 
-    @extend_schema("verify_match", responses=Verdict)
-    def get(self, request: Request, id: UUID) -> HttpResponse:
+    @extend_schema("verify_match")
+    def get(self, request: Request, id: UUID) -> Ok[ShownVerdict]:
         """What `POST /verify` says of an open match's export, without your sending it back."""
         match, _viewer = self.look(id, None)
         access.require_open(match, "The proof")
@@ -157,9 +133,9 @@ class Verification(MatchEndpoint):
             verdict = orjson.dumps(self._verdict(id, written, keys))
             broker.attempt(("SET", key, verdict, "EX", VERDICT_LASTS_SECONDS))
         # A void leaves the log as it was, so it is no part of what is kept.
-        return answer(orjson.loads(verdict) | {"voided": match.voided})
+        return Ok(orjson.loads(verdict) | {"voided": match.voided})
 
-    def _verdict(self, id: UUID, written: bytes, keys: list[str]) -> dict[str, Any]:
+    def _verdict(self, id: UUID, written: bytes, keys: list[str]) -> ShownVerdict:
         try:
             return verify.verify(read_export(written, self.origin), keys).as_data()
         except problems.Problem as problem:
@@ -176,8 +152,8 @@ class ReplayFile(Endpoint):
     keeps_answers = False  # a repeat gets the same anyway, and keeping it would store the match
     rights = {"POST": Right.READ}
 
-    @extend_schema("replay_export", [FileQuery], request=ExportFile, responses=ReplayedFile)
-    def post(self, request: Request) -> HttpResponse:
+    @extend_schema("replay_export", [FileQuery], request=ExportFile)
+    def post(self, request: Request) -> Ok[ReplayedFile]:
         """Checks an export as `/verify` does, and replays it as far as it is sound.
 
         The match need not be this service's, and is not stored.
@@ -190,7 +166,7 @@ class ReplayFile(Endpoint):
         if isinstance(viewer, int) and 0 < seats <= viewer:
             raise problems.invalid("seat", f"This match has seats 0 to {seats - 1}.")
         steps = timeline.as_changes(timeline.verified_frames(verdict, viewer))
-        return answer({"verdict": verdict.as_data(), "steps": steps})
+        return Ok({"verdict": verdict.as_data(), "steps": steps})
 
 
 urlpatterns = routes(

@@ -7,10 +7,6 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, is_typeddict
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema_field
-from rest_framework.serializers import Field
-
-from api.shared.fields import Shape
 from finalcard.engine.cards import CARDS, COLOURS
 from finalcard.engine.commands import MOVE_TYPES, SENDERS
 from finalcard.engine.declaring import (
@@ -110,17 +106,6 @@ def _components(field: Declared) -> Iterator[tuple[str, Schema]]:
 
 def _is_shape(hint: Any) -> bool:
     return is_typeddict(get_origin(hint) or hint)
-
-
-def shape_of(shape: type) -> Any:
-    """A TypedDict as the `Shape` that a route's description takes."""
-    fields = {
-        name: extend_schema_field(schema_of(field))(type(name, (Field,), {}))(
-            required=field.required
-        )
-        for name, field in fields_of(shape)
-    }
-    return type(shape.__name__, (Shape,), fields | {"__doc__": shape.__doc__})
 
 
 def _item_of(field: Declared) -> Declared:

@@ -6,13 +6,12 @@ from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from rest_framework.serializers import JSONField, ListField, Serializer
+from rest_framework.serializers import JSONField
 
-from api.schema import alerts, events, narrowing, problems, streams
-from api.schema.declared import ENUMS, Schema, components, enum, ref
+from api.schema import alerts, answers, events, narrowing, problems, streams
+from api.schema.declared import ENUMS, Schema, enum, ref
 from api.shared.fields import Body
 from api.shared.holding import EVENT_STREAM
-from finalcard.engine.view import View
 from finalcard.players.idempotency import MAX_KEY_LENGTH
 
 _IDEMPOTENCY_KEY = {
@@ -23,7 +22,7 @@ _IDEMPOTENCY_KEY = {
 }
 
 
-class AutoSchema(openapi.AutoSchema):
+class AutoSchema(answers.AnswersSchema):
     def get_auth(self) -> list[Any]:
         optional = self.method in getattr(self.view, "open_methods", ())
         return [*super().get_auth(), *([{}] if optional else [])]
@@ -38,10 +37,6 @@ class AutoSchema(openapi.AutoSchema):
         schema = super()._map_serializer_field(field, *args, **kwargs)
         if type(field) is JSONField:  # a subclass says what it holds
             schema.pop("oneOf", None)  # "anything, or null", of which null would fit both
-        child = getattr(field, "child", None)
-        # The library loses `allow_null` on a list's objects, though not on its plain values.
-        if isinstance(field, ListField) and isinstance(child, Serializer) and child.allow_null:
-            schema["items"] = {"oneOf": [schema["items"], {"type": "null"}]}
         return schema
 
 
@@ -69,12 +64,13 @@ def without_trailing_slashes(endpoints: list[Any]) -> list[Any]:
     ]
 
 
-def add_conventions(result: Schema, **_generation: Any) -> Schema:
+def add_conventions(result: Schema, generator: Any, **_generation: Any) -> Schema:
     schemas = result["components"]["schemas"]
     _name_shared_enums(result)
+    schemas |= answers.schemas(generator.endpoints)
     schemas |= {name: enum(words) for name, words in ENUMS.items()}
     schemas |= {"Problem": problems.PROBLEM, "ProblemCode": problems.PROBLEM_CODE}
-    schemas |= components(View) | streams.schemas()
+    schemas |= streams.schemas()
     schemas |= events.schemas(schemas["Options"]) | alerts.schemas()
     for name, cases in narrowing.CASES.items():
         schemas[name] = narrowing.by_type(schemas[name], cases)

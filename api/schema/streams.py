@@ -1,8 +1,9 @@
 """The types of the streams' messages."""
 
 from api.schema import alerts
-from api.schema.declared import Schema, enum, object_of, ref
+from api.schema.declared import Schema, components, enum, object_of, ref
 from api.shared.holding import EVENT_STREAM
+from finalcard.rooms.viewing import ShownRoomEvent
 
 # For each stream, the name of its messages' type, and the schema of their `data` by their `event`.
 MESSAGES = {
@@ -20,7 +21,7 @@ _LAST_EVENT_ID = {
 
 
 def schemas() -> Schema:
-    return {
+    return components(ShownRoomEvent) | {
         name: {
             "description": "A Server-Sent Event's name, with its `data` parsed as JSON.",
             "oneOf": [

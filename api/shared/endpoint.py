@@ -33,14 +33,6 @@ from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane, on_threa
 from finalcard.serving.queueing import Who
 
 
-def answer(data: Any, status: int = 200) -> HttpResponse:
-    """Times in `data` must already be stamps: see `clock.stamp`."""
-    return HttpResponse(orjson.dumps(data), JSON, status)
-
-
-no_content = NoContent
-
-
 class Endpoint(APIView):
     authentication_classes: Sequence[type[BaseAuthentication]] = (BearerToken,)
     permission_classes = ()

@@ -28,7 +28,7 @@ class Body(serializers.Serializer[Any]):
         return super().to_internal_value(data)
 
 
-# A query string, or an answer. An answer's shape serves only the OpenAPI document.
+# A query string, or an object that may have other fields too.
 class Shape(serializers.Serializer[Any]):
     pass
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cache
 from typing import Any, Generic, TypedDict, TypeVar
 from uuid import UUID
 
@@ -29,13 +28,6 @@ class PageQuery(Shape):
 class Page(TypedDict, Generic[T]):
     results: list[T]
     next: Url | None
-
-
-@cache
-def list_of(item: type[Shape], name: str = "") -> type[Shape]:
-    """The shape of a list of `item`, for the OpenAPI document."""
-    shape = {"results": item(many=True), "next": serializers.URLField(allow_null=True)}
-    return type(name or f"{item.__name__}List", (Shape,), shape)
 
 
 def listed(results: Sequence[T], next_url: str | None = None) -> Ok[Page[T]]:

@@ -1,4 +1,4 @@
-"""The shapes that several resources share."""
+"""The fields of requests that several resources share."""
 
 from functools import partial
 from typing import Any
@@ -7,9 +7,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 
-from api.schema.declared import shape_of
 from api.shared.fields import Body, Boolean, Integer, Shape, Text, Word
-from finalcard.engine import commands, options, state, view
+from finalcard.engine import options
 from finalcard.engine.cards import CARDS, COLOURS
 from finalcard.engine.declaring import Between, Declared, OneOf, fields_of
 from finalcard.engine.options import MAX_SEATS, RULESETS
@@ -38,21 +37,17 @@ def bot_delay_ms(**rest: Any) -> Integer:
     return Integer(0, MAX_BOT_DELAY_MS, help_text=help_text, **rest)
 
 
-def seat_numbers(**rest: Any) -> s.ListField:
-    return s.ListField(child=s.IntegerField(), **rest)
+def option_fields(declaration: type) -> dict[str, Any]:
+    return {name: _option(field) for name, field in fields_of(declaration)}
 
 
-def option_fields(declaration: type, required: bool) -> dict[str, Any]:
-    return {name: _option(field, required) for name, field in fields_of(declaration)}
-
-
-def _option(field: Declared, required: bool) -> s.Field[Any, Any, Any, Any]:
+def _option(field: Declared) -> s.Field[Any, Any, Any, Any]:
     if choice := field.mark(OneOf):
-        return Word(choice.noun, choice.words, required=required)
+        return Word(choice.noun, choice.words, required=False)
     if allowed := field.mark(Between):
         least = 0 if allowed.zero else allowed.least
-        return Integer(least, allowed.most, required=required, help_text=f"{allowed}.")
-    return _UNMARKED_OPTIONS[field.hint](required=required)
+        return Integer(least, allowed.most, required=False, help_text=f"{allowed}.")
+    return _UNMARKED_OPTIONS[field.hint](required=False)
 
 
 _UNMARKED_OPTIONS: dict[type, Any] = {
@@ -60,10 +55,8 @@ _UNMARKED_OPTIONS: dict[type, Any] = {
     int: Integer,
     str: partial(Text, max_length=100),
 }
-Options: Any = type("Options", (Shape,), option_fields(options.Options, required=True))
-OptionOverrides: Any = type(
-    "OptionOverrides", (Body,), option_fields(options.Options, required=False)
-)
+
+OptionOverrides: Any = type("OptionOverrides", (Body,), option_fields(options.Options))
 
 
 @extend_schema_field(
@@ -94,27 +87,3 @@ class SeatChoice(s.Field[Any, Any, Any, Any]):
 
 class SeatQuery(Shape):
     seat = SeatChoice()
-
-
-@extend_schema_field({"$ref": "#/components/schemas/Event"})
-class EventField(s.Field[Any, Any, Any, Any]):
-    """The event types are added to the document by `api.schema.events`."""
-
-
-LegalMove: Any = shape_of(commands.LegalMove)
-SeatPlayer: Any = shape_of(view.SeatPlayer)
-View: Any = shape_of(view.View)
-
-
-class Round(shape_of(state.EndedRound)):  # type: ignore[misc]
-    """The fields from `winner` on are null until the round has ended."""
-
-    def get_fields(self) -> dict[str, Any]:
-        fields = super().get_fields()
-        for name, field in fields.items():
-            field.allow_null = name not in ("round", "first_seq", "last_seq")
-        return fields
-
-
-class Ticket(Shape):
-    url = s.URLField(help_text="A read-only stream address that needs no header.")

@@ -5,135 +5,13 @@ from __future__ import annotations
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 
-class AppPlayer(TypedDict):
-    id: str
-    ref: str
-    name: str
-
-
 class AppPlayerChanges(TypedDict):
     name: NotRequired[str | None]
-
-
-class Competitor(TypedDict):
-    id: str
-    name: str
-    username: str | None
-    demo: bool
-    program: NotRequired[bool]
-
-
-class Consistency(TypedDict):
-    old: int
-    size: int
-    proof: list[str]
 
 
 class Credentials(TypedDict):
     username: str
     password: str
-
-
-class DailyChallenge(TypedDict):
-    id: str
-    title: str
-    goal: int
-    progress: int
-    done: bool
-    xp: int
-
-
-class DailyChallenges(TypedDict):
-    results: list[DailyChallenge]
-    next: str | None
-    date: str
-    ends_at: str
-
-
-class DailyStanding(TypedDict):
-    rank: int
-    player: Competitor
-    match: str
-    won: bool
-    score: int
-    rounds: int
-    finished_at: str
-
-
-class Failure(TypedDict):
-    seq: int | None
-    check: (
-        Literal[
-            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
-        ]
-        | str
-    )
-    part: (
-        Literal[
-            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
-        ]
-        | str
-    )
-    reason: str
-
-
-class FieldRound(TypedDict):
-    round: int
-    attempts: int
-    wins: list[int]
-    par: int | None
-    mine: int | None
-
-
-class HeldToken(TypedDict):
-    id: str
-    created_at: str
-    current: bool
-    name: str | None
-    scope: str | None
-
-
-class HeldTokenList(TypedDict):
-    results: list[HeldToken]
-    next: str | None
-
-
-class Key(TypedDict):
-    public_key: str
-    retired: bool
-
-
-class KeyList(TypedDict):
-    results: list[Key]
-    next: str | None
-
-
-class Leader(TypedDict):
-    rank: int
-    player: Competitor
-    played: int
-    wins: int
-    points: int
-
-
-class Leaders(TypedDict):
-    results: list[Leader]
-    next: str | None
-    me: Leader | None
-
-
-class LedgerEntries(TypedDict):
-    results: list[str]
-    next: str | None
-
-
-class MadeToken(TypedDict):
-    id: str
-    created_at: str
-    current: bool
-    name: str | None
-    scope: str | None
-    token: str
 
 
 class NewAppSeat(TypedDict):
@@ -156,10 +34,6 @@ class NewBranch(TypedDict):
 
 class NewChatMessage(TypedDict):
     text: str
-
-
-class NewCommitment(TypedDict):
-    commitment: str
 
 
 class NewGuest(TypedDict):
@@ -217,6 +91,309 @@ class OptionOverrides(TypedDict):
     turn_hours: NotRequired[int]
 
 
+class OwnSeat(TypedDict):
+    seat: NotRequired[int | None]
+
+
+class PasswordChange(TypedDict):
+    current_password: str
+    new_password: str
+
+
+class RoomEntropy(TypedDict):
+    commitment: str
+    entropy: str
+
+
+class RulingsRead(TypedDict):
+    through: int
+
+
+class PlayerName(TypedDict):
+    id: str
+    name: str
+
+
+class WebhookDelivery(TypedDict):
+    type: Literal["turn", "match_started", "match_ended", "ruling"] | str
+    timestamp: str
+    data: dict[str, Any]
+    id: str
+    status: Literal["pending", "delivered", "failed"] | str
+    attempts: int
+    error: str | None
+    next_attempt_at: str | None
+
+
+class BranchPoint(TypedDict):
+    match: str
+    at: int
+
+
+class SeatPlayer(TypedDict):
+    id: str
+    username: str | None
+    program: bool
+
+
+class AppPlayer(TypedDict):
+    id: str
+    ref: str
+    name: str
+
+
+class NewCommitment(TypedDict):
+    commitment: str
+
+
+class Competitor(TypedDict):
+    id: str
+    name: str
+    username: str | None
+    demo: bool
+    program: NotRequired[bool]
+
+
+class Unranked(TypedDict):
+    code: (
+        Literal[
+            "practice", "voided", "pass_and_play", "unfinished", "late", "left_seat", "stand_in"
+        ]
+        | str
+    )
+    detail: str
+
+
+class Par(TypedDict):
+    match: str
+    won: bool
+    score: int
+    rounds: int
+    beaten_by: int
+
+
+class ScoreBand(TypedDict):
+    least: int
+    most: int | None
+    attempts: int
+
+
+class FieldRound(TypedDict):
+    round: int
+    attempts: int
+    wins: list[int]
+    par: int | None
+    mine: int | None
+
+
+class SplitExample(TypedDict):
+    match: str
+    at: int
+    rank: int
+    name: str | None
+
+
+class PendingAnalysis(TypedDict):
+    status: Literal["pending"]
+    read: int
+    attempts: int
+
+
+class SharedResult(TypedDict):
+    text: str
+    url: str
+    streak: int
+
+
+class SignedReceipt(TypedDict):
+    match: str
+    version: int
+    hash: str
+    public_key: str
+    signature: str
+
+
+class Ruling(TypedDict):
+    outcome: Literal["dismissed", "upheld", "voided"] | str
+    reason: str | None
+    at: str
+
+
+class Key(TypedDict):
+    public_key: str
+    retired: bool
+
+
+class Leader(TypedDict):
+    rank: int
+    player: Competitor
+    played: int
+    wins: int
+    points: int
+
+
+class Consistency(TypedDict):
+    old: int
+    size: int
+    proof: list[str]
+
+
+class LedgerEntries(TypedDict):
+    results: list[str]
+    next: str | None
+
+
+class ProvenLeaf(TypedDict):
+    index: int
+    leaf: str
+    proof: list[str]
+
+
+class PendingReview(TypedDict):
+    seat: int
+    status: Literal["pending"]
+
+
+class RoundSkill(TypedDict):
+    round: int
+    won: bool
+    skill: float
+    luck: float
+
+
+class Ticket(TypedDict):
+    url: str
+
+
+class Failure(TypedDict):
+    seq: int | None
+    check: (
+        Literal[
+            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
+        ]
+        | str
+    )
+    part: (
+        Literal[
+            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
+        ]
+        | str
+    )
+    reason: str
+
+
+class PlayerRecord(TypedDict):
+    played: int
+    wins: int
+    draws: int
+    losses: int
+    rounds_won: int
+    best_round: int
+    daily_wins: int
+
+
+class DailyChallenge(TypedDict):
+    id: str
+    title: str
+    goal: int
+    progress: int
+    done: bool
+    xp: int
+
+
+class Place(TypedDict):
+    room: str
+    removed: bool
+    match: str | None
+    away: bool
+    on_turn: bool
+    slow: bool
+    deserted: bool
+
+
+class Report(TypedDict):
+    id: str
+    kind: Literal["player", "match", "message"] | str
+    name: str | None
+    player: str | None
+    match: str | None
+    seat: int | None
+    room: str | None
+    seq: int | None
+    reason: str
+    status: Literal["open", "dismissed", "upheld", "voided"] | str
+    match_voided: bool
+    created_at: str
+    rulings: list[Ruling]
+
+
+class RulingNotice(TypedDict):
+    id: int
+    new: bool
+    about: Literal["dispute", "report", "match", "you"] | str
+    outcome: (
+        Literal[
+            "dismissed", "upheld", "voided", "banned", "unbanned", "muted", "unmuted", "name_reset"
+        ]
+        | str
+    )
+    match: str | None
+    dispute: str | None
+    report: str | None
+    until: str | None
+    reason: str | None
+    at: str
+
+
+class Streak(TypedDict):
+    current: int
+    best: int
+    today: Literal["open", "counted", "missed"] | str
+
+
+class MadeToken(TypedDict):
+    id: str
+    created_at: str
+    current: bool
+    name: str | None
+    scope: str | None
+    token: str
+
+
+class RoomMember(TypedDict):
+    id: str
+    name: str
+    team: int | None
+    username: str | None
+    program: bool
+
+
+class ChatMessage(TypedDict):
+    seq: int
+    at: str
+    player: PlayerName
+    text: str
+
+
+class RoomMatchSeat(TypedDict):
+    name: str
+    score: int
+    resigned: NotRequired[bool]
+
+
+class PlayerNameList(TypedDict):
+    results: list[PlayerName]
+    next: str | None
+
+
+class HeldToken(TypedDict):
+    id: str
+    created_at: str
+    current: bool
+    name: str | None
+    scope: str | None
+
+
 class Options(TypedDict):
     target_score: int
     draw_when_able: bool
@@ -230,236 +407,6 @@ class Options(TypedDict):
     teams: bool
     turn_seconds: int
     turn_hours: int
-
-
-class OwnSeat(TypedDict):
-    seat: NotRequired[int | None]
-
-
-class Par(TypedDict):
-    match: str
-    won: bool
-    score: int
-    rounds: int
-    beaten_by: int
-
-
-class PasswordChange(TypedDict):
-    current_password: str
-    new_password: str
-
-
-class PendingAnalysis(TypedDict):
-    status: Literal["pending"]
-    read: int
-    attempts: int
-
-
-class PendingReview(TypedDict):
-    seat: int
-    status: Literal["pending"]
-
-
-class Place(TypedDict):
-    room: str
-    removed: bool
-    match: str | None
-    away: bool
-    on_turn: bool
-    slow: bool
-    deserted: bool
-
-
-class PlaceList(TypedDict):
-    results: list[Place]
-    next: str | None
-
-
-class PlayerName(TypedDict):
-    id: str
-    name: str
-
-
-class PlayerNameList(TypedDict):
-    results: list[PlayerName]
-    next: str | None
-
-
-class PlayerRecord(TypedDict):
-    played: int
-    wins: int
-    draws: int
-    losses: int
-    rounds_won: int
-    best_round: int
-    daily_wins: int
-
-
-class ProvenLeaf(TypedDict):
-    index: int
-    leaf: str
-    proof: list[str]
-
-
-class RoomEntropy(TypedDict):
-    commitment: str
-    entropy: str
-
-
-class RoomEventData(TypedDict):
-    player: NotRequired[PlayerName]
-    text: NotRequired[str]
-    match: NotRequired[str]
-
-
-class RoomMatchSeat(TypedDict):
-    name: str
-    score: int
-    resigned: NotRequired[bool]
-
-
-class RoomMember(TypedDict):
-    id: str
-    name: str
-    team: int | None
-    username: str | None
-    program: bool
-
-
-class RoundSkill(TypedDict):
-    round: int
-    won: bool
-    skill: float
-    luck: float
-
-
-class Ruling(TypedDict):
-    outcome: Literal["dismissed", "upheld", "voided"] | str
-    reason: str | None
-    at: str
-
-
-class RulingNotice(TypedDict):
-    outcome: (
-        Literal[
-            "dismissed", "upheld", "voided", "banned", "unbanned", "muted", "unmuted", "name_reset"
-        ]
-        | str
-    )
-    reason: str | None
-    at: str
-    id: int
-    new: bool
-    about: Literal["dispute", "report", "match", "you"] | str
-    match: str | None
-    dispute: str | None
-    report: str | None
-    until: str | None
-
-
-class RulingNoticeList(TypedDict):
-    results: list[RulingNotice]
-    next: str | None
-
-
-class RulingsRead(TypedDict):
-    through: int
-
-
-class ScoreBand(TypedDict):
-    least: int
-    most: int | None
-    attempts: int
-
-
-class SeatPlayer(TypedDict):
-    id: str
-    username: str | None
-    program: bool
-
-
-class SharedResult(TypedDict):
-    text: str
-    url: str
-    streak: int
-
-
-class SignedIn(TypedDict):
-    token: str
-    player: PlayerName
-
-
-class SignedReceipt(TypedDict):
-    match: str
-    version: int
-    hash: str
-    public_key: str
-    signature: str
-
-
-class SkillAndLuck(TypedDict):
-    won: int
-    even: float
-    skill: float
-    calls: float
-    luck: float
-    rounds: list[RoundSkill]
-    truncated: bool
-
-
-class SplitExample(TypedDict):
-    match: str
-    at: int
-    rank: int
-    name: str | None
-
-
-class Streak(TypedDict):
-    current: int
-    best: int
-    today: Literal["open", "counted", "missed"] | str
-
-
-class Ticket(TypedDict):
-    url: str
-
-
-class Unranked(TypedDict):
-    code: (
-        Literal[
-            "practice", "voided", "pass_and_play", "unfinished", "late", "left_seat", "stand_in"
-        ]
-        | str
-    )
-    detail: str
-
-
-class Verdict(TypedDict):
-    valid: bool
-    match: str
-    events: int
-    checked: list[str]
-    unproven: list[str]
-    blind: bool
-    bot_moves: int | None
-    voided: bool | None
-    failure: Failure | None
-
-
-class WebhookDelivery(TypedDict):
-    id: str
-    type: Literal["turn", "match_started", "match_ended", "ruling"] | str
-    timestamp: str
-    data: dict[str, Any]
-    status: Literal["pending", "delivered", "failed"] | str
-    attempts: int
-    error: str | None
-    next_attempt_at: str | None
-
-
-class WebhookDeliveryList(TypedDict):
-    results: list[WebhookDelivery]
-    next: str | None
 
 
 Card: TypeAlias = Literal[
@@ -575,21 +522,10 @@ ProblemCode: TypeAlias = Literal[
 ]
 
 
-class BranchPoint(TypedDict):
-    match: str
-    at: int
-
-
-class SeatView(TypedDict):
-    kind: Literal["human", "bot"] | str
-    away: bool
-    cards: int
-    hand: list[Card | str] | None
-    score: int
-    name: str
-    player: SeatPlayer | None
-    level: NotRequired[Level | str]
-    resigned: NotRequired[bool]
+class RoomEventData(TypedDict):
+    player: NotRequired[PlayerName]
+    text: NotRequired[str]
+    match: NotRequired[str]
 
 
 class MatchMessageUnknown(TypedDict):
@@ -662,56 +598,6 @@ class StoredCommand(TypedDict):
 class SeatKind(TypedDict):
     kind: Literal["human", "bot"] | str
     level: NotRequired[Level | str]
-
-
-class StoredOptions(TypedDict):
-    """
-    An option from a later release is left out unless the match sets it.
-    """
-
-    target_score: int
-    draw_when_able: bool
-    call: Literal["before_play", "before_move", "automatic"] | str
-    challenge: bool
-    stacking: bool
-    jump_in: bool
-    seven_zero: bool
-    force_play: bool
-    draw_to_play: bool
-    teams: bool
-    turn_seconds: int
-    turn_hours: NotRequired[int]
-
-
-class MatchStartedData(TypedDict):
-    v: int
-    ruleset: RulesetName | str
-    options: StoredOptions
-    seats: list[SeatKind]
-    practice: bool
-    daily: str | None
-    parent: BranchPoint | None
-    bot_delay_ms: int
-    rules_version: int
-    bots_version: int
-    seed_hash: str
-    command: NotRequired[StoredCommand]
-    by: NotRequired[Sender | str]
-    deck: NotRequired[list[Card | str]]
-    commitment: NotRequired[str]
-    entropy: NotRequired[list[str | None]]
-    lot: NotRequired[bool]
-
-
-class MatchStarted(TypedDict):
-    """
-    The rules and seats are fixed.
-    """
-
-    seq: int
-    type: Literal["match_started"]
-    at: str
-    data: MatchStartedData
 
 
 class RoundDealtData(TypedDict):
@@ -1195,6 +1081,25 @@ class ClockRestarted(TypedDict):
     data: ClockRestartedData
 
 
+class StoredOptions(TypedDict):
+    """
+    An option from a later release is left out unless the match sets it.
+    """
+
+    target_score: int
+    draw_when_able: bool
+    call: Literal["before_play", "before_move", "automatic"] | str
+    challenge: bool
+    stacking: bool
+    jump_in: bool
+    seven_zero: bool
+    force_play: bool
+    draw_to_play: bool
+    teams: bool
+    turn_seconds: int
+    turn_hours: NotRequired[int]
+
+
 class EventUnknown(TypedDict):
     """
     A kind from a later release. Ignore it.
@@ -1204,36 +1109,6 @@ class EventUnknown(TypedDict):
     type: Literal["(unknown)"]
     at: str
     data: Any
-
-
-Event: TypeAlias = (
-    MatchStarted
-    | RoundDealt
-    | TurnStarted
-    | TurnSkipped
-    | TurnPassed
-    | CardPlayed
-    | CardsDrawn
-    | DrawnCardFitted
-    | PileReshuffled
-    | DirectionReversed
-    | DebtRaised
-    | DebtSettled
-    | ChallengeDecided
-    | HandsSwapped
-    | HandsRotated
-    | CallOmitted
-    | CallMade
-    | SeatCaught
-    | RoundEnded
-    | MatchFinished
-    | MatchAbandoned
-    | SeatLeft
-    | SeatReturned
-    | SeatTaken
-    | ClockRestarted
-    | EventUnknown
-)
 
 
 class FullMatchStartedData(TypedDict):
@@ -1823,6 +1698,24 @@ class TurnAlert(TypedDict):
     deadline: str | None
 
 
+class MatchStartedAlert(TypedDict):
+    match: str
+    seats: list[int]
+    room: str | None
+
+
+class MatchEndedAlert(TypedDict):
+    match: str
+    status: Status | str
+    winners: list[int]
+    resigned: NotRequired[list[int]]
+
+
+class RulingAlert(TypedDict):
+    match: str
+    dispute: str | None
+
+
 class AppTurnAlert(TypedDict):
     match: str
     seat: int
@@ -1833,25 +1726,12 @@ class AppTurnAlert(TypedDict):
     metadata: Any
 
 
-class MatchStartedAlert(TypedDict):
-    match: str
-    seats: list[int]
-    room: str | None
-
-
 class AppMatchStartedAlert(TypedDict):
     match: str
     seats: list[int]
     room: str | None
     player: str
     metadata: Any
-
-
-class MatchEndedAlert(TypedDict):
-    match: str
-    status: Status | str
-    winners: list[int]
-    resigned: NotRequired[list[int]]
 
 
 class AppMatchEndedAlert(TypedDict):
@@ -1861,11 +1741,6 @@ class AppMatchEndedAlert(TypedDict):
     player: str
     metadata: Any
     resigned: NotRequired[list[int]]
-
-
-class RulingAlert(TypedDict):
-    match: str
-    dispute: str | None
 
 
 class AppRulingAlert(TypedDict):
@@ -1918,18 +1793,6 @@ WebhookMessage: TypeAlias = (
 )
 
 
-class ChatMessage(TypedDict):
-    seq: int
-    at: str
-    player: PlayerName
-    text: str
-
-
-class ChatMessageList(TypedDict):
-    results: list[ChatMessage]
-    next: str | None
-
-
 class Command(TypedDict):
     """
     An entry of `legal`, to which may be added `seat`, `call` and `turn_id`.
@@ -1942,123 +1805,6 @@ class Command(TypedDict):
     call: NotRequired[bool | None]
     seat: NotRequired[int | None]
     turn_id: NotRequired[int | None]
-
-
-class DailyAttempt(TypedDict):
-    match: str
-    player: Competitor | None
-    status: Status | str
-    practice: bool
-    ranked: bool
-    unranked: Unranked | None
-    voided: bool
-    won: bool
-    score: int
-    rounds: int
-    started_at: str
-    finished_at: str | None
-
-
-class DailyAttemptList(TypedDict):
-    results: list[DailyAttempt]
-    next: str | None
-
-
-class DailyDay(TypedDict):
-    date: str
-    sealed: bool
-    ends_at: str
-    players: int
-    winner: DailyStanding | None
-    attempt: DailyAttempt | None
-
-
-class DailyDayList(TypedDict):
-    results: list[DailyDay]
-    next: str | None
-
-
-class DailyStandings(TypedDict):
-    date: str
-    sealed: bool
-    ends_at: str
-    players: int
-    winner: DailyStanding | None
-    attempt: DailyAttempt | None
-    results: list[DailyStanding]
-    next: str | None
-    me: DailyStanding | None
-
-
-class Dispute(TypedDict):
-    id: str
-    match: str
-    seq: int
-    seat: int
-    mine: bool
-    reason: str | None
-    receipt: NotRequired[SignedReceipt]
-    status: Literal["open", "dismissed", "upheld", "voided"] | str
-    match_voided: bool
-    created_at: str
-    rulings: list[Ruling]
-
-
-class DisputeList(TypedDict):
-    results: list[Dispute]
-    next: str | None
-
-
-class EventList(TypedDict):
-    results: list[Event]
-    next: str | None
-
-
-class ExportFile(TypedDict):
-    format: Literal["finalcard-match/1"]
-    match: str
-    seed: str
-    secret: NotRequired[str]
-    public_key: str
-    signature: str
-    events: list[FullEvent]
-
-
-class HistorySeat(TypedDict):
-    name: str
-    player: SeatPlayer | None
-    kind: Literal["human", "bot"] | str
-    level: NotRequired[
-        Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"] | str
-    ]
-    away: bool
-    resigned: NotRequired[bool]
-    score: int
-
-
-class Invitation(TypedDict):
-    code: str
-    status: Literal["lobby", "playing", "closed"] | str
-    match: str | None
-    host: str | None
-    names: list[str]
-    ruleset: RulesetName | str
-    size: int
-    locked: bool
-    joined: bool
-
-
-class LegalMove(TypedDict):
-    type: MoveType | str
-    card: NotRequired[Card | str]
-    colour: NotRequired[Colour | str]
-    target: NotRequired[int]
-
-
-class MatchLedger(TypedDict):
-    leaves: list[ProvenLeaf]
-    size: int
-    checkpoint: str
 
 
 class NewAppMatch(TypedDict):
@@ -2118,45 +1864,232 @@ class PreferenceChanges(TypedDict):
     ruleset: NotRequired[RulesetName | None]
 
 
-class Preferences(TypedDict):
-    mode: str | None
-    bot_level: Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"] | str | None
-    player_count: int | None
-    ruleset: RulesetName | str | None
+class SignedIn(TypedDict):
+    token: str
+    player: PlayerName
 
 
-class Profile(TypedDict):
-    id: str
+class WebhookDeliveryList(TypedDict):
+    results: list[WebhookDelivery]
+    next: str | None
+
+
+class LegalMove(TypedDict):
+    type: MoveType | str
+    card: NotRequired[Card | str]
+    colour: NotRequired[Colour | str]
+    target: NotRequired[int]
+
+
+class SeatView(TypedDict):
+    kind: Literal["human", "bot"] | str
+    away: bool
+    cards: int
+    hand: list[Card | str] | None
+    score: int
     name: str
-    username: str | None
-    program: bool
-    created_at: str
-    record: PlayerRecord
-    xp: int
-    level: int
-    level_xp: int
-    next_level_xp: int
-    preferences: Preferences
+    player: SeatPlayer | None
+    level: NotRequired[Level | str]
+    resigned: NotRequired[bool]
 
 
-class Report(TypedDict):
+class DailyStanding(TypedDict):
+    rank: int
+    player: Competitor
+    match: str
+    won: bool
+    score: int
+    rounds: int
+    finished_at: str
+
+
+class DailyAttempt(TypedDict):
+    match: str
+    player: Competitor | None
+    status: Status | str
+    practice: bool
+    ranked: bool
+    unranked: Unranked | None
+    voided: bool
+    won: bool
+    score: int
+    rounds: int
+    started_at: str
+    finished_at: str | None
+
+
+class DailyStandings(TypedDict):
+    date: str
+    sealed: bool
+    ends_at: str
+    players: int
+    winner: DailyStanding | None
+    attempt: DailyAttempt | None
+    results: list[DailyStanding]
+    next: str | None
+    me: DailyStanding | None
+
+
+class SplitLine(TypedDict):
+    move: LegalMove
+    attempts: int
+    share: float
+    won: int
+    points: int | None
+    few: bool
+    example: SplitExample
+
+
+class SplitTable(TypedDict):
+    top: Card | str
+    colour: Colour | str
+    hand: list[Card | str]
+    drawn: Card | str | None
+    cards: list[int]
+
+
+class DailyAttemptList(TypedDict):
+    results: list[DailyAttempt]
+    next: str | None
+
+
+class Dispute(TypedDict):
     id: str
-    kind: Literal["player", "match", "message"] | str
-    name: str | None
-    player: str | None
-    match: str | None
-    seat: int | None
-    room: str | None
-    seq: int | None
-    reason: str
+    match: str
+    seq: int
+    seat: int
+    mine: bool
+    reason: str | None
     status: Literal["open", "dismissed", "upheld", "voided"] | str
     match_voided: bool
     created_at: str
     rulings: list[Ruling]
+    receipt: NotRequired[SignedReceipt]
+
+
+class KeyList(TypedDict):
+    results: list[Key]
+    next: str | None
+
+
+class Leaders(TypedDict):
+    results: list[Leader]
+    next: str | None
+    me: Leader | None
+
+
+class DisputeList(TypedDict):
+    results: list[Dispute]
+    next: str | None
+
+
+class ExportFile(TypedDict):
+    format: Literal["finalcard-match/1"]
+    match: str
+    seed: str
+    public_key: str
+    signature: str
+    events: list[FullEvent]
+    secret: NotRequired[str]
+
+
+class MatchLedger(TypedDict):
+    leaves: list[ProvenLeaf]
+    size: int
+    checkpoint: str
+
+
+class Alternative(TypedDict):
+    move: LegalMove
+    win_chance: float
+    uncertainty: float
+    played: bool
+
+
+class Round(TypedDict):
+    """
+    The fields from `winner` on are null until the round has ended.
+    """
+
+    round: int
+    first_seq: int
+    last_seq: int
+    winner: int | None
+    winners: list[int] | None
+    blocked: bool | None
+    points: int | None
+    hands: list[list[Card | str]] | None
+    scores: list[int] | None
+
+
+class SkillAndLuck(TypedDict):
+    won: int
+    even: float
+    skill: float
+    calls: float
+    luck: float
+    rounds: list[RoundSkill]
+    truncated: bool
+
+
+class MatchSplit(TypedDict):
+    position: str
+    round: int
+    attempts: int
+    lines: list[SplitLine]
+    par: LegalMove | None
+    played: LegalMove | None
+    at: int
+
+
+class Verdict(TypedDict):
+    valid: bool
+    match: str
+    events: int
+    checked: list[str]
+    unproven: list[str]
+    blind: bool
+    bot_moves: int | None
+    voided: bool | None
+    failure: Failure | None
+
+
+class Preferences(TypedDict):
+    mode: str | None
+    bot_level: Level | str | None
+    player_count: int | None
+    ruleset: RulesetName | str | None
+
+
+class DailyChallenges(TypedDict):
+    results: list[DailyChallenge]
+    next: str | None
+    date: str
+    ends_at: str
+
+
+class HistorySeat(TypedDict):
+    kind: Literal["human", "bot"] | str
+    name: str
+    player: SeatPlayer | None
+    away: bool
+    score: int
+    level: NotRequired[Level | str]
+    resigned: NotRequired[bool]
+
+
+class PlaceList(TypedDict):
+    results: list[Place]
+    next: str | None
 
 
 class ReportList(TypedDict):
     results: list[Report]
+    next: str | None
+
+
+class RulingNoticeList(TypedDict):
+    results: list[RulingNotice]
     next: str | None
 
 
@@ -2178,29 +2111,21 @@ class Room(TypedDict):
     present: list[str] | None
 
 
-class RoomEvent(TypedDict):
-    seq: int
-    type: (
-        Literal[
-            "chat",
-            "member_joined",
-            "member_renamed",
-            "member_left",
-            "member_removed",
-            "host_changed",
-            "settings_changed",
-            "match_started",
-            "erased",
-        ]
-        | str
-    )
-    at: str
-    data: RoomEventData
-
-
-class RoomList(TypedDict):
-    results: list[Room]
+class ChatMessageList(TypedDict):
+    results: list[ChatMessage]
     next: str | None
+
+
+class Invitation(TypedDict):
+    code: str
+    status: Literal["lobby", "playing", "closed"] | str
+    match: str | None
+    host: str | None
+    names: list[str]
+    ruleset: RulesetName | str
+    size: int
+    locked: bool
+    joined: bool
 
 
 class RoomMatch(TypedDict):
@@ -2214,32 +2139,6 @@ class RoomMatch(TypedDict):
     ended_at: str | None
 
 
-class RoomMatchList(TypedDict):
-    results: list[RoomMatch]
-    next: str | None
-
-
-class Round(TypedDict):
-    """
-    The fields from `winner` on are null until the round has ended.
-    """
-
-    round: int
-    first_seq: int
-    last_seq: int
-    winner: int | None
-    winners: list[int] | None
-    blocked: bool | None
-    points: int | None
-    hands: list[list[Card | str]] | None
-    scores: list[int] | None
-
-
-class RoundList(TypedDict):
-    results: list[Round]
-    next: str | None
-
-
 class Ruleset(TypedDict):
     name: RulesetName | str
     title: str
@@ -2248,60 +2147,9 @@ class Ruleset(TypedDict):
     options: Options
 
 
-class RulesetList(TypedDict):
-    results: list[Ruleset]
+class HeldTokenList(TypedDict):
+    results: list[HeldToken]
     next: str | None
-
-
-class SplitLine(TypedDict):
-    move: LegalMove
-    attempts: int
-    share: float
-    won: int
-    points: int | None
-    few: bool
-    example: SplitExample
-
-
-class SplitTable(TypedDict):
-    top: Card | str
-    colour: Colour | str
-    hand: list[Card | str]
-    drawn: Card | str | None
-    cards: list[int]
-
-
-class View(TypedDict):
-    version: int
-    status: Status | str
-    practice: bool
-    daily: str | None
-    parent: BranchPoint | None
-    ruleset: RulesetName | str
-    options: Options
-    round: int
-    direction: int
-    turn: int | None
-    turn_id: int
-    phase: Phase | str | None
-    top: Card | str | None
-    colour: Colour | str | None
-    debt: int
-    draw_pile: int
-    drawn: Card | str | None
-    uncalled: int | None
-    seat: int | None
-    legal: list[LegalMove]
-    last_round: Round | None
-    winners: list[int]
-    seed_hash: str
-    seed: str | None
-    id: str
-    hash: str
-    voided: bool
-    deadline: str | None
-    my_seats: list[int]
-    seats: list[SeatView]
 
 
 class ViewChanges(TypedDict):
@@ -2355,27 +2203,24 @@ class Problem(TypedDict):
     player: NotRequired[str]
 
 
-class MatchMessageMatchMessageMessage(TypedDict):
-    """
-    A Server-Sent Event's name, with its `data` parsed as JSON.
-    """
-
-    event: Literal["message"]
-    data: Event
-
-
-class MatchMessageMatchMessageView(TypedDict):
-    """
-    A Server-Sent Event's name, with its `data` parsed as JSON.
-    """
-
-    event: Literal["view"]
-    data: View
-
-
-MatchMessage: TypeAlias = (
-    MatchMessageMatchMessageMessage | MatchMessageMatchMessageView | MatchMessageUnknown
-)
+class RoomEvent(TypedDict):
+    seq: int
+    type: (
+        Literal[
+            "chat",
+            "member_joined",
+            "member_renamed",
+            "member_left",
+            "member_removed",
+            "host_changed",
+            "settings_changed",
+            "match_started",
+            "erased",
+        ]
+        | str
+    )
+    at: str
+    data: RoomEventData
 
 
 class RoomMessageRoomMessageMessage(TypedDict):
@@ -2491,11 +2336,113 @@ AppMessage: TypeAlias = (
 )
 
 
-class Alternative(TypedDict):
-    move: LegalMove
-    win_chance: float
-    uncertainty: float
-    played: bool
+class MatchStartedData(TypedDict):
+    v: int
+    ruleset: RulesetName | str
+    options: StoredOptions
+    seats: list[SeatKind]
+    practice: bool
+    daily: str | None
+    parent: BranchPoint | None
+    bot_delay_ms: int
+    rules_version: int
+    bots_version: int
+    seed_hash: str
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender | str]
+    deck: NotRequired[list[Card | str]]
+    commitment: NotRequired[str]
+    entropy: NotRequired[list[str | None]]
+    lot: NotRequired[bool]
+
+
+class MatchStarted(TypedDict):
+    """
+    The rules and seats are fixed.
+    """
+
+    seq: int
+    type: Literal["match_started"]
+    at: str
+    data: MatchStartedData
+
+
+Event: TypeAlias = (
+    MatchStarted
+    | RoundDealt
+    | TurnStarted
+    | TurnSkipped
+    | TurnPassed
+    | CardPlayed
+    | CardsDrawn
+    | DrawnCardFitted
+    | PileReshuffled
+    | DirectionReversed
+    | DebtRaised
+    | DebtSettled
+    | ChallengeDecided
+    | HandsSwapped
+    | HandsRotated
+    | CallOmitted
+    | CallMade
+    | SeatCaught
+    | RoundEnded
+    | MatchFinished
+    | MatchAbandoned
+    | SeatLeft
+    | SeatReturned
+    | SeatTaken
+    | ClockRestarted
+    | EventUnknown
+)
+
+
+class PatchedProfileChanges(TypedDict):
+    name: NotRequired[str]
+    preferences: NotRequired[PreferenceChanges]
+    program: NotRequired[bool]
+
+
+class View(TypedDict):
+    version: int
+    status: Status | str
+    practice: bool
+    daily: str | None
+    parent: BranchPoint | None
+    ruleset: RulesetName | str
+    options: Options
+    round: int
+    direction: int
+    turn: int | None
+    turn_id: int
+    phase: Phase | str | None
+    top: Card | str | None
+    colour: Colour | str | None
+    debt: int
+    draw_pile: int
+    drawn: Card | str | None
+    uncalled: int | None
+    seat: int | None
+    legal: list[LegalMove]
+    last_round: Round | None
+    winners: list[int]
+    seed_hash: str
+    seed: str | None
+    id: str
+    hash: str
+    voided: bool
+    deadline: str | None
+    my_seats: list[int]
+    seats: list[SeatView]
+
+
+class DailyDay(TypedDict):
+    date: str
+    sealed: bool
+    ends_at: str
+    players: int
+    winner: DailyStanding | None
+    attempt: DailyAttempt | None
 
 
 class DaySplit(TypedDict):
@@ -2506,6 +2453,21 @@ class DaySplit(TypedDict):
     par: LegalMove | None
     played: LegalMove | None
     table: SplitTable
+
+
+class Outcome(TypedDict):
+    events: list[Event]
+    view: View
+
+
+class EventList(TypedDict):
+    results: list[Event]
+    next: str | None
+
+
+class Frame(TypedDict):
+    event: Event
+    view: View
 
 
 class Decision(TypedDict):
@@ -2520,14 +2482,33 @@ class Decision(TypedDict):
     alternatives: list[Alternative]
 
 
-class Frame(TypedDict):
-    event: Event
-    view: View
-
-
-class FrameList(TypedDict):
-    results: list[Frame]
+class RoundList(TypedDict):
+    results: list[Round]
     next: str | None
+
+
+class MatchSplits(TypedDict):
+    attempts: int
+    splits: list[MatchSplit]
+
+
+class Step(TypedDict):
+    event: Event
+    changes: ViewChanges
+
+
+class Profile(TypedDict):
+    id: str
+    name: str
+    username: str | None
+    program: bool
+    created_at: str
+    record: PlayerRecord
+    xp: int
+    level: int
+    level_xp: int
+    next_level_xp: int
+    preferences: Preferences
 
 
 class HistoryEntry(TypedDict):
@@ -2553,38 +2534,69 @@ class HistoryEntry(TypedDict):
     ended_at: str | None
 
 
-class HistoryEntryList(TypedDict):
-    results: list[HistoryEntry]
+class ReplayedFile(TypedDict):
+    verdict: Verdict
+    steps: list[Step]
+
+
+class RoomList(TypedDict):
+    results: list[Room]
     next: str | None
 
 
-class MatchSplit(TypedDict):
-    position: str
-    round: int
+class RoomMatchList(TypedDict):
+    results: list[RoomMatch]
+    next: str | None
+
+
+class RulesetList(TypedDict):
+    results: list[Ruleset]
+    next: str | None
+
+
+class MatchMessageMatchMessageMessage(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["message"]
+    data: Event
+
+
+class MatchMessageMatchMessageView(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["view"]
+    data: View
+
+
+MatchMessage: TypeAlias = (
+    MatchMessageMatchMessageMessage | MatchMessageMatchMessageView | MatchMessageUnknown
+)
+
+
+class DailyDayList(TypedDict):
+    results: list[DailyDay]
+    next: str | None
+
+
+class DayAnalysis(TypedDict):
+    par: Par
+    seats: list[str]
     attempts: int
-    lines: list[SplitLine]
-    par: LegalMove | None
-    played: LegalMove | None
-    at: int
+    bands: list[ScoreBand]
+    rounds: list[FieldRound]
+    splits: list[DaySplit]
+    date: str
+    winner: DailyStanding | None
+    me: DailyStanding | None
 
 
-class MatchSplits(TypedDict):
-    attempts: int
-    splits: list[MatchSplit]
-
-
-class Outcome(TypedDict):
-    events: list[Event]
-    view: View
-
-
-class PatchedProfileChanges(TypedDict):
-    name: NotRequired[str]
-    preferences: NotRequired[PreferenceChanges]
-    program: NotRequired[bool]
-
-
-Replay: TypeAlias = View | FrameList
+class FrameList(TypedDict):
+    results: list[Frame]
+    next: str | None
 
 
 class Review(TypedDict):
@@ -2595,28 +2607,14 @@ class Review(TypedDict):
     truncated: bool
 
 
-class Step(TypedDict):
-    event: Event
-    changes: ViewChanges
-
-
 class StepList(TypedDict):
     results: list[Step]
     next: str | None
 
 
-class DayAnalysis(TypedDict):
-    date: str
-    par: Par
-    seats: list[str]
-    attempts: int
-    winner: DailyStanding | None
-    me: DailyStanding | None
-    bands: list[ScoreBand]
-    rounds: list[FieldRound]
-    splits: list[DaySplit]
+class HistoryEntryList(TypedDict):
+    results: list[HistoryEntry]
+    next: str | None
 
 
-class ReplayedFile(TypedDict):
-    verdict: Verdict
-    steps: list[Step]
+Replay: TypeAlias = View | FrameList

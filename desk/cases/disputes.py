@@ -1,17 +1,18 @@
 """A player's side of the desk: raising a dispute, and what they may read of one."""
 
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
 from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from desk.cases import opening, transcripts
-from desk.models import DISPUTE, Dispute, Ruling
+from desk.models import DISPUTE, OUTCOMES, STATUSES, Dispute, Ruling
 from finalcard.common import clock, limits, problems
+from finalcard.engine.declaring import OneOf, Time
 from finalcard.matches import access, snapshots, stored
 from finalcard.matches.models import Match
-from finalcard.matches.receipts import Receipt
+from finalcard.matches.receipts import Receipt, SignedReceipt
 
 
 @transaction.atomic
@@ -61,28 +62,57 @@ def one(dispute_id: UUID, player: UUID) -> Dispute:
     return of_match(found.match_id, player).get(id=dispute_id)
 
 
-def shown(dispute: Dispute, player: UUID) -> dict[str, Any]:
+Reason = Annotated[str | None, "Null until the match is open, if it tells a secret."]
+
+
+class ShownRuling(TypedDict):
+    outcome: Annotated[str, OneOf(OUTCOMES)]
+    reason: Reason
+    at: Time
+
+
+class ShownDispute(TypedDict):
+    id: UUID
+    match: UUID
+    seq: int
+    seat: Annotated[int, "The seat that raised it."]
+    mine: bool
+    reason: Annotated[
+        str | None, "Null to other players until the match is open, and once its author is erased."
+    ]
+    receipt: NotRequired[Annotated[SignedReceipt, "If it came with one."]]
+    status: Annotated[
+        str,
+        OneOf(STATUSES),
+        "`open`, or the latest ruling's outcome. `voided` stays, whatever follows.",
+    ]
+    match_voided: Annotated[bool, "No later ruling undoes a void."]
+    created_at: Time
+    rulings: Annotated[list[ShownRuling], "Oldest first."]
+
+
+def shown(dispute: Dispute, player: UUID) -> ShownDispute:
     """Free text can name hidden cards, so some of it waits until the match is open."""
     case, match = dispute.case, dispute.match
-    assert match
+    assert match and case.seq is not None and dispute.seat is not None
     opened = stored.is_open(match.status, match.sealed_until)
     mine = dispute.player_id == player
-    return {
+    told: ShownDispute = {
         "id": dispute.id,
-        "match": dispute.match_id,
+        "match": match.id,
         "seq": case.seq,
         "seat": dispute.seat,
         "mine": mine,
         "reason": dispute.reason if dispute.reason and (mine or opened) else None,
-        **({"receipt": dispute.receipt} if dispute.receipt else {}),
         "status": case.status,
         "match_voided": match.voided,
         "created_at": clock.stamp(dispute.created_at),
         "rulings": [shown_ruling(ruling, match) for ruling in case.rulings.all()],
     }
+    return {**told, "receipt": dispute.receipt} if dispute.receipt else told
 
 
-def shown_ruling(ruling: Ruling, match: Match | None) -> dict[str, Any]:
+def shown_ruling(ruling: Ruling, match: Match | None) -> ShownRuling:
     held_back = (
         match and ruling.confidential and not stored.is_open(match.status, match.sealed_until)
     )

@@ -1,14 +1,15 @@
 """A player's side of a case: reporting what they can see, and what they may read of the outcome."""
 
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from desk.cases import disputes, opening, transcripts
-from desk.models import MESSAGE, PLAYER, REPORT_KINDS, Case, Report
+from desk.models import MESSAGE, PLAYER, REPORT_KINDS, STATUSES, Case, Report
 from finalcard.common import clock, limits, problems
+from finalcard.engine.declaring import OneOf, Time
 from finalcard.matches import access, snapshots
 from finalcard.players import profiles
 from finalcard.players.models import Player
@@ -64,7 +65,23 @@ def one(report_id: UUID, player: UUID) -> Report:
     raise problems.not_found("report of yours")
 
 
-def shown(report: Report) -> dict[str, Any]:
+class ShownReport(TypedDict):
+    id: UUID
+    kind: Annotated[str, OneOf(REPORT_KINDS)]
+    name: Annotated[str | None, "Null for a match, or once they are erased."]
+    player: Annotated[UUID | None, "Also null if you named them by their seat."]
+    match: UUID | None
+    seat: int | None
+    room: str | None
+    seq: int | None
+    reason: str
+    status: Annotated[str, OneOf(STATUSES), "As a dispute's."]
+    match_voided: bool
+    created_at: Time
+    rulings: Annotated[list[disputes.ShownRuling], "Oldest first."]
+
+
+def shown(report: Report) -> ShownReport:
     case, match = report.case, report.match
     return {
         "id": report.id,

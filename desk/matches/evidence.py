@@ -22,6 +22,7 @@ from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match, RefusedCommand
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
+from finalcard.matches.viewing import SentEvent
 from replays.verify import Verdict
 
 EVENTS_BEFORE, EVENTS_AFTER, FURTHEST = 8, 8, 150
@@ -136,7 +137,7 @@ class Evidence:
         }
 
     @cached_property
-    def _told(self) -> list[dict[str, Any]]:
+    def _told(self) -> list[SentEvent]:
         entries = self.entries[self.shown.start - 1 : self.shown.stop - 1]
         return viewing.events(self._match, entries, self._viewer)
 
@@ -161,7 +162,7 @@ class Evidence:
         return Line(refusal.received_at, refusal.version, True, words, aside, _raw(sent))
 
 
-def _event_line(event: dict[str, Any]) -> Line:
+def _event_line(event: SentEvent) -> Line:
     data, at = event["data"], clock.parse(event["at"])
     aside = ""
     if "command" in data:

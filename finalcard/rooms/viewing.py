@@ -1,18 +1,52 @@
 """Rooms, their events, their chat and their matches, as they are sent."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
 from uuid import UUID
 
 from finalcard.common import clock
+from finalcard.common.names import PlayerName
+from finalcard.engine.declaring import Id, OneOf, Time, Url, only
+from finalcard.engine.options import OptionsData, RulesetName
 from finalcard.engine.seating import is_slow
+from finalcard.engine.setup import Level
+from finalcard.engine.state import Status
 from finalcard.matches import commitments, snapshots, viewing
 from finalcard.players.models import Player
 from finalcard.rooms import matches, presence, seating
-from finalcard.rooms.models import Member, Room, RoomEvent, RoomMatch
+from finalcard.rooms.history import EVENT_TYPES
+from finalcard.rooms.models import ROOM_STATUSES, Member, Room, RoomEvent, RoomMatch
 
 
-def view(room: Room, site: str, player: UUID) -> dict[str, Any]:
+class RoomMember(TypedDict):
+    id: Annotated[UUID, "The player's id."]
+    name: Annotated[str, "Numbered if it looks like a bot's or another member's."]
+    team: Annotated[int | None, "0 or 1 with the `teams` option."]
+    username: Annotated[str | None, "Null for a guest."]
+    program: bool
+
+
+class ShownRoom(TypedDict):
+    code: str
+    invite_url: Url
+    version: Annotated[int, "The `seq` of the room's last event."]
+    status: Annotated[str, OneOf(ROOM_STATUSES), "`closed` once its last member has left."]
+    match: Annotated[UUID | None, "The latest match, running or ended."]
+    host: Annotated[UUID | None, "A member's id; null only once closed."]
+    members: list[RoomMember]
+    ruleset: RulesetName
+    options: OptionsData
+    size: int
+    bot_level: Level
+    bot_delay_ms: int
+    commitment: Annotated[str | None, "To the secret of its next match. Null only once closed."]
+    locked: Annotated[bool, "Nobody new may join."]
+    present: Annotated[
+        list[UUID] | None,
+        "The members who have shown a sign in the grace period. Null unless you are one.",
+    ]
+
+
+def view(room: Room, site: str, player: UUID) -> ShownRoom:
     """`site` is the table's address, as `player` reaches it."""
     return {
         "code": room.code,
@@ -33,23 +67,35 @@ def view(room: Room, site: str, player: UUID) -> dict[str, Any]:
     }
 
 
-def _members(room: Room) -> list[dict[str, Any]]:
+def _members(room: Room) -> list[RoomMember]:
     players = Player.objects.select_related("user").in_bulk([m.player_id for m in room.members])
-    return [
-        {"id": member.player_id, "name": member.name, "team": member.team}
-        | _marks(players.get(member.player_id))  # who may have been erased this instant
-        for member in room.members
-    ]
+    return [_member(member, players.get(member.player_id)) for member in room.members]
 
 
-def _marks(player: Player | None) -> dict[str, Any]:
+def _member(member: Member, player: Player | None) -> RoomMember:
+    """The player may have been erased this instant."""
     return {
-        "username": player and player.public_username,
+        "id": member.player_id,
+        "name": member.name,
+        "team": member.team,
+        "username": player.public_username if player else None,
         "program": bool(player and player.program),
     }
 
 
-def invitation(room: Room, player: UUID | None) -> dict[str, Any]:
+class Invitation(TypedDict):
+    code: str
+    status: Annotated[str, OneOf(ROOM_STATUSES)]
+    match: Annotated[UUID | None, "The latest match, which anyone may watch."]
+    host: Annotated[str | None, "The host's name."]
+    names: Annotated[list[str], "The members'. At `size`, it is full."]
+    ruleset: RulesetName
+    size: int
+    locked: bool
+    joined: Annotated[bool, "You are a member."]
+
+
+def invitation(room: Room, player: UUID | None) -> Invitation:
     return {
         "code": room.code,
         "status": room.status,
@@ -63,21 +109,49 @@ def invitation(room: Room, player: UUID | None) -> dict[str, Any]:
     }
 
 
-def played(link: RoomMatch) -> dict[str, Any]:
+class RoomMatchSeat(TypedDict):
+    name: str
+    score: int
+    resigned: NotRequired[bool]
+
+
+class ShownRoomMatch(TypedDict):
+    id: Id
+    status: Status
+    voided: bool
+    ruleset: RulesetName
+    seats: list[RoomMatchSeat]
+    winners: list[int]
+    started_at: Time
+    ended_at: Time | None
+
+
+def played(link: RoomMatch) -> ShownRoomMatch:
     match = snapshots.load(link.match_id)
-    shown: Mapping[str, Any] = viewing.view(match, None, None)
+    shown = viewing.view(match, None, None)
     return {
-        **{name: shown[name] for name in ("id", "status", "voided", "ruleset", "winners")},
-        "seats": [
-            {name: seat[name] for name in ("name", "score", "resigned") if name in seat}
-            for seat in shown["seats"]
-        ],
+        "id": shown["id"],
+        "status": shown["status"],
+        "voided": shown["voided"],
+        "ruleset": shown["ruleset"],
+        "winners": shown["winners"],
+        "seats": [only(RoomMatchSeat, seat) for seat in shown["seats"]],
         "started_at": clock.stamp(link.match.created_at),
         "ended_at": match.position.at if match.has_ended else None,
     }
 
 
-def place(member: Member) -> dict[str, Any]:
+class Place(TypedDict):
+    room: Annotated[str, "Its code."]
+    removed: Annotated[bool, "You are out of the room, and have only the seat."]
+    match: Annotated[UUID | None, "Its running match, if you have a seat there."]
+    away: Annotated[bool, "A bot has that seat."]
+    on_turn: Annotated[bool, "The match is waiting for your move."]
+    slow: Annotated[bool, "The match is at a slow table."]
+    deserted: Annotated[bool, "Nobody is at the room's running match."]
+
+
+def place(member: Member) -> Place:
     match = matches.attend(member)
     held = match.seats_of(member.player_id) if match else []
     away = bool(match and set(held) & set(match.state.away))
@@ -93,15 +167,38 @@ def place(member: Member) -> dict[str, Any]:
     }
 
 
-def event(stored: RoomEvent) -> dict[str, Any]:
+class ChatMessage(TypedDict):
+    seq: Annotated[int, "Its id on the room's stream."]
+    at: Time
+    player: PlayerName
+    text: Annotated[str, "Plain text, never markup."]
+
+
+class RoomEventData(TypedDict):
+    player: NotRequired[Annotated[PlayerName, "In `chat`, `host_changed` and `member_…`."]]
+    text: NotRequired[Annotated[str, "In `chat`."]]
+    match: NotRequired[Annotated[Id, "In `match_started`."]]
+
+
+class ShownRoomEvent(TypedDict):
+    seq: int
+    type: Annotated[str, OneOf(EVENT_TYPES)]
+    at: Time
+    data: RoomEventData
+
+
+def event(stored: RoomEvent) -> ShownRoomEvent:
     at = clock.stamp(stored.at)
     return {"seq": stored.seq, "type": stored.type, "at": at, "data": _data(stored)}
 
 
-def chat_message(stored: RoomEvent) -> dict[str, Any]:
-    return {"seq": stored.seq, "at": clock.stamp(stored.at), **_data(stored)}
+def chat_message(stored: RoomEvent) -> ChatMessage:
+    data, at = _data(stored), clock.stamp(stored.at)
+    return {"seq": stored.seq, "at": at, "player": data["player"], "text": data["text"]}
 
 
-def _data(stored: RoomEvent) -> dict[str, Any]:
-    about = {"player": {"id": stored.player_id, "name": stored.name}} if stored.player_id else {}
-    return about | stored.data
+def _data(stored: RoomEvent) -> RoomEventData:
+    data: RoomEventData = stored.data
+    if stored.player_id:
+        return {"player": {"id": stored.player_id, "name": stored.name}, **data}
+    return data

@@ -1,12 +1,17 @@
-"""The API's shapes follow the engine's declarations."""
+"""The API's shapes follow their declarations."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 import pytest
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.plumbing import is_serializer
+from drf_spectacular.utils import OpenApiResponse
 
-from api.schema import events
+from api.schema import answers, events
+from api.schema.declared import components
 from api.shared import shapes
+from api.shared.answers import JSON
 from api.shared.fields import Body, read
 from finalcard.common.problems import Problem
 from finalcard.engine import events as ev
@@ -24,7 +29,7 @@ class LaterOptions(Options):
     motto: str = ""
 
 
-Later = type("Later", (Body,), shapes.option_fields(LaterOptions, required=False))
+Later = type("Later", (Body,), shapes.option_fields(LaterOptions))
 
 
 def test_a_new_option_reaches_the_api_with_its_own_type():
@@ -69,3 +74,33 @@ def test_a_real_view_has_exactly_the_declared_fields(api):
     assert shown.keys() == dict(fields_of(view.View)).keys()
     person, bot = resigned["seats"]
     assert (person | bot).keys() == dict(fields_of(view.SeatView)).keys()
+
+
+def serializers_in(responses):
+    listed = responses.values() if isinstance(responses, dict) else [responses]
+    return [each for each in listed if is_serializer(each) or isinstance(each, OpenApiResponse)]
+
+
+def test_every_json_answer_is_its_handlers_return_type_and_never_a_serializer():
+    generator = SchemaGenerator()
+    document = generator.get_schema(public=True)
+
+    assert len(generator.endpoints) > 70
+    for path, _regex, method, callback in generator.endpoints:
+        endpoint = generator.create_view(callback, method)
+        endpoint.schema.method = method
+        assert serializers_in(endpoint.schema.get_response_serializers()) == [], path
+        returned = answers.of_handler(getattr(endpoint, method.lower()))
+        documented = document["paths"][path][method.lower()]["responses"]
+        in_json = {
+            int(code) for code, each in documented.items() if JSON in each.get("content", ())
+        }
+        assert in_json == {code for code, shape in returned.items() if shape}, path
+
+
+def test_two_shapes_cannot_share_a_name():
+    class SeatPlayer(TypedDict):
+        nickname: str
+
+    with pytest.raises(TypeError, match="Two shapes are named SeatPlayer"):
+        components(view.View, SeatPlayer)
