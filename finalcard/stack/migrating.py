@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -63,18 +64,25 @@ def is_half_done(migrations: list[releases.Migration]) -> bool:
 
 def require_quiet(database_url: str, broker_url: str) -> None:
     """Watches for signs of life, since the last one of a stopped process may be a moment old."""
-    with Database(database_url).connection() as connection:
-        if is_embedded(database_url) and not connection.execute(f"SELECT 1 {_OTHERS}").fetchone():
-            return
+    limits = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    with (
+        Database(database_url).connection() as connection,
+        redis.Redis.from_url(broker_url, **limits) as broker,
+    ):
+        if is_embedded(database_url) and is_embedded(broker_url):  # Then nobody else is a client.
+            others = connection.execute(f"SELECT 1 {_OTHERS}").fetchone()
+            if not others and len(broker.client_list()) == 1:
+                return
+        look = partial(_alive, connection, broker, BrokerUrl(broker_url))
         # The first watch may see the last of processes that are stopping.
-        if _alive(connection, broker_url) and (alive := _alive(connection, broker_url)):
+        if look() and (alive := look()):
             raise StackError(
                 f"The service is still running ({', '.join(alive)}), so nothing was migrated; "
                 "stop every process of the earlier release, then try again."
             )
 
 
-def _alive(connection: psycopg.Connection[Any], broker_url: str) -> list[str]:
+def _alive(connection: psycopg.Connection[Any], broker: redis.Redis, url: BrokerUrl) -> list[str]:
     def signs() -> dict[str, object]:
         found: dict[str, object] = {}
         with suppress(psycopg.errors.UndefinedTable):  # The first migrations were cut short.
@@ -83,15 +91,14 @@ def _alive(connection: psycopg.Connection[Any], broker_url: str) -> list[str]:
         return found
 
     before = signs()
-    with redis.Redis.from_url(broker_url, socket_connect_timeout=1, socket_timeout=1) as broker:
-        with suppress(redis.RedisError, CannotSend):  # With no broker, no worker gets any work.
-            broker.set(PULSE_KEY, "asked", xx=True, keepttl=True)
-            _send_pulses(BrokerUrl(broker_url))
-        time.sleep(QUIET_SECONDS)
-        alive = [name for name, sign in signs().items() if sign != before[name]]
-        with suppress(redis.RedisError):
-            if broker.get(PULSE_KEY) not in (None, b"asked"):
-                alive.append("worker")
+    with suppress(redis.RedisError, CannotSend):  # With no broker, no worker gets any work.
+        broker.set(PULSE_KEY, "asked", xx=True, keepttl=True)
+        _send_pulses(url)
+    time.sleep(QUIET_SECONDS)
+    alive = [name for name, sign in signs().items() if sign != before[name]]
+    with suppress(redis.RedisError):
+        if broker.get(PULSE_KEY) not in (None, b"asked"):
+            alive.append("worker")
     return alive
 
 

@@ -112,8 +112,7 @@ def test_a_data_folder_with_matches_running_comes_through_whole(release, old, tm
         assert "Every log verifies" in new.succeeds("verify_all", "--data-dir", folder).stdout
         up.end()
 
-        up = go_back(old, up, tmp_path / "back")
-        ada = Api(up.url, ada.token)
+        go_back(old, up, tmp_path / "back")
         assert answers(ada, before) == before
         assert play(ada, alone)["status"] == "finished"
     finally:
@@ -124,7 +123,8 @@ def go_back(old, up, folder):
     """Runs the command that `up` printed."""
     advice = re.search(r"with the earlier release: finalcard (.*) NEW\n", up.output.read_text())
     old.succeeds(*shlex.split(advice[1]), folder)
-    return Up(old, folder).start()
+    up.user, up.folder = old, folder
+    up.start()
 
 
 def test_nothing_is_migrated_beside_any_process_of_the_old_release(old, tmp_path):
@@ -140,6 +140,7 @@ def test_nothing_is_migrated_beside_any_process_of_the_old_release(old, tmp_path
             (["worker", "--reviews"], "worker"),
             (["worker"], "worker"),
         ]:
+            eventually(lambda: not is_connected(servers))
             process = launch([*old.manage, *command], env=old.environment)
             try:
                 eventually(lambda: is_connected(servers), PATIENCE)
@@ -150,7 +151,6 @@ def test_nothing_is_migrated_beside_any_process_of_the_old_release(old, tmp_path
             finally:
                 process.kill()
                 process.wait()
-            eventually(lambda: not is_connected(servers))
         old.succeeds("migrate", "--check")
         assert "has not been migrated" in new.is_refused("worker")
 
