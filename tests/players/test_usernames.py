@@ -2,6 +2,7 @@
 
 import unicodedata
 from io import StringIO
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.hashers import make_password
@@ -12,9 +13,11 @@ from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
 from desk.shared import search
+from finalcard.common import clock
 from finalcard.common.names import told_apart
+from finalcard.matches.models import Commitment
 from finalcard.players import passwords
-from finalcard.players.models import Username
+from finalcard.players.models import Sanction, Username
 from tests.desk.conftest import Desk
 from tests.records.tables import PASSWORD, credentials, quick_hashing, sign_up
 from tests.support.client import Api, ok, problem
@@ -193,19 +196,25 @@ RELEASED = {
 
 
 def test_released_accounts_sign_in_as_themselves_after_the_migration(api):
-    connection.cursor().execute("SET CONSTRAINTS ALL IMMEDIATE")  # or no table could be altered
+    # In a schema of its own, since not every migration can be undone.
+    connection.cursor().execute("CREATE SCHEMA released; SET LOCAL search_path = released")
     released = MigrationExecutor(connection).migrate([("players", "0001_initial")]).apps
     users, players = (released.get_model(name).objects for name in ("auth.User", "players.Player"))
 
     def sign_up_as_released(username, password=PASSWORD):
         user = users.create(username=username, password=make_password(password))
         players.create(user=user, name=username, username_shape=username)
+        connection.check_constraints()  # or no table could be altered
 
     for username, password in RELEASED.items():
         sign_up_as_released(username, password)
-    MigrationExecutor(connection).migrate([("players", "0006_programs_index")])
+    later = MigrationExecutor(connection).migrate([("matches", "0007_secrets_and_ledger")]).apps
     sign_up_as_released("Ольга")  # by a process of 1.0.0 that ran beside 1.1.0
+    erased = {"player_id": uuid4()}  # by such a process too, which left these behind
+    later.get_model("players.Sanction").objects.create(kind="ban", **erased)
+    later.get_model("matches.Commitment").objects.create(created_at=clock.now(), **erased)
     call_command("migrate", verbosity=0)
+    assert not (Sanction.objects.exists() or Commitment.objects.exists())
 
     assert [signs_in_as(api, *account) for account in RELEASED.items()] == list(RELEASED)
     # The release took these for the account on their right.
