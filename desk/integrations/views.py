@@ -13,7 +13,8 @@ from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_http_methods
 
 from desk.shared.pages import page
-from finalcard.integrations import destinations, registry
+from finalcard.common import clock
+from finalcard.integrations import destinations, outbox, registry
 from finalcard.matches.models import Delivery
 from finalcard.players import accounts
 from finalcard.players.models import App
@@ -63,8 +64,11 @@ def _change(request: HttpRequest, app: App) -> dict[str, str]:
     if "new_key" in sent:
         shown["key"], act = registry.issue_key(app), "Made a key."
     elif "new_secret" in sent:
-        shown["secret"] = app.webhook_secret = registry.new_webhook_secret()
-        act = "Made a webhook secret."
+        registry.replace_secret(app)
+        shown["secret"], act = app.webhook_secret, "Made a webhook secret."
+    elif "resume" in sent:
+        outbox.resume(app.pk)
+        act = "Resumed the webhook."
     elif "revoke" in sent:
         keys = [key.id for key in app.owner.tokens.all() if str(key.handle) == sent["revoke"]]
         accounts.revoke_tokens(keys)
@@ -73,7 +77,8 @@ def _change(request: HttpRequest, app: App) -> dict[str, str]:
         if url := sent.get("webhook", "").strip():
             destinations.require_url(url)
         app.webhook_url, act = url, "Changed the webhook."
-    app.save(update_fields=["webhook_url", "webhook_secret"])
+        app.save(update_fields=["webhook_url"])
+        outbox.resume(app.pk)
     _log(request, app, act)
     messages.success(request, act)
     return shown
@@ -90,9 +95,12 @@ def _log(request: HttpRequest, app: App, act: str) -> None:
 
 def _page(request: HttpRequest, app: App, **shown: Any) -> HttpResponse:
     deliveries = Delivery.objects.filter(app_id=app.pk).order_by("-created_at", "-id")
+    old_secrets_end = map(clock.parse, registry.old_secrets(app).values())
     context = {
         "app": app,
         "webhook": app.webhook_url,
+        "status": outbox.status_of(app),
+        "old_secret_until": max(old_secrets_end, default=None),
         "seen": _state(app),
         "keys": app.owner.tokens.order_by("id"),
         "players": app.players.count(),

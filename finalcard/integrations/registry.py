@@ -3,17 +3,19 @@
 import base64
 import re
 import secrets
+from datetime import timedelta
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
 
-from finalcard.common import limits, problems
+from finalcard.common import clock, limits, problems
 from finalcard.common.names import MAX_NAME_LENGTH, clean_name
 from finalcard.integrations import destinations
 from finalcard.players import rights, tokens
 from finalcard.players.models import App, Player
 
-MAX_KEYS = 10
+MAX_KEYS = MAX_OLD_SECRETS = 10
+OLD_SECRET_SIGNS_FOR = timedelta(days=1)
 
 
 @transaction.atomic
@@ -46,6 +48,22 @@ def issue_key(app: App) -> str:
 
 def new_webhook_secret() -> str:
     return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+
+
+def replace_secret(app: App) -> None:
+    """The old one signs too for a while, so that the receiver can change over without a break."""
+    if len(old := old_secrets(app)) >= MAX_OLD_SECRETS:
+        raise ValueError(f"A secret can be replaced {MAX_OLD_SECRETS} times in a day.")
+    until = clock.stamp(clock.now() + OLD_SECRET_SIGNS_FOR)
+    app.old_webhook_secrets = old | {app.webhook_secret: until}
+    app.webhook_secret = new_webhook_secret()
+    app.save(update_fields=["webhook_secret", "old_webhook_secrets"])
+
+
+def old_secrets(app: App) -> dict[str, str]:
+    """Those that still sign, each with the time until which it does."""
+    now = clock.stamp(clock.now())
+    return {secret: until for secret, until in app.old_webhook_secrets.items() if until > now}
 
 
 def find_player(app_id: UUID, ref: str) -> Player | None:

@@ -1,134 +1,71 @@
-"""Sending an app its deliveries, signed as Standard Webhooks describes."""
+"""Sending an app its deliveries: several at once, and each as soon as there is a place for it."""
 
 import asyncio
-import base64
-import hmac
-import ssl
 import time
-from functools import cache
-from typing import Any
 from uuid import UUID
 
-import httpcore
-import httpx
-import orjson
-
-from finalcard.common import clock
-from finalcard.integrations import destinations, outbox
+from finalcard.integrations import outbox, posting
 from finalcard.jobs.running import Run
+from finalcard.matches.models import Delivery
 from finalcard.players.models import App
 
 AT_ONCE = 16
-CONNECT_SECONDS, ANSWER_SECONDS = 4, 10
-MOST_ANSWER_BYTES = 64 * 1024
 # A worker stays with an app while more keeps coming, which spares a task and new connections.
 LOOK_EVERY, LINGER_SECONDS = 0.05, 1
-
-
-class CheckedNetwork(httpcore.AnyIOBackend):
-    """Connects to the very address that it has checked, so a name cannot change in between."""
-
-    async def connect_tcp(
-        self, host: str, port: int, *arguments: Any, **options: Any
-    ) -> httpcore.AsyncNetworkStream:
-        failure: Exception = destinations.Refused("Its address is not a public one.")
-        for address in filter(destinations.is_allowed, await destinations.addresses_of(host, port)):
-            try:
-                return await super().connect_tcp(address, port, *arguments, **options)
-            except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
-                failure = error
-        raise failure
+UNDER_LOAD = (429, 502, 503, 504)
 
 
 def deliver(run: Run) -> None:
     """Sends what is due to the app that is the job's key."""
-    connections = httpcore.AsyncConnectionPool(
-        _trusted(), max_connections=AT_ONCE, network_backend=CheckedNetwork()
-    )
-    app_id, last_sent = UUID(run.key), time.monotonic()
     with asyncio.Runner() as runner:
+        sender, last_busy = _Sender(UUID(run.key), runner), time.monotonic()
         try:
             while True:
                 looked = time.monotonic()
-                if _send_due(app_id, runner, connections):
-                    last_sent = time.monotonic()
-                if time.monotonic() >= last_sent + LINGER_SECONDS:
-                    break
+                if sender.begin_due():
+                    sender.collect(LOOK_EVERY)
+                    last_busy = time.monotonic()
+                elif looked >= last_busy + LINGER_SECONDS:
+                    return
                 run.give_way()
                 time.sleep(max(0, looked + LOOK_EVERY - time.monotonic()))
         finally:
-            runner.run(connections.aclose())
+            sender.close()
 
 
-def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
-    key = base64.b64decode(secret.removeprefix("whsec_"))
-    signed = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
-    return f"v1,{base64.b64encode(signed).decode()}"
+class _Sender:
+    """Its event loop runs only within `collect`, so that the rest can use the database."""
 
+    def __init__(self, app_id: UUID, runner: asyncio.Runner) -> None:
+        self._app_id, self._runner, self._places = app_id, runner, AT_ONCE
+        self._pool = posting.new_pool(AT_ONCE)
+        self._in_flight: dict[asyncio.Task[outbox.Outcome], tuple[App, Delivery]] = {}
 
-def _send_due(app_id: UUID, runner: asyncio.Runner, pool: httpcore.AsyncConnectionPool) -> bool:
-    if not (deliveries := outbox.due(app_id, AT_ONCE)):
-        return False
-    app, payloads = App.objects.get(pk=app_id), outbox.payloads(app_id, deliveries)
+    def begin_due(self) -> bool:
+        """Says whether anything is in flight."""
+        in_flight = [delivery for _app, delivery in self._in_flight.values()]
+        deliveries = outbox.due(self._app_id, self._places, in_flight)
+        if deliveries and (app := outbox.receiving().filter(pk=self._app_id).first()):
+            payloads = outbox.payloads(self._app_id, deliveries)
+            for delivery, payload in zip(deliveries, payloads, strict=True):
+                post = posting.post(self._pool, app, delivery.handle, payload)
+                self._in_flight[self._runner.get_loop().create_task(post)] = app, delivery
+        return bool(self._in_flight)
 
-    async def send_all() -> list[str]:
-        pairs = zip(deliveries, payloads, strict=True)
-        return await asyncio.gather(*(_send(pool, app, each.handle, sent) for each, sent in pairs))
+    def collect(self, seconds: float | None) -> None:
+        """Records the outcomes that come within that time."""
+        done, _rest = self._runner.run(asyncio.wait(self._in_flight, timeout=seconds))
+        tried = [(*self._in_flight.pop(task), task.result()) for task in done]
+        outbox.record(tried)
+        if any(outcome.status in UNDER_LOAD for *_sent, outcome in tried):
+            self._places = max(2, self._places // 2)
+        else:
+            arrived = sum(not outcome.error for *_sent, outcome in tried)
+            self._places = min(AT_ONCE, self._places + arrived)
 
-    outbox.record(zip(deliveries, runner.run(send_all()), strict=True))
-    return True
-
-
-async def _send(
-    pool: httpcore.AsyncConnectionPool, app: App, handle: UUID, payload: dict[str, Any] | None
-) -> str:
-    """Why it failed, or nothing. The receiver's own words are never kept."""
-    if payload is None:
-        return ""
-    if not app.webhook_url:
-        return "The app has no webhook."
-    body, timestamp = orjson.dumps(payload), int(clock.now().timestamp())
-    headers = {
-        "Content-Type": "application/json",
-        "User-Agent": "finalcard",
-        "webhook-id": str(handle),
-        "webhook-timestamp": str(timestamp),
-        "webhook-signature": signature(app.webhook_secret, str(handle), timestamp, body),
-    }
-    try:
-        async with asyncio.timeout(ANSWER_SECONDS):
-            status = await _post(pool, httpx.URL(app.webhook_url), headers, body)
-    except destinations.Refused as refusal:
-        return str(refusal)
-    except (TimeoutError, httpcore.TimeoutException):
-        return "It did not answer in time."
-    except Exception as error:  # whatever one receiver causes is that delivery's failure
-        return f"It could not be reached ({type(error).__name__})."
-    if 300 <= status < 400:
-        return f"It answered {status}, and redirects are not followed."
-    return "" if 200 <= status < 300 else f"It answered {status}."
-
-
-async def _post(
-    pool: httpcore.AsyncConnectionPool, url: httpx.URL, headers: dict[str, str], body: bytes
-) -> int:
-    target = httpcore.URL(
-        scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
-    )
-    async with pool.stream(
-        "POST",
-        target,
-        headers=[*headers.items(), ("Host", url.netloc.decode())],
-        content=body,
-        extensions={"timeout": {"connect": CONNECT_SECONDS}},
-    ) as response:
-        size = 0
-        async for piece in response.aiter_stream():  # to its end, so the connection can be reused
-            if (size := size + len(piece)) > MOST_ANSWER_BYTES:
-                break
-        return response.status
-
-
-@cache
-def _trusted() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    def close(self) -> None:
+        try:
+            if self._in_flight:
+                self.collect(None)
+        finally:
+            self._runner.run(self._pool.aclose())

@@ -21,6 +21,7 @@ MOST_BACK_OFF = timedelta(minutes=5)
 DATABASE_BACK_OFF = timedelta(seconds=2)  # an outage is no failure of the job's
 
 stopping = threading.Event()  # set when the worker has been told to stop
+_running: dict[kinds.Lane, set[int]] = {lane: set() for lane in kinds.LANES}  # by thread
 
 
 class _GaveWay(BaseException):
@@ -44,7 +45,7 @@ class Run:
     def give_way(self, progress: Any = None) -> None:
         """Call it between steps, in no transaction.
 
-        At the end of each slice it saves `progress`, and ends the run if other work is waiting.
+        At the end of each slice it saves `progress`, and ends the run if others need its place.
         The first slice begins with the first call, so that finding its place is no part of it.
         """
         self._slice_ends = self._slice_ends or time.monotonic() + SLICE_SECONDS
@@ -53,12 +54,14 @@ class Run:
         self._slice_ends = None
         if progress is not None:
             self.save(progress)
-        if stopping.is_set() or leases.due(kinds.declared()[self._job.kind].lane):
+        lane = kinds.declared()[self._job.kind].lane
+        if stopping.is_set() or (len(_running[lane]) >= lane.places and leases.due(lane)):
             raise _GaveWay
 
 
 def run(job: Job) -> None:
     kind = kinds.declared()[job.kind]
+    _running[kind.lane].add(threading.get_ident())
     try:
         with outages.cut_off_when(lambda: leases.is_lost(job)):
             wait = kind.handler(Run(job))
@@ -75,6 +78,8 @@ def run(job: Job) -> None:
         _release(job, None if failures == kind.tries else wait, failures)
     else:
         _release(job, wait)
+    finally:
+        _running[kind.lane].remove(threading.get_ident())
 
 
 @transaction.atomic

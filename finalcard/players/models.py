@@ -90,6 +90,9 @@ class App(models.Model):
     name = models.TextField(unique=True)
     webhook_url = models.TextField(blank=True)
     webhook_secret = models.TextField()
+    old_webhook_secrets = models.JSONField(default=dict)  # each with the time until which it signs
+    webhook_paused_until = models.DateTimeField(null=True)  # its receiver asked for a rest
+    webhook_gone = models.BooleanField(default=False)  # its receiver answered 410
 
     def __str__(self) -> str:
         return self.name

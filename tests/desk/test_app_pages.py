@@ -40,6 +40,20 @@ def test_an_app_is_made_and_its_key_is_rotated(api, desk):
     assert LogEntry.objects.count() == 3
 
 
+def test_the_page_tells_of_a_webhook_that_is_gone_and_of_a_secret_that_still_signs(api, desk):
+    made = desk.read(APPS, name="Bot", webhook="https://bot.example/hook")
+    page = f"{APPS}{App.objects.get().pk}/"
+    App.objects.update(webhook_gone=True)
+
+    replaced = desk.read(page, new_secret="", seen=seen(made))
+
+    assert "It answered 410 Gone" in replaced and "previous secret also signs" in replaced
+    assert list(App.objects.get().old_webhook_secrets) == [value(made, "whsec_")]
+    assert value(made, "whsec_") not in replaced
+    assert "410 Gone" not in desk.read(page, resume="", seen=seen(replaced))
+    assert not App.objects.get().webhook_gone
+
+
 def test_it_is_for_the_desks_staff_alone(desk):
     desk.user.groups.clear()
 

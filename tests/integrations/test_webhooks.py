@@ -2,77 +2,19 @@
 
 import asyncio
 import json
-import threading
-from contextlib import contextmanager
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import ip_network
 
 import pytest
 import time_machine
 
 from finalcard.common import clock
-from finalcard.integrations import destinations, outbox, webhooks
-from finalcard.jobs.kinds import OUTBOUND
+from finalcard.integrations import destinations, outbox, posting
 from finalcard.matches.models import Delivery
+from tests.integrations.receiver import deliveries, send
 from tests.support.apps import AppApi
 from tests.support.client import ok, problem
-from tests.support.jobs import run_jobs
 from tests.support.matches import QUICK_HAND
-
-
-@contextmanager
-def receiving():
-    """A server with `.url`, what it `.got`, the `.status` that it gives and a `.gate` to shut."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            server.got.append((self.headers, body))
-            server.gate.wait(60)
-            self.send_response(server.status)
-            self.send_header("Location", server.url)
-            self.send_header("Content-Length", "0")
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}/hook"
-        server.got, server.status, server.gate = [], 204, threading.Event()
-        server.gate.set()
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.gate.set()
-            server.shutdown()
-
-
-@pytest.fixture
-def receiver():
-    with receiving() as server:
-        yield server
-
-
-@pytest.fixture
-def host(transactional_db, servers, receiver, settings, monkeypatch):
-    settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.0/8")]
-    monkeypatch.setattr(webhooks, "LINGER_SECONDS", 0)
-    host = AppApi.create(webhook=receiver.url)
-    host.ada, host.bob = host.acting_for("ada"), host.acting_for("bob")
-    return host
-
-
-def send():
-    """What the scheduler and the worker would do now."""
-    for _ in range(20):
-        run_jobs(OUTBOUND)
-
-
-def deliveries(host):
-    return host.read("/app/deliveries")["results"]
 
 
 def test_a_match_is_told_in_order_and_signed(host, receiver):
@@ -95,14 +37,14 @@ def test_a_match_is_told_in_order_and_signed(host, receiver):
     assert told[-1]["data"] == own | {"player": "bob", "status": "finished", "winners": [0]}
     for headers, body in receiver.got:
         sent = (headers["webhook-id"], int(headers["webhook-timestamp"]), body)
-        assert headers["webhook-signature"] == webhooks.signature(host.app.webhook_secret, *sent)
+        assert headers["webhook-signature"] == posting.signature(host.app.webhook_secret, *sent)
     assert {(each["status"], each["attempts"]) for each in deliveries(host)} == {("delivered", 1)}
 
 
 def test_the_signature_is_that_of_the_standards_own_example():
     secret, message = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek"
 
-    signed = webhooks.signature(secret, message, 1614265330, b'{"test": 2432232314}')
+    signed = posting.signature(secret, message, 1614265330, b'{"test": 2432232314}')
 
     assert signed == "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="
 
@@ -145,7 +87,7 @@ def test_a_redirect_is_not_followed(host, receiver):
 
 
 def test_a_receiver_that_never_answers_is_given_up_on(host, receiver, monkeypatch):
-    monkeypatch.setattr(webhooks, "ANSWER_SECONDS", 0.05)
+    monkeypatch.setattr(posting, "ANSWER_SECONDS", 0.05)
     receiver.gate.clear()
     host.seat("ada", "bob")
 
