@@ -6,7 +6,7 @@ from finalcard.integrations.messages import SHAPES, ForApp, Payload
 _SIGNATURE_HEADERS = {
     "webhook-id": "The same on every try.",
     "webhook-timestamp": "When this try was sent, in Unix seconds.",
-    "webhook-signature": "As https://www.standardwebhooks.com describes.",
+    "webhook-signature": "One for each secret, as https://www.standardwebhooks.com describes.",
 }
 
 
@@ -33,6 +33,8 @@ WEBHOOKS = {
             },
             "responses": {
                 "2XX": {"description": "It has arrived."},
+                "410": {"description": "Nothing more is sent until the webhook is resumed."},
+                "429": {"description": "Nothing is sent for as long as `Retry-After` asks."},
                 "4XX": {"description": "Like any other answer, or none: it will be sent again."},
             },
         }
