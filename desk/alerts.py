@@ -5,7 +5,7 @@ from datetime import datetime
 from desk.models import DISPUTE, VOIDED, Ruling
 from finalcard.integrations import outbox
 from finalcard.matches import alerts
-from finalcard.matches.alerts import Alert
+from finalcard.matches.alerts import Alert, RulingAlert
 from finalcard.matches.models import Seat
 
 MOST_RECENT = 500
@@ -36,7 +36,9 @@ def _of(ruling: Ruling) -> list[Alert]:
         return []
     seats = Seat.objects.filter(match__cases=case, player__isnull=False)
     return [
-        Alert(player, app, alerts.RULING, {"dispute": dispute, "match": str(case.match_id)})
+        Alert(
+            player, app, alerts.RULING, dict(RulingAlert(dispute=dispute, match=str(case.match_id)))
+        )
         for player, app in seats.values_list("player_id", "player__app_id").distinct()
         for dispute in disputes
     ]

@@ -1,6 +1,5 @@
 """Getting a review made, and keeping it."""
 
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -11,12 +10,12 @@ from finalcard.jobs import queue
 from finalcard.jobs.running import Run
 from finalcard.matches import log, snapshots
 from replays.models import Review
-from replays.review import REVIEW_VERSION, review
+from replays.review import REVIEW_VERSION, ShownReview, review
 
 JOB = "review"
 
 
-def review_of(match_id: UUID, seat: int, asker: object, origin: str = "") -> dict[str, Any] | None:
+def review_of(match_id: UUID, seat: int, asker: object, origin: str = "") -> ShownReview | None:
     """The review of a seat in an open match, or None while a worker has yet to make it."""
     key = f"{match_id} {seat} {REVIEW_VERSION}"
     job = queue.find(JOB, key)  # first, since it goes only after the review is stored

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Annotated, Literal, TypedDict, cast
+from typing import Annotated, Literal, TypedDict
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -21,7 +21,6 @@ from finalcard.players import ranks
 from finalcard.serving.lanes import Lane
 from replays import reviews
 from replays.analysis import field, making, telling
-from replays.analysis.summary import Summary
 from replays.review import skill
 
 
@@ -77,7 +76,7 @@ class Analysis(Endpoint):
         return Ok(
             {
                 "date": day,
-                **telling.of_day(cast(Summary, result), own.match_id if own else None),
+                **telling.of_day(result, own.match_id if own else None),
                 "winner": standing_shown(first, 1) if first else None,
                 "me": standing_shown(own, ranks.rank_of(ranking, "merit", own)) if own else None,
             }
@@ -94,7 +93,7 @@ class Splits(MatchEndpoint):
         day = _day_of(match, "The field's play")
         if (result := making.result_for(day, self.who.caller)) is None:
             return _being_made(day)
-        splits = telling.of_match(day, cast(Summary, result), match)
+        splits = telling.of_match(day, result, match)
         return Ok({"attempts": result["attempts"], "splits": splits})
 
 

@@ -1,6 +1,6 @@
 """The review of one seat's decisions in an open match."""
 
-from typing import Literal, TypedDict, cast
+from typing import Literal, TypedDict
 from uuid import UUID
 
 from drf_spectacular.types import OpenApiTypes
@@ -46,7 +46,7 @@ class Reviews(MatchEndpoint):
         if not isinstance(seat, int):
             raise problems.invalid("seat", "Say which seat to review.")
         if review := reviews.review_of(id, seat, *self.who):
-            return Ok(cast(ShownReview, review))
+            return Ok(review)
         return Accepted({"seat": seat, "status": "pending"})
 
 

@@ -2,7 +2,6 @@
 
 import time
 from datetime import date, timedelta
-from typing import Any
 
 from django.db import transaction
 
@@ -20,7 +19,7 @@ JOB, VERSION = "analysis", 1
 _LOCK_DAY = "SELECT pg_advisory_xact_lock(hashtextextended('analysis:' || %(day)s, 0))"
 
 
-def result_for(day: date, asker: object) -> dict[str, Any] | None:
+def result_for(day: date, asker: object) -> summary.Summary | None:
     """None until a worker has made it, and again whenever the field has changed since."""
     days.find(day)
     if not days.has_ended(day):

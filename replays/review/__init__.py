@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import Annotated, Any, Literal, NamedTuple, TypedDict
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from bots_worker.policies.sight import Sight, sight_of
 from finalcard.engine import events as ev
@@ -75,7 +75,7 @@ def review(
     seed: bytes,
     seat: int,
     judged: Sequence[Decision] = (),
-    on_progress: Callable[[list[Any]], None] = lambda _decisions: None,
+    on_progress: Callable[[list[Decision]], None] = lambda _decisions: None,
 ) -> ShownReview:
     """`events` is the match's log from its first event.
 
