@@ -14,8 +14,6 @@ SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "hei
 PATIENCE_MS = 30_000
 # The headless shell comes first: the full browser also draws its own toolbar for every page.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
-# Any lobby's entropy may be overtaken by the start of the match.
-OVERTAKEN = r"status of 409 .*/entropy\)$"
 
 
 @pytest.fixture(scope="package")
@@ -65,9 +63,8 @@ def new_page(browser):
                 errors.append(text)
 
         def note_console(message):
-            text = f"{message.text} ({message.location['url']})"
-            if message.type == "error" and not re.search(OVERTAKEN, text):
-                note(text)
+            if message.type == "error":
+                note(f"{message.text} ({message.location['url']})")
 
         defaults = {"viewport": SIZES[size], "has_touch": size == "phone"}
         # The layout is the same at half the pixel density, and drawing it is far cheaper.

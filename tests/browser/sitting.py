@@ -21,13 +21,12 @@ _NEXT_CLICK = """() => [
     "button.hand-card.fits", ".control-row:not([hidden]) .control[aria-disabled=false]",
 ].find((selector) => document.querySelector(selector))"""
 
-# Playwright's own waits look again only every 100 ms or more, which adds up over a round.
-_UNTIL_IDLE = """async () => {
-    for (const began = Date.now(); Date.now() - began < 30000; ) {
-        if (!document.querySelector("[aria-busy=true]")) return true;
-        await new Promise((resolve) => setTimeout(resolve, 10));
-    }
-}"""
+
+def ready(page):
+    """Waits until the page is drawn, its streams have caught up, and nothing is being saved."""
+    # A locator would look again only every 100 ms or more, which adds up over a round.
+    page.wait_for_function("() => 'ready' in document.documentElement.dataset", polling=5)
+    return page
 
 
 class Sitter:
@@ -37,7 +36,7 @@ class Sitter:
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/#/{path}" if path else self.url)
-        return self
+        return self.ready()
 
     def rig(self, deck="", creating="matches", **fields):
         """Adds what no screen offers, such as a practice deck, to the page's own request."""
@@ -102,24 +101,20 @@ class Sitter:
 
     def press(self, name, **options):
         self.tap(self.button(name), **options)
-        self.await_answer()
+        self.ready()
 
     def play(self, *cards):
         for card in cards:
             self.tap(self.card(card), CARD_CORNER)
-            self.await_answer()
+            self.ready()
 
-    def await_answer(self):
-        assert self.page.evaluate(_UNTIL_IDLE), "The page is still waiting for an answer."
-
-    def await_stream(self):
-        """The table is drawn before its stream opens, and tells no event until then."""
-        expect(self.page.locator(".latest:empty")).to_have_count(0)
+    def ready(self):
+        ready(self.page)
+        return self
 
     def stop_time(self):
-        """Needs the page's clock installed. The jump would time out a stream that is opening."""
-        self.await_stream()
-        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 60)
+        """Needs the page's clock installed."""
+        ready(self.page).clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 60)
 
     def choose(self, group, choice):
         choices = self.page.get_by_role("group", name=group)
@@ -134,7 +129,7 @@ class Sitter:
             choices = self.page.locator(".dialog-picker .stack button")
             if corner and choices.count():
                 self.tap(choices.first)
-            self.await_answer()
+            self.ready()
         return selector
 
 

@@ -1,11 +1,13 @@
 """The account and record screens say only what has happened."""
 
 import json
+import re
 import secrets
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.seating import holding
 from tests.browser.sitting import Sitter
 from tests.browser.test_table_screens import PASSWORD, submit
 from tests.support.client import BOT, HUMAN, Api, ok
@@ -31,9 +33,7 @@ def device(new_page, live):
     """`device(token)` is a phone that holds this token. Its retries do not wait."""
 
     def open_device(token=None):
-        kept = [{"name": "finalcard.token", "value": token}] if token else []
-        storage = {"cookies": [], "origins": [{"origin": live.url, "localStorage": kept}]}
-        page = new_page("phone", expected=PROVOKED, storage_state=storage)
+        page = new_page("phone", expected=PROVOKED, storage_state=holding(token, live.url))
         page.add_init_script(
             "{ const wait = setTimeout;"
             " setTimeout = (work, ms) => wait(work, [300, 700, 1500, 3000].includes(ms) ? 0 : ms) }"
@@ -63,12 +63,6 @@ def lose_answers(sitter, method, path, most=1):
     return lost
 
 
-def open_and_settle(sitter, path=""):
-    """So that no request of the page's own is the first to meet a token revoked after this."""
-    with sitter.page.expect_response("**/me/places"):
-        return sitter.open(path)
-
-
 def erase(sitter):
     sitter.button("Erase my data").click()
     sitter.press("Erase for good")
@@ -80,7 +74,7 @@ def test_a_device_that_was_signed_out_changes_nothing_and_offers_to_sign_in(
 ):
     account = credentials()
     with Api(live.url, **ok(guest.post("/accounts", json=account), 201)) as laptop:
-        ada = open_and_settle(device(guest.token), "account")
+        ada = device(guest.token).open("account")
         expect(ada.button("Save name")).to_be_visible()
         assert laptop.delete("/tokens/others").status_code == 204
 
@@ -97,7 +91,7 @@ def test_a_device_that_was_signed_out_changes_nothing_and_offers_to_sign_in(
 
 
 def test_it_becomes_a_new_guest_only_once_it_has_been_told(guest, device, axe):
-    ada = open_and_settle(device(guest.token))
+    ada = device(guest.token).open()
     expect(ada.button("Play now")).to_be_visible()
     guest.delete("/tokens/current")
 
@@ -162,6 +156,26 @@ def test_an_erasure_whose_answer_is_lost_is_no_error_and_leaves_no_names(guest, 
 
     assert (lost[0], guest.get("/me").status_code) == (204, 401)
     assert "Byron" not in str(saved(ada))
+
+
+@pytest.mark.parametrize("button", ["Erase my data", "Sign out"])
+def test_no_request_is_sent_with_a_token_that_is_being_ended(guest, live, new_page, button):
+    ok(guest.post("/accounts", json=credentials()), 201)
+    page = new_page(storage_state=holding(guest.token, live.url))
+    ada, ended = Sitter(page, live.url).open("account"), []
+
+    def ask_meanwhile(route):
+        if route.request.method != "DELETE":
+            return route.fallback()
+        ended.append(answer := route.fetch())
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # asks for places
+        return route.fulfill(response=answer)
+
+    page.route(re.compile("/(me|tokens/current)$"), ask_meanwhile)
+    erase(ada) if button == "Erase my data" else ada.press(button)
+
+    assert [answer.status for answer in ended] == [204]
+    assert saved(ada) == {}
 
 
 def test_refusals_stand_by_their_fields_and_an_address_is_not_published_unasked(guest, device, axe):

@@ -113,8 +113,7 @@ def test_a_visitor_reports_from_the_rankings_and_staff_see_the_flags(browse, adm
 def test_a_mute_and_a_ban_give_their_reason_and_end(browse, people, axe):
     ada, bo, _cy = people
     room = open_room(ada, bo)
-    # The erasure at the end may overtake a request, which then gets 401.
-    sitter = browse(bo, lobby(room), "desktop", expected="status of 40[13]")
+    sitter = browse(bo, lobby(room), "desktop", expected="status of 403")
     page = sitter.page
     box = page.get_by_label("Message", exact=True)
     expect(box).to_be_visible()
@@ -133,7 +132,6 @@ def test_a_mute_and_a_ban_give_their_reason_and_end(browse, people, axe):
     axe(page)
     sitter.open("record")
     expect(page).to_have_url(re.compile("#/banned"))
-    expect(page.locator("#screen")).not_to_have_attribute("inert", "")
     ban.delete()
     sitter.press("Check again")
     expect(sitter.button("Play now")).to_be_visible()

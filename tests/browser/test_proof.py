@@ -19,16 +19,10 @@ def resign(sitter):
     sitter.press("Resign")
 
 
-def await_receipt(sitter):
-    kept = f"finalcard.kept.{sitter.match_id}"
-    sitter.page.wait_for_function(f"() => localStorage['{kept}']?.includes('signature')")
-
-
 def dealt_blindly(page, url):
     ada = Sitter(page, url).open()
     ada.press("Play now")
     expect(ada.hand.first).to_be_visible()
-    await_receipt(ada)
     return ada
 
 
@@ -95,16 +89,15 @@ def test_each_member_adds_entropy_to_a_match_and_its_rematch(live, live_api, new
     players = live_api.guest("Ada"), live_api.guest("Bo")
     room = rooms.open_room(*players, size=3)
     ada, bo = sitters = [Sitter(signed_in(new_page("phone"), one), live.url) for one in players]
-    with bo.page.expect_response("**/entropy"):
-        bo.open(f"room/{room[-5:]}")
+    bo.open(f"room/{room[-5:]}")
     ada.open(f"room/{room[-5:]}")
 
     for start in ("Start the match", "Rematch"):
-        with bo.page.expect_response("**/entropy"):
-            ada.press(start)
+        ada.press(start)
         match = {"id": players[0].read(room)["match"]}
         for sitter in sitters:
             sitter.page.wait_for_url(f"**/match/{match['id']}")
+            sitter.ready()
         for player in players:
             ok(player.post(f"/matches/{match['id']}/resign"))
         assert sum(map(bool, live_api.events(match)[0]["data"]["entropy"])) == 2

@@ -11,6 +11,7 @@ from finalcard.common import clock
 from finalcard.matches import playing
 from finalcard.matches.models import Seat
 from finalcard.rooms.models import Member
+from tests.browser.seating import holding
 from tests.browser.sitting import HARMLESS, UNSTOPPABLE, Sitter
 from tests.support.client import eventually, ok
 from tests.support.rooms import open_room, remove, say, start
@@ -30,8 +31,7 @@ def browse(new_page, live):
     """Opens an address in a browser of that player's own."""
 
     def open_as(player, path, size="phone", **options):
-        stored = [{"name": "finalcard.token", "value": player.token}] if player else []
-        state = {"origins": [{"origin": live.url, "localStorage": stored}]}
+        state = holding(player and player.token, live.url)
         return Sitter(new_page(size, storage_state=state, **options), live.url).open(path)
 
     return open_as
@@ -72,9 +72,6 @@ def test_the_result_follows_the_room_and_shows_what_is_said(browse, people, live
     say(cy, room, "Again?")
     expect(result.locator("#notices:popover-open")).to_contain_text("Cy: Again?")
     axe(heir.page)
-    # Only a page whose stream is open hears why it is out.
-    say(ada, room, "Not with you.")
-    expect(nuisance.page.locator(".unread")).to_have_text("1")
     ok(ada.post(f"{room}/leave"))
     expect(heir.button("Rematch")).to_be_in_viewport(ratio=1)
     ok(remove(bo, room, cy))
@@ -150,7 +147,6 @@ def test_a_tab_keeps_the_seat_in_a_room_that_another_tab_joined(browse, people):
     ada, bo, _cy = people
     room = open_room(ada, size=2)
     idle = browse(bo, "help")
-    expect(idle.page.get_by_role("heading", level=1)).to_be_visible()
     brief = Sitter(idle.page.context.new_page(), idle.url).open(lobby(room))
     brief.press("Join the room")
     sees(brief, "Waiting for the host")
@@ -261,7 +257,7 @@ def test_the_lobby_explains_itself_and_loses_nothing_on_a_small_phone(browse, pe
 
     box = page.get_by_role("textbox", name="Message")
     box.fill("One moment, I")
-    eventually(lambda: ada.read(room)["size"] == 5)
+    assert ada.read(room)["size"] == 5
     start(ada, room)
     expect(host.hand.first).to_be_visible()
     expect(box).to_have_value("One moment, I")

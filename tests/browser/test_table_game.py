@@ -75,14 +75,13 @@ def test_each_special_card_has_its_own_pop_up_and_sound_until_muted(sit):
     ada = sit("phone", reduced_motion="no-preference")
     ada.page.add_init_script(WATCH_EFFECTS)
     ada.start(f"{hand} {HARMLESS} gold-9", bot_delay_ms=5000)
-    ada.await_stream()
 
     def effects_of(card):
         ada.page.evaluate("effects = { popups: [], pitches: [], flights: 0 }")
         ada.play(card)
         if card.startswith("wild"):
             ada.tap(ada.page.get_by_role("dialog").get_by_role("button", name="Gold"))
-            ada.await_answer()
+            ada.ready()
         return ada.page.evaluate("effects")
 
     heard = [effects_of(card) for card in hand.split()[:4]]
@@ -102,7 +101,7 @@ def test_the_keyboard_alone_draws_passes_plays_picks_a_colour_and_calls(sit, axe
 
     def key(name, cards_left):
         page.keyboard.press(name)
-        ada.await_answer()
+        ada.ready()
         expect(ada.hand).to_have_count(cards_left)
 
     key("d", 8)

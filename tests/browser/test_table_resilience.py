@@ -18,7 +18,7 @@ def test_a_double_tap_plays_once_even_if_the_first_is_answered_in_between(new_pa
         tap = {"x": box["x"] + 40, "y": box["y"] + 24, "button": "left", "clickCount": 1}
         for kind in ("mousePressed", "mouseReleased"):
             touch.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": began + after} | tap)
-        ada.await_answer()
+        ada.ready()
         expect(ada.hand).to_have_count(6)
     assert ada.commands() == [SKIP]
 

@@ -87,8 +87,6 @@ def test_joining_by_code_and_being_removed(new_page, live, axe):
     sam.page.get_by_label("Room code").fill(f" {link[-5:].lower()} ")
     sam.press("Join")
     expect(sam.page.get_by_text("Waiting for the host to start")).to_be_visible()
-    # Only a page whose stream is open hears why it is out.
-    expect(sam.page.locator(".chat-lines")).to_contain_text("Sam joined")
 
     ada.button("Remove Sam").click()
     ada.press("Remove")
@@ -120,7 +118,7 @@ def test_a_start_waits_for_the_hosts_changes_and_is_off_if_they_are_refused(new_
     ada.choose("Rule set", "ONO")
     ada.button("Start the match").click()
     let_go(post_data={"size": 99})
-    ada.await_answer()
+    ada.ready()
     expect(page.get_by_role("radio", name="ONO", exact=True)).not_to_be_checked()
     assert ada.api(room)["match"] is None
 

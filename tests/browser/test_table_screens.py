@@ -19,7 +19,8 @@ def submit(sitter, action, **fields):
 
 
 def test_a_guest_signs_up_keeps_their_history_and_is_erased_in_the_end(new_page, live, axe):
-    name, page = f"ada{secrets.token_hex(4)}", new_page("phone", expected="status of 40[01]")
+    name = f"ada{secrets.token_hex(4)}"
+    page = new_page("phone", expected=r"status of 40[01] .*/(accounts|tokens)\)")
     ada = Sitter(page, live.url).start(f"{UNSTOPPABLE} {HARMLESS} gold-9")
     match = ada.match_id
 

@@ -102,7 +102,7 @@ def test_the_rest_of_a_typed_message_does_not_draw(new_page, live):
     page.evaluate("document.activeElement.remove()")
     type_at("d", began + 1.3)
     type_at("d", began + 1.6)
-    ada.await_answer()
+    ada.ready()
     assert ada.commands() == []
     type_at("d", began + 4)
     expect(ada.hand).to_have_count(8)

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from desk.cases.rulings import rule
 from desk.models import Dispute
 from desk.shared.clearance import Staff
+from tests.browser.sitting import ready
 from tests.conftest import database_of
 from tests.desk.cases import staff_member
 from tests.support.client import BOT, HUMAN, Api, ok
@@ -33,6 +34,7 @@ class Watcher:
 
     def open(self, path):
         self.page.goto(f"{self.url}/replays/{path}")
+        ready(self.page)
         return self
 
     def button(self, name):

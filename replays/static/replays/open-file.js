@@ -1,6 +1,7 @@
 // The page at /replays/: an exported file, which the service checks and replays but does not keep.
 
 import { API, Problem } from "../shared/client/api.js";
+import { awaited } from "../shared/client/readiness.js";
 import { checkFile } from "../shared/proof/own-check.js";
 import { el } from "../shared/render/dom.js";
 import { explain } from "../shared/ui/notices.js";
@@ -77,8 +78,8 @@ async function open(file) {
   error.textContent = "";
   progress.hidden = false;
   try {
-    const bytes = await read(file);
-    const { verdict, steps } = await upload(bytes, "all");
+    const bytes = await awaited(read(file));
+    const { verdict, steps } = await awaited(upload(bytes, "all"));
     if (!steps.length)
       throw unusable(`Its very first event fails the check. ${verdict.failure.reason}`);
     const reel = new Reel().add(steps);
@@ -86,9 +87,9 @@ async function open(file) {
     const source = {
       isStored: false,
       name: file.name,
-      load: async (viewpoint) => new Reel().add((await upload(bytes, viewpoint)).steps),
+      load: async (viewpoint) => new Reel().add((await awaited(upload(bytes, viewpoint))).steps),
       verdict: async () => verdict,
-      ownVerdict: async () => checkFile(JSON.parse(await textOf(bytes))),
+      ownVerdict: async () => checkFile(JSON.parse(await awaited(textOf(bytes)))),
     };
     choosing.abort();
     const replay = new Replay(source, reel.last, "all", reel);

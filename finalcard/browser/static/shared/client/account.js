@@ -1,6 +1,15 @@
 // Signing up, in and out, and erasure, each of which must come out right when an answer is lost.
 
-import { forgetPlayer, isBan, isUnknownToken, Problem, request, setToken, token } from "./api.js";
+import {
+  endingToken,
+  forgetPlayer,
+  isBan,
+  isUnknownToken,
+  Problem,
+  request,
+  setToken,
+  token,
+} from "./api.js";
 import { setErasureUnanswered, setSignedOut } from "./signed-out.js";
 
 /** @param {unknown} error */
@@ -55,17 +64,20 @@ async function signedUpAlready(credentials) {
   });
 }
 
+const LAST = { isLast: true };
+
 function leave() {
   forgetPlayer();
   setSignedOut(false);
 }
 
-export async function signOut() {
-  await request("DELETE", "/tokens/current").catch((error) => {
-    if (!isUnknownToken(error)) throw error;
+export const signOut = () =>
+  endingToken(async () => {
+    await request("DELETE", "/tokens/current", undefined, LAST).catch((error) => {
+      if (!isUnknownToken(error)) throw error;
+    });
+    leave();
   });
-  leave();
-}
 
 export async function erase() {
   // A token that works now and is unknown after the request has gone with its player. One that was
@@ -73,13 +85,12 @@ export async function erase() {
   await request("GET", "/me").catch((error) => {
     if (!isBan(error)) throw error;
   });
-  try {
-    await request("DELETE", "/me");
-  } catch (error) {
-    if (!(mayHaveWorked(error) && isUnknownToken(error))) {
+  await endingToken(async () => {
+    await request("DELETE", "/me", undefined, LAST).catch((error) => {
+      if (mayHaveWorked(error) && isUnknownToken(error)) return;
       setErasureUnanswered(mayHaveWorked(error));
       throw error;
-    }
-  }
-  leave();
+    });
+    leave();
+  });
 }

@@ -1,6 +1,7 @@
 // Requests to the public API. A request keeps one Idempotency-Key through all its retries.
 
 import { setReachable } from "./connection.js";
+import { awaited } from "./readiness.js";
 import { forgetAllBut, readText, writeText } from "./saved.js";
 import { SIGNED_OUT, setErasureUnanswered, setSignedOut, wasSignedOut } from "./signed-out.js";
 
@@ -113,15 +114,53 @@ async function attempt(url, init) {
   }
 }
 
+/** @type {Set<ReturnType<typeof attempt>>} */
+const inFlight = new Set();
+/** @type {Promise<unknown> | null} */
+let tokenEnding = null;
+
+/**
+ * Runs `work`, which ends the token and forgets it, with no other request on its way. One that it
+ * overtook would be refused, and the page would say that the device had been signed out.
+ * @param {() => Promise<void>} work Its own request must be sent with `isLast`.
+ */
+export function endingToken(work) {
+  const done = awaited(Promise.allSettled([tokenEnding, ...inFlight]).then(work));
+  const ending = (tokenEnding = Promise.allSettled([done]).then(() => {
+    if (tokenEnding === ending) tokenEnding = null;
+  }));
+  return done;
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} init
+ */
+async function attemptWithToken(url, init) {
+  while (tokenEnding) await tokenEnding;
+  if (!token()) return { status: 401, body: {}, wait: 0 }; // forgotten meanwhile
+  const answer = attempt(url, init);
+  inFlight.add(answer);
+  return answer.finally(() => inFlight.delete(answer));
+}
+
 /**
  * @template {Api.Method} M
  * @template {string} P
  * @param {M} method
  * @param {Api.Path<M, P>} path
  * @param {Api.Body<M, P>} [body]
+ * @param {Parameters<typeof send>[3]} [options]
  * @returns {Promise<Api.Answer<M, P>>}
  */
-export async function request(method, path, body, { retry = true, anonymous = false } = {}) {
+export const request = (method, path, body, options) => awaited(send(method, path, body, options));
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} body
+ */
+async function send(method, path, body, { retry = true, anonymous = false, isLast = false } = {}) {
   const sentToken = anonymous ? null : token();
   /** @type {Record<string, string>} */
   const headers = {};
@@ -130,11 +169,12 @@ export async function request(method, path, body, { retry = true, anonymous = fa
   if (body) headers["Content-Type"] = "application/json";
   /** @type {RequestInit} */
   const init = { method, headers, body: body && JSON.stringify(body), cache: "no-store" };
+  const url = path.startsWith(API) ? path : API + path;
   const waits = retry ? [...RETRY_WAITS_MS] : [];
   let wentUnanswered = false;
 
   for (;;) {
-    const answer = await attempt(path.startsWith(API) ? path : API + path, init);
+    const answer = await (sentToken && !isLast ? attemptWithToken : attempt)(url, init);
     const unreachable = [0, 502, 503, 504].includes(answer.status);
     wentUnanswered ||= unreachable;
     const brieflyThrottled = answer.status === 429 && answer.wait <= LONGEST_RETRY_AFTER_S;

@@ -3,6 +3,7 @@
 
 import { localPath, Problem } from "./api.js";
 import { setReachable } from "./connection.js";
+import { beginWait } from "./readiness.js";
 import { holdsStreams, shareConnections } from "./tabs.js";
 
 const WAITS_MS = [250, 500, 1000, 2000, 4000];
@@ -33,6 +34,7 @@ export function follow({
   signal,
   isDrained = () => false,
 }) {
+  if (signal.aborted) return;
   const ending = new AbortController();
   /** @type {EventSource | null} */
   let source = null;
@@ -41,6 +43,7 @@ export function follow({
   let timer = 0;
   let failures = 0;
   let attempt = 0;
+  let endWait = beginWait();
 
   function drop() {
     attempt += 1;
@@ -57,6 +60,8 @@ export function follow({
   function lost() {
     if (isDrained()) return end();
     drop();
+    endWait();
+    endWait = beginWait();
     url = null; // asking for another is how a refusal is found out
     setReachable(ending, failures === 0);
     // The jitter keeps a restarted service from meeting all its clients at once.
@@ -78,6 +83,7 @@ export function follow({
   function end() {
     drop();
     ending.abort();
+    endWait();
     setReachable(ending, true);
   }
 
@@ -101,12 +107,13 @@ export function follow({
       source.addEventListener(type, (message) => {
         heard();
         handle(JSON.parse(message.data));
-        if (type === caughtUpAt && mine === attempt && !holdsStreams()) rest();
+        if (type !== caughtUpAt || mine !== attempt) return;
+        endWait();
+        if (!holdsStreams()) rest();
       });
     }
   }
 
-  if (signal.aborted) return;
   const untilEnded = { signal: ending.signal };
   signal.addEventListener("abort", end, untilEnded);
   window.addEventListener("offline", lost, untilEnded);

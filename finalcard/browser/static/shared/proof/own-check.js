@@ -1,6 +1,7 @@
 // Runs the verifier on a match of this service, with whatever this device kept.
 
 import { request } from "../client/api.js";
+import { awaited } from "../client/readiness.js";
 import { evidenceFor, keptFor } from "./kept.js";
 import { canVerify, verify } from "./verifier.js";
 
@@ -32,7 +33,7 @@ export const publicKeys = async () =>
  * @returns {Promise<OwnVerdict | null>}
  */
 export async function checkMatch(view) {
-  if (!(await canVerify())) return null;
+  if (!(await awaited(canVerify()))) return null;
   const [file, keys, answer] = await Promise.all([
     publicly(`/matches/${view.id}/export`),
     publicKeys(),
@@ -43,7 +44,9 @@ export async function checkMatch(view) {
   const isEntered = answer.leaves.some(({ leaf }) => leaf.startsWith("match "));
   // The table showed the view's id, seed and hash, so the file is held to those and not to its own.
   const shown = { ...file, match: view.id, seed: view.seed };
-  const verdict = await verify(shown, { keys, kept, ledger: isEntered ? answer : undefined });
+  const verdict = await awaited(
+    verify(shown, { keys, kept, ledger: isEntered ? answer : undefined }),
+  );
   const isShown = /** @type {{ hash?: string }} */ (file.events.at(-1))?.hash === view.hash;
   const other = verdict.valid && !isShown && { valid: false, failure: ANOTHER_LOG };
   return { ...verdict, ...other, file, kept, isEntered };
@@ -55,9 +58,9 @@ export async function checkMatch(view) {
  * @returns {Promise<OwnVerdict | null>}
  */
 export async function checkFile(file) {
-  if (!(await canVerify())) return null;
+  if (!(await awaited(canVerify()))) return null;
   const kept = { receipts: keptFor(file.match).receipts };
-  const verdict = await verify(file, { keys: await publicKeys(), kept });
+  const verdict = await awaited(verify(file, { keys: await publicKeys(), kept }));
   return { ...verdict, file, kept, isEntered: false };
 }
 

@@ -1,5 +1,6 @@
 // Modal dialogs. Each is removed from the page when it closes.
 
+import { awaited } from "../client/readiness.js";
 import { el } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 
@@ -26,6 +27,8 @@ export function openDialog(title, content, { kind = "plain", above = null } = {}
   /** @type {Promise<Event>} */
   const closed = new Promise((resolve) => dialog.addEventListener("close", resolve));
   closed.then(() => dialog.remove());
+  // What a button chose is acted on only at "close", which comes a frame later.
+  dialog.addEventListener("click", () => dialog.open || awaited(closed));
   document.body.append(dialog);
   dialog.showModal();
   return Object.assign(dialog, { closed });

@@ -1,6 +1,7 @@
 // Shows the screen that the address's fragment names, and remembers a seat to come back to.
 
 import { Problem } from "../client/api.js";
+import { awaited, beginWait } from "../client/readiness.js";
 import { read, write } from "../client/saved.js";
 import { el, fill } from "../render/dom.js";
 import { icon } from "../render/icons.js";
@@ -18,6 +19,7 @@ const SPINNER_AFTER_MS = 250;
 /** @type {[RegExp, Screen][]} */
 let routes = [];
 let leaving = new AbortController();
+let shownHash = "";
 
 /** @param {string} words */
 export function setTitle(words) {
@@ -71,6 +73,7 @@ async function showCurrent({ unasked = false } = {}) {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
+  shownHash = location.hash;
   const main = document.getElementById("screen");
   const path = location.hash.slice(1).replace(/\/$/, "");
   const spinner = setTimeout(
@@ -99,7 +102,7 @@ async function showCurrent({ unasked = false } = {}) {
     failure("Nothing here", "Check the link, or start from the home screen.");
   if (!screen) return show(nothingHere());
   try {
-    await screen({ ...pattern.exec(path).groups, signal, show });
+    await awaited(Promise.resolve(screen({ ...pattern.exec(path).groups, signal, show })));
   } catch (error) {
     const mayPass = !(error instanceof Problem) || error.mayPass;
     if (signal.aborted) return;
@@ -121,5 +124,10 @@ export function startRouter(table) {
   const unasked = !location.hash && typeof place === "string" && place.startsWith("#/");
   if (unasked) history.replaceState(null, "", place);
   window.addEventListener("hashchange", reload);
+  // The address changes a moment before "hashchange" says so.
+  window.addEventListener("popstate", () => {
+    if (location.hash !== shownHash)
+      window.addEventListener("hashchange", beginWait(), { once: true });
+  });
   showCurrent({ unasked });
 }
