@@ -11,9 +11,9 @@ from django.conf import settings
 from bots_worker import slow_tables
 from bots_worker.policies.turns import HISTORY, next_command, timer_command
 from finalcard.common import clock, metrics
-from finalcard.engine import seating
+from finalcard.engine import orders, seating
 from finalcard.engine.commands import BOT, Command, Order
-from finalcard.matches import ending, presence, uptime, waking
+from finalcard.matches import ending, playing, presence, uptime, waking
 from finalcard.matches.writing import Writer, write
 
 # Bots with no delay play on in one transaction, but only this far, so that other tables get a turn.
@@ -40,11 +40,12 @@ def _take_steps(version: int, writer: Writer) -> None:
         return
     writer.looked = True
     until = time.monotonic() + MOST_SECONDS
+    playing.give_up_erased(writer)
     for _ in range(MOST_STEPS):
-        steps = _due(writer)
+        steps = () if writer.match.has_ended else _due(writer)
         for step in steps:
             writer.submit(step)
-        if not steps or writer.match.has_ended or time.monotonic() > until:
+        if not steps or time.monotonic() > until:
             return
 
 
@@ -52,7 +53,8 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
     match, now = writer.match, writer.now
     history = partial(writer.recent, HISTORY)
     if match.position.bots_due <= now and (command := next_command(match.state, history)):
-        return [command]
+        is_on_turn = command.seat == match.state.turn
+        return [(is_on_turn and orders.for_lateness(match.state)) or command]
     person_on_turn = not seating.bot_level(match.state, match.state.turn)
     may_be_late = person_on_turn and (match.position.deadline or presence.matters(match))
     if not (waking.idle_at(match) <= now or may_be_late):
@@ -78,7 +80,7 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
             return [Order("restart_clock", reason="outage")]
         # Only a heartbeat after the deadline shows that a last-second move could have arrived.
         if deadline <= min(until, now):
-            return [timer_command(match.state, history)]
+            return [_for_lateness(writer)]
     return []
 
 
@@ -88,7 +90,12 @@ def _end_of_slow_turn(writer: Writer, deadline: datetime, since: datetime) -> Co
         return Order("restart_clock", reason="outage", seconds=seconds)
     if _is_idle(writer, since) and slow_tables.is_deserted(match):
         return Order("abandon", reason="idle")
-    return timer_command(match.state, partial(writer.recent, HISTORY))
+    return _for_lateness(writer)
+
+
+def _for_lateness(writer: Writer) -> Command | Order:
+    state = writer.match.state
+    return orders.for_lateness(state) or timer_command(state, partial(writer.recent, HISTORY))
 
 
 def _is_idle(writer: Writer, reachable_since: datetime) -> bool:

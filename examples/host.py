@@ -31,6 +31,9 @@ def ask(person: Client, view: View) -> None:
     person.move(view, {**view["legal"][0], "call": True})
 
 
+BEST_LAST = ("loss", "draw", "win")
+
+
 class Cup:
     """Game N is between the winners of 2N and 2N + 1. The people are the winners of the last few.
 
@@ -109,10 +112,7 @@ class Cup:
             self.record(about["game"], about["pair"], message["data"])
 
     def record(self, game: int, pair: list[str], end: AppMatchEndedAlert) -> None:
-        def claim(seat: int) -> tuple[bool, bool]:
-            return seat not in end.get("resigned", ()), seat in end["winners"]
-
-        seat = max((0, 1), key=claim)  # if nobody has won, the first seat goes through
+        seat = max((0, 1), key=lambda seat: BEST_LAST.index(end["outcomes"][seat]))  # 0 if equal
         with self.lock:
             self.send_through(game, pair, seat)
             self.seat_whoever_is_ready()

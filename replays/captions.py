@@ -4,16 +4,20 @@ from typing import NamedTuple
 
 from finalcard.common.plurals import counted
 from finalcard.engine.options import RULESETS
+from finalcard.engine.outcomes import FORFEIT, WIN
 from finalcard.engine.state import FINISHED, PLAYING
-from finalcard.engine.view import View
+from finalcard.engine.view import SeatView, View
 
 LEVELS = {"casual": "Easy", "smart": "Medium", "master": "Hard", "expert": "Expert"}
+_NO_WINNER = "It ended without a winner"
+_ABANDONED: dict[str | None, str] = {"resigned": "Nobody was left to play it"}
 
 
 class Outcome(NamedTuple):
     seat: int | None  # whose name comes before `words`, if anybody's does
     words: str
     detail: str
+    stand_in: str = ""  # what a stand-in did towards the win
 
 
 def seat_label(seat: int) -> str:
@@ -42,12 +46,22 @@ def outcome(view: View) -> Outcome:
     if view["voided"]:
         return Outcome(None, "Match voided", "An admin ruled it a draw for all")
     if view["status"] != FINISHED:
-        return Outcome(None, "Match abandoned", "It ended without a winner")
+        return Outcome(None, "Match abandoned", _ABANDONED.get(view["ending"], _NO_WINNER))
     first = view["winners"][0]
     seat = view["seats"][first]
     detail = f"{counted(seat['score'], 'point')} in {counted(view['round'], 'round')}"
+    if view["ending"] == FORFEIT:
+        detail = "Every rival gave up"
+    note = stand_in(*(view["seats"][winner] for winner in view["winners"]))
+    wins = "wins by forfeit" if view["ending"] == FORFEIT else None
     if view["options"]["teams"]:
-        return Outcome(None, f"{team_name(first)} wins", detail)
-    if seat.get("resigned"):
+        return Outcome(None, f"{team_name(first)} {wins or 'wins'}", detail, note)
+    if seat["outcome"] != WIN:  # under rules version 1
         return Outcome(first, "resigned, and a bot won", detail)
-    return Outcome(first, "wins the match", detail)
+    return Outcome(first, wins or "wins the match", detail, note)
+
+
+def stand_in(*seats: SeatView) -> str:
+    """Such as "3 of 47 moves by a stand-in", or nothing if they made every move themselves."""
+    theirs, moves = sum(s["stand_in_moves"] for s in seats), sum(s["moves"] for s in seats)
+    return f"{theirs} of {counted(moves, 'move')} by a stand-in" if theirs else ""

@@ -60,9 +60,9 @@ def _moment(request: HttpRequest, view: View) -> dict[str, str]:
 
 
 def _title(view: View) -> str:
-    seat, words, detail = captions.outcome(view)
+    seat, words, detail, stand_in = captions.outcome(view)
     headline = words if seat is None else f"{_name(view, seat)} {words}"
-    return f"{headline}: {detail[0].lower()}{detail[1:]}"
+    return f"{headline}: {detail[0].lower()}{detail[1:]}" + (stand_in and f", {stand_in}")
 
 
 def _description(view: View) -> str:
@@ -71,7 +71,8 @@ def _description(view: View) -> str:
         notes = [
             view["options"]["teams"] and captions.team_name(number),
             seat["kind"] == "bot" and "bot",
-            not view["voided"] and ("resigned" if seat.get("resigned") else f"{seat['score']} pts"),
+            not view["voided"] and ("gave up" if seat.get("resigned") else f"{seat['score']} pts"),
+            captions.stand_in(seat),
         ]
         noted = ", ".join(note for note in notes if note)
         players.append(f"{_name(view, number)} ({noted})" if noted else _name(view, number))

@@ -1,4 +1,4 @@
-"""Moves, handing a seat to a bot and taking it back, and resigning."""
+"""Moves, handing a seat to a bot and taking it back, hurrying and resigning."""
 
 from contextlib import suppress
 from typing import Any, TypedDict
@@ -114,6 +114,17 @@ class Return(MoveEndpoint):
         return self.told(playing.come_back(id, self.caller.id, seat, self.sender))
 
 
+class Hurry(MoveEndpoint):
+    @extend_schema("hurry_match", request=OwnSeat)
+    def post(self, request: Request, id: UUID) -> Ok[Outcome]:
+        """Gives the person on turn at an untimed table until `deadline` to move.
+
+        If they do not, a bot takes their seat until they return.
+        """
+        seat = self.body(OwnSeat).get("seat")
+        return self.told(playing.hurry(id, self.caller.id, seat, self.sender))
+
+
 class Resign(MoveEndpoint):
     rights = {"POST": Right.READ}
 
@@ -123,10 +134,10 @@ class Resign(MoveEndpoint):
 
     @extend_schema("resign_match", request=OwnSeat)
     def post(self, request: Request, id: UUID) -> Ok[Outcome]:
-        """Gives your seat up for good, as a loss.
+        """Gives your seat up for good: a loss, or a draw if the seat's `may_go` is true.
 
-        A bot plays it while other people remain, and otherwise the match ends. Whoever made a table
-        of bots ends it this way.
+        If one side is left, it wins by forfeit. Otherwise a bot plays the seat while other people
+        remain. Whoever made a table of bots ends it this way.
         """
         seat = self.body(OwnSeat).get("seat")
         return self.told(playing.resign(id, self.caller.id, seat, self.sender))
@@ -136,5 +147,6 @@ urlpatterns = routes(
     ("matches/<uuid:id>/commands", Commands),
     ("matches/<uuid:id>/leave", Leave),
     ("matches/<uuid:id>/return", Return),
+    ("matches/<uuid:id>/hurry", Hurry),
     ("matches/<uuid:id>/resign", Resign),
 )

@@ -74,6 +74,7 @@ class ProfileChanges(Body):
 class PlayerRecord(TypedDict):
     played: int
     wins: int
+    stand_in_wins: Annotated[int, "Those in which a stand-in made over a quarter of the moves."]
     draws: int
     losses: int
     rounds_won: int
@@ -231,6 +232,7 @@ def _profile(player_id: UUID) -> Profile:
         "record": {
             "played": record.played,
             "wins": record.wins,
+            "stand_in_wins": record.stand_in_wins,
             "draws": record.draws,
             "losses": record.losses,
             "rounds_won": record.rounds_won,

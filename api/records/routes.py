@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -19,16 +19,17 @@ from api.shared.paging import Page, PageQuery, listed, page
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import days
-from finalcard.engine.declaring import Id, OneOf, Time, only
+from finalcard.engine.declaring import Id, Time, only
 from finalcard.engine.options import RULESETS, OptionsData, RulesetName
+from finalcard.engine.outcomes import Ending, SeatOutcome
 from finalcard.engine.setup import Day, SeatKind
 from finalcard.engine.state import STATUSES, Status
-from finalcard.engine.view import SeatPlayer
+from finalcard.engine.view import SeatPlayer, SeatResult
 from finalcard.matches import snapshots, viewing
 from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
-from finalcard.records import challenges, history, leaderboard, results, unranked
-from finalcard.records.models import ALL, OUTCOMES, Progress, Result, Tally
+from finalcard.records import challenges, history, leaderboard, unranked
+from finalcard.records.models import ALL, Progress, Result, Tally
 from finalcard.records.unranked import Unranked
 
 
@@ -58,19 +59,24 @@ class MatchesQuery(PageQuery):
 class HistoryQuery(MatchesQuery):
     status = Word("status", STATUSES, required=False)
     daily = DailyChoice(required=False, help_text="Daily Matches, all but those, or one day's.")
+    order = Word(
+        "order",
+        history.ORDERS,
+        default="started",
+        help_text="`ended` lists only ended matches, the latest to end first.",
+    )
 
 
-class HistorySeat(SeatKind):
+class HistorySeat(SeatKind, SeatResult):
     name: str
     player: SeatPlayer | None
     away: bool
-    resigned: NotRequired[bool]
-    score: int
 
 
 class HistoryEntry(TypedDict):
     id: Id
     status: Status
+    ending: Ending | None
     voided: bool
     practice: bool
     daily: Day | None
@@ -83,7 +89,7 @@ class HistoryEntry(TypedDict):
     my_seats: list[int]
     seats: list[HistorySeat]
     winners: list[int]
-    outcome: Annotated[str | None, OneOf(OUTCOMES), "For `seat`; null while it runs."]
+    outcome: Annotated[SeatOutcome | None, "For `seat`; null while it runs."]
     ranked: Annotated[bool, "It has been counted towards the leaderboard and XP."]
     unranked: Annotated[Unranked | None, "Why not. Null if it is ranked, or may yet be."]
     xp: Annotated[int, "What it earned, apart from challenges."]
@@ -129,8 +135,10 @@ class History(Endpoint):
     def get(self, request: Request) -> Ok[Page[HistoryEntry]]:
         """Your matches, newest first. `status=playing` finds the ones that you can return to."""
         asked, player = self.query(HistoryQuery), self.caller.id
-        rows = history.matches_of(player, asked.get("status"), asked.get("daily"))
-        found, next_url = page(request, history.narrowed(rows, asked), history.ORDER)
+        rows = history.matches_of(player, asked.get("status"), asked.get("daily"), asked["order"])
+        found, next_url = page(
+            request, history.narrowed(rows, asked), history.ORDERS[asked["order"]]
+        )
         return listed(_entries({row.match_id: row.created_at for row in found}, player), next_url)
 
 
@@ -204,6 +212,7 @@ def _entry(
     return {
         "id": view["id"],
         "status": view["status"],
+        "ending": view["ending"],
         "voided": view["voided"],
         "practice": view["practice"],
         "daily": view["daily"],
@@ -216,7 +225,7 @@ def _entry(
         "winners": view["winners"],
         "seat": seat,
         "seats": [only(HistorySeat, shown) for shown in view["seats"]],
-        "outcome": results.outcome(match, seat),
+        "outcome": view["seats"][seat]["outcome"],
         "ranked": bool(result and result.ranked),
         "unranked": why,
         "xp": result.xp if result else 0,

@@ -20,6 +20,7 @@ from finalcard.engine.declaring import (
     fields_of,
 )
 from finalcard.engine.options import RULESETS
+from finalcard.engine.outcomes import ENDINGS, OUTCOMES
 from finalcard.engine.setup import LEVELS
 from finalcard.engine.state import PHASES, STATUSES
 
@@ -29,10 +30,12 @@ Schema = dict[str, Any]
 ENUMS = {
     "Card": CARDS,
     "Colour": COLOURS,
+    "Ending": ENDINGS,
     "Level": LEVELS,
     "MoveType": MOVE_TYPES,
     "Phase": PHASES,
     "RulesetName": tuple(RULESETS),
+    "SeatOutcome": OUTCOMES,
     "Sender": SENDERS,
     "Status": STATUSES,
 }

@@ -63,6 +63,10 @@ class Client(Connection):
     def come_back(self, match: str, seat: int | None = None) -> types.Outcome:
         return self.request("POST", f"/matches/{match}/return", {"seat": seat})
 
+    def hurry(self, match: str) -> types.Outcome:
+        """Starts a countdown for the person on turn, at a table with no timer."""
+        return self.request("POST", f"/matches/{match}/hurry")
+
     def resign(self, match: str, seat: int | None = None) -> types.Outcome:
         return self.request("POST", f"/matches/{match}/resign", {"seat": seat})
 

@@ -89,6 +89,7 @@ class OptionOverrides(TypedDict):
     teams: NotRequired[bool]
     turn_seconds: NotRequired[int]
     turn_hours: NotRequired[int]
+    forfeit_after: NotRequired[int]
 
 
 class OwnSeat(TypedDict):
@@ -157,7 +158,14 @@ class Competitor(TypedDict):
 class Unranked(TypedDict):
     code: (
         Literal[
-            "practice", "voided", "pass_and_play", "unfinished", "late", "left_seat", "stand_in"
+            "practice",
+            "voided",
+            "pass_and_play",
+            "forfeit",
+            "unfinished",
+            "late",
+            "left_seat",
+            "stand_in",
         ]
         | str
     )
@@ -285,6 +293,7 @@ class Failure(TypedDict):
 class PlayerRecord(TypedDict):
     played: int
     wins: int
+    stand_in_wins: int
     draws: int
     losses: int
     rounds_won: int
@@ -375,12 +384,6 @@ class ChatMessage(TypedDict):
     text: str
 
 
-class RoomMatchSeat(TypedDict):
-    name: str
-    score: int
-    resigned: NotRequired[bool]
-
-
 class PlayerNameList(TypedDict):
     results: list[PlayerName]
     next: str | None
@@ -407,6 +410,7 @@ class Options(TypedDict):
     teams: bool
     turn_seconds: int
     turn_hours: int
+    forfeit_after: int
 
 
 Card: TypeAlias = Literal[
@@ -470,6 +474,9 @@ Card: TypeAlias = Literal[
 Colour: TypeAlias = Literal["violet", "crimson", "gold", "ocean"]
 
 
+Ending: TypeAlias = Literal["won", "forfeit", "resigned", "idle", "voided", "event_limit"]
+
+
 Level: TypeAlias = Literal["casual", "smart", "master", "expert"]
 
 
@@ -480,6 +487,9 @@ Phase: TypeAlias = Literal["play", "drawn", "penalty"]
 
 
 RulesetName: TypeAlias = Literal["final_card", "ono", "scuffed"]
+
+
+SeatOutcome: TypeAlias = Literal["win", "draw", "loss"]
 
 
 Sender: TypeAlias = Literal["player", "bot", "timer", "service"]
@@ -579,6 +589,7 @@ class StoredCommand(TypedDict):
             "challenge",
             "leave",
             "return",
+            "hurry",
             "restart_clock",
             "abandon",
             "take_seat",
@@ -971,11 +982,12 @@ class MatchFinishedData(TypedDict):
     scores: list[int]
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender | str]
+    forfeit: NotRequired[bool]
 
 
 class MatchFinished(TypedDict):
     """
-    The match is won.
+    The match is won: by `forfeit`, if every other side has given up.
     """
 
     seq: int
@@ -986,7 +998,7 @@ class MatchFinished(TypedDict):
 
 class MatchAbandonedData(TypedDict):
     v: int
-    reason: Literal["idle", "voided", "event_limit"] | str
+    reason: Literal["resigned", "idle", "voided", "event_limit"] | str
     losers: list[int]
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender | str]
@@ -995,7 +1007,7 @@ class MatchAbandonedData(TypedDict):
 
 class MatchAbandoned(TypedDict):
     """
-    The match ends with no winner. With `resigned`, it is idle since nobody is left to play.
+    The match ends with no winner. With `resigned`, no person was left to play it.
     """
 
     seq: int
@@ -1007,21 +1019,42 @@ class MatchAbandoned(TypedDict):
 class SeatLeftData(TypedDict):
     v: int
     seat: int
-    reason: Literal["left", "absent"] | str
+    reason: Literal["left", "absent", "hurried", "resigned", "erased", "timeouts"] | str
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender | str]
     resigned: NotRequired[bool]
+    draw: NotRequired[bool]
 
 
 class SeatLeft(TypedDict):
     """
-    A bot takes a person's seat: for good, if they have `resigned`.
+    A bot takes a person's seat: for good with `resigned`, which is a loss unless `draw`.
     """
 
     seq: int
     type: Literal["seat_left"]
     at: str
     data: SeatLeftData
+
+
+class SeatHurriedData(TypedDict):
+    v: int
+    seat: int
+    asker: int
+    grace: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender | str]
+
+
+class SeatHurried(TypedDict):
+    """
+    The person on turn has `grace` seconds to move, or a bot takes their seat.
+    """
+
+    seq: int
+    type: Literal["seat_hurried"]
+    at: str
+    data: SeatHurriedData
 
 
 class SeatReturnedData(TypedDict):
@@ -1098,6 +1131,7 @@ class StoredOptions(TypedDict):
     teams: bool
     turn_seconds: int
     turn_hours: NotRequired[int]
+    forfeit_after: NotRequired[int]
 
 
 class EventUnknown(TypedDict):
@@ -1532,11 +1566,12 @@ class FullMatchFinishedData(TypedDict):
     scores: list[int]
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender | str]
+    forfeit: NotRequired[bool]
 
 
 class FullMatchFinished(TypedDict):
     """
-    The match is won.
+    The match is won: by `forfeit`, if every other side has given up.
     """
 
     seq: int
@@ -1548,7 +1583,7 @@ class FullMatchFinished(TypedDict):
 
 class FullMatchAbandonedData(TypedDict):
     v: int
-    reason: Literal["idle", "voided", "event_limit"] | str
+    reason: Literal["resigned", "idle", "voided", "event_limit"] | str
     losers: list[int]
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender | str]
@@ -1557,7 +1592,7 @@ class FullMatchAbandonedData(TypedDict):
 
 class FullMatchAbandoned(TypedDict):
     """
-    The match ends with no winner. With `resigned`, it is idle since nobody is left to play.
+    The match ends with no winner. With `resigned`, no person was left to play it.
     """
 
     seq: int
@@ -1570,21 +1605,43 @@ class FullMatchAbandoned(TypedDict):
 class FullSeatLeftData(TypedDict):
     v: int
     seat: int
-    reason: Literal["left", "absent"] | str
+    reason: Literal["left", "absent", "hurried", "resigned", "erased", "timeouts"] | str
     command: NotRequired[StoredCommand]
     by: NotRequired[Sender | str]
     resigned: NotRequired[bool]
+    draw: NotRequired[bool]
 
 
 class FullSeatLeft(TypedDict):
     """
-    A bot takes a person's seat: for good, if they have `resigned`.
+    A bot takes a person's seat: for good with `resigned`, which is a loss unless `draw`.
     """
 
     seq: int
     type: Literal["seat_left"]
     at: str
     data: FullSeatLeftData
+    hash: str
+
+
+class FullSeatHurriedData(TypedDict):
+    v: int
+    seat: int
+    asker: int
+    grace: int
+    command: NotRequired[StoredCommand]
+    by: NotRequired[Sender | str]
+
+
+class FullSeatHurried(TypedDict):
+    """
+    The person on turn has `grace` seconds to move, or a bot takes their seat.
+    """
+
+    seq: int
+    type: Literal["seat_hurried"]
+    at: str
+    data: FullSeatHurriedData
     hash: str
 
 
@@ -1683,6 +1740,7 @@ FullEvent: TypeAlias = (
     | FullMatchFinished
     | FullMatchAbandoned
     | FullSeatLeft
+    | FullSeatHurried
     | FullSeatReturned
     | FullSeatTaken
     | FullClockRestarted
@@ -1708,6 +1766,8 @@ class MatchEndedAlert(TypedDict):
     match: str
     status: Status | str
     winners: list[int]
+    ending: Ending | str | None
+    outcomes: list[SeatOutcome | str | None]
     resigned: NotRequired[list[int]]
 
 
@@ -1738,6 +1798,8 @@ class AppMatchEndedAlert(TypedDict):
     match: str
     status: Status | str
     winners: list[int]
+    ending: Ending | str | None
+    outcomes: list[SeatOutcome | str | None]
     player: str
     metadata: Any
     resigned: NotRequired[list[int]]
@@ -1883,10 +1945,15 @@ class LegalMove(TypedDict):
 
 class SeatView(TypedDict):
     kind: Literal["human", "bot"] | str
+    score: int
+    outcome: SeatOutcome | str | None
+    moves: int
+    stand_in_moves: int
     away: bool
+    missed: int
+    may_go: bool
     cards: int
     hand: list[Card | str] | None
-    score: int
     name: str
     player: SeatPlayer | None
     level: NotRequired[Level | str]
@@ -2070,10 +2137,13 @@ class DailyChallenges(TypedDict):
 
 class HistorySeat(TypedDict):
     kind: Literal["human", "bot"] | str
+    score: int
+    outcome: SeatOutcome | str | None
+    moves: int
+    stand_in_moves: int
     name: str
     player: SeatPlayer | None
     away: bool
-    score: int
     level: NotRequired[Level | str]
     resigned: NotRequired[bool]
 
@@ -2128,15 +2198,13 @@ class Invitation(TypedDict):
     joined: bool
 
 
-class RoomMatch(TypedDict):
-    id: str
-    status: Status | str
-    voided: bool
-    ruleset: RulesetName | str
-    seats: list[RoomMatchSeat]
-    winners: list[int]
-    started_at: str
-    ended_at: str | None
+class RoomMatchSeat(TypedDict):
+    score: int
+    outcome: SeatOutcome | str | None
+    moves: int
+    stand_in_moves: int
+    name: str
+    resigned: NotRequired[bool]
 
 
 class Ruleset(TypedDict):
@@ -2159,6 +2227,7 @@ class ViewChanges(TypedDict):
 
     version: NotRequired[int]
     status: NotRequired[Status | str]
+    ending: NotRequired[Ending | str | None]
     practice: NotRequired[bool]
     daily: NotRequired[str | None]
     parent: NotRequired[BranchPoint | None]
@@ -2175,6 +2244,7 @@ class ViewChanges(TypedDict):
     draw_pile: NotRequired[int]
     drawn: NotRequired[Card | str | None]
     uncalled: NotRequired[int | None]
+    hurried: NotRequired[bool]
     seat: NotRequired[int | None]
     legal: NotRequired[list[LegalMove]]
     last_round: NotRequired[Round | None]
@@ -2390,6 +2460,7 @@ Event: TypeAlias = (
     | MatchFinished
     | MatchAbandoned
     | SeatLeft
+    | SeatHurried
     | SeatReturned
     | SeatTaken
     | ClockRestarted
@@ -2406,6 +2477,7 @@ class PatchedProfileChanges(TypedDict):
 class View(TypedDict):
     version: int
     status: Status | str
+    ending: Ending | str | None
     practice: bool
     daily: str | None
     parent: BranchPoint | None
@@ -2422,6 +2494,7 @@ class View(TypedDict):
     draw_pile: int
     drawn: Card | str | None
     uncalled: int | None
+    hurried: bool
     seat: int | None
     legal: list[LegalMove]
     last_round: Round | None
@@ -2514,6 +2587,7 @@ class Profile(TypedDict):
 class HistoryEntry(TypedDict):
     id: str
     status: Status | str
+    ending: Ending | str | None
     voided: bool
     practice: bool
     daily: str | None
@@ -2526,7 +2600,7 @@ class HistoryEntry(TypedDict):
     my_seats: list[int]
     seats: list[HistorySeat]
     winners: list[int]
-    outcome: Literal["win", "draw", "loss"] | str | None
+    outcome: SeatOutcome | str | None
     ranked: bool
     unranked: Unranked | None
     xp: int
@@ -2544,9 +2618,16 @@ class RoomList(TypedDict):
     next: str | None
 
 
-class RoomMatchList(TypedDict):
-    results: list[RoomMatch]
-    next: str | None
+class RoomMatch(TypedDict):
+    id: str
+    status: Status | str
+    ending: Ending | str | None
+    voided: bool
+    ruleset: RulesetName | str
+    seats: list[RoomMatchSeat]
+    winners: list[int]
+    started_at: str
+    ended_at: str | None
 
 
 class RulesetList(TypedDict):
@@ -2614,6 +2695,11 @@ class StepList(TypedDict):
 
 class HistoryEntryList(TypedDict):
     results: list[HistoryEntry]
+    next: str | None
+
+
+class RoomMatchList(TypedDict):
+    results: list[RoomMatch]
     next: str | None
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from finalcard.daily import days
 from finalcard.daily.models import Standing
+from finalcard.engine import outcomes
+from finalcard.engine.state import State
 from finalcard.matches import snapshots
 from finalcard.matches.models import Match
 
@@ -26,12 +28,18 @@ def beside(matches: Sequence[Match]) -> list[tuple[Match, list[Score]]]:
             state = stored.state
             scores = [
                 Score(
-                    f"{name}'s stand-in" if seat in state.resigned else name,
+                    _named(name, state, seat),
                     state.scores[seat],
-                    seat in state.winners and not match.voided,
+                    outcomes.of_seat(state, seat, match.voided) == outcomes.WIN,
                 )
                 for seat, name in enumerate(stored.names)
                 if not stored.is_sealed or seat == days.SEAT
             ]
         listed.append((match, scores))
     return listed
+
+
+def _named(name: str, state: State, seat: int) -> str:
+    if seat in state.resigned:
+        return f"{name}'s stand-in"
+    return f"{name} with a stand-in" if state.moved_for[seat] else name

@@ -29,9 +29,10 @@ _DEBT = "After a Draw Two or a Wild Draw Four the next seat owes 2 or 4 more car
 _DEAL = "Every deal follows from the seed, whose hash was fixed before the first one."
 _TIMER = "A turn lasts {length}. Then the service finishes it as a Smart bot would."
 _RESIGNING = (
-    "A person who resigns loses, whoever wins. A Smart bot plays their seat while other people"
-    " remain, and otherwise the match ends."
+    "A person who resigns, is erased or misses too many turns gives up, and a Smart bot plays their"
+    " seat. They lose, unless their rivals had all given up first. With no person left, it ends."
 )
+_FORFEIT = "When every other side has given up, the last one wins at once."
 _RULES = {
     ev.MATCH_STARTED: f"The options are fixed when the match starts. {_DEAL}",
     ev.ROUND_DEALT: f"Each seat gets seven cards, and the starter is never a wild. {_DEAL}",
@@ -53,6 +54,7 @@ _RULES = {
     ev.MATCH_ABANDONED: "A match is abandoned when nobody has moved for too long, when its log is"
     " full, or when it is voided. Whoever left or stalled it loses; a void is a draw for all.",
     ev.SEAT_LEFT: "A Smart bot plays the seat of a person who leaves or stays away too long.",
+    ev.SEAT_HURRIED: "Whoever is hurried must move in time, or a bot takes their seat.",
     ev.SEAT_RETURNED: "A person may take their seat back, with the hand as the bot left it.",
     ev.SEAT_TAKEN: "A branch is practice: one person plays on from a point in another match.",
     ev.CLOCK_RESTARTED: "Nobody loses a turn to an outage or a pause, so the clock restarts.",
@@ -68,7 +70,7 @@ def rules_of(command: Sequence[Entry], event: Entry, options: Options) -> list[s
     """The rule behind `event`, then that behind the move that caused it."""
     moves = [entry for entry in command if entry.type == ev.CARD_PLAYED] or [command[0]]
     rules = [_rule(entry, options) for entry in (event, *moves)]
-    if command[0].data.get("by") == TIMER:
+    if command[0].data.get("by") == TIMER and (options.turn_hours or options.turn_seconds):
         hours, seconds = options.turn_hours, options.turn_seconds
         rules.append(_TIMER.format(length=f"{hours} h" if hours else f"{seconds} seconds"))
     return list(dict.fromkeys(filter(None, rules)))
@@ -88,6 +90,8 @@ def _rule(event: Entry, options: Options) -> str | None:
             "Out of turn, a seat may jump in with a coloured card identical to the top card. In a"
             " race the first command stored wins."
         )
+    if event.data.get("forfeit"):
+        return _FORFEIT
     return _RESIGNING if event.data.get("resigned") else _RULES.get(kind)
 
 

@@ -35,6 +35,8 @@ def result(player_id: UUID, on: date) -> Result:
     verdict = f"🏆 Won with {points}" if won else f"Scored {points}"
     bar = "🟨" * filled + "⬛" * (_SQUARES - filled)
     lines = [f"Final Card Daily {on}{note}", bar, f"{verdict} in {rounds}"]
+    if theirs := state.moved_for[days.SEAT]:
+        lines.append(f"A stand-in made {theirs} of {counted(state.moves[days.SEAT], 'move')}")
     if streak > 1:
         lines.append(f"🔥 {streak} days in a row")
     return Result(lines, streak)

@@ -9,7 +9,7 @@ from finalcard.engine.setup import Level
 
 MOVE_TYPES = ("play", "draw", "pass", "call", "challenge")
 TURN_MOVES = frozenset(MOVE_TYPES) - {"call"}  # these raise `turn_id`
-ORDER_TYPES = ("leave", "return", "restart_clock", "abandon", "take_seat")
+ORDER_TYPES = ("leave", "return", "hurry", "restart_clock", "abandon", "take_seat")
 
 PLAYER, BOT, TIMER, SERVICE = SENDERS = ("player", "bot", "timer", "service")
 

@@ -7,6 +7,8 @@ from finalcard.engine import (
     dealing,
     debts,
     drawing,
+    giving_up,
+    orders,
     playing,
     refusals,
     scoring,
@@ -44,14 +46,14 @@ def decide(state: State, command: Command | Order) -> Decision:
     refusals.require_playing(state)
     if isinstance(command, Order):
         draft = Draft(state, command.as_data(), command.by)
-        seating.carry_out(draft, command)
+        orders.carry_out(draft, command)
     else:
         command = _accepted(state, command)
         draft = Draft(state, command.as_data(), command.by)
         calling.catch(draft, command)
         _carry_out(draft, command)
     if draft.state.version >= seating.EVENT_LIMIT and draft.state.status == PLAYING:
-        seating.abandon(draft, "event_limit")
+        giving_up.abandon(draft, "event_limit")
     return Decision(draft.events, draft.state)
 
 

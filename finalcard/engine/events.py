@@ -31,7 +31,8 @@ SCHEMA_VERSION = 1
 
 Hands = list[list[Card]]
 DrawReason = Literal["turn", "penalty", "starter", "caught", "bluff", "wrong_challenge"]
-AbandonReason = Literal["idle", "voided", "event_limit"]
+AbandonReason = Literal["resigned", "idle", "voided", "event_limit"]
+GiveUpReason = Literal["resigned", "erased", "timeouts"]
 
 
 class Common(TypedDict):
@@ -198,14 +199,15 @@ class RoundEnded(TypedDict):
 
 
 class MatchFinished(TypedDict):
-    """The match is won."""
+    """The match is won: by `forfeit`, if every other side has given up."""
 
     winners: Public[list[int]]
     scores: Public[list[int]]
+    forfeit: NotRequired[Public[bool]]
 
 
 class MatchAbandoned(TypedDict):
-    """The match ends with no winner. With `resigned`, it is idle since nobody is left to play."""
+    """The match ends with no winner. With `resigned`, no person was left to play it."""
 
     reason: Public[AbandonReason]
     losers: Public[list[int]]
@@ -213,11 +215,20 @@ class MatchAbandoned(TypedDict):
 
 
 class SeatLeft(TypedDict):
-    """A bot takes a person's seat: for good, if they have `resigned`."""
+    """A bot takes a person's seat: for good with `resigned`, which is a loss unless `draw`."""
 
     seat: Public[int]
-    reason: Public[Literal["left", "absent"]]
+    reason: Public[Literal["left", "absent", "hurried", GiveUpReason]]
     resigned: NotRequired[Public[bool]]
+    draw: NotRequired[Public[bool]]
+
+
+class SeatHurried(TypedDict):
+    """The person on turn has `grace` seconds to move, or a bot takes their seat."""
+
+    seat: Public[int]
+    asker: Public[int]
+    grace: Public[int]
 
 
 class SeatReturned(TypedDict):
@@ -277,6 +288,7 @@ ROUND_ENDED = _declare("round_ended", RoundEnded)
 MATCH_FINISHED = _declare("match_finished", MatchFinished)
 MATCH_ABANDONED = _declare("match_abandoned", MatchAbandoned)
 SEAT_LEFT = _declare("seat_left", SeatLeft)
+SEAT_HURRIED = _declare("seat_hurried", SeatHurried)
 SEAT_RETURNED = _declare("seat_returned", SeatReturned)
 SEAT_TAKEN = _declare("seat_taken", SeatTaken)
 CLOCK_RESTARTED = _declare("clock_restarted", ClockRestarted)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from finalcard.engine import events as ev
 from finalcard.engine.cards import Cards, without
-from finalcard.engine.commands import TURN_MOVES
+from finalcard.engine.commands import PLAYER, TURN_MOVES
 from finalcard.engine.events import Data, Fact
 from finalcard.engine.setup import Setup, levels_of
 from finalcard.engine.state import ABANDONED, DRAWN, FINISHED, PLAY, State
@@ -31,7 +31,25 @@ def apply(state: State, kind: str, data: Data) -> None:
     state.version += 1
     if "command" in data and data["command"]["type"] in TURN_MOVES:
         state.turn_id += 1
+        state.hurried = 0
+        if state.setup.levels[seat := data["command"]["seat"]] is None:
+            _count_move(state, seat, is_own=data["by"] == PLAYER)
     _CHANGES[kind](state, data)
+
+
+def _count_move(state: State, seat: int, is_own: bool) -> None:
+    state.moves = _added(state.moves, seat, 1)
+    if is_own:
+        state.missed = _added(state.missed, seat, -state.missed[seat])
+        state.turn_missed = False
+        return
+    state.moved_for = _added(state.moved_for, seat, 1)
+    if seat == state.turn and not state.turn_missed:
+        state.missed, state.turn_missed = _added(state.missed, seat, 1), True
+
+
+def _added(counts: tuple[int, ...], seat: int, more: int) -> tuple[int, ...]:
+    return (*counts[:seat], counts[seat] + more, *counts[seat + 1 :]) if more else counts
 
 
 def _set_hand(state: State, seat: int, hand: Cards) -> None:
@@ -44,7 +62,7 @@ def _set_hand(state: State, seat: int, hand: Cards) -> None:
 def _match_started(state: State, data: ev.MatchStarted) -> None:
     state.setup = Setup.from_data(data)
     state.hands = ((),) * len(data["seats"])
-    state.scores = (0,) * len(data["seats"])
+    state.scores = state.moves = state.moved_for = state.missed = (0,) * len(data["seats"])
 
 
 @_changes.on(ev.ROUND_DEALT)
@@ -61,6 +79,7 @@ def _round_dealt(state: State, data: ev.RoundDealt) -> None:
 @_changes.on(ev.TURN_STARTED)
 def _turn_started(state: State, data: ev.TurnStarted) -> None:
     state.turn, state.phase, state.drawn = data["seat"], data["phase"], None
+    state.turn_missed = False
 
 
 @_changes.on(ev.TURN_PASSED)
@@ -150,12 +169,25 @@ def _round_ended(state: State, data: ev.RoundEnded) -> None:
 
 @_changes.on(ev.MATCH_FINISHED)
 def _match_finished(state: State, data: ev.MatchFinished) -> None:
-    state.status, state.winners = FINISHED, tuple(data["winners"])
+    _end(state, FINISHED, "forfeit" if data.get("forfeit") else "won")
+    state.winners = tuple(data["winners"])
+    state.losers = tuple(
+        seat
+        for seat in range(state.seats)
+        if seat not in state.excused and (seat in state.resigned or seat not in state.winners)
+    )
 
 
 @_changes.on(ev.MATCH_ABANDONED)
 def _match_abandoned(state: State, data: ev.MatchAbandoned) -> None:
-    state.status, state.drawn, state.uncalled = ABANDONED, None, None
+    # Rules version 1 gave a resignation's end the reason `idle`.
+    _end(state, ABANDONED, "resigned" if data.get("resigned") else data["reason"])
+    state.losers = tuple(data["losers"])
+
+
+def _end(state: State, status: str, ending: str) -> None:
+    state.status, state.ending = status, ending
+    state.drawn, state.uncalled, state.hurried = None, None, 0
 
 
 @_changes.on(ev.SEAT_LEFT)
@@ -164,6 +196,15 @@ def _seat_left(state: State, data: ev.SeatLeft) -> None:
         state.away += (data["seat"],)
     if data.get("resigned"):
         state.resigned += (data["seat"],)
+    if data.get("draw"):
+        state.excused += (data["seat"],)
+    if data["seat"] == state.turn:
+        state.hurried = 0
+
+
+@_changes.on(ev.SEAT_HURRIED)
+def _seat_hurried(state: State, data: ev.SeatHurried) -> None:
+    state.hurried = data["grace"]
 
 
 @_changes.on(ev.SEAT_RETURNED)
@@ -174,7 +215,9 @@ def _seat_returned(state: State, data: ev.SeatReturned) -> None:
 @_changes.on(ev.SEAT_TAKEN)
 def _seat_taken(state: State, data: ev.SeatTaken) -> None:
     state.setup = replace(state.setup, levels=levels_of(data["seats"]))
-    state.away = state.resigned = ()
+    state.away = state.resigned = state.excused = ()
+    state.moves = state.moved_for = state.missed = (0,) * state.seats
+    state.turn_missed, state.hurried = False, 0
 
 
 @_changes.on(ev.TURN_SKIPPED)

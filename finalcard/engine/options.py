@@ -9,8 +9,9 @@ from finalcard.engine.declaring import Between, Named, OneOf, fields_of
 
 CALL_RULES = ("before_play", "before_move", "automatic")
 MAX_TARGET_SCORE = 5000
-MIN_TURN_SECONDS, MAX_TURN_SECONDS = 15, 45
+MIN_TURN_SECONDS, MAX_TURN_SECONDS = 2, 3600
 MAX_TURN_HOURS = 168
+MAX_FORFEIT_AFTER = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Options:
     teams: bool = False
     turn_seconds: Annotated[int, Between(MIN_TURN_SECONDS, MAX_TURN_SECONDS, zero="off")] = 0
     turn_hours: Annotated[int, Between(1, MAX_TURN_HOURS, zero="off")] = 0
+    forfeit_after: Annotated[int, Between(1, MAX_FORFEIT_AFTER, zero="never")] = 0
 
     def as_data(self) -> dict[str, int | bool | str]:
         return dict(zip(OPTION_TYPES, _every_option(self), strict=True))

@@ -1,6 +1,6 @@
 """The end of a round and of the match. Home of `target_score`."""
 
-from finalcard.engine import dealing, teams
+from finalcard.engine import dealing, giving_up, teams
 from finalcard.engine import events as ev
 from finalcard.engine.cards import points
 from finalcard.engine.draft import Draft
@@ -15,21 +15,22 @@ def end_blocked_round(draft: Draft) -> None:
 
 def end_round(draft: Draft, winner: int, blocked: bool = False) -> None:
     state = draft.state
-    winners = list(teams.side(state.setup, winner))
+    side = teams.side(state.setup, winner)
     rivals_hold = sum(points(state.hands[seat]) for seat in teams.rivals(state.setup, winner))
     won = rivals_hold - points(state.hands[winner])
-    scores = [score + won * (seat in winners) for seat, score in enumerate(state.scores)]
+    scores = [score + won * (seat in side) for seat, score in enumerate(state.scores)]
     draft.emit(
         ev.ROUND_ENDED,
         round=state.round,
         winner=winner,
-        winners=winners,
+        winners=list(side),
         blocked=blocked,
         points=won,
         hands=list(map(list, state.hands)),
         scores=scores,
     )
-    if scores[winner] >= state.options.target_score:
+    winners = giving_up.may_win(state, side)
+    if winners and scores[winner] >= state.options.target_score:
         draft.emit(ev.MATCH_FINISHED, winners=winners, scores=scores)
     else:
         dealing.deal(draft, first=winner)

@@ -17,7 +17,7 @@ from finalcard.engine.options import (
     RulesetName,
 )
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 BOTS_VERSION = 1
 LEVELS = ("casual", "smart", "master", "expert")
 LEVEL_ALIASES = {"easy": "casual", "medium": "smart", "hard": "master"}

@@ -40,9 +40,19 @@ class State:
     scores: tuple[int, ...] = ()
     away: tuple[int, ...] = ()
     resigned: tuple[int, ...] = ()  # each is away too, for good
+    excused: tuple[int, ...] = ()  # those who gave up after their rivals had, and so draw
     winners: tuple[int, ...] = ()
+    losers: tuple[int, ...] = ()
+    ending: str | None = None
     last_round: EndedRound | None = None
     turn_id: int = 1
+
+    # By seat, and only for people's. A call is not counted as a move.
+    moves: tuple[int, ...] = ()
+    moved_for: tuple[int, ...] = ()  # those that a stand-in or the timer made
+    missed: tuple[int, ...] = ()  # the turns in a row that they played
+    turn_missed: bool = False  # this turn is already among them
+    hurried: int = 0  # the seconds that the person on turn has been given
 
     round: int = 0
     round_seq: int = 0  # the event that dealt this round

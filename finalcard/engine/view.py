@@ -10,16 +10,27 @@ from finalcard.engine.cards import Card, Colour
 from finalcard.engine.commands import LegalMove
 from finalcard.engine.declaring import Format, Named
 from finalcard.engine.options import RulesetName
+from finalcard.engine.outcomes import Ending, SeatOutcome
 from finalcard.engine.setup import BranchPoint, Day, SeatKind
 from finalcard.engine.state import EndedRound, Phase, Status
 
 
-class TableSeat(SeatKind):
+class SeatResult(TypedDict):
+    """What lists of matches repeat of a seat."""
+
+    score: int
+    outcome: Annotated[SeatOutcome | None, "As the record has it. Null while the match runs."]
+    resigned: NotRequired[Annotated[bool, "Its person has given it up for good."]]
+    moves: Annotated[int, "Made in this person's seat, calls apart. 0 for a bot."]
+    stand_in_moves: Annotated[int, "How many of them a stand-in or the timer made."]
+
+
+class TableSeat(SeatKind, SeatResult):
     away: Annotated[bool, "A bot is playing this person's seat."]
-    resigned: NotRequired[Annotated[bool, "Its person has given it up, and loses whoever wins."]]
+    missed: Annotated[int, "The turns in a row that a stand-in or the timer has played."]
+    may_go: Annotated[bool, "Its rivals have given up and only bots remain: to resign is a draw."]
     cards: int
     hand: list[Card] | None
-    score: int
 
 
 class SeatPlayer(TypedDict):
@@ -36,6 +47,7 @@ class SeatView(TableSeat):
 class _Table(TypedDict):
     version: Annotated[int, "The last event's `seq`."]
     status: Status
+    ending: Annotated[Ending | None, "Null while the match runs."]
     practice: bool
     daily: Day | None
     parent: BranchPoint | None
@@ -52,6 +64,7 @@ class _Table(TypedDict):
     draw_pile: int
     drawn: Card | None
     uncalled: int | None
+    hurried: Annotated[bool, "The person on turn has been hurried, and must move by `deadline`."]
     seat: int | None
     legal: list[LegalMove]
     last_round: Annotated[EndedRound | None, Named("Round")]
@@ -68,6 +81,6 @@ class View(_Table):
     id: Annotated[str, Format("uuid")]
     hash: Annotated[str, "The last event's hash. With `version`, it is your receipt."]
     voided: Annotated[bool, "An admin has ruled that it counts as a draw for all."]
-    deadline: Annotated[str | None, Format("date-time"), "When the turn timer runs out."]
+    deadline: Annotated[str | None, Format("date-time"), "When the turn runs out."]
     my_seats: list[int]
     seats: list[SeatView]

@@ -8,7 +8,7 @@ from collections.abc import Container
 from typing import Literal
 
 from finalcard.engine import events as ev
-from finalcard.engine import teams
+from finalcard.engine import giving_up, outcomes, teams
 from finalcard.engine.declaring import Shown, fields_of
 from finalcard.engine.events import Data, Fact
 from finalcard.engine.seating import offered
@@ -57,7 +57,12 @@ def redact(event: Fact, setup: Setup, viewer: Viewer) -> Data:
 
 
 def table(
-    state: State, viewer: Viewer, *, mid_command: bool = False, is_open: bool = False
+    state: State,
+    viewer: Viewer,
+    *,
+    mid_command: bool = False,
+    is_open: bool = False,
+    voided: bool = False,
 ) -> TableView:
     """The view, less what the engine does not know: ids, names, times and hashes."""
     setup, seen = state.setup, hands_seen(state.setup, viewer)
@@ -68,6 +73,7 @@ def table(
     return {
         "version": state.version,
         "status": state.status,
+        "ending": outcomes.ending(state, voided),
         "practice": setup.practice,
         "daily": setup.daily,
         "parent": setup.parent,
@@ -84,8 +90,9 @@ def table(
         "draw_pile": len(state.pile),
         "drawn": state.drawn if state.turn in seen else None,
         "uncalled": state.uncalled,
+        "hurried": state.hurried > 0,
         "seat": seat,
-        "seats": [_seat(state, number, number in seen) for number in range(state.seats)],
+        "seats": [_seat(state, number, number in seen, voided) for number in range(state.seats)],
         "legal": [move.as_data() for move in moves],
         "last_round": state.last_round,
         "winners": list(state.winners),
@@ -94,7 +101,7 @@ def table(
     }
 
 
-def _seat(state: State, seat: int, hand_seen: bool) -> TableSeat:
+def _seat(state: State, seat: int, hand_seen: bool, voided: bool) -> TableSeat:
     level, hand = state.setup.levels[seat], state.hands[seat]
     shown: TableSeat = {
         "kind": "bot" if level else "human",
@@ -102,6 +109,11 @@ def _seat(state: State, seat: int, hand_seen: bool) -> TableSeat:
         "cards": len(hand),
         "hand": list(hand) if hand_seen else None,
         "score": state.scores[seat],
+        "outcome": outcomes.of_seat(state, seat, voided),
+        "moves": state.moves[seat],
+        "stand_in_moves": state.moved_for[seat],
+        "missed": state.missed[seat],
+        "may_go": not state.ending and giving_up.may_go(state, seat),
     }
     if level:
         shown["level"] = level

@@ -5,7 +5,9 @@ from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 from uuid import UUID
 
 from finalcard.common import broker, clock
+from finalcard.engine import outcomes
 from finalcard.engine.declaring import Id, Time
+from finalcard.engine.outcomes import Ending, SeatOutcome
 from finalcard.engine.state import Status
 from finalcard.matches.stored import StoredMatch
 
@@ -35,7 +37,9 @@ class Seated(AlertData):
 class MatchEndedAlert(AlertData):
     status: Status
     winners: list[int]
-    resigned: NotRequired[Annotated[list[int], "These lose, whoever has won."]]
+    ending: Ending | None
+    outcomes: Annotated[list[SeatOutcome | None], "By seat."]
+    resigned: NotRequired[Annotated[list[int], "The seats that were given up."]]
 
 
 class RulingAlert(AlertData):
@@ -74,7 +78,13 @@ def present(match: StoredMatch) -> list[Alert]:
     """Whom the match is waiting for, or how it ended. It waits for nobody who is away."""
     state = match.state
     if match.has_ended:
-        result = MatchEndedAlert(match=str(match.id), status=state.status, winners=[*state.winners])
+        result = MatchEndedAlert(
+            match=str(match.id),
+            status=state.status,
+            winners=[*state.winners],
+            ending=outcomes.ending(state, match.voided),
+            outcomes=[outcomes.of_seat(state, seat, match.voided) for seat in range(state.seats)],
+        )
         if state.resigned:
             result["resigned"] = sorted(state.resigned)
         return to_all(match, MATCH_ENDED, result)

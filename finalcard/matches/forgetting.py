@@ -11,7 +11,7 @@ from django.db.models.functions import Cast, Concat
 from finalcard.common import broker, db
 from finalcard.engine.commands import PLAYER, Order
 from finalcard.engine.state import PLAYING
-from finalcard.matches import commitments
+from finalcard.matches import commitments, playing
 from finalcard.matches.creating import BOT_NAMES
 from finalcard.matches.models import Delivery, Match, Seat
 from finalcard.matches.stored import topic
@@ -50,7 +50,7 @@ def running_seats(player_id: UUID) -> list[tuple[UUID, int]]:
 def hand_to_bots(seats: Iterable[tuple[UUID, int]]) -> None:
     """Call it with no player locked, since a match's lock comes before a player's."""
     for match_id, seat in seats:
-        # The erasure or ban stands either way, and a worker gives a silent seat to a bot.
+        # The erasure or ban stands either way, and a worker does this when the match is next due.
         with suppress(*db.DATABASE_AWAY):
             write(match_id, partial(_leave, seat))
 
@@ -65,5 +65,6 @@ def _numbered(word: str) -> Concat:
 
 
 def _leave(seat: int, writer: Writer) -> None:
+    playing.give_up_erased(writer)
     if not writer.match.has_ended and seat not in writer.match.state.away:
         writer.submit(Order("leave", seat, "left", by=PLAYER))

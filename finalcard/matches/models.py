@@ -81,6 +81,7 @@ class Seat(models.Model):
     )
     name = models.TextField()
     created_at = models.DateTimeField()  # the match's, so that one index pages a history
+    ended_at = models.DateTimeField(null=True)  # likewise, but only on a player's seat
     seen_at = models.DateTimeField()
 
     class Meta:
@@ -89,7 +90,12 @@ class Seat(models.Model):
                 fields=["player", "-created_at"],
                 condition=Q(player__isnull=False),
                 name="seats_by_player",
-            )
+            ),
+            models.Index(
+                fields=["player", "-ended_at"],
+                condition=Q(player__isnull=False, ended_at__isnull=False),
+                name="ended_seats_by_player",
+            ),
         ]
 
 

@@ -13,7 +13,7 @@ from finalcard.engine.state import State
 from finalcard.matches.position import Position
 
 _CARD_LISTS = ("hands", "pile", "discards")
-_SEAT_LISTS = ("scores", "away", "resigned", "winners")
+_SEAT_LISTS = [f.name for f in fields(State) if f.type == tuple[int, ...]]
 _APART = ("seed", "setup", *_CARD_LISTS)
 _PLAIN = [f.name for f in fields(State) if f.name not in _APART]
 _TIMES = [f.name for f in fields(Position) if f.name != "state"]

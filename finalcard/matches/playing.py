@@ -1,4 +1,4 @@
-"""What people ask of a running match: a command, leaving, returning, resigning, or a void."""
+"""What people ask of a running match: to move, leave, return, hurry or resign; and a void."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +8,12 @@ from typing import NamedTuple
 from uuid import UUID
 
 import orjson
+from django.conf import settings
 
 from finalcard.common import clock, db, storage
 from finalcard.common.problems import Problem
-from finalcard.engine import refusals, seating
-from finalcard.engine.commands import PLAYER, Command, Move, Order
+from finalcard.engine import giving_up, refusals, seating
+from finalcard.engine.commands import PLAYER, SERVICE, Command, Move, Order
 from finalcard.engine.refusals import Refusal
 from finalcard.engine.visibility import Viewer
 from finalcard.matches import access, log, presence, snapshots, waking
@@ -116,23 +117,56 @@ def resign(
     match_id: UUID, player: UUID, seat: int | None = None, sender: Sender | None = None
 ) -> Outcome:
     """Gives seats up for good. Whoever made a table of bots ends it this way."""
-    end = Order("abandon", reason=seating.RESIGNED, by=PLAYER)
+
+    def act(writer: Writer) -> None:
+        if seat is None and access.made_for_bots(writer.match, player):
+            with _refusing(writer, 0):
+                writer.submit(Order("abandon", reason="resigned", by=PLAYER))
+            return
+        with _for_own_seats(writer, player, seat) as seats:
+            _give_up(writer, seats, "resigned", PLAYER)
+
+    return _outcome(write(match_id, act, sender))
+
+
+def give_up_erased(writer: Writer) -> None:
+    match = writer.match
+    erased = [seat for seat in _still_playing(match) if not match.holders[seat]]
+    if erased and giving_up.has_forfeits(match.state) and not match.has_ended:
+        _give_up(writer, erased, "erased", SERVICE)
+
+
+def _give_up(writer: Writer, seats: list[int], reason: str, by: str) -> None:
+    """Seats that one person gives up together, in Pass and Play, win nothing from each other."""
+    match, end = writer.match, Order("abandon", reason=reason, by=by)
+    seats = giving_up.remaining(match.state, seats)
+    if giving_up.has_forfeits(match.state) and seats[1:] and seats == _still_playing(match):
+        writer.submit(end)
+    for held in seats:
+        if not match.has_ended:
+            writer.submit(Order("leave", held, reason, by=by))
+    # Under rules version 1 an erased person is only away, and the engine cannot know the rest.
+    others = [match.holders[other] for other in _still_playing(match)]
+    if seating.is_paused(match.state) and not (match.has_ended or any(others)):
+        writer.submit(end)
+
+
+def hurry(
+    match_id: UUID, player: UUID, seat: int | None = None, sender: Sender | None = None
+) -> Outcome:
+    """Asking again changes nothing, so that a countdown is never put back."""
 
     def act(writer: Writer) -> None:
         match = writer.match
-        if seat is None and access.made_for_bots(match, player):
-            with _refusing(writer, 0):
-                writer.submit(end)
-            return
         with _for_own_seats(writer, player, seat) as seats:
-            for held in seats:
-                if held not in match.state.resigned:
-                    writer.submit(Order("leave", held, seating.RESIGNED, by=PLAYER))
-            # The engine cannot know that whoever else is away has been erased, and won't be back.
-            state = match.state
-            others = [match.holders[n] for n in seating.people(state) if n not in state.resigned]
-            if seating.is_paused(state) and not (match.has_ended or any(others)):
-                writer.submit(end)
+            presence.note(match, player)
+            if match.holders[match.state.turn] == player:
+                raise Refusal("illegal_move", "It is your own turn.")
+            asker = (giving_up.remaining(match.state, seats) or seats)[0]
+            _take_back(writer, [asker])
+            if not match.state.hurried:
+                grace = max(1, settings.GRACE_SECONDS)
+                writer.submit(Order("hurry", asker, by=PLAYER, seconds=grace))
 
     return _outcome(write(match_id, act, sender))
 
@@ -153,6 +187,10 @@ def void(match_id: UUID) -> None:
             waking.wake(match_id, clock.now())
         else:
             writer.submit(Order("abandon", reason="voided"))
+
+
+def _still_playing(match: StoredMatch) -> list[int]:
+    return giving_up.remaining(match.state, seating.people(match.state))
 
 
 def _outcome(writer: Writer) -> Outcome:

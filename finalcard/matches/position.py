@@ -16,7 +16,7 @@ from finalcard.matches.chain import NO_HASH, Entry
 SCORES_CLOCK_SECONDS = 5
 SCORES_BOT_DELAYS, SCORES_BOT_MAX_MS = 4, 5000
 
-STARTS_CLOCK = (ev.TURN_STARTED, ev.CLOCK_RESTARTED, ev.SEAT_TAKEN)
+STARTS_CLOCK = (ev.TURN_STARTED, ev.CLOCK_RESTARTED, ev.SEAT_TAKEN, ev.SEAT_HURRIED)
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ class Position:
 
     @property
     def deadline(self) -> datetime | None:
-        seconds = seating.turn_seconds(self.state)
+        seconds = seating.time_allowed(self.state)
         if not seconds or not self.clock_at:
             return None
         extra = SCORES_CLOCK_SECONDS if self.clock_extended else 0

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from finalcard.common import clock, db, outages
 from finalcard.common.batching import Batch
-from finalcard.engine import seating
+from finalcard.engine import giving_up, seating
 from finalcard.matches.stored import StoredMatch
 
 CHECK_EVERY = timedelta(seconds=10)
@@ -91,6 +91,8 @@ def absent_seats(match: StoredMatch, reachable_since: datetime, now: datetime) -
     state, cutoff = match.state, now - _grace()
     if not matters(match) or reachable_since > cutoff:
         return []
+    if seating.turn_seconds(state) and giving_up.counts_turns(state):
+        return []  # a stand-in would use up their turns faster than the timer does
     seen = {seat for seat, at in enumerate(match.seen_at) if _is_within(at, _grace(), now)}
     present = {seat for seat in seen if match.holders[seat] and seat not in state.away}
     if state.turn in present or not (present or seating.turn_seconds(state)):

@@ -17,7 +17,7 @@ from finalcard.engine import seating
 from finalcard.engine.state import PLAYING, State
 from finalcard.matches import log, packing
 from finalcard.matches.chain import Entry
-from finalcard.matches.models import Keyframe, Match, Snapshot
+from finalcard.matches.models import Keyframe, Match, Seat, Snapshot
 from finalcard.matches.position import Position
 from finalcard.matches.stored import Basis, Details, Mark, StoredMatch
 from finalcard.players.models import hidden_username
@@ -156,7 +156,7 @@ def rebuild(match_id: UUID) -> None:
         raise LogCutShort(f"The log of match {match_id} has lost its end.")
     Keyframe.objects.filter(match_id=match_id).delete()
     keep_keyframes(match_id, start, entries)
-    Match.objects.filter(id=match_id).update(**searchable(end))
+    keep_searchable(match_id, end)
     snapshot.version, snapshot.position = end.state.version, packing.pack(end)
     snapshot.has_people = bool(seating.people(end.state))
     snapshot.wake_at, snapshot.failures = clock.now(), 0
@@ -172,6 +172,14 @@ def keep_keyframes(match_id: UUID, start: Position, added: Sequence[Entry]) -> N
             ),
             ignore_conflicts=True,
         )
+
+
+def keep_searchable(match_id: UUID, position: Position, **others: object) -> None:
+    Match.objects.filter(id=match_id).update(**searchable(position), **others)
+    if position.state.status != PLAYING:
+        ended_at = clock.parse(position.at)
+        seats = Seat.objects.filter(match_id=match_id, player__isnull=False)
+        seats.exclude(ended_at=ended_at).update(ended_at=ended_at)
 
 
 def searchable(position: Position) -> dict[str, object]:

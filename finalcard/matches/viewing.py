@@ -35,7 +35,8 @@ def view(
     """The view now, or as it was at `position`. `viewer` must have come through `access`."""
     position = position or match.position
     ended = position.state.status != PLAYING
-    shown = table(position.state, viewer, mid_command=mid_command, is_open=ended and match.is_open)
+    is_open, voided = ended and match.is_open, ended and match.voided
+    shown = table(position.state, viewer, mid_command=mid_command, is_open=is_open, voided=voided)
     seats = enumerate(zip(shown["seats"], match.names, strict=True))
     deadline = match.deadline(position)
     return {
@@ -45,7 +46,7 @@ def view(
         "seats": [{**seat, "name": name, "player": _player(match, n)} for n, (seat, name) in seats],
         "deadline": clock.stamp(deadline) if deadline else None,
         "my_seats": match.seats_of(player),
-        "voided": ended and match.voided,
+        "voided": voided,
     }
 
 

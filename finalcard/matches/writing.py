@@ -31,7 +31,6 @@ from finalcard.matches import (
 from finalcard.matches.alerts import Alert
 from finalcard.matches.appending import Change, Verdict
 from finalcard.matches.chain import Entry
-from finalcard.matches.models import Match
 from finalcard.matches.stored import StoredMatch, topic
 from finalcard.players import idempotency, tokens
 
@@ -177,8 +176,8 @@ class Writer:
     def _sign(self) -> None:
         position = self.match.position
         public_key, signature = signing.sign(position.hash)
-        Match.objects.filter(id=self.match.id).update(
-            public_key=public_key, signature=signature, origin="", **snapshots.searchable(position)
+        snapshots.keep_searchable(
+            self.match.id, position, public_key=public_key, signature=signature, origin=""
         )
 
     def _was_stored(self, change: Change) -> None:

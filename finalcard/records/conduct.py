@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from finalcard.engine import events as ev
 from finalcard.engine.cards import WILDS
-from finalcard.engine.commands import DRAW, PASS, PLAYER, TURN_MOVES, StoredCommand
+from finalcard.engine.commands import DRAW, PASS, PLAYER, TURN_MOVES
 from finalcard.engine.events import Fact
 from finalcard.engine.evolve import fold
 from finalcard.engine.legal import legal
@@ -14,8 +14,6 @@ from finalcard.engine.state import PENALTY, State
 
 @dataclass(slots=True)
 class Conduct:
-    moves: int = 0  # calls apart
-    moved_for: int = 0  # those that a stand-in or the timer made
     chances: int = 0  # the person's own turns on which they could either play or decline to
     declined: int = 0
 
@@ -28,9 +26,11 @@ def is_own_work(moves: int, moved_for: int) -> bool:
 def of_seats(seed: bytes, events: Iterable[Fact], seats: Iterable[int]) -> dict[int, Conduct]:
     state, found = State(seed), {seat: Conduct() for seat in seats}
     for group in ev.by_command(events):
-        command = group[0].data["command"]
-        if command["type"] in TURN_MOVES and command["seat"] in found:
-            _note(found[command["seat"]], state, command, group[0].data["by"])
+        command, by = group[0].data["command"], group[0].data["by"]
+        is_own_move = by == PLAYER and command["type"] in TURN_MOVES and command["seat"] in found
+        if is_own_move and may_decline(state, command["seat"]):
+            found[command["seat"]].chances += 1
+            found[command["seat"]].declined += command["type"] != "play"
         state = fold(state, group)
     return found
 
@@ -44,10 +44,15 @@ def may_decline(state: State, seat: int) -> bool:
     return could_play and (DRAW in moves or PASS in moves)
 
 
-def _note(conduct: Conduct, state: State, command: StoredCommand, by: str) -> None:
-    conduct.moves += 1
-    if by != PLAYER:
-        conduct.moved_for += 1
-    elif may_decline(state, command["seat"]):
-        conduct.chances += 1
-        conduct.declined += command["type"] != "play"
+def rounds_by_stand_in(events: Iterable[Fact], seat: int) -> set[int]:
+    """The numbers of the rounds that were not the person's own work."""
+    found, senders = set(), list[str]()
+    for event in events:
+        command = event.data.get("command")
+        if command and command["type"] in TURN_MOVES and command["seat"] == seat:
+            senders.append(event.data["by"])
+        if ended := ev.read(event, ev.ROUND_ENDED):
+            if not is_own_work(len(senders), len(senders) - senders.count(PLAYER)):
+                found.add(ended["round"])
+            senders = []
+    return found

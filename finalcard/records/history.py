@@ -13,14 +13,18 @@ from finalcard.engine.state import PLAYING
 from finalcard.matches.models import Match, Seat
 
 ORDER = ("-created_at", "match_id")
+ORDERS = {"started": ORDER, "ended": ("-ended_at", "match_id")}
 
 
 def matches_of(
-    player_id: UUID, status: str | None = None, daily: bool | date | None = None
+    player_id: UUID,
+    status: str | None = None,
+    daily: bool | date | None = None,
+    order: str = "started",
 ) -> QuerySet[Seat] | QuerySet[Attempt]:
     """One row for each match. Attempts have an index of their own, so they list Daily Matches."""
     rows: QuerySet[Seat] | QuerySet[Attempt]
-    if daily:
+    if daily and order == "started":
         rows = Attempt.objects.filter(player_id=player_id)
         if isinstance(daily, date):
             rows = rows.filter(day_id=daily)
@@ -29,8 +33,12 @@ def matches_of(
             match_id=OuterRef("match_id"), player_id=player_id, number__lt=OuterRef("number")
         )
         rows = Seat.objects.filter(~Exists(earlier_seat), player_id=player_id)
-        if daily is False:
-            rows = rows.filter(match__daily__isnull=True)
+        if order == "ended":
+            rows = rows.filter(ended_at__isnull=False)
+        if isinstance(daily, date):
+            rows = rows.filter(match__daily=daily)
+        elif daily is not None:
+            rows = rows.filter(match__daily__isnull=not daily)
     return rows.filter(match__status=status) if status else rows
 
 

@@ -9,10 +9,11 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from finalcard.daily.models import Standing
+from finalcard.engine.outcomes import OUTCOMES
 from finalcard.matches.models import Match
 from finalcard.players.models import Player
 
-WIN, DRAW, LOSS = OUTCOMES = ("win", "draw", "loss")
+WIN, DRAW, LOSS = OUTCOMES
 ALL = "all"  # a board's period or rule set
 
 
@@ -27,6 +28,7 @@ class Result(models.Model):
     outcome = models.TextField()
     rounds_won = models.IntegerField(default=0)
     best_round = models.IntegerField(default=0)
+    by_stand_in = models.BooleanField(default=False)  # see `conduct.is_own_work`
 
     # These count only in a ranked match.
     ranked = models.BooleanField(default=False)
@@ -48,6 +50,7 @@ class Result(models.Model):
 class Record(models.Model):
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="record")
     wins = models.IntegerField(default=0)
+    stand_in_wins = models.IntegerField(default=0)
     draws = models.IntegerField(default=0)
     losses = models.IntegerField(default=0)
     rounds_won = models.IntegerField(default=0)

@@ -6,26 +6,15 @@ from uuid import UUID
 
 from finalcard.common import clock
 from finalcard.engine import events as ev
+from finalcard.engine import giving_up, outcomes
+from finalcard.engine.outcomes import DRAW, LOSS, WIN
 from finalcard.engine.state import ABANDONED, FINISHED
 from finalcard.matches import log
 from finalcard.matches.chain import Entry
 from finalcard.matches.stored import StoredMatch
 from finalcard.records import challenges, conduct, xp
 from finalcard.records.conduct import Conduct
-from finalcard.records.models import DRAW, LOSS, WIN, Result
-
-
-def outcome(match: StoredMatch, seat: int) -> str | None:
-    """None while the match runs."""
-    state = match.state
-    if not match.has_ended:
-        return None
-    if match.voided:
-        return DRAW
-    if state.status == FINISHED:
-        return WIN if seat in state.winners and seat not in state.resigned else LOSS
-    [abandoned] = log.entries(match.id, after=state.version - 1, through=state.version)
-    return LOSS if seat in ev.data_of(abandoned, ev.MATCH_ABANDONED)["losers"] else DRAW
+from finalcard.records.models import Result
 
 
 def of_match(
@@ -36,18 +25,21 @@ def of_match(
     conducts: dict[int, Conduct] = {}
     if match.voided:  # perhaps because its log is damaged, so that is not read
         pass
-    elif match.state.setup.daily:  # it has no timer, and any stand-in at all unranks it
+    elif match.state.setup.daily and not any(match.state.moved_for):  # much the commonest kind
         events = log.entries(match.id, types=challenges.JUDGED_EVENTS)
     else:
         events = log.entries(match.id)
-        conducts = conduct.of_seats(match.state.seed, events, seats.values())
+        if not match.state.setup.daily:  # there, any stand-in at all unranks it
+            conducts = conduct.of_seats(match.state.seed, events, seats.values())
     found = []
     for player, seat in seats.items():
         found.append(result := _result(match, player, events, may_rank))
+        moves, moved_for = match.state.moves[seat], match.state.moved_for[seat]
+        result.by_stand_in = not conduct.is_own_work(moves, moved_for)
         if played := conducts.get(seat):
-            result.moves, result.moved_for = played.moves, played.moved_for
+            result.moves, result.moved_for = moves, moved_for
             result.chances, result.declined = played.chances, played.declined
-            if needs_own_moves and not conduct.is_own_work(played.moves, played.moved_for):
+            if needs_own_moves and result.by_stand_in:
                 result.ranked, result.points, result.xp = False, 0, 0
     return found
 
@@ -60,17 +52,22 @@ def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: boo
         player_id=player,
         ruleset=state.setup.ruleset,
         ended_on=clock.parse(match.position.at).date(),
-        outcome=outcome(match, seat) or DRAW,
+        outcome=outcomes.of_seat(state, seat, match.voided) or DRAW,
     )
     if match.voided:
         return result
+    # Earlier matches keep the records that they earned.
+    is_judged = state.moved_for[seat] and giving_up.has_forfeits(state)
+    by_stand_in = conduct.rounds_by_stand_in(events, seat) if is_judged else set()
     rounds = [
         ended["points"]
         for event in takewhile(lambda event: not _resigns(event, seat), events)
-        if (ended := ev.read(event, ev.ROUND_ENDED)) and seat in ended["winners"]
+        if (ended := ev.read(event, ev.ROUND_ENDED))
+        and seat in ended["winners"]
+        and ended["round"] not in by_stand_in
     ]
     result.rounds_won, result.best_round = len(rounds), max(rounds, default=0)
-    result.ranked = may_rank and not passed_to
+    result.ranked = may_rank and not passed_to and state.ending != outcomes.FORFEIT
     forfeited = seat in state.resigned or (state.status == ABANDONED and result.outcome == LOSS)
     if result.ranked and not forfeited:
         won = result.outcome == WIN

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import product
 
+from finalcard.engine.outcomes import DRAW, LOSS, WIN
 from finalcard.players.models import Player
 from finalcard.records import challenges, leaderboard
-from finalcard.records.models import ALL, DRAW, LOSS, WIN, Progress, Record, Result, Tally
+from finalcard.records.models import ALL, Progress, Record, Result, Tally
 
 
 def add(player: Player, results: Sequence[Result]) -> None:
@@ -19,6 +20,7 @@ def add(player: Player, results: Sequence[Result]) -> None:
     record = Record.objects.filter(player=player).first() or Record(player=player)
     for result in results:
         record.wins += result.outcome == WIN
+        record.stand_in_wins += result.outcome == WIN and result.by_stand_in
         record.draws += result.outcome == DRAW
         record.losses += result.outcome == LOSS
         record.rounds_won += result.rounds_won

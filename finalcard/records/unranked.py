@@ -6,6 +6,7 @@ from uuid import UUID
 
 from finalcard.daily import standings
 from finalcard.engine.declaring import OneOf
+from finalcard.engine.outcomes import FORFEIT
 from finalcard.engine.state import ABANDONED
 from finalcard.matches.stored import StoredMatch
 from finalcard.records.models import Result
@@ -14,6 +15,7 @@ _WORDS = {
     "practice": "Practice is never ranked.",
     "voided": "An admin voided this match.",
     "pass_and_play": "Pass and Play is never ranked.",
+    "forfeit": "A match that ends by forfeit is on the record, but is not ranked.",
     "unfinished": "A Daily Match is ranked only if it is played to the end.",
     "late": "It was not finished by midnight UTC, when the day's deal became public.",
     "left_seat": "The seat was left to a bot during this Daily Match.",
@@ -60,6 +62,8 @@ def _code(match: StoredMatch, player: UUID, result: Result | None) -> str | None
         return code
     if len(match.seats_of(player)) > 1:
         return "pass_and_play"
+    if match.state.ending == FORFEIT:
+        return "forfeit"
     if result and result.ranked:
         return None
     if match.state.setup.daily:

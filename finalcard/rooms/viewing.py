@@ -7,9 +7,11 @@ from finalcard.common import clock
 from finalcard.common.names import PlayerName
 from finalcard.engine.declaring import Id, OneOf, Time, Url, only
 from finalcard.engine.options import OptionsData, RulesetName
+from finalcard.engine.outcomes import Ending
 from finalcard.engine.seating import is_slow
 from finalcard.engine.setup import Level
 from finalcard.engine.state import Status
+from finalcard.engine.view import SeatResult
 from finalcard.matches import commitments, snapshots, viewing
 from finalcard.players.models import Player
 from finalcard.rooms import matches, presence, seating
@@ -109,15 +111,14 @@ def invitation(room: Room, player: UUID | None) -> Invitation:
     }
 
 
-class RoomMatchSeat(TypedDict):
+class RoomMatchSeat(SeatResult):
     name: str
-    score: int
-    resigned: NotRequired[bool]
 
 
 class ShownRoomMatch(TypedDict):
     id: Id
     status: Status
+    ending: Ending | None
     voided: bool
     ruleset: RulesetName
     seats: list[RoomMatchSeat]
@@ -132,6 +133,7 @@ def played(link: RoomMatch) -> ShownRoomMatch:
     return {
         "id": shown["id"],
         "status": shown["status"],
+        "ending": shown["ending"],
         "voided": shown["voided"],
         "ruleset": shown["ruleset"],
         "winners": shown["winners"],

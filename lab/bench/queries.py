@@ -56,8 +56,9 @@ _FILL = """
             (match_id, day_id, player_id, is_account, won, score, rounds, finished_at, merit)
         SELECT id, day, player, true, false, 0, 1, at, n FROM copy;
     INSERT INTO records_result (match_id, player_id, ruleset, ended_on, outcome, rounds_won,
-            best_round, ranked, daily_win, points, xp, feats)
-        SELECT id, player, 'final_card', day, 'loss', 0, 0, true, false, 0, 0, '{}' FROM copy;
+            best_round, by_stand_in, ranked, daily_win, points, xp, feats)
+        SELECT id, player, 'final_card', day, 'loss', 0, 0, false, true, false, 0, 0, '{}'
+        FROM copy;
     INSERT INTO records_tally (player_id, period, ruleset, listed, played, wins, points)
         SELECT id, 'all', 'all', true, %(each)s, n * %(each)s / %(players)s, n FROM person;
 """

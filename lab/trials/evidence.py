@@ -12,9 +12,9 @@ from desk.cheating import acting, farming, scouting
 from desk.cheating.acting import Acted, Manner
 from desk.cheating.farming import Played, Sample
 from finalcard.daily import days, openings
+from finalcard.engine.outcomes import LOSS, WIN
 from finalcard.engine.setup import Setup
 from finalcard.records import conduct
-from finalcard.records.models import LOSS, WIN
 
 MORNING = datetime(2030, 1, 1, tzinfo=UTC)
 SHORT_MATCH, ROUND_ONLY = {"target_score": 100}, {"target_score": 0}
@@ -74,7 +74,12 @@ class Circle:
         conducts = conduct.of_seats(seed, acted.entries, range(len(people)))
         for seat, player in enumerate(people):
             outcome, how = WIN if seat in acted.state.winners else LOSS, conducts[seat]
-            counts = (how.moves, how.moved_for, how.chances, how.declined)
+            counts = (
+                acted.state.moves[seat],
+                acted.state.moved_for[seat],
+                how.chances,
+                how.declined,
+            )
             played = Played(match_id, player, outcome, True, *counts)
             self.sample.latest.setdefault(player, []).append(played)
             self.sample.tables.setdefault(match_id, []).append(played)

@@ -1,5 +1,6 @@
 """A seat's plate, centred on the origin: who sits there, their cards and score, and any flag."""
 
+from finalcard.engine.outcomes import WIN
 from finalcard.engine.state import PLAYING
 from finalcard.engine.view import View
 from replays import captions
@@ -27,7 +28,7 @@ GRADIENTS = "".join(
 def plate(view: View, number: int, width: float, names: Names) -> str:
     seat, on_turn = view["seats"][number], view["turn"] == number
     team = _TEAM_COLOURS[number % 2] if view["options"]["teams"] else None
-    edge = ACCENT if on_turn or _has_won(view, number) else team or "#ffffff30"
+    edge = ACCENT if on_turn or seat["outcome"] == WIN else team or "#ffffff30"
     left, room = _TEXT_STARTS - width / 2, width - _TEXT_STARTS - 12
     name = names.fitted(seat["name"], captions.seat_label(number), 22, room)
     role = captions.team_name(number) if team else captions.LEVELS.get(seat.get("level") or "")
@@ -43,11 +44,6 @@ def plate(view: View, number: int, width: float, names: Names) -> str:
             _flag(view, number, width),
         ]
     )
-
-
-def _has_won(view: View, number: int) -> bool:
-    resigned = view["seats"][number].get("resigned")
-    return number in view["winners"] and not (view["voided"] or resigned)
 
 
 def _avatar(view: View, number: int, names: Names) -> str:
@@ -67,8 +63,8 @@ def _count(cards: int) -> str:
 def _flag(view: View, number: int, width: float) -> str:
     seat, is_running = view["seats"][number], view["status"] == PLAYING
     flags = [
-        (seat.get("resigned") and not view["voided"], "Resigned", _QUIET, TEXT),
-        (_has_won(view, number), "Winner", ACCENT, ON_ACCENT),
+        (seat.get("resigned") and not view["voided"], "Gave up", _QUIET, TEXT),
+        (seat["outcome"] == WIN, "Winner", ACCENT, ON_ACCENT),
         (is_running and view["uncalled"] == number, "Not called", _DANGER, TEXT),
         (is_running and seat["away"], "Away", _QUIET, TEXT),
         (is_running and seat["cards"] == 1, "Last card", ACCENT, ON_ACCENT),

@@ -154,5 +154,6 @@ def _result(view: View, names: Names) -> str:
         box(600, 180, 26, fill="#180b30e0", stroke=colour, stroke_width=2),
         at(-228, 0, cards.face(view["top"]) if view["top"] else cards.back(), turn=-7, scale=0.92),
         headline,
-        words(outcome.detail, 22).centred(middle, below, MUTED),
+        words(outcome.detail, 22).centred(middle, below - 6 * bool(outcome.stand_in), MUTED),
+        outcome.stand_in and words(outcome.stand_in, 20).centred(middle, below + 20, MUTED),
     )

@@ -45,9 +45,9 @@ def test_alone_against_bots_it_ends_the_match_as_a_loss(ada):
 
     told = ok(answer)
     assert_shape("Outcome", told)
-    assert [(event["type"], event["data"]["resigned"]) for event in told["events"]] == [
-        ("seat_left", True),
-        ("match_abandoned", True),
+    assert [(event["type"], event["data"]["reason"]) for event in told["events"]] == [
+        ("seat_left", "resigned"),
+        ("match_abandoned", "resigned"),
     ]
     assert (told["view"]["status"], resigned(told["view"])) == ("abandoned", [0])
     assert result(ada) == ("loss", False)
@@ -57,7 +57,7 @@ def test_alone_against_bots_it_ends_the_match_as_a_loss(ada):
 
 
 def test_there_is_no_way_back(ada, bo):
-    match = table(ada, bo, seed=3)
+    match = table(ada, bo, None, seed=3)
     before = ada.view(match)
     view = ok(resign(ada, match))["view"]
 
@@ -70,28 +70,23 @@ def test_there_is_no_way_back(ada, bo):
     assert ok(ada.post(f"/matches/{match['id']}/leave"))["events"] == []
 
 
-@pytest.mark.parametrize("winner", [0, 1])
-def test_it_is_a_loss_whatever_the_bot_makes_of_the_seat(ada, bo, winner):
-    seed = seed_won_by(winner, Setup.of("ono", ["smart", None]))
-    match = table(ada, bo, seed=seed)
-    ok(resign(ada, match))
+def test_the_rival_who_stays_wins_at_once(ada, bo):
+    match = table(ada, bo)
+    view = ok(resign(ada, match))["view"]
 
-    assert finish(match).winners == (winner,)
-    assert result(ada) == ("loss", False)
-    assert result(bo) == ("win" if winner else "loss", True)
-    assert ada.read("/me")["record"]["rounds_won"] == 0
+    assert (view["status"], view["ending"], view["winners"]) == ("finished", "forfeit", [1])
+    assert [seat["outcome"] for seat in view["seats"]] == ["loss", "win"]
     assert_verifies(ada, match)
 
 
 def test_rounds_that_were_won_before_stay_on_the_record(ada, bo):
     match = table(ada, bo, target_score=5000)
     play(match, until=lambda state: state.scores[0] > 0)
-    for player in (ada, bo):
-        ok(resign(player, match))
+    ok(resign(ada, match))
     work(match)
 
     assert ada.read("/me")["record"]["rounds_won"] == 1
-    assert result(ada) == result(bo) == ("loss", False)
+    assert (result(ada), result(bo)) == (("loss", False), ("win", False))
 
 
 def test_a_teammate_can_still_win(ada, bo):
@@ -104,11 +99,11 @@ def test_a_teammate_can_still_win(ada, bo):
 
 
 def test_someone_who_has_only_left_may_still_come_back_or_resign(ada, bo):
-    match = table(ada, bo)
+    match = table(ada, bo, None)
     ok(bo.post(f"/matches/{match['id']}/leave"))
 
     assert ok(resign(ada, match))["view"]["status"] == "playing"
-    assert ok(resign(bo, match))["events"][-1]["data"]["losers"] == [0, 1]
+    assert ok(resign(bo, match))["events"][-1]["data"]["losers"] == [0]
     assert_verifies(ada, match)
 
 
@@ -116,7 +111,8 @@ def test_nobody_waits_for_an_erased_rival(ada, bo):
     match = table(ada, bo)
     assert bo.delete("/me").status_code == 204
 
-    assert ok(resign(ada, match))["view"]["status"] == "abandoned"
+    view = ada.view(match)
+    assert (view["ending"], view["winners"]) == ("forfeit", [0])
     assert_verifies(ada, match)
 
 
@@ -202,7 +198,7 @@ def test_a_resigned_daily_attempt_is_not_ranked_and_was_still_the_first(ada):
 
 
 def test_a_branch_may_take_a_seat_that_was_given_up(ada, bo):
-    match = table(ada, bo)
+    match = table(ada, bo, None)
     at = ok(resign(ada, match))["view"]["version"]
     ok(resign(bo, match))
 
@@ -223,7 +219,9 @@ def test_a_rebuild_keeps_it(ada, bo):
     [
         Order("leave", 2, "resigned", by=PLAYER),  # a bot's seat
         Order("leave", 0, "resigned"),  # only the person can
-        Order("abandon", reason="resigned", by=PLAYER),  # people are at the table
+        Order("abandon", reason="resigned"),
+        Order("leave", 0, "erased", by=PLAYER),
+        Order("leave", 0, "timeouts", by="timer"),  # the table has no `forfeit_after`
         Order("leave", 0, "left", by=PLAYER, seconds=5),
         Order("restart_clock", reason="outage", seconds=0),
         Order("restart_clock", reason="outage", seconds=3601),

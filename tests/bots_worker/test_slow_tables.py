@@ -104,7 +104,7 @@ def test_one_who_keeps_moving_is_never_timed_out_of_the_match(ada, bo, let_pass)
             let_pass(2 * DAY, match)
 
     assert ada.view(match)["status"] == "playing"
-    assert [by for _kind, by in senders(ada, match)].count("timer") >= 3
+    assert ("leave", "service") in senders(ada, match)
 
 
 def test_short_turns_go_on_for_the_whole_idle_period(ada, let_pass):
@@ -175,8 +175,7 @@ class TestOutages:
         web.up(5 * HOUR)
         assert senders(ada, week) == [("restart_clock", "service"), ("play", "timer")]
         assert seconds_left(ada.view(week)) == WEEK
-        for player in (ada, bo):
-            ok(player.post(f"/matches/{week['id']}/resign"))
+        ok(bo.post(f"/matches/{week['id']}/resign"))
         assert_verifies(ada, week)
 
     def test_one_across_the_deadline_gives_back_what_was_left(self, ada, week, web):

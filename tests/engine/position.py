@@ -52,8 +52,9 @@ def given(hands, top="g5", pile="v1 v2 v3 v4 v6 v8 v9 c8 c9 o8 o9", under="", le
     fields = {
         name: more.pop(name) for name in ("turn", "direction", "first", "scores") if name in more
     }
+    rules = {name: more.pop(name) for name in ("rules_version",) if name in more}
     options = {"draw_when_able": True, "call": "before_play", **more}
-    setup = Setup.of("scuffed", levels or [None] * len(held), options)
+    setup = Setup.of("scuffed", levels or [None] * len(held), options, **rules)
     _, top_card, colour, _ = move(top)
     state = replace(
         start(setup, SEED).state,
