@@ -39,7 +39,7 @@ class Endpoint(APIView):
     parser_classes = (JSONParser,)
     renderer_classes = (JSONRenderer,)
     open_methods: tuple[str, ...] = ()  # those that need no token
-    open_to_banned: tuple[str, ...] = ()  # the ways out: signing out, and erasure
+    open_to_banned: tuple[str, ...] = ()  # the ways out: signing out, appealing, and erasure
     lanes: Mapping[str, Lane] = {}  # by method; a thread unless it says otherwise
     rights: Mapping[str, Right] = {}  # by method; to read for a GET, and else to play
     keeps_answers = True  # for idempotency keys
@@ -102,7 +102,8 @@ class Endpoint(APIView):
         with transaction.atomic():
             # What it makes names the caller, so it comes wholly before their erasure or not at all.
             profiles.put_off_erasure(self.caller.id)
-            sanctions.require_free(self.caller.id, BAN)  # a ban takes the same lock
+            if "POST" not in self.open_to_banned:
+                sanctions.require_free(self.caller.id, BAN)  # a ban takes the same lock
             if not (claim := self.claim):
                 return handle()
             idempotency.wait_for(claim)

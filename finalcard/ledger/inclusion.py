@@ -25,18 +25,21 @@ def check(
     """`day` is a Daily Match's date and `seed_hash`. Raises `NotProven` or `BadCheckpoint`."""
     try:
         checkpoint, _key = checkpoints.opened(answer["checkpoint"], keys)
-        proven = [_proven(checkpoint, **leaf) for leaf in answer["leaves"]]
+        in_order = sorted(answer["leaves"], key=lambda leaf: leaf["index"])
+        proven = [_proven(checkpoint, **leaf) for leaf in in_order]
     except (checkpoints.BadCheckpoint, NotProven):
         raise
     except (ValueError, TypeError, KeyError, AttributeError):
         raise NotProven("The ledger's answer is not a checkpoint with leaves.") from None
     own, void = leaves.of_match(last_hash), leaves.of_void(last_hash)
-    if any(not text.startswith(leaves.DAY) and text not in (own, void) for text in proven):
+    rulings = (void, leaves.of_reinstatement(last_hash))
+    if any(not text.startswith(leaves.DAY) and text not in (own, *rulings) for text in proven):
         raise NotProven("The ledger has another log for this match, so it has been replaced.")
     days = [text for text in proven if text.startswith(leaves.DAY)]
     if day and (days or own in proven) and days != [leaves.of_day(*day)]:
         raise NotProven(f"Its seed is not the one that the ledger gives everyone for {day[0]}.")
-    return Standing(checkpoint, own in proven, void in proven)
+    is_voided = [text for text in proven if text in rulings][-1:] == [void]
+    return Standing(checkpoint, own in proven, is_voided)
 
 
 def _proven(checkpoint: Checkpoint, index: int, leaf: str, proof: list[str], **_later: Any) -> str:

@@ -18,9 +18,19 @@ const { keys, cases } = read("docs/vectors/verdicts.json");
 
 test("Node can run it", async () => assert.ok(await canVerify()));
 
-for (const { name, export: file, failure, kept, ledger, needs_rules: needsRules } of cases) {
+for (const {
+  name,
+  export: file,
+  failure,
+  kept,
+  ledger,
+  voided,
+  needs_rules: needsRules,
+} of cases) {
   test(`the vector ${name}`, async () => {
-    const found = (await verify(read(`docs/vectors/${file}`), { keys, kept, ledger })).failure;
+    const verdict = await verify(read(`docs/vectors/${file}`), { keys, kept, ledger });
+    const found = verdict.failure;
+    if (voided !== undefined) assert.equal(verdict.voided, voided);
     const expected = needsRules ? null : failure;
     assert.deepEqual(found && { part: found.part, seq: found.seq }, expected, found?.reason);
   });

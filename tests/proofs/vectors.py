@@ -136,7 +136,11 @@ def cases():
         lambda seed: played(crowd, seed, choose=hoarding),
     )
 
-    yield "plain", plain, None, {"kept": receipt, "ledger": entered}
+    yield "plain", plain, None, {"kept": receipt, "ledger": entered, "voided": True}
+    for name, is_void in (("reinstated", False), ("voided-again", True)):
+        history = ledger_with(*leaves.of_history(last_hash(plain), 1, is_void))
+        history["leaves"].insert(0, history["leaves"].pop())  # their indexes give their order
+        yield name, plain, None, {"ledger": history, "voided": is_void}
     yield "blind", blind, None, {"kept": sent}
     in_room = {"commitment": teams["events"][0]["data"]["commitment"], "entropy": BO, "room": True}
     yield "room", teams, None, {"kept": in_room}

@@ -314,10 +314,10 @@ async function checkLedger(file, { checkpoint, leaves }, keys) {
     need(root === tree.root, `Leaf ${index} is not in the tree that the checkpoint signs.`);
   }
   const [{ daily, seed_hash: seedHash }, last] = [startOf(file), hashesOf(file).at(-1)];
-  const texts = leaves.map(({ leaf }) => leaf);
+  const texts = [...leaves].sort((a, b) => a.index - b.index).map(({ leaf }) => leaf);
   const days = texts.filter((text) => text.startsWith("day "));
-  const [own, voided] = [`match ${last}`, `void ${last}`];
-  const isOwn = texts.every((text) => [own, voided, ...days].includes(text));
+  const [own, voided, reinstated] = ["match", "void", "reinstate"].map((kind) => `${kind} ${last}`);
+  const isOwn = texts.every((text) => [own, voided, reinstated, ...days].includes(text));
   need(isOwn, "The ledger has another log for this match, so it has been replaced.");
   need(texts.includes(own), "The ledger does not hold it.");
   const checked = ["It is in the public ledger, under a signed checkpoint."];
@@ -326,7 +326,7 @@ async function checkLedger(file, { checkpoint, leaves }, keys) {
     need(same(days, [`day ${daily} ${seedHash}`]), reason);
     checked.push(`Its seed is the one that the ledger gives for ${daily}.`);
   }
-  return { checked, voided: texts.includes(voided) };
+  return { checked, voided: texts.lastIndexOf(voided) > texts.lastIndexOf(reinstated) };
 }
 
 /** A C2SP checkpoint's size and root, if one of `keys` signed it. @param {string} note @param {string[]} keys */
