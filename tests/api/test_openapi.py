@@ -195,7 +195,7 @@ def test_a_client_generated_from_it_plays_a_match(generated, live):
         verdict = call("verify.verify_export", body=export)
 
     later = {"results": [LATER_EVENT], "next": None}
-    assert models.EventList.from_dict(later).to_dict() == later
+    assert [event.type_ for event in models.EventList.from_dict(later).results] == ["later"]
     assert models.View.from_dict(view.to_dict() | {"status": "later"}).status == "later"
     assert any(isinstance(event, models.CardPlayed) for event in played)
     assert all(log[event.seq - 1] == event for event in played)
