@@ -1,6 +1,7 @@
 """What an app does as itself: keep its players, seat them, and hear of their matches."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any, Literal, TypedDict, cast
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from api.alerts.feeds import AlertFeed
+from api.apps import metadata
 from api.matches.routes import NewMatch, NewSeat, start_match
 from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import BearerToken
@@ -31,11 +33,9 @@ from finalcard.matches import viewing
 from finalcard.matches.creating import Creator, Sitter
 from finalcard.matches.models import Delivery
 from finalcard.players import profiles, sanctions, tokens
-from finalcard.players.models import BAN, Player
+from finalcard.players.models import BAN, App, Player
 from finalcard.players.rights import Right
 from finalcard.rooms import membership
-
-METADATA_BYTES = 2000
 
 _REF = OpenApiParameter(
     "ref",
@@ -68,19 +68,10 @@ class NewAppSeat(NewSeat):
 class NewAppMatch(NewMatch):
     seats = NewAppSeat(many=True, max_length=10 * MAX_SEATS)  # type: ignore[call-arg]
     metadata = s.JSONField(
-        required=False, allow_null=True, help_text="Your own. It comes back with each message."
+        required=False,
+        allow_null=True,
+        help_text="Your own. It comes back unchanged with each message.",
     )
-
-    def validate_metadata(self, metadata: Any) -> Any:
-        try:
-            written = orjson.dumps(metadata)
-        except orjson.JSONEncodeError:
-            raise ValidationError("It is nested too deeply.") from None
-        if len(written) > METADATA_BYTES:
-            raise ValidationError(f"It may be {METADATA_BYTES:,} bytes of JSON at most.")
-        if b"\\u0000" in written.replace(b"\\\\", b""):  # which Postgres cannot keep
-            raise ValidationError("It cannot contain the null character.")
-        return metadata
 
 
 class WebhookDelivery(Payload):
@@ -89,6 +80,12 @@ class WebhookDelivery(Payload):
     attempts: int
     error: Annotated[str | None, "Why the last attempt failed."]
     next_attempt_at: Time | None
+
+
+class Webhook(TypedDict):
+    url: str | None
+    status: Annotated[outbox.Status, "`gone` after a 410; `paused` while it has asked for a rest."]
+    paused_until: Time | None
 
 
 class AppEndpoint(Endpoint):
@@ -127,10 +124,21 @@ class AppMatches(AppEndpoint):
     @extend_schema("create_app_match", request=NewAppMatch)
     def post(self, request: Request) -> Created[View]:
         """Starts a match between your players. You take no seat, and get the spectator's view."""
-        asked = self.body(NewAppMatch)
+        try:
+            asked = self.body(NewAppMatch)
+            if asked.get("metadata") is not None:
+                asked["metadata"] = metadata.text_in(self.raw_body)
+        except (RecursionError, orjson.JSONEncodeError):
+            raise problems.invalid("metadata", "It is nested too deeply.") from None
         creator = Creator(self.caller.id, self.origin)
         match = start_match(asked, self._sitters(asked["seats"]), creator)
         return Created(viewing.view(match, None, None))
+
+    def _meaning(self) -> bytes:
+        """Two bodies may differ only in digits that the usual reading rounds away."""
+        with suppress(ValueError, RecursionError, orjson.JSONEncodeError, problems.Problem):
+            return orjson.dumps(metadata.read_exactly(self.raw_body), option=orjson.OPT_SORT_KEYS)
+        return self.raw_body
 
     def _sitters(self, seats: Sequence[dict[str, str]]) -> list[Sitter]:
         refs = [seat["player"] for seat in seats if "player" in seat]
@@ -156,6 +164,21 @@ class AppStream(AppEndpoint, StreamEndpoint):
         return self.stream(AlertFeed(self.caller.id, is_app=True))
 
 
+class AppWebhook(AppEndpoint):
+    @extend_schema("get_webhook")
+    def get(self, request: Request) -> Ok[Webhook]:
+        """Where your messages go, and whether they are being sent."""
+        return Ok(_webhook(self.caller.id))
+
+
+class Resume(AppEndpoint):
+    @extend_schema("resume_webhook", request=None)
+    def post(self, request: Request) -> Ok[Webhook]:
+        """Undoes a 410 or a pause. The messages that have been waiting are then sent."""
+        outbox.resume(self.caller.id)
+        return Ok(_webhook(self.caller.id))
+
+
 class Deliveries(AppEndpoint):
     @extend_schema("list_deliveries", [PageQuery])
     def get(self, request: Request) -> Ok[Page[WebhookDelivery]]:
@@ -168,13 +191,24 @@ class Deliveries(AppEndpoint):
 class Retry(AppEndpoint):
     @extend_schema("retry_delivery", request=None)
     def post(self, request: Request, id: UUID) -> Ok[WebhookDelivery]:
-        """Sends it again now, with the same `webhook-id`, whatever became of it."""
+        """Sends it again now, with the same `webhook-id`, whatever became of it.
+
+        It also resumes the webhook.
+        """
         if not (shown := _shown(self.caller.id, [outbox.retry(self.caller.id, id)])):
             raise problems.not_found("delivery of yours")
         return Ok(shown[0])
 
 
+def _webhook(app_id: UUID) -> Webhook:
+    app = App.objects.get(pk=app_id)
+    status, until = outbox.status_of(app), app.webhook_paused_until
+    paused_until = clock.stamp(until) if until and status == "paused" else None
+    return {"url": app.webhook_url or None, "status": status, "paused_until": paused_until}
+
+
 def _shown(app_id: UUID, deliveries: Sequence[Delivery]) -> list[WebhookDelivery]:
+    app = App.objects.get(pk=app_id)
     return [
         {
             "id": each.handle,
@@ -182,7 +216,7 @@ def _shown(app_id: UUID, deliveries: Sequence[Delivery]) -> list[WebhookDelivery
             "status": "pending" if each.due_at else "failed" if each.error else "delivered",
             "attempts": each.attempts,
             "error": each.error or None,
-            "next_attempt_at": clock.stamp(each.due_at) if each.due_at else None,
+            "next_attempt_at": clock.stamp(at) if (at := outbox.next_try(app, each)) else None,
         }
         for each, payload in zip(deliveries, outbox.payloads(app_id, deliveries), strict=True)
         if payload
@@ -193,6 +227,8 @@ urlpatterns = routes(
     ("app/players/<str:ref>", AppPlayers),
     ("app/matches", AppMatches),
     ("app/stream", AppStream),
+    ("app/webhook", AppWebhook),
+    ("app/webhook/resume", Resume),
     ("app/deliveries", Deliveries),
     ("app/deliveries/<uuid:id>/retry", Retry),
 )

@@ -39,6 +39,14 @@ class App(Connection):
         """The open matches that it has seated."""
         return (entropy.checked(self, each) for each in self._lines("/me/exports", which))
 
+    def webhook(self) -> types.Webhook:
+        """Where its messages go, and whether they are being sent."""
+        return self.request("GET", "/app/webhook")
+
+    def resume_webhook(self) -> types.Webhook:
+        """Undoes a 410 or a pause. The messages that have been waiting are then sent."""
+        return self.request("POST", "/app/webhook/resume")
+
     def deliveries(self) -> Iterator[types.WebhookDelivery]:
         """What its webhook has lately been sent, newest first."""
         return self.pages("/app/deliveries")

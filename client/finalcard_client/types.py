@@ -143,6 +143,12 @@ class AppPlayer(TypedDict):
     name: str
 
 
+class Webhook(TypedDict):
+    url: str | None
+    status: Literal["none", "on", "paused", "gone"] | str
+    paused_until: str | None
+
+
 class NewCommitment(TypedDict):
     commitment: str
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Annotated, Any, NamedTuple, TypedDict
 from uuid import UUID
 
+import orjson
+
 from finalcard.engine.declaring import OneOf, Time
 from finalcard.matches import alerts
 from finalcard.matches.models import Match
@@ -38,7 +40,7 @@ class About(NamedTuple):
     """What a message says of a match that the match itself does not know."""
 
     room: str | None = None
-    metadata: Any = None
+    metadata: orjson.Fragment | None = None
 
 
 def about(match_ids: Collection[UUID], listener: UUID) -> dict[UUID, About]:
@@ -46,7 +48,9 @@ def about(match_ids: Collection[UUID], listener: UUID) -> dict[UUID, About]:
     columns = ("id", "room_link__code", "metadata", "creator_id")
     rows = Match.objects.filter(id__in=match_ids).values_list(*columns) if match_ids else ()
     return {
-        match_id: About(room, metadata if creator == listener else None)
+        match_id: About(
+            room, orjson.Fragment(metadata) if metadata and creator == listener else None
+        )
         for match_id, room, metadata, creator in rows
     }
 

@@ -1,7 +1,7 @@
 """What is waiting to go to each app's webhook. A move's alerts get here in its own statement."""
 
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
@@ -60,6 +60,12 @@ def status_of(app: App) -> Status:
     if app.webhook_gone:
         return "gone"
     return "paused" if (app.webhook_paused_until or clock.now()) > clock.now() else "on"
+
+
+def next_try(app: App, delivery: Delivery) -> datetime | None:
+    if not delivery.due_at or app.webhook_gone:
+        return None
+    return max(delivery.due_at, app.webhook_paused_until or delivery.due_at)
 
 
 def resume(app_id: UUID) -> None:

@@ -82,7 +82,7 @@ def create_match(
     sealed_until: datetime | None = None,
     began_at: str | None = None,
     history: Iterable[Earlier] = (),
-    metadata: object = None,
+    metadata: str | None = None,
 ) -> StoredMatch:
     """`began_at` and `history` are for a branch, which starts with its parent's commands."""
     if creator:

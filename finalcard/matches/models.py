@@ -23,7 +23,8 @@ class Match(models.Model):
     creator = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     origin = models.TextField(default="")  # for the quota on an address; cleared at the end
     sealed_until = models.DateTimeField(null=True)  # the end of a Daily Match's day
-    metadata = models.JSONField(null=True)  # from the app that started it, and for it alone
+    # From the app that started it, and for it alone. It is JSON, which `jsonb` would rewrite.
+    metadata = models.TextField(null=True)
     voided = models.BooleanField(default=False)
     ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK)
     public_key = models.BinaryField(null=True)

@@ -96,6 +96,7 @@ def test_an_app_seats_hears_moves_for_and_erases_a_player(live_db, connect, ref)
     news.close()
     app.erase_player(ref)
 
+    assert app.webhook()["status"] == app.resume_webhook()["status"] == "none"
     assert (turn["event"], turn["data"]["player"]) == ("turn", ref)
     assert (ended["winners"], ended["metadata"]) == ([0], {"round": 1})
     with pytest.raises(Problem) as raised:

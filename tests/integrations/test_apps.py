@@ -81,7 +81,6 @@ def test_seating_is_safe_to_repeat(host):
         ({"seats": [BOT, {"kind": "human"}]}, "seats.1.player"),
         ({"seats": [BOT | {"player": "ada"}, BOT]}, "seats.0.player"),
         ({"seats": [BOT, BOT], "metadata": {"a": "x" * 2000}}, "metadata"),
-        ({"seats": [BOT, BOT], "metadata": {"a": "\0"}}, "metadata"),
         ({}, "seats"),
     ],
 )

@@ -125,6 +125,9 @@ def test_a_receiver_gets_the_rest_that_it_asks_for(
     own = one_message(host)
     send()
     receiver.status, other, waited = 204, one_message(host), {}
+    until = clock.stamp(began + timedelta(seconds=others_wait))
+    assert deliveries(host)[0]["next_attempt_at"] == until
+    assert host.read("/app/webhook")["paused_until"] == (until if others_wait else None)
 
     for seconds in sorted({0, own_wait - 1, own_wait, max(0, others_wait - 1), others_wait}):
         frozen.move_to(began + timedelta(seconds=seconds))
@@ -145,7 +148,8 @@ def test_a_receiver_under_load_gets_fewer_at_once(frozen, host, receiver, monkey
     assert list(dict.fromkeys(places)) == [16, 8, 4, 2]
 
 
-def test_after_a_410_nothing_is_sent_or_lost_until_the_app_asks(frozen, host, receiver):
+@pytest.mark.parametrize("path", ["/app/webhook/resume", "/app/deliveries/{id}/retry"])
+def test_after_a_410_nothing_is_sent_or_lost_until_the_app_asks(frozen, host, receiver, path):
     receiver.status = 410
     host.seat("ada", "bob")
     send()
@@ -154,8 +158,14 @@ def test_after_a_410_nothing_is_sent_or_lost_until_the_app_asks(frozen, host, re
     host.seat("ada", "bob")
     send()
     assert len(receiver.got) == 1
+    assert host.read("/app/webhook") == {
+        "url": receiver.url,
+        "status": "gone",
+        "paused_until": None,
+    }
+    assert {each["next_attempt_at"] for each in deliveries(host)} == {None}
 
-    ok(host.post(f"/app/deliveries/{deliveries(host)[0]['id']}/retry"))
+    ok(host.post(path.format(id=deliveries(host)[0]["id"])))
     send()
 
     assert [each["status"] for each in deliveries(host)] == ["delivered"] * 6
