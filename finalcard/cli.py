@@ -13,6 +13,7 @@ from finalcard.stack.checks import OWN_PACKAGES, check_urls, checked_settings
 from finalcard.stack.environment import service_environment
 from finalcard.stack.errors import MACHINE_FAULTS, StackError, cause_of
 from finalcard.stack.folder import DataFolder, add_folder_argument
+from finalcard.stack.process import tidying_on_signals
 
 # These run without loading Django, so that they start quickly and stay small.
 STACK_COMMANDS = {"up", "web", "backup", "restore", "fonts"}
@@ -30,8 +31,11 @@ PACKAGES_WITH_COMMANDS = (*OWN_PACKAGES, "django", "rest_framework", "drf_specta
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "finalcard.settings")
+    # The service's own processes have their own ways to stop, and nothing to tidy away.
+    is_service = {"up", "web", *SERVING}.intersection(sys.argv[1:2])
     try:
-        run(Path(sys.argv[0]).name, sys.argv[1:])
+        with nullcontext() if is_service else tidying_on_signals():
+            run(Path(sys.argv[0]).name, sys.argv[1:])
     except StackError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -32,11 +32,9 @@ def run(options: Namespace) -> None:
 
 def save(folder: DataFolder, database_url: str, file: Path) -> None:
     try:
-        # Beside the archive, where there is room for it; the temporary folder may be small.
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as work:
-            for name, text in keys.require(folder).items():
-                (Path(work) / name).write_text(f"{text}\n", encoding="utf-8")
-            Database(database_url).dump(Path(work) / archive.DUMP)
-            archive.pack(Path(work), file)
+        # Beside the archive, where there is room for it. It has no name, so no kill can leave it.
+        with tempfile.TemporaryFile(dir=file.parent, buffering=0) as dump:
+            Database(database_url).dump(dump)
+            archive.pack(file, keys.require(folder), dump)
     except OSError as error:
         raise StackError(f"Cannot write {file}: {error.strerror}.") from error

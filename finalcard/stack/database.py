@@ -6,8 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import environ
 import psycopg
@@ -44,20 +43,21 @@ class Database:
         with self.connection() as connection:
             return connection.execute(TABLES).fetchone() == (0,)
 
-    def dump(self, file: Path) -> None:
+    def dump(self, file: BinaryIO) -> None:
         """One consistent snapshot, taken while the service runs."""
-        options = ["--format=custom", f"--exclude-table-data={UNSPENT}", f"--file={file}"]
-        self._run("pg_dump", self._own_session(), *options)
+        options = ["--format=custom", f"--exclude-table-data={UNSPENT}"]
+        self._run("pg_dump", self._own_session(), *options, target=file)
 
-    def load(self, file: Path) -> None:
+    def load(self, file: BinaryIO) -> None:
         """All of the dump, or none of it."""
-        options = ["--single-transaction", "--no-owner", "--no-acl", str(file)]
-        self._run("pg_restore", self._own_session(), *options)
+        options = ["--single-transaction", "--no-owner", "--no-acl"]
+        self._run("pg_restore", self._own_session(), *options, source=file)
 
-    def migrations_in(self, file: Path) -> list[tuple[str, str]]:
+    def migrations_in(self, file: BinaryIO) -> list[tuple[str, str]]:
         """The app and the name of each that a dump has had, read without loading it."""
-        options = ["--data-only", "--table=django_migrations", "--file=-", str(file)]
-        return re.findall(r"^\d+\t(.+?)\t(.+?)\t", self._run("pg_restore", *options), re.MULTILINE)
+        options = ["--data-only", "--table=django_migrations", "--file=-"]
+        rows = self._run("pg_restore", *options, source=file)
+        return re.findall(r"^\d+\t(.+?)\t(.+?)\t", rows, re.MULTILINE)
 
     def _own_session(self) -> str:
         """Postgres's tools empty their session's search path, which a pooler would pass on."""
@@ -88,11 +88,21 @@ class Database:
             cause = str(error).strip().splitlines()[0]
             raise Unreachable(f"Cannot reach the database: {cause}") from error
 
-    def _run(self, tool: str, *arguments: str) -> str:
+    def _run(
+        self,
+        tool: str,
+        *arguments: str,
+        source: BinaryIO | None = None,
+        target: BinaryIO | None = None,
+    ) -> str:
+        if source:
+            os.lseek(source.fileno(), 0, os.SEEK_SET)
         result = subprocess.run(
             [self._find(tool), "--no-password", *arguments],
             env=os.environ | ({"PGPASSWORD": self._password} if self._password else {}),
-            capture_output=True,
+            stdin=source,
+            stdout=target or subprocess.PIPE,
+            stderr=subprocess.PIPE,
             text=True,
             errors="replace",
         )

@@ -9,9 +9,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,6 +49,26 @@ def die_with_uv() -> None:
     with suppress(psutil.Error):
         if psutil.Process(parent).name() == "uv":
             threading.Thread(target=watch, name="uv-watcher", daemon=True).start()
+
+
+@contextmanager
+def tidying_on_signals() -> Iterator[None]:
+    """Let SIGTERM and SIGHUP unwind the block, as Ctrl-C does, before they end the process."""
+    caught = []
+
+    def unwind(number: int, _frame: object) -> None:
+        caught.append(number)
+        signal.signal(number, signal.SIG_DFL)
+        raise SystemExit(128 + number)
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:  # Not under nohup, say.
+            signal.signal(number, unwind)
+    try:
+        yield
+    finally:
+        for caught_number in caught:  # So that whoever sent it sees that it was obeyed.
+            signal.raise_signal(caught_number)
 
 
 def launch(

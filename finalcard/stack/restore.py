@@ -19,22 +19,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     folder = DataFolder.last_used(options.data_dir)
-    with tempfile.TemporaryDirectory(prefix="finalcard-restore-") as name:
-        work = Path(name)
-        archive.unpack(options.file, work)
-        saved = {
-            name: (work / name).read_text(encoding="utf-8").strip()
-            for name in (keys.SECRET_KEY_FILE, keys.SIGNING_KEY_FILE)
-        }
+    with tempfile.TemporaryFile() as dump:  # It has no name, so no kill can leave it.
+        saved = archive.unpack(options.file, dump)
         with server_urls(folder, "restore") as urls:
             database = Database(urls["DATABASE_URL"])
-            releases.refuse_later(database.migrations_in(work / archive.DUMP), "The backup")
+            releases.refuse_later(database.migrations_in(dump), "The backup")
             if not database.is_empty():
                 raise StackError(f"The database is not empty, and was left alone; {REMEDY}.")
             _refuse_other_secrets(folder, saved)
             # Keys first: if the load is cut short, the same command can be run again.
             written = keys.keep_missing(folder, saved)
-            database.load(work / archive.DUMP)
+            database.load(dump)
     where = f", with its {' and '.join(written)} in {folder.path}" if written else ""
     print(f"Restored {options.file}{where}.")
 

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 
 import psycopg
@@ -130,7 +131,7 @@ def test_a_wrong_variable_is_refused_before_anything_starts(newcomer, name, valu
 def test_a_gzipped_backup_is_called_that(tmp_path):
     (tmp_path / "backup.tar").write_bytes(gzip.compress(bytes(1024)))
     with pytest.raises(StackError, match="is gzipped"):
-        archive.unpack(tmp_path / "backup.tar", tmp_path)
+        archive.unpack(tmp_path / "backup.tar", BytesIO())
 
 
 @pytest.fixture
