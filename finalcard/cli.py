@@ -82,7 +82,7 @@ def guarded(name: str, arguments: list[str]) -> AbstractContextManager[None]:
     if name == "migrate" and not {"--plan", "--check"} & set(arguments):
         return import_module("finalcard.stack.migrating").alone(url, os.environ["BROKER_URL"])
     if name == "migrate" or name in INSPECTING:
-        releases.check(url, releases.refuse_later)
+        releases.check(url, only_reading=True)
     else:
         releases.check(url)
         releases.watch(url)

@@ -43,10 +43,11 @@ class StreamTicket(BaseAuthentication):
         if ticket is None:
             return None
         try:
-            token_id, query = signing.loads(ticket, salt=_salt(request.path), max_age=TICKET_LIFE)
+            claims = signing.loads(ticket, salt=_salt(request.path), max_age=TICKET_LIFE)
         except signing.BadSignature:
             raise problems.unauthenticated("This ticket has expired, or is not ours.") from None
-        if caller := tokens.caller_of(token_id):
+        token_id, fingerprint, query = claims
+        if (caller := tokens.caller_of(token_id)) and caller.fingerprint == fingerprint:
             return caller, query
         raise problems.unauthenticated("The token behind this ticket has been revoked.")
 
@@ -56,9 +57,9 @@ class Ticket(TypedDict):
 
 
 def ticket_url(request: Request, caller: Caller, stream_path: str, **query: Any) -> str:
-    ticket = signing.dumps([caller.token_id, query], salt=_salt(stream_path))
+    ticket = signing.dumps([caller.token_id, caller.fingerprint, query], salt=_salt(stream_path))
     return request.build_absolute_uri(f"{stream_path}?{urlencode({'ticket': ticket})}")
 
 
 def _salt(path: str) -> str:
-    return f"ticket:{path.rstrip('/')}"
+    return f"ticket:2:{path.rstrip('/')}"

@@ -21,6 +21,7 @@ class Caller(NamedTuple):
     id: UUID
     name: str
     token_id: int
+    fingerprint: str  # of the token, since a database that goes back in time reuses ids
     ban: Terms | None = None  # their tokens are kept, since a guest has no other way back
     scope: str = rights.FULL
     app: UUID | None = None  # whose key was sent
@@ -31,7 +32,8 @@ class Caller(NamedTuple):
 
 
 _CALLER = f"""
-    SELECT player.id, player.name, token.id, ban.reason, ban.until, token.scope, player.app_id
+    SELECT player.id, player.name, token.id, ban.reason, ban.until, token.scope, player.app_id,
+        token.digest
     FROM players_token token JOIN players_player player ON player.id = token.player_id
     LEFT JOIN players_sanction ban ON ban.player_id = player.id AND {BAN_IN_FORCE}
 """
@@ -118,9 +120,10 @@ def _find(column: str, value: object) -> Caller | None:
     rows = db.query(f"{_CALLER} WHERE {column} = %(value)s", {"value": value, "now": clock.now()})
     if not rows:
         return None
-    [(player_id, name, token_id, reason, until, scope, app)] = rows
+    [(player_id, name, token_id, reason, until, scope, app, digest)] = rows
     ban = None if reason is None else Terms(BAN, reason, until)
-    return Caller(player_id, name, token_id, ban, scope, player_id if scope == rights.APP else app)
+    app = player_id if scope == rights.APP else app
+    return Caller(player_id, name, token_id, digest[:8].hex(), ban, scope, app)
 
 
 def _begin_acting(key: str, ref: str) -> Caller | None:

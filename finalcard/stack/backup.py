@@ -25,7 +25,7 @@ def run(options: Namespace) -> None:
         raise StackError(f"{folder.path} holds no database to back up.")
     keys.require(folder)
     with server_urls(folder, "backup") as urls:
-        releases.check(urls["DATABASE_URL"], releases.refuse_later)
+        releases.check(urls["DATABASE_URL"], only_reading=True)
         save(folder, urls["DATABASE_URL"], file)
     print(f"Saved {file} ({file.stat().st_size:,} bytes). It holds the keys: keep it private.")
 

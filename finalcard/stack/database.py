@@ -20,6 +20,16 @@ TABLES = """
 """
 # After a restore, a match that was played since the backup may have shown any of these secrets.
 UNSPENT = "matches_commitment"
+# Tickets, open pages and other people's programs may hold ids that were given out after the backup.
+# Going on from the time in milliseconds passes them all, however often it is restored.
+_PASS_LOST_IDS = """
+    SELECT setval(
+        format('%I.%I', schemaname, sequencename),
+        greatest(last_value, (extract(epoch FROM now()) * 1000)::bigint)
+    ) FROM pg_sequences WHERE data_type = 'bigint'::regtype
+"""
+# An admin may have signed out since, and an open page's forms name what the backup lacks.
+_END_SESSIONS = "DELETE FROM django_session"
 # A URL's query can hold these for Django, and libpq knows none of them.
 DJANGO_OPTIONS = {"assume_role", "isolation_level", "prepare_threshold", "server_side_binding"}
 # So that a server which vanishes ends the wait for it, within about ten seconds.
@@ -28,6 +38,15 @@ KEEP_ALIVE = {"keepalives_idle": 5, "keepalives_interval": 1, "tcp_user_timeout"
 
 class Unreachable(StackError):
     """The database is away, or has broken off."""
+
+
+def require_utf8(connection: psycopg.Connection[Any]) -> None:
+    """Any other would refuse or miscount some players' names, long after the start."""
+    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+        raise StackError(
+            f"The database's encoding is {encoding}, not UTF-8; make one with `createdb "
+            "--encoding=UTF8 --template=template0`, and move any data with `backup` and `restore`."
+        )
 
 
 class Database:
@@ -52,6 +71,8 @@ class Database:
         """All of the dump, or none of it."""
         options = ["--single-transaction", "--no-owner", "--no-acl"]
         self._run("pg_restore", self._own_session(), *options, source=file)
+        with self.connection() as connection:
+            connection.execute(f"{_PASS_LOST_IDS}; {_END_SESSIONS}")
 
     def migrations_in(self, file: BinaryIO) -> list[tuple[str, str]]:
         """The app and the name of each that a dump has had, read without loading it."""
@@ -80,6 +101,7 @@ class Database:
                 make_conninfo("", **KEEP_ALIVE | self._parameters),
                 password=self._password or None,
                 connect_timeout=seconds,
+                client_encoding="utf8",
                 autocommit=True,
                 prepare_threshold=None,
             ) as connection:

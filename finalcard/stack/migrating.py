@@ -14,7 +14,7 @@ from kombu.exceptions import OperationalError as CannotSend
 
 from finalcard.common.broker_url import BrokerUrl
 from finalcard.stack import releases
-from finalcard.stack.database import Database
+from finalcard.stack.database import Database, require_utf8
 from finalcard.stack.errors import StackError
 from finalcard.stack.releases import NOTICE
 from finalcard.stack.servers import is_embedded
@@ -39,6 +39,7 @@ def alone(database_url: str, broker_url: str) -> Iterator[None]:
     """For `migrate`: tells running processes to stop, and refuses if any goes on."""
     database = Database(database_url)
     with database.connection() as connection:
+        require_utf8(connection)
         before = releases.applied(connection)
         releases.refuse_later(before)
         is_upgrade = before and releases.is_behind(before)

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import psycopg
 
 from finalcard.stack.checks import OWN_PACKAGES, checked_settings
-from finalcard.stack.database import Database, Unreachable
+from finalcard.stack.database import Database, Unreachable, require_utf8
 from finalcard.stack.errors import StackError, say
 
 Migration = tuple[str, str]  # Its app and its name, as in Django's table.
@@ -22,6 +22,8 @@ Migration = tuple[str, str]  # Its app and its name, as in Django's table.
 NOTICE: Migration = ("finalcard", "being migrated")
 LOOK_SECONDS = 0.5
 CONNECT_SECONDS = 3
+# A restore makes the table afresh. A restart, or a failover to a standby, does not.
+_IDENTITY = "SELECT to_regclass('django_migrations')::oid"
 
 
 def applied(connection: psycopg.Connection[Any]) -> list[Migration]:
@@ -61,23 +63,32 @@ def refuse_other(migrations: Sequence[Migration]) -> None:
         )
 
 
-def check(url: str, rule: Callable[[Sequence[Migration]], None] = refuse_other) -> None:
+def check(url: str, *, only_reading: bool = False) -> None:
     """A database that is away passes: the service starts without it, and `watch` looks again."""
     with suppress(Unreachable), Database(url).connection(CONNECT_SECONDS) as connection:
-        rule(applied(connection))
+        if only_reading:
+            refuse_later(applied(connection))
+        else:
+            require_utf8(connection)
+            refuse_other(applied(connection))
 
 
 def watch(url: str, before_exit: Callable[[], None] = lambda: None) -> None:
-    """End this process once the database is no longer its release's.
+    """End this process once the database is no longer its release's, or has been replaced.
 
     It has a thread and a connection of its own, so that no request or task does anything for it.
     """
 
     def look() -> NoReturn:
+        identities = set()
         while True:
             with suppress(Unreachable), Database(url).connection(CONNECT_SECONDS) as connection:
+                require_utf8(connection)
                 while True:
                     refuse_other(applied(connection))
+                    identities.add(connection.execute(_IDENTITY).fetchone())
+                    if len(identities) > 1:  # What this process remembers may never have happened.
+                        raise StackError("The database has been replaced; start this again.")
                     time.sleep(LOOK_SECONDS)
             time.sleep(LOOK_SECONDS)
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from finalcard.stack import archive, keys, releases
-from finalcard.stack.database import Database
+from finalcard.stack.database import Database, require_utf8
 from finalcard.stack.environment import server_urls
 from finalcard.stack.errors import StackError
 from finalcard.stack.folder import DataFolder
@@ -23,6 +23,8 @@ def run(options: Namespace) -> None:
         saved = archive.unpack(options.file, dump)
         with server_urls(folder, "restore") as urls:
             database = Database(urls["DATABASE_URL"])
+            with database.connection() as connection:
+                require_utf8(connection)
             releases.refuse_later(database.migrations_in(dump), "The backup")
             if not database.is_empty():
                 raise StackError(f"The database is not empty, and was left alone; {REMEDY}.")
