@@ -68,7 +68,8 @@ def run(program: str, arguments: list[str]) -> None:
     elif needs_database(name, arguments):
         check_urls()
         folder = DataFolder.last_used(chosen.data_dir)
-        with service_environment(folder, name, serving=name in SERVING) as environment:
+        how = {"serving": name in SERVING, "key_is_lost": "--lost" in arguments}
+        with service_environment(folder, name, **how) as environment:
             os.environ.update(environment)
             with guarded(name, arguments):
                 run_django(program, arguments)
@@ -81,7 +82,7 @@ def guarded(name: str, arguments: list[str]) -> AbstractContextManager[None]:
     releases, url = import_module("finalcard.stack.releases"), os.environ["DATABASE_URL"]
     if name == "migrate" and not {"--plan", "--check"} & set(arguments):
         return import_module("finalcard.stack.migrating").alone(url, os.environ["BROKER_URL"])
-    if name == "migrate" or name in INSPECTING:
+    if name == "migrate" or name in INSPECTING or "--lost" in arguments:
         releases.check(url, only_reading=True)
     else:
         releases.check(url)

@@ -5,7 +5,7 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from finalcard.stack import archive, keys, releases
+from finalcard.stack import archive, keys, releases, signers
 from finalcard.stack.database import Database
 from finalcard.stack.environment import server_urls
 from finalcard.stack.errors import StackError
@@ -26,6 +26,7 @@ def run(options: Namespace) -> None:
     keys.require(folder)
     with server_urls(folder, "backup") as urls:
         releases.check(urls["DATABASE_URL"], only_reading=True)
+        signers.require_known(folder, urls["DATABASE_URL"])
         save(folder, urls["DATABASE_URL"], file)
     print(f"Saved {file} ({file.stat().st_size:,} bytes). It holds the keys: keep it private.")
 

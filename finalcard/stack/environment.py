@@ -2,10 +2,10 @@
 
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from finalcard.stack import keys
+from finalcard.stack import keys, signers
 from finalcard.stack.errors import StackError, say
 from finalcard.stack.files import try_lock
 from finalcard.stack.folder import DataFolder
@@ -19,24 +19,33 @@ OWNER_WAIT_SECONDS = 600  # Long enough for another command's first download.
 
 @contextmanager
 def service_environment(
-    folder: DataFolder, command: str, *, serving: bool = False
+    folder: DataFolder, command: str, *, serving: bool = False, key_is_lost: bool = False
 ) -> Iterator[dict[str, str]]:
     """The variables that the settings need, good for as long as the block lasts."""
     # A key made up beside a shared database would sign matches that no other process vouches for.
     is_shared = folder.running() or (serving and os.environ.get("DATABASE_URL"))
-    if not is_shared:
-        keys.generate_missing(folder)
-    if serving:
+    if serving and is_shared:
         keys.require(folder)
-    if secrets := keys.environment(folder):
+    if keys.environment(folder):
         folder.announce()
-    with server_urls(folder, command, migrate_with=secrets) as urls:
-        yield urls | secrets
+
+    def secrets_for(database_url: str) -> dict[str, str]:
+        would_make_key = not is_shared and keys.SIGNING_KEY_FILE in keys.missing(folder)
+        if (serving or command == "demo" or would_make_key) and not key_is_lost:
+            signers.require_known(folder, database_url)
+        if not is_shared:
+            keys.generate_missing(folder)
+        if serving:
+            keys.require(folder)
+        return keys.environment(folder)
+
+    with server_urls(folder, command, migrate_with=secrets_for) as urls:
+        yield urls | secrets_for(urls["DATABASE_URL"])
 
 
 @contextmanager
 def server_urls(
-    folder: DataFolder, command: str, migrate_with: dict[str, str] | None = None
+    folder: DataFolder, command: str, migrate_with: Callable[[str], dict[str, str]] | None = None
 ) -> Iterator[dict[str, str]]:
     """DATABASE_URL and BROKER_URL: as given, else the folder's owner's, else our own servers'.
 
@@ -60,7 +69,7 @@ def server_urls(
         with folder.servers(command) as servers:
             is_new = "DATABASE_URL" not in given and not folder.migrated_mark.exists()
             if is_new and migrate_with is not None:
-                migrate(os.environ | servers.environment | migrate_with)
+                migrate(os.environ | servers.environment | migrate_with(servers.database_url))
                 folder.migrated_mark.touch()
             folder.publish(command, servers, servers.embedded, ready=True)
             try:

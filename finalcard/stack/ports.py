@@ -1,13 +1,19 @@
 """Where and how widely to listen: the options, and whether a port is free."""
 
 import errno
+import os
 import socket
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
+import psutil
+
+from finalcard.common import variables
+from finalcard.stack.checks import checked_settings
 from finalcard.stack.errors import StackError
 
 LOOPBACK = "127.0.0.1"
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def number_up_to(highest: int) -> Callable[[str], int]:
@@ -35,6 +41,28 @@ def add_count_argument(parser: ArgumentParser, option: str, meaning: str) -> Non
 def free_port() -> int:
     with socket.create_server((LOOPBACK, 0)) as listener:
         return listener.getsockname()[1]
+
+
+def allow_host(asked: str, address: str) -> None:
+    """Have the service answer to the names by which it is reached at `address`."""
+    if address == LOOPBACK:
+        return
+    if address not in EVERY_ADDRESS:
+        names = [asked, address]
+    elif variables.items("FINALCARD_ALLOWED_HOSTS"):
+        return
+    else:
+        names = [socket.gethostname(), f"{socket.gethostname()}.local", *own_addresses()]
+    names = [f"[{name}]" if ":" in name else name for name in names]
+    allowed = dict.fromkeys([*checked_settings()["ALLOWED_HOSTS"], *names])
+    os.environ["FINALCARD_ALLOWED_HOSTS"] = ",".join(allowed)
+
+
+def own_addresses() -> list[str]:
+    found = (each for card in psutil.net_if_addrs().values() for each in card)
+    kinds = (socket.AF_INET, socket.AF_INET6)
+    # A link-local address ends with its interface, and no browser takes one.
+    return [each.address for each in found if each.family in kinds and "%" not in each.address]
 
 
 def claimable_address(host: str, port: int) -> str:

@@ -10,13 +10,21 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
 
-from finalcard.stack import fonts, keys, releases, upgrading
+from finalcard.stack import fonts, keys, releases, signers, upgrading
 from finalcard.stack.checks import checked_settings
 from finalcard.stack.environment import URL_NAMES
 from finalcard.stack.errors import StackError, cause_of, say
 from finalcard.stack.files import try_lock
 from finalcard.stack.folder import DataFolder
-from finalcard.stack.ports import add_address_arguments, add_count_argument, claimable_address
+from finalcard.stack.ports import (
+    EVERY_ADDRESS,
+    LOOPBACK,
+    add_address_arguments,
+    add_count_argument,
+    allow_host,
+    claimable_address,
+    own_addresses,
+)
 from finalcard.stack.process import die_with_uv, raise_open_file_limit, wait_until
 from finalcard.stack.servers import USUAL_CONNECTIONS
 from finalcard.stack.supervisor import Stack
@@ -44,11 +52,13 @@ def run(options: Namespace) -> None:
             holder = f"`{running.command}` (process {running.owner[0]})" if running else "a command"
             raise StackError(f"{folder.path} is in use by {holder}; stop it or use --data-dir.")
         folder.clear_leftovers()  # They may still hold the port.
-        options.host = claimable_address(options.host, options.port)
+        asked, options.host = options.host, claimable_address(options.host, options.port)
+        allow_host(asked, options.host)
         if any(map(os.environ.get, URL_NAMES)):  # The clients it loads are large and slow.
             import_module("finalcard.stack.external").check_servers()
-        keys.generate_missing(folder)
-        keys.require(folder)
+        if not (folder.cluster.exists() or os.environ.get("DATABASE_URL")):
+            keys.generate_missing(folder)
+        keys.in_use(folder)  # A bad key is refused before anything is fetched or started.
         _serve(folder, options)
 
 
@@ -59,10 +69,26 @@ def connections_for(web_processes: int, workers: int) -> int:
     return max(USUAL_CONNECTIONS, needed)
 
 
+def how_to_reach(printed: str, address: str, port: int) -> str | None:
+    """For when the address that `up` prints is not the one to open, or not the only one."""
+    settings = checked_settings()
+    names = [name.lstrip(".") for name in settings["ALLOWED_HOSTS"]]
+    if settings["HTTPS"]:
+        return f"That address is for your proxy. People open https://{names[0]}"
+    if not {"*", printed, f"[{printed}]"}.intersection(names):
+        return f"It answers only to FINALCARD_ALLOWED_HOSTS, as in http://{names[0]}:{port}"
+    others = [one for one in own_addresses() if one in names and one != LOOPBACK]
+    if address in EVERY_ADDRESS and others:
+        return "Other devices can open " + " or ".join(f"http://{one}:{port}" for one in others)
+    return None
+
+
 def _serve(folder: DataFolder, options: Namespace) -> None:
     with ExitStack() as running:
         connections = connections_for(options.web_processes, options.workers)
         servers = running.enter_context(folder.servers("up", connections))
+        signers.require_known(folder, servers.database_url)
+        keys.generate_missing(folder)
         upgrading.prepare(folder, servers)
         fonts.fetch_if_possible()
         stack = Stack(
@@ -82,6 +108,8 @@ def _serve(folder: DataFolder, options: Namespace) -> None:
         publish()
         with suppress(OSError):  # Output that cannot be written is no reason to stop serving.
             print(f"Final Card is running at {stack.url}", flush=True)
+            if advice := how_to_reach(stack.web.address[0], options.host, options.port):
+                print(advice, flush=True)
             print(f"Its data is in {folder.path}. Ctrl-C stops it.", flush=True)
         try:
             _watch(stack, publish)

@@ -14,7 +14,12 @@ from granian.log import LogLevels
 from finalcard.stack import releases
 from finalcard.stack.environment import service_environment
 from finalcard.stack.folder import DataFolder
-from finalcard.stack.ports import add_address_arguments, add_count_argument, claimable_address
+from finalcard.stack.ports import (
+    add_address_arguments,
+    add_count_argument,
+    allow_host,
+    claimable_address,
+)
 from finalcard.stack.process import die_with, raise_open_file_limit
 
 CONNECTIONS_PER_PROCESS = 30_000
@@ -42,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     host = claimable_address(options.host, options.port)
+    allow_host(options.host, host)
     raise_open_file_limit()
     folder = DataFolder.last_used(options.data_dir)
     with service_environment(folder, "web", serving=True) as environment:
