@@ -1,21 +1,26 @@
 """Playing matches with a function from a view to a move."""
 
+import time
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import partial
 from typing import Any, Protocol
 
-from finalcard_client.errors import Problem
+from finalcard_client.errors import Error, Problem
 from finalcard_client.types import Command, Event, HistoryEntry, LegalMove, MyMessage, Outcome, View
 
 # It is asked on its own turns. Final Card is called for it, unless its move says `"call": False`.
 Bot = Callable[[View], LegalMove | Command]
 
 LONG_POLL_SECONDS = 30
+PAUSE_SECONDS = 1.0
 _NEWS = ("match_started", "turn", "match_ended")
 
 
 class Player(Protocol):
     """What playing needs of a `Client`."""
+
+    patience: float
 
     def matches(self, **which: Any) -> Iterator[HistoryEntry]: ...
     def view(self, match: str, seat: int | None = None) -> View: ...
@@ -29,7 +34,7 @@ def play(client: Player, bot: Bot, view: View) -> View:
         raise ValueError("You hold no seat in that match.")
     view = _reclaim(client, view)
     while (view := _take_turns(client, bot, view))["status"] == "playing":
-        client.events(view["id"], view["version"], wait=LONG_POLL_SECONDS)
+        _wait_for_news(client, view)
         view = _reclaim(client, client.view(view["id"]))
     return view
 
@@ -61,6 +66,16 @@ def play_all(
         # The caller may just have started another, of which the stream has yet to tell.
         if not (forever or running or (running := _running(client))):
             return
+
+
+def _wait_for_news(client: Player, view: View) -> None:
+    """It is never tried again, since a service that comes back restored may be short of `view`."""
+    impatient = copy(client)
+    impatient.patience = 0
+    try:
+        impatient.events(view["id"], view["version"], wait=LONG_POLL_SECONDS)
+    except Error:  # the next view waits for the service, or raises
+        time.sleep(PAUSE_SECONDS)
 
 
 def _running(client: Player) -> dict[str, int]:

@@ -29,13 +29,27 @@ function keepAddress(replay) {
   replay.on("cursor reel review", () => (timer ||= setTimeout(write, ADDRESS_MS)));
 }
 
+/**
+ * Whether the service still has the reel's last event, as it may not after a restore.
+ * @param {Reel} reel
+ * @param {Api.View} match
+ */
+async function leadsTo(reel, match) {
+  const { seq, at } = reel.event(reel.length);
+  if (match.hash === reel.last.hash) return true;
+  const { results } = await asAnyone("GET", `/matches/${id}/events?seat=none&after=${seq - 1}`);
+  return results[0]?.at === at;
+}
+
 /** @param {Replay} replay */
 async function follow(replay) {
   while (replay.match.status === "playing") {
     await pause(FOLLOW_MS);
     if (document.hidden) continue;
     try {
-      await replay.grow(await latestView());
+      const match = await latestView();
+      if (!(await leadsTo(replay.reel, match))) return location.reload();
+      await replay.grow(match);
     } catch (error) {
       if (!(error instanceof Problem && error.mayPass)) throw error;
     }

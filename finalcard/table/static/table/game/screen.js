@@ -212,7 +212,7 @@ export async function gameScreen({ link, signal, show }) {
 
   /** @param {unknown} error */
   function onRefused(error) {
-    if (error instanceof Problem && error.status === 401) reload();
+    if (error instanceof Problem && [401, 404].includes(error.status)) reload();
     else complain(error);
   }
 

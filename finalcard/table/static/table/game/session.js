@@ -4,6 +4,7 @@
 import { API, Problem, request, token } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
 import { follow } from "../../shared/client/stream.js";
+import { RestoreWatch } from "../../shared/ui/restores.js";
 
 const EVENTS_RECALLED = 40; // on opening, so that the list of moves does not start empty
 
@@ -27,6 +28,8 @@ export class Session extends EventTarget {
   /** @type {Map<number, Api.Event>} */
   #early = new Map();
   #told = 0;
+  /** @type {Api.Event | undefined} */
+  #lastTold;
   /** @type {OnChange} */
   #onChange = () => {};
 
@@ -65,12 +68,23 @@ export class Session extends EventTarget {
   follow({ onChange, onRefused, signal }) {
     this.#onChange = (...change) => signal.aborted || onChange(...change);
     const ticket = () => request("POST", `${this.path}/tickets`, {}, { retry: false });
+    const watch = new RestoreWatch(signal);
+    let wasLost = false;
     follow({
-      address: async () => (token() ? (await ticket()).url : `${API}${this.path}/stream`),
-      after: () => this.#told,
+      address: async () => {
+        const url = token() ? (await ticket()).url : `${API}${this.path}/stream`;
+        // A stream says nothing at all if the match has ended short of the last event told.
+        const held = this.view.version;
+        if (wasLost) watch.isCurrent(await this.#viewOf(null), held);
+        wasLost = true;
+        return url;
+      },
+      after: () => watch.resume(this.view.version, this.#lastTold) ?? this.#told,
       on: {
-        message: (/** @type {Api.Event} */ event) => this.#early.set(event.seq, event),
+        message: (/** @type {Api.Event} */ event) =>
+          watch.isNew(event) && this.#early.set(event.seq, event),
         view: (/** @type {Api.View} */ view) => {
+          if (!watch.isCurrent(view)) return;
           // Each connection is greeted with a view, which is seldom worth drawing again.
           const isNews = this.#early.size > 0 || JSON.stringify(view) !== JSON.stringify(this.view);
           if (isNews) this.#receive(view).catch(onRefused);
@@ -110,6 +124,7 @@ export class Session extends EventTarget {
     while (this.#told < this.view.version && this.#early.has(this.#told + 1)) {
       events.push(this.#early.get((this.#told += 1)));
     }
+    this.#lastTold = events.at(-1) ?? this.#lastTold;
     for (const seq of this.#early.keys()) if (seq <= this.#told) this.#early.delete(seq);
     this.#onChange(this.view, events);
     this.dispatchEvent(new Event("change"));

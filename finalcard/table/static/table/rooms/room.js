@@ -6,6 +6,7 @@ import { read, write } from "../../shared/client/saved.js";
 import { follow } from "../../shared/client/stream.js";
 import { offerEntropy } from "../../shared/proof/kept.js";
 import { toast } from "../../shared/ui/notices.js";
+import { RestoreWatch } from "../../shared/ui/restores.js";
 import { go, reload } from "../../shared/ui/router.js";
 
 const ENTRIES_KEPT = 20;
@@ -149,18 +150,21 @@ export class Room extends EventTarget {
   follow(onEvent) {
     const opened = this.view.version;
     const ticket = () => request("POST", `${this.path}/tickets`, {}, { retry: false });
-    let after = 0;
+    const watch = new RestoreWatch(this.#signal);
+    /** @type {Api.RoomEvent | undefined} */
+    let last;
     follow({
       address: async () => (await ticket()).url,
-      after: () => after,
+      after: () => watch.resume(this.view.version, last) ?? 0,
       on: {
         message: (/** @type {Api.RoomEvent} */ event) => {
-          after = event.seq;
+          if (!watch.isNew(event)) return;
+          last = event;
           onEvent(event, event.seq > opened);
           const isOfMe = event.seq > opened && event.data.player?.id === this.me;
           if (isOfMe && event.type in DEPARTURES) this.#beGone(DEPARTURES[event.type]);
         },
-        room: (/** @type {Api.Room} */ latest) => this.accept(latest),
+        room: (/** @type {Api.Room} */ latest) => watch.isCurrent(latest) && this.accept(latest),
       },
       caughtUpAt: "room",
       isDrained: () => this.gone !== null,
