@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.urls import re_path
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
@@ -22,6 +23,11 @@ from finalcard.matches import waking
 from finalcard.matches.models import Match, Snapshot
 
 FULL_DISK_SHOWS_SECONDS = 3
+# How the headers of a scraper or a browser begin. Proxies add others, under too many names to list.
+_DIRECT_HEADERS = (
+    *("accept", "authorization", "cache-control", "connection", "content-", "cookie", "dnt"),
+    *("host", "pragma", "priority", "sec-", "upgrade-insecure-", "user-agent", "x-prometheus-"),
+)
 
 
 @require_safe
@@ -38,7 +44,7 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 def prometheus(request: HttpRequest) -> HttpResponse:
     if not _may_read_metrics(request):
-        detail = "Metrics need FINALCARD_METRICS_TOKEN, or a request from this host."
+        detail = "Metrics need FINALCARD_METRICS_TOKEN, or a request straight from this host."
         return problem_response(problems.forbidden(detail))
     return HttpResponse(generate_latest(_Service()), CONTENT_TYPE_PLAIN_0_0_4)
 
@@ -83,8 +89,14 @@ def _may_read_metrics(request: HttpRequest) -> bool:
         sent = request.headers.get("Authorization", "")
         return constant_time_compare(sent, f"Bearer {settings.METRICS_TOKEN}")
     # Behind a proxy on this host, every request would seem to come from this host.
-    direct = not settings.PROXIES and "X-Forwarded-For" not in request.headers
-    return direct and ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback
+    if settings.PROXIES or settings.HTTPS or request.META["SERVER_PROTOCOL"] == "HTTP/1.0":
+        return False
+    host, _port = split_domain_port(request.headers.get("Host", ""))
+    return (
+        all(name.lower().startswith(_DIRECT_HEADERS) for name in request.headers)
+        and host in ("localhost", "127.0.0.1", "[::1]")
+        and ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback
+    )
 
 
 urlpatterns = [re_path(r"^healthz/?$", health), re_path(r"^metrics/?$", prometheus)]

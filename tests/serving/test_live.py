@@ -155,7 +155,26 @@ def test_an_oversized_body_is_refused_however_it_is_sent(live, api):
         assert promise_only.recv(100).startswith(b"HTTP/1.1 413")
 
 
-def test_metrics_are_not_served_through_a_proxy_without_their_token(live, api):
-    response = api.get(f"{live.url}/metrics", headers={"X-Forwarded-For": "192.0.2.1"})
+@pytest.mark.parametrize(
+    "header", ["X-Forwarded-For", "X-Real-IP", "Forwarded", "Via", "CF-Connecting-IP", "Host"]
+)
+def test_metrics_are_not_served_through_a_proxy_without_their_token(live, api, header):
+    problem(api.get(f"{live.url}/metrics", headers={header: "192.0.2.1"}), 403, "forbidden")
 
-    problem(response, 403, "forbidden")
+
+@pytest.mark.parametrize(("version", "status"), [(b"1.1", b"200"), (b"1.0", b"403")])
+def test_nor_through_a_proxy_that_adds_no_header_but_speaks_old_http(live, version, status):
+    with socket.create_connection(live.web.address, timeout=60) as connection:
+        connection.sendall(b"GET /metrics HTTP/%s\r\nHost: 127.0.0.1\r\n\r\n" % version)
+        assert connection.recv(100).split()[1] == status
+
+
+def test_a_ticket_opens_nothing_once_its_tokens_id_is_anothers(live_db, api, ada):
+    """As when the database is put back by any means, and gives the same ids out again."""
+    url = ok(ada.post("/me/tickets"), 201)["url"]
+    stranger, lost = api.guest(), Token.objects.get(player_id=ada.player["id"])
+    Token.objects.filter(id=lost.id).delete()
+    Token.objects.filter(player_id=stranger.player["id"]).update(id=lost.id)
+
+    with api.stream("GET", url) as response:
+        assert response.status_code == 401
