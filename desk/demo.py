@@ -15,7 +15,6 @@ from desk.cheating import acting, planting
 from desk.models import DISPUTE, Case
 from finalcard.common import clock
 from finalcard.daily import attempts, days
-from finalcard.daily.models import Day
 from finalcard.engine import events as ev
 from finalcard.engine.commands import CALL, Command
 from finalcard.engine.decide import decide
@@ -49,7 +48,7 @@ class Entrant(NamedTuple):
 
 
 def is_empty() -> bool:
-    return not (Match.objects.exists() or Day.objects.exists())
+    return not Match.objects.exists()
 
 
 def fill(past_days: int) -> Iterator[UUID]:
