@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from finalcard_client import Client, NoAnswer, Problem, connection
+from finalcard_client import Client, NoAnswer, Problem, bots, connection
 
 LOST, REFUSED = httpx.ReadError("lost"), httpx.ConnectError("refused")
 
@@ -16,7 +16,8 @@ LOST, REFUSED = httpx.ReadError("lost"), httpx.ConnectError("refused")
 def pauses(monkeypatch):
     slept = []
     clock = SimpleNamespace(sleep=slept.append, monotonic=lambda: sum(slept))
-    monkeypatch.setattr(connection, "time", clock)
+    for module in (connection, bots):
+        monkeypatch.setattr(module, "time", clock)
     return slept
 
 
@@ -139,6 +140,17 @@ def test_a_stream_resumes_after_its_last_whole_message_and_ends_with_the_final_v
         ("view", {"status": "finished"}),
     ]
     assert [each.headers.get("Last-Event-ID") for each in client.sent[:4]] == [None, "1", "1", "2"]
+
+
+def test_a_bot_plays_at_once_when_the_service_comes_back_restored():
+    seats = {"id": "m", "status": "playing", "my_seats": [0], "seats": [{"away": False}], "seat": 0}
+    waiting = seats | {"version": 40, "turn": 1}
+    restored = seats | {"version": 9, "turn": 0, "turn_id": 3, "legal": [{"type": "draw"}]}
+    ended = seats | {"status": "finished"}
+    client = scripted(httpx.ConnectError("down"), ok(restored), ok({"view": ended}))
+
+    assert bots.play(client, lambda view: view["legal"][0], waiting) == ended
+    assert [sent.url.path.split("/")[-1] for sent in client.sent] == ["events", "m", "commands"]
 
 
 def test_each_connection_renews_its_patience_and_is_told_of_until_the_token_is_revoked():

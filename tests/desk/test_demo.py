@@ -10,6 +10,7 @@ from django.core.management import CommandError, call_command
 from desk import demo
 from finalcard.common import clock
 from finalcard.daily import days
+from finalcard.daily.models import Day
 from finalcard.matches.models import Match, Snapshot
 from finalcard.players.models import Player
 from tests.support.matches import work
@@ -19,6 +20,8 @@ def test_the_demo_has_standings_and_a_dispute_that_a_void_corrects(api, desk, mo
     monkeypatch.setattr(days, "new_seed", lambda: bytes(32))
     out = StringIO()
     with clock.stopped_at(clock.now()):  # midnight must not come half-way
+        api.read("/daily/today")  # which begins the day, and plays no match
+        assert Day.objects.exists()
         call_command("demo", days=1, stdout=out)
         day = f"/daily/{days.today() - timedelta(days=1)}"
     standings = api.read(day)["results"]

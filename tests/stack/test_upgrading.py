@@ -2,74 +2,18 @@
 
 import os
 import subprocess
-import threading
-from contextlib import contextmanager
 
-import psycopg
 import pytest
 from django.db.migrations.loader import MigrationLoader
 
 from finalcard.stack import backup, migrating, releases, upgrading
 from finalcard.stack.errors import StackError
-from finalcard.stack.folder import INSTALLATION, DataFolder
 from finalcard.stack.ports import free_port
-from finalcard.stack.servers import Servers
-from tests.stack.support import MANAGE, PATIENCE, Up, User, alive, is_healthy, on_a_small_disk
+from tests.stack.site import new_site
+from tests.stack.support import MANAGE, PATIENCE, Up, alive, is_healthy, on_a_small_disk
 
-EARLIER = INSTALLATION / "tests/releases/1.0.0/backup.tar"
 LATER = ("matches", "9999_of_a_later_release")
 pytestmark = pytest.mark.filterwarnings("ignore:.finalcard.settings. found in sys.modules")
-
-
-class Site:
-    """Servers that hold an earlier release's data, and an operator with today's code."""
-
-    def __init__(self, home, servers):
-        self.servers, self.urls = servers, (servers.database_url, servers.broker_url)
-        self.folder, self.user = DataFolder(home / "data"), User(home)
-        self.user.environment |= servers.environment | {"FINALCARD_DATA_DIR": str(home / "data")}
-        self.user.succeeds("restore", EARLIER)
-
-    def connect(self):
-        return psycopg.connect(self.servers.postgres.conninfo, autocommit=True)
-
-    def migrations(self):
-        with self.connect() as connection:
-            return releases.applied(connection)
-
-    @contextmanager
-    def recording(self, *migrations):
-        with self.connect() as connection:
-            for migration in migrations:
-                connection.execute(migrating._POST, migration)
-            try:
-                yield
-            finally:
-                for migration in migrations:
-                    connection.execute(migrating._WITHDRAW, migration)
-
-    @contextmanager
-    def repeating(self, statement):
-        """As a process of 1.1.0 does, whatever else happens."""
-        done = threading.Event()
-
-        def repeat():
-            while not done.wait(0.01):
-                connection.execute(statement)
-
-        with self.connect() as connection:
-            (thread := threading.Thread(target=repeat)).start()
-            try:
-                yield
-            finally:
-                done.set()
-                thread.join()
-
-
-def new_site(tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-    with Servers(home, fsync=False) as servers:
-        yield Site(home, servers)
 
 
 earlier = pytest.fixture(new_site, scope="module", name="earlier")
