@@ -30,10 +30,17 @@ _BEAT = """
     RETURNING since = %(now)s, (SELECT beat_at FROM last)
 """
 _BREAK = "UPDATE matches_uptime SET since = %(now)s"
+_NOTE_OUTAGE = """
+    INSERT INTO matches_outage AS outage (began, ended) VALUES (%(began)s, %(now)s)
+    ON CONFLICT (began) DO UPDATE SET ended = greatest(outage.ended, %(now)s)
+"""
 _FORGET = "DELETE FROM matches_outage WHERE ended NOT BETWEEN %(long_ago)s AND %(soon)s"
+# Several processes may each have noted the same time.
 _LOST = """
-    SELECT coalesce(sum(least(ended, %(end)s) - greatest(began, %(start)s)), '0')
-    FROM matches_outage WHERE began < %(end)s AND ended > %(start)s
+    SELECT coalesce(sum(upper(lost) - lower(lost)), '0') FROM unnest((
+        SELECT range_agg(tstzrange(greatest(began, %(start)s), least(ended, %(end)s)))
+        FROM matches_outage WHERE greatest(began, %(start)s) < least(ended, %(end)s)
+    )) lost
 """
 # A row that is held is being written, and gets a wake of its own.
 _WAKE_SOME = """
@@ -99,6 +106,8 @@ class Heartbeat:
         if outages.seen_since(self._wrote_at, outages.DISK_FULL):
             db.query(_BREAK, {"now": clock.now()})
             db.require_writable()
+            lasted = timedelta(seconds=time.monotonic() - self._wrote_at)
+            db.query(_NOTE_OUTAGE, {"began": clock.now() - lasted, "now": clock.now()})
         now = clock.now()
         times = {"now": now, "recently": now - longest_gap, "soon": now + clock.TOLERANCE}
         [(was_out, last_beat)] = db.query(_BEAT, times)

@@ -1,8 +1,10 @@
 """A clock that runs fast and is put right, and the clock of a match that is paused."""
 
+from datetime import timedelta
+
 import pytest
 
-from finalcard.common import clock, limits
+from finalcard.common import clock, limits, outages
 from finalcard.matches import uptime
 from finalcard.matches.models import Snapshot, Uptime
 from tests.bots_worker.test_turns import SLOW_DECK, seconds_left, senders, wait  # noqa: F401
@@ -120,3 +122,16 @@ def test_no_clock_runs_while_a_match_is_paused(ada, passing, away_for):
     passing(away_for, match)
 
     assert seconds_left(ok(ada.post(f"/matches/{match['id']}/return"))["view"]) == 15
+
+
+def test_a_full_disk_counts_once_and_in_full_though_another_process_beat_on(db, monkeypatch):
+    unharmed, *refused = (uptime.Heartbeat() for _process in range(3))
+    monkeypatch.setattr(outages, "_last_seen", {})
+    unharmed.beat()
+    outages.note(outages.DISK_FULL)
+    for web in refused:
+        web._wrote_at -= HOUR
+        web.beat()
+
+    lost = uptime.lost_between(clock.now() - timedelta(days=1), clock.now())
+    assert lost.total_seconds() == pytest.approx(HOUR, abs=60)
