@@ -88,8 +88,9 @@ def _may_read_metrics(request: HttpRequest) -> bool:
     if settings.METRICS_TOKEN:
         sent = request.headers.get("Authorization", "")
         return constant_time_compare(sent, f"Bearer {settings.METRICS_TOKEN}")
-    # Behind a proxy on this host, every request would seem to come from this host.
-    if settings.PROXIES or settings.HTTPS or request.META["SERVER_PROTOCOL"] == "HTTP/1.0":
+    # Behind a proxy on this host, every request would seem to come from this host. One that adds
+    # no header, as a bare nginx does not, may still give itself away by its host or its HTTP/1.0.
+    if settings.PROXIES or settings.HTTPS or request.META["SERVER_PROTOCOL"] != "HTTP/1.1":
         return False
     host, _port = split_domain_port(request.headers.get("Host", ""))
     return (

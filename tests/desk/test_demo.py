@@ -20,7 +20,7 @@ def test_the_demo_has_standings_and_a_dispute_that_a_void_corrects(api, desk, mo
     monkeypatch.setattr(days, "new_seed", lambda: bytes(32))
     out = StringIO()
     with clock.stopped_at(clock.now()):  # midnight must not come half-way
-        api.read("/daily/today")  # which begins the day, and plays no match
+        api.read("/daily")  # which begins the day, and plays no match
         assert Day.objects.exists()
         call_command("demo", days=1, stdout=out)
         day = f"/daily/{days.today() - timedelta(days=1)}"

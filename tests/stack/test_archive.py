@@ -31,7 +31,7 @@ def test_a_sound_archive_unpacks_even_from_a_pipe(backup):
         (lambda data: b"", "empty file"),
         (lambda data: b"not a backup" * 100, "invalid header"),
         (lambda data: data[: data.index(DUMP) + 100], "unexpected end of data"),
-        (lambda data: data[:2048], "it has no database.dump"),
+        (lambda data: data[:1024], "it has no database.dump"),
         (lambda data: data.replace(b"rows", b"cows", 1), "database.dump does not match"),
         (lambda data: data.replace(b"private", b"pirates"), "secret-key does not match"),
         (lambda data: data.replace(b"backup/1", b"backup/2"), "this release reads"),
