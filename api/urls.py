@@ -6,7 +6,7 @@ _MODULES = (
     *("matches.commands", "matches.events", "matches.routes"),
     *("replays.routes", "proofs.routes", "proofs.ledger", "replays.exports"),
     *("players.guests", "rooms.routes", "players.accounts", "records.routes"),
-    *("daily.routes", "daily.analysis", "cases.disputes", "cases.reports"),
+    *("daily.routes", "daily.analysis", "cases.disputes", "cases.reports", "cases.appeals"),
     *("replays.reviews", "replays.branches", "replays.pictures", "daily.sharing"),
     *("alerts.routes", "apps.routes", "players.scoped_tokens", "monitoring", "schema.pages"),
 )

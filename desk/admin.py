@@ -11,10 +11,12 @@ from django_otp.plugins.otp_static.models import StaticDevice
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from desk.apps import PERMISSION
+from desk.batches import views as batch_views
+from desk.cases import queue_views
 from desk.cases import views as case_views
 from desk.integrations import views as app_views
 from desk.matches import views as match_views
-from desk.models import Act, AuditedMatch, AuditedPlayer, Case, Dispute, Look
+from desk.models import Act, AuditedMatch, AuditedPlayer, Batch, Case, Dispute, Look
 from desk.players import views as player_views
 from desk.sanctions import views as act_views
 from desk.second_factor.forms import ThrottledSignIn
@@ -32,7 +34,13 @@ class DeskPages(admin.ModelAdmin):
     """Replaces the admin's own list and form, which would count every row and show every column."""
 
     pages: dict[str, Callable[..., HttpResponse]]
-    _ADDRESSES = {"changelist": "", "queue": "", "change": "<uuid:id>/", "void": "<uuid:id>/void/"}
+    _ADDRESSES = {
+        "changelist": "",
+        "queue": "",
+        "change": "<uuid:id>/",
+        "void": "<uuid:id>/void/",
+        "reading": "<uuid:id>/reading/",
+    }
 
     def get_urls(self) -> list[URLPattern]:
         permitted = permission_required(PERMISSION, raise_exception=True)
@@ -63,12 +71,16 @@ class DeskPages(admin.ModelAdmin):
 
 @admin.register(Case)
 class Cases(DeskPages):
-    pages = {"changelist": case_views.waiting, "change": case_views.case}
+    pages = {
+        "changelist": queue_views.waiting,
+        "change": case_views.case,
+        "reading": case_views.reading,
+    }
 
 
 @admin.register(Dispute)
 class Disputes(DeskPages):
-    pages = {"queue": case_views.waiting, "change": case_views.dispute}
+    pages = {"queue": queue_views.waiting, "change": case_views.dispute}
 
 
 @admin.register(AuditedPlayer)
@@ -76,13 +88,18 @@ class Players(DeskPages):
     pages = {
         "changelist": player_views.players,
         "change": player_views.player,
-        "void": match_views.void,
+        "void": batch_views.void,
     }
+
+
+@admin.register(Batch)
+class Batches(DeskPages):
+    pages = {"change": batch_views.batch}
 
 
 @admin.register(Act)
 class Acts(DeskPages):
-    pages = {"changelist": act_views.log}
+    pages = {"changelist": act_views.whole_log}
 
 
 @admin.register(AuditedMatch)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from desk.models import DISPUTE, VOIDED, Ruling
+from desk.models import APPEAL, DISPUTE, REINSTATE, VOIDED, Ruling
 from finalcard.integrations import outbox
 from finalcard.matches import alerts
 from finalcard.matches.alerts import Alert, RulingAlert
@@ -30,8 +30,8 @@ def _of(ruling: Ruling) -> list[Alert]:
     disputes: list[str | None]
     if case.kind == DISPUTE:
         disputes = [str(id) for id in case.reports.values_list("id", flat=True)]
-    elif ruling.outcome == VOIDED:  # the players may know nothing of the case until then
-        disputes = [None]
+    elif ruling.outcome in (VOIDED, REINSTATE) and case.kind != APPEAL:
+        disputes = [None]  # the players may know nothing of the case until its result changes
     else:
         return []
     seats = Seat.objects.filter(match__cases=case, player__isnull=False)

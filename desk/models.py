@@ -5,6 +5,7 @@ import uuid
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from desk.apps import CODENAME
@@ -14,19 +15,24 @@ from finalcard.matches.models import Match
 from finalcard.players.models import Player
 
 MAX_REASON_LENGTH = 2000
-OPEN, DISMISSED, UPHELD, VOIDED = STATUSES = ("open", "dismissed", "upheld", "voided")
-OUTCOMES = (DISMISSED, UPHELD, VOIDED)
+DISMISSED, UPHELD, VOIDED, REINSTATE = OUTCOMES = ("dismissed", "upheld", "voided", "reinstate")
+OPEN = "open"
+STATUSES = (OPEN, *OUTCOMES)
 PLAYER, MATCH, MESSAGE = REPORT_KINDS = ("player", "match", "message")
-DISPUTE = "dispute"
+DISPUTE, APPEAL = "dispute", "appeal"
 BANNED, UNBANNED, MUTED, UNMUTED = "banned", "unbanned", "muted", "unmuted"
-NAME_RESET, CASE_OPENED = "name_reset", "case_opened"
-ACTS_ON_PLAYERS = (BANNED, UNBANNED, MUTED, UNMUTED, NAME_RESET)
-_ACT_WORDS = {
-    UNBANNED: "ban lifted",
-    UNMUTED: "mute lifted",
-    NAME_RESET: "name reset",
-    CASE_OPENED: "case opened",
-}
+NAME_RESET, NAME_RESTORED = "name_reset", "name_restored"
+CASE_OPENED, BATCH_BEGUN = "case_opened", "batch_begun"
+ACTS_ON_PLAYERS = (BANNED, UNBANNED, MUTED, UNMUTED, NAME_RESET, NAME_RESTORED)
+# What can be appealed against, the gravest first, and what undoes each.
+UNDONE_BY = {BANNED: UNBANNED, MUTED: UNMUTED, NAME_RESET: NAME_RESTORED, VOIDED: REINSTATE}
+_NOUNS = {BANNED: "a ban", MUTED: "a mute", NAME_RESET: "a reset name", VOIDED: "a void"}
+_WORDS = {UNBANNED: "ban lifted", UNMUTED: "mute lifted", REINSTATE: "reinstated"}
+
+
+def in_words(code: str) -> str:
+    """Of a status, an outcome or a kind of act."""
+    return _WORDS.get(code, code.replace("_", " "))
 
 
 class Case(models.Model):
@@ -34,13 +40,14 @@ class Case(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     kind = models.TextField()
-    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="cases")  # accused
-    name = models.TextField(default="")  # theirs when it was opened; empty once they are erased
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="cases")
+    name = models.TextField(default="")  # the player's at the time; empty once they are erased
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="cases")
     room = models.BigIntegerField(null=True, db_index=True)  # the id of one that may have closed
     seq = models.IntegerField(null=True)  # the message's, or the disputed event's
     seat = models.SmallIntegerField(null=True)  # the one that disputes
-    status = models.TextField(default=OPEN)  # the latest ruling's outcome, unless one was a void
+    against = models.ForeignKey("Act", models.PROTECT, null=True, related_name="appeals")
+    status = models.TextField(default=OPEN)  # the latest ruling's outcome, unless its void stands
     created_at = models.DateTimeField(default=clock.now)
 
     class Meta:
@@ -56,6 +63,7 @@ class Case(models.Model):
                 (MATCH, ["match"]),
                 (MESSAGE, ["room", "seq"]),
                 (DISPUTE, ["match", "seq", "seat"]),
+                (APPEAL, ["against", "player"]),
             )
         ]
 
@@ -65,10 +73,16 @@ class Case(models.Model):
         if self.kind == MATCH:
             return f"Case on match {str(self.match_id)[:8]}"
         who = self.name or "an erased player"
+        if self.against:
+            return f"Appeal by {who} against {_NOUNS[self.against.kind]}"
         return f"Reported message by {who}" if self.kind == MESSAGE else f"Reported player: {who}"
 
     def get_absolute_url(self) -> str:
         return reverse("admin:desk_case_change", args=[self.id])
+
+    @property
+    def status_words(self) -> str:
+        return in_words(self.status)
 
     @property
     def disputant(self) -> str:
@@ -104,6 +118,19 @@ class Dispute(Report):
         permissions = [(CODENAME, "Can work the audit desk")]
 
 
+class Reader(models.Model):
+    """The case that one member of staff last had open, so that colleagues leave it to them."""
+
+    staff = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    case = models.ForeignKey(Case, models.CASCADE, related_name="+", db_index=False)
+    at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+
 class KeptLine(models.Model):
     """A copy of a chat message that a case needs, which outlives its room."""
 
@@ -134,6 +161,18 @@ class FormerName(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="former_names")
     name = models.TextField()
+    typed = models.JSONField(default=list)  # [match, seat, name] for each other name that went too
+    username_was_hidden = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ()
+
+
+class LostRooms(models.Model):
+    """The rooms that a ban took a player out of, for when it is lifted."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    places = models.JSONField(default=list)  # of `rooms.places.Place`
 
     class Meta:
         default_permissions = ()
@@ -158,6 +197,44 @@ class Ruling(StaffAct):
     class Meta(StaffAct.Meta):
         ordering = ["id"]
 
+    @property
+    def words(self) -> str:
+        return in_words(self.outcome)
+
+
+class Batch(StaffAct):
+    """One ruling on many of a player's matches, which a job works through."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    outcome = models.TextField()
+    player_id = models.UUIDField()
+    reason = models.TextField()
+    confidential = models.BooleanField(default=False)
+    matches = models.JSONField()  # their ids
+    undoes = models.ForeignKey("self", models.PROTECT, null=True, related_name="undoings")
+    done = models.IntegerField(default=0)  # how many of them have had their turn
+    skipped = models.JSONField(default=dict)  # why, by match
+
+    class Meta(StaffAct.Meta):
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        count = len(self.matches)
+        verb = "void" if self.outcome == VOIDED else "reinstate"
+        return f"batch to {verb} {count} match{pluralize(count, 'es')}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:desk_batch_change", args=[self.id])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.done == len(self.matches)
+
+    @property
+    def may_tell_secret(self) -> bool:
+        times = Match.objects.filter(id__in=self.matches).values_list("status", "sealed_until")
+        return not all(stored.is_open(*each) for each in times.distinct())
+
 
 class Look(StaffAct):
     """Staff saw the secrets of a match that was not open."""
@@ -171,27 +248,36 @@ class Look(StaffAct):
 
 
 class Act(StaffAct):
-    """Staff did something to a player or a match. It outlasts the player, whom it does not name."""
+    """Anything that staff did, rulings included. It outlasts the player, whom it does not name."""
 
     kind = models.TextField()
     player_id = models.UUIDField(null=True, db_index=True)
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="acts")
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="acts")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="acts")
     reason = models.TextField()
     until = models.DateTimeField(null=True)  # of a ban or a mute; null is for good
 
     class Meta(StaffAct.Meta):
         verbose_name, verbose_name_plural = "act", "log of acts"
+        indexes = [models.Index(fields=["created_at", "id"], name="acts_by_time")]
 
     @property
     def words(self) -> str:
+        if self.kind == BATCH_BEGUN:
+            return f"began a {self.batch}"
+        if self.kind in (DISMISSED, UPHELD) and self.case:
+            what = self.case.kind if self.case.kind in (DISPUTE, APPEAL) else "case"
+            return f"{what} {self.kind}"
         if self.kind not in (BANNED, MUTED):
-            return _ACT_WORDS.get(self.kind, self.kind)
+            return in_words(self.kind)
         lasting = f"until {self.until:%Y-%m-%d %H:%M}" if self.until else "for good"
         return f"{self.kind} {lasting}"
 
     @property
     def may_tell_secret(self) -> bool:
+        if self.kind == BATCH_BEGUN and self.batch:
+            return self.batch.may_tell_secret
         return bool(self.match and not stored.is_open(self.match.status, self.match.sealed_until))
 
 

@@ -6,25 +6,42 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from desk.cases import disputes
-from desk.models import ACTS_ON_PLAYERS, DISPUTE, OUTCOMES, Act, Notice, Report, Ruling
+from desk import log
+from desk.cases import appeals, disputes
+from desk.models import (
+    ACTS_ON_PLAYERS,
+    APPEAL,
+    DISPUTE,
+    OUTCOMES,
+    REINSTATE,
+    VOIDED,
+    Act,
+    Notice,
+    Report,
+    Ruling,
+)
 from finalcard.common import clock, db
 from finalcard.engine.declaring import OneOf, Time
 
 REPORT, MATCH, YOU = "report", "match", "you"
-SUBJECTS = (DISPUTE, REPORT, MATCH, YOU)
+SUBJECTS = (DISPUTE, REPORT, MATCH, YOU, APPEAL)
 
 
-def of_ruling(ruling: Ruling, *, has_voided: bool) -> None:
-    """Whoever brought the case hears of every ruling; the match's other players, of its void."""
-    case = ruling.case
-    told: dict[UUID | None, Report | None] = {}
-    if has_voided and case.match:
-        told = {seat.player_id: None for seat in case.match.seats.all()}
-    told |= {report.player_id: report for report in case.reports.order_by("created_at")}
+def of_rulings(rulings: list[Ruling]) -> None:
+    """They are one decision, so each player hears once, of their own case if they brought one.
+
+    A match's other players hear only if it changes the result.
+    """
+    first = rulings[0]
+    told: dict[UUID | None, tuple[Ruling, Report | None]] = {}
+    if first.outcome in (VOIDED, REINSTATE) and first.case.match:
+        told = {seat.player_id: (first, None) for seat in first.case.match.seats.all()}
+    for ruling in rulings:
+        told |= {one.player_id: (ruling, one) for one in ruling.case.reports.order_by("created_at")}
     Notice.objects.bulk_create(
-        Notice(player_id=player, outcome=case.status, ruling=ruling, report=told[player])
+        Notice(player_id=player, outcome=ruling.case.status, ruling=ruling, report=report)
         for player in _not_erased(told)
+        for ruling, report in [told[player]]
     )
 
 
@@ -48,12 +65,16 @@ class RulingNotice(TypedDict):
     id: int
     new: Annotated[bool, "You have not marked it as read."]
     about: Annotated[
-        str, OneOf(SUBJECTS), "Your dispute, your report, a match of yours that was voided, or you."
+        str,
+        OneOf(SUBJECTS),
+        "Your dispute, report or appeal, a match of yours, or you.",
     ]
     outcome: Annotated[str, OneOf((*OUTCOMES, *ACTS_ON_PLAYERS))]
     match: UUID | None
     dispute: UUID | None
     report: UUID | None
+    appeal: UUID | None
+    can_appeal: Annotated[bool, "It still stands, and you have no open appeal against it."]
     until: Annotated[Time | None, "When a ban or mute ends, if it does."]
     reason: disputes.Reason
     at: Time
@@ -74,6 +95,8 @@ def _of_act(notice: Notice, act: Act) -> RulingNotice:
         "match": None,
         "dispute": None,
         "report": None,
+        "appeal": None,
+        "can_appeal": appeals.can_appeal(notice.player_id, act),
         "until": clock.stamp(act.until) if act.until else None,
     }
 
@@ -82,16 +105,21 @@ def _of_ruling(notice: Notice) -> RulingNotice:
     ruling, report = notice.ruling, notice.report
     assert ruling
     match = report.match if report else ruling.case.match
-    is_dispute = ruling.case.kind == DISPUTE
+    kind = ruling.case.kind if ruling.case.kind in (DISPUTE, APPEAL) else REPORT
+    void = None
+    if notice.outcome == VOIDED and match and match.seats.filter(player=notice.player_id).exists():
+        void = log.standing_void(match.id)
     return {
         **disputes.shown_ruling(ruling, match),
         "id": notice.id,
         "new": notice.is_new,
         "outcome": notice.outcome,
-        "about": (DISPUTE if is_dispute else REPORT) if report else MATCH,
+        "about": kind if report else MATCH,
         "match": match.id if match else None,
-        "dispute": (report or ruling.case).id if is_dispute else None,
-        "report": None if is_dispute else notice.report_id,
+        "dispute": (report or ruling.case).id if kind == DISPUTE else None,
+        "report": notice.report_id if kind == REPORT else None,
+        "appeal": notice.report_id if kind == APPEAL else None,
+        "can_appeal": bool(void and appeals.can_appeal(notice.player_id, void)),
         "until": None,
     }
 

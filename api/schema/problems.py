@@ -13,10 +13,12 @@ CODES: dict[int, tuple[str, ...]] = {
     408: ("too_slow",),
     409: (
         *REFUSAL_CODES,
+        "already_appealed",
         "already_signed_up",
         "entropy_given",
         "host_present",
         "match_running",
+        "nothing_to_appeal",
         "room_full",
         "room_locked",
         "stale_commitment",

@@ -21,6 +21,12 @@ class NewAppSeat(TypedDict):
     player: NotRequired[str]
 
 
+class NewAppeal(TypedDict):
+    reason: str
+    match: NotRequired[str | None]
+    against: NotRequired[Literal["banned", "muted", "name_reset", "voided"] | None]
+
+
 class NewAttempt(TypedDict):
     bot_delay_ms: NotRequired[int]
 
@@ -228,7 +234,7 @@ class SignedReceipt(TypedDict):
 
 
 class Ruling(TypedDict):
-    outcome: Literal["dismissed", "upheld", "voided"] | str
+    outcome: Literal["dismissed", "upheld", "voided", "reinstate"] | str
     reason: str | None
     at: str
 
@@ -307,6 +313,17 @@ class PlayerRecord(TypedDict):
     daily_wins: int
 
 
+class Appeal(TypedDict):
+    id: str
+    against: Literal["banned", "muted", "name_reset", "voided"] | str
+    stands: bool
+    match: str | None
+    reason: str
+    status: Literal["open", "dismissed", "upheld", "voided", "reinstate"] | str
+    created_at: str
+    rulings: list[Ruling]
+
+
 class DailyChallenge(TypedDict):
     id: str
     title: str
@@ -336,7 +353,7 @@ class Report(TypedDict):
     room: str | None
     seq: int | None
     reason: str
-    status: Literal["open", "dismissed", "upheld", "voided"] | str
+    status: Literal["open", "dismissed", "upheld", "voided", "reinstate"] | str
     match_voided: bool
     created_at: str
     rulings: list[Ruling]
@@ -345,16 +362,27 @@ class Report(TypedDict):
 class RulingNotice(TypedDict):
     id: int
     new: bool
-    about: Literal["dispute", "report", "match", "you"] | str
+    about: Literal["dispute", "report", "match", "you", "appeal"] | str
     outcome: (
         Literal[
-            "dismissed", "upheld", "voided", "banned", "unbanned", "muted", "unmuted", "name_reset"
+            "dismissed",
+            "upheld",
+            "voided",
+            "reinstate",
+            "banned",
+            "unbanned",
+            "muted",
+            "unmuted",
+            "name_reset",
+            "name_restored",
         ]
         | str
     )
     match: str | None
     dispute: str | None
     report: str | None
+    appeal: str | None
+    can_appeal: bool
     until: str | None
     reason: str | None
     at: str
@@ -522,10 +550,12 @@ ProblemCode: TypeAlias = Literal[
     "card_not_in_hand",
     "card_does_not_fit",
     "illegal_move",
+    "already_appealed",
     "already_signed_up",
     "entropy_given",
     "host_present",
     "match_running",
+    "nothing_to_appeal",
     "room_full",
     "room_locked",
     "stale_commitment",
@@ -2033,7 +2063,7 @@ class Dispute(TypedDict):
     seat: int
     mine: bool
     reason: str | None
-    status: Literal["open", "dismissed", "upheld", "voided"] | str
+    status: Literal["open", "dismissed", "upheld", "voided", "reinstate"] | str
     match_voided: bool
     created_at: str
     rulings: list[Ruling]
@@ -2132,6 +2162,11 @@ class Preferences(TypedDict):
     bot_level: Level | str | None
     player_count: int | None
     ruleset: RulesetName | str | None
+
+
+class AppealList(TypedDict):
+    results: list[Appeal]
+    next: str | None
 
 
 class DailyChallenges(TypedDict):

@@ -84,9 +84,9 @@ class ShownDispute(TypedDict):
     status: Annotated[
         str,
         OneOf(STATUSES),
-        "`open`, or the latest ruling's outcome. `voided` stays, whatever follows.",
+        "`open`, or the latest ruling's outcome. `voided` stays until a `reinstate`.",
     ]
-    match_voided: Annotated[bool, "No later ruling undoes a void."]
+    match_voided: Annotated[bool, "Whether it is void now."]
     created_at: Time
     rulings: Annotated[list[ShownRuling], "Oldest first."]
 

@@ -4,25 +4,26 @@ from typing import Any
 
 from django import forms
 
-from desk.models import DISMISSED, UPHELD, VOIDED
+from desk.cases.choices import Choice
 from desk.shared.forms import Reason
 
 
 class RulingForm(forms.Form):
     outcome = forms.ChoiceField(
-        choices=[(DISMISSED, "Dismiss"), (UPHELD, "Uphold"), (VOIDED, "Void the match")],
         widget=forms.RadioSelect,
-        error_messages={"required": "Choose a ruling."},
+        error_messages={
+            "required": "Choose a ruling.",
+            "invalid_choice": "That ruling is not open to you. Choose again.",
+        },
     )
     reason = Reason()
     confidential = forms.BooleanField(required=False)
-    rulings_seen = forms.IntegerField(min_value=0)
 
-    def __init__(self, data: Any, *, can_void: bool) -> None:
+    def __init__(self, data: Any, choices: list[Choice]) -> None:
         super().__init__(data)
-        if not can_void:
-            outcome: Any = self.fields["outcome"]
-            outcome.choices = [choice for choice in outcome.choices if choice[0] != VOIDED]
+        outcome: Any = self.fields["outcome"]
+        outcome.choices = [(choice.outcome, choice.label) for choice in choices]
+        self.choices = list(zip(self["outcome"], choices, strict=True))
 
 
 class NewCaseForm(forms.Form):

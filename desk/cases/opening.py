@@ -9,6 +9,7 @@ from django.db import transaction
 from desk.cases import transcripts
 from desk.models import CASE_OPENED, MATCH, OPEN, Case
 from desk.shared.clearance import Staff
+from desk.shared.freshness import Subject
 from finalcard.matches.models import Match
 
 
@@ -25,10 +26,10 @@ def on_match(match_id: UUID) -> Case:
 
 
 @transaction.atomic
-def open_as_staff(match: Match, staff: Staff, reason: str) -> Case:
+def open_as_staff(match: Match, staff: Staff, reason: str, seen: str | None = None) -> Case:
     if conflict := staff.clearance(match).conflict:
         raise PermissionDenied(conflict)
+    Subject(matches=[match.id]).hold(seen)
     case = on_match(match.id)
-    if not case.acts.filter(kind=CASE_OPENED, staff=staff.user, reason=reason).exists():
-        case.acts.create(kind=CASE_OPENED, match=match, reason=reason, **staff.signature)
+    case.acts.create(kind=CASE_OPENED, match=match, reason=reason, **staff.signature)
     return case

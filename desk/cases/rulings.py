@@ -4,13 +4,14 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q
 
 from desk import alerts, notices
-from desk.models import VOIDED, Act, Case, Ruling
+from desk.models import APPEAL, OPEN, REINSTATE, VOIDED, Batch, Case, Ruling
 from desk.shared.clearance import Staff
+from desk.shared.freshness import Subject
 from finalcard.common import problems
 from finalcard.matches import ending, playing, snapshots
-from finalcard.matches.models import Match
 
 
 @transaction.atomic
@@ -21,49 +22,44 @@ def rule(
     reason: str,
     *,
     confidential: bool = False,
-    rulings_seen: int = 0,
-    about: UUID | None = None,
+    batch: Batch | None = None,
+    seen: str | None = None,
 ) -> Ruling:
-    """`rulings_seen` stops a form sent twice, or two admins at once, from ruling twice.
-
-    `about` is the player under whom the log lists a void.
-    """
-    case = Case.objects.select_for_update().get(id=case_id)
+    """A reinstatement is also a ruling on the case of the void, and on the appeals against it."""
+    case = Case.objects.get(id=case_id)
     if conflict := staff.conflict_over(case):
         raise PermissionDenied(conflict)
-    if case.rulings.count() != rulings_seen:
-        detail = "There has been a ruling since you opened this page. Read it before adding yours."
-        raise problems.conflict("ruled_meanwhile", detail)
-    has_voided = outcome == VOIDED and _void(case, staff, reason, about)
-    case.status = VOIDED if case.status == VOIDED else outcome
-    case.save(update_fields=["status"])
-    ruling = case.rulings.create(
-        outcome=outcome, reason=reason, confidential=confidential, **staff.signature
-    )
-    alerts.announce(ruling)
-    notices.of_ruling(ruling, has_voided=has_voided)
-    return ruling
+    Subject.of(case).hold(seen)
+    if outcome in (VOIDED, REINSTATE):
+        _change_result(case, outcome)
+    concerned = Q(id=case_id)
+    if outcome == REINSTATE:
+        concerned |= Q(match=case.match) & (Q(status=VOIDED) | Q(kind=APPEAL, status=OPEN))
+    terms = {"reason": reason, **staff.signature}
+    made = {}
+    for each in Case.objects.filter(concerned).order_by("created_at").select_for_update():
+        if each.status != VOIDED or outcome == REINSTATE:
+            each.status = outcome
+            each.save(update_fields=["status"])
+        made[each.id] = each.rulings.create(outcome=outcome, confidential=confidential, **terms)
+        alerts.announce(made[each.id])
+    about = batch.player_id if batch else case.player_id
+    case.acts.create(kind=outcome, player_id=about, match=case.match, batch=batch, **terms)
+    notices.of_rulings(list(made.values()))
+    return made[case_id]
 
 
-def _void(case: Case, staff: Staff, reason: str, about: UUID | None) -> bool:
-    """False if it was void already. The records are corrected here, so that staff see it done."""
+def _change_result(case: Case, outcome: str) -> None:
+    """The records are corrected here, so that staff see it done."""
     if case.match_id is None:
-        raise problems.invalid("outcome", "This case has no match to void.")
+        raise problems.invalid("outcome", "This case has no match.")
     try:
-        snapshots.load(case.match_id, lock=True)
-        if Match.objects.filter(id=case.match_id, voided=True).exists():
-            return False
-        playing.void(case.match_id)
+        if outcome == REINSTATE:
+            ending.reinstate(case.match_id)
+        elif ending.locked(case.match_id).voided:
+            raise problems.conflict("void", "This match is void already.")
+        else:
+            playing.void(case.match_id)
+            ending.settle(case.match_id)
     except snapshots.DAMAGED_LOG as error:
-        detail = "The match cannot be voided: its snapshot and its log are both damaged."
-        raise problems.conflict("damaged", detail) from error
-    ending.settle(case.match_id)
-    Act.objects.create(
-        kind=VOIDED,
-        player_id=about,
-        match_id=case.match_id,
-        case=case,
-        reason=reason,
-        **staff.signature,
-    )
-    return True
+        raise problems.conflict("damaged", "The match's log is too damaged for that.") from error

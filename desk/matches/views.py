@@ -1,27 +1,36 @@
-"""The desk's pages about matches: finding one, its evidence, and voiding several."""
+"""The desk's pages about matches: finding one, and its evidence."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import pluralize
 
+from desk import log
 from desk.cases import opening, transcripts
 from desk.cases.forms import NewCaseForm
 from desk.cheating import findings
-from desk.matches import auditing, scores, voiding
+from desk.matches import auditing, scores
 from desk.matches.evidence import Evidence
-from desk.matches.forms import VoidForm
 from desk.models import Case, Look
 from desk.shared import search
 from desk.shared.clearance import Staff
 from desk.shared.forms import SearchForm
-from desk.shared.pages import LISTED_BESIDE, cursor_of, newest_by_id, number, page, staff_of
+from desk.shared.freshness import Subject
+from desk.shared.pages import (
+    LISTED_BESIDE,
+    attempt,
+    cursor_of,
+    newest_first,
+    number,
+    page,
+    sent,
+    staff_of,
+)
 from finalcard.matches import signing
 from finalcard.matches.models import Match
-from finalcard.players.models import Player
 
 
 def matches(request: HttpRequest) -> HttpResponse:
@@ -35,52 +44,23 @@ def matches(request: HttpRequest) -> HttpResponse:
 
 
 def looks(request: HttpRequest) -> HttpResponse:
-    found, following = newest_by_id(request, Look.objects.all())
+    found, following = newest_first(request, Look.objects.all())
     return page(request, "looks", "Looks at secrets", {"looks": found, "next": following})
 
 
 def match(request: HttpRequest, id: UUID) -> HttpResponse:
-    found, staff = (
-        get_object_or_404(Match.objects.prefetch_related("seats"), id=id),
-        staff_of(request),
-    )
-    form = NewCaseForm(request.POST if "open_case" in request.POST else None)
-    if form.is_valid():
-        opened = opening.open_as_staff(found, staff, form.cleaned_data["reason"])
+    staff, subject = staff_of(request), Subject(matches=[id])
+    seen = subject.version()
+    found = get_object_or_404(Match.objects.prefetch_related("seats"), id=id)
+    form = NewCaseForm(sent(request, "case"))
+    if opened := attempt(request, subject, form, partial(opening.open_as_staff, found, staff)):
         messages.success(request, "The case is open, and in the queue.")
         return redirect(opened)
-    cases = found.cases.order_by("-created_at")[:LISTED_BESIDE]
+    cases = found.cases.select_related("against").order_by("-created_at")[:LISTED_BESIDE]
     context = evidence_of(request, staff, found, has_case=bool(cases))
-    context |= {"form": form, "cases": cases}
+    context |= {"form": form, "cases": cases, "seen": seen, "void": log.standing_void(id)}
     context["looks"] = found.looks.order_by("-id")[:LISTED_BESIDE]
     return page(request, "match", f"Match {str(id)[:8]}", context)
-
-
-def void(request: HttpRequest, id: UUID) -> HttpResponse:
-    found, staff = get_object_or_404(Player, id=id), staff_of(request)
-    back = redirect("admin:desk_auditedplayer_change", id)
-    form = VoidForm(request.POST)
-    is_confirmed = form.is_valid()
-    chosen = voiding.choose(found, form.cleaned_data.get("match", []), staff)
-    if not chosen:
-        messages.error(request, f"Tick 1 to {voiding.MOST_AT_ONCE} of their matches to void.")
-        return back
-    if is_confirmed and "confirmed" in request.POST:
-        outcomes = list(voiding.void_each(found, chosen, staff, form.cleaned_data["reason"]))
-        if done := sum(not obstacle for _match, obstacle in outcomes):
-            messages.success(request, f"Voided {done} match{pluralize(done, 'es')}.")
-        for match, obstacle in outcomes:
-            if obstacle:
-                messages.error(request, f"Match {str(match.id)[:8]} was left as it is. {obstacle}")
-        return back
-    context = {
-        "player": found,
-        "chosen": chosen,
-        "count": sum(not each.obstacle for each in chosen),
-        "changes": voiding.changes(chosen),
-        "form": form if "confirmed" in request.POST else VoidForm(),
-    }
-    return page(request, "void", f"Void matches of {found.name}", context)
 
 
 def evidence_of(

@@ -9,10 +9,10 @@ from django.shortcuts import redirect
 from desk.cheating import findings
 from desk.matches import scores
 from desk.models import REPORT_KINDS, Case
-from desk.sanctions import acts
-from desk.sanctions.views import act_on
+from desk.sanctions.views import act_on, acts_on
 from desk.shared import paging, search
 from desk.shared.forms import PlayerSearchForm
+from desk.shared.freshness import Subject
 from desk.shared.pages import LISTED_BESIDE, cursor_of, page, staff_of
 from finalcard.matches.forgetting import ERASED_NAME
 from finalcard.matches.models import Seat
@@ -41,9 +41,10 @@ def players(request: HttpRequest) -> HttpResponse:
 def player(request: HttpRequest, id: UUID) -> HttpResponse:
     if App.objects.filter(pk=id).exists():  # it is stopped by revoking its keys, not by a ban
         return redirect("admin:players_app_change", id)
+    context: dict[str, Any] = {"player_id": id, "seen": Subject(player=id).version()}
     found = Player.objects.select_related("user", "app").filter(id=id).first()
-    context: dict[str, Any] = {"player_id": id, "acts": acts.latest_on(id)}
     if found is None:
+        context |= acts_on(id)
         if not context["acts"]:
             raise Http404
         return page(request, "erased", ERASED_NAME, context)
@@ -73,5 +74,7 @@ def _cases(player: Player) -> list[Case]:
     """Those about them, and those about their matches."""
     theirs = Seat.objects.filter(player=player).values("match_id")
     ids = player.cases.values("id").union(Case.objects.filter(match__in=theirs).values("id"))
-    cases = Case.objects.filter(id__in=ids).prefetch_related("match__seats")
+    cases = (
+        Case.objects.filter(id__in=ids).select_related("against").prefetch_related("match__seats")
+    )
     return list(cases.order_by("-created_at")[:LISTED_BESIDE])

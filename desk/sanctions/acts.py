@@ -5,29 +5,21 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q
 
-from desk import notices
+from desk import log, notices
 from desk.cases import rulings
-from desk.models import (
-    BANNED,
-    MUTED,
-    OPEN,
-    UNBANNED,
-    UNMUTED,
-    UPHELD,
-    Act,
-    Case,
-    FormerName,
-)
+from desk.log import IMPOSES
+from desk.models import BANNED, NAME_RESET, OPEN, UNDONE_BY, UPHELD, Act, Case
+from desk.sanctions import bans, names
 from desk.shared.clearance import Staff
-from desk.shared.pages import LISTED_BESIDE
+from desk.shared.freshness import Subject
 from finalcard.accounts import moderation
 from finalcard.common import clock, problems
-from finalcard.players import profiles, sanctions
-from finalcard.players.models import BAN, MUTE, Player, Sanction
+from finalcard.players import profiles
+from finalcard.players.models import Player, Sanction
 
-IMPOSES, LIFTS = {BANNED: BAN, MUTED: MUTE}, {UNBANNED: BAN, UNMUTED: MUTE}
+UNDOES = {undoing: kind for kind, undoing in UNDONE_BY.items()}
 
 
 def act(
@@ -38,50 +30,52 @@ def act(
     *,
     lasting: timedelta | None = None,
     hide_username: bool = False,
-    acts_seen: int = 0,
+    name_seen: str = "",
     case: Case | None = None,
+    seen: str | None = None,
 ) -> Act:
-    """`acts_seen` is as a ruling's `rulings_seen`. Acting on an open `case` also upholds it."""
+    """An act upholds the open `case` that it comes from. An undoing upholds its appeals instead."""
     if conflict := staff.conflict_with(player_id):
         raise PermissionDenied(conflict)
     with transaction.atomic():
-        player = profiles.hold_still(player_id)
-        if on(player_id).count() != acts_seen:
-            detail = "Staff have acted on this player since you opened this page. Read that first."
-            raise problems.conflict("acted_meanwhile", detail)
+        (Subject.of(case) if case else Subject(player=player_id)).hold(seen)
+        player, standing = profiles.load(player_id), log.standing_on(player_id)
         done = Act(kind=kind, player_id=player_id, case=case, reason=reason, **staff.signature)
+        upheld = Case.objects.filter(id__in=[case.id] if case else [], status=OPEN)
         if kind in IMPOSES:
             done.until = clock.now() + lasting if lasting else None
-            terms = {"reason": reason, "until": done.until}
-            Sanction.objects.update_or_create(player=player, kind=IMPOSES[kind], defaults=terms)
-        elif kind in LIFTS:
-            _lift(player, LIFTS[kind])
+            _impose(player, done, is_in_force=kind in standing)
+        elif kind == NAME_RESET:
+            if name_seen not in ("", player.name):
+                detail = "Nothing was done. Their name has changed since you opened this page."
+                raise problems.conflict("stale", detail)
+            names.reset(player, hide_username)
+        elif UNDOES[kind] in standing:
+            _undo(player, UNDOES[kind])
+            appeals = Case.objects.filter(player=player, against__kind=UNDOES[kind])
+            upheld = appeals.filter(Q(status=OPEN) | Q(id=done.case_id))
         else:
-            _reset_name(player, hide_username)
+            raise problems.conflict("not_sanctioned", "There is nothing of that kind to undo.")
         done.save()
         notices.of_act(done)
-        if case and case.status == OPEN and kind not in LIFTS:
-            rulings.rule(case.id, staff, UPHELD, reason)
+        for each in upheld:
+            rulings.rule(each.id, staff, UPHELD, reason)
     if kind == BANNED:
         moderation.unseat(player_id)
     return done
 
 
-def on(player_id: UUID) -> QuerySet[Act]:
-    return Act.objects.filter(player_id=player_id)
+def _impose(player: Player, act: Act, *, is_in_force: bool) -> None:
+    terms = {"reason": act.reason, "until": act.until}
+    Sanction.objects.update_or_create(player=player, kind=IMPOSES[act.kind], defaults=terms)
+    if act.kind == BANNED:
+        bans.take_rooms(player, is_banned=is_in_force)
 
 
-def latest_on(player_id: UUID) -> list[Act]:
-    return list(on(player_id).select_related("match").order_by("-id")[:LISTED_BESIDE])
-
-
-def _lift(player: Player, kind: str) -> None:
-    lifted, _by_table = sanctions.in_force().filter(player=player, kind=kind).delete()
-    if not lifted:
-        raise problems.conflict("not_sanctioned", f"There is no {kind} to lift.")
-
-
-def _reset_name(player: Player, hide_username: bool) -> None:
-    FormerName.objects.get_or_create(player=player, name=player.name)
-    hidden = hide_username or player.username_hidden
-    moderation.rename_everywhere(player.id, f"Player {player.id.hex[:8]}", hide_username=hidden)
+def _undo(player: Player, kind: str) -> None:
+    if kind == NAME_RESET:
+        names.restore(player)
+    else:
+        Sanction.objects.filter(player=player, kind=IMPOSES[kind]).delete()
+    if kind == BANNED:
+        bans.give_back(player)

@@ -6,10 +6,8 @@ from typing import Any
 
 from django import forms
 
-from desk.models import BANNED, MUTED, NAME_RESET
-from desk.sanctions import acts
+from desk.models import BANNED, MUTED, NAME_RESET, NAME_RESTORED, UNBANNED, UNDONE_BY, UNMUTED
 from desk.shared.forms import Reason
-from finalcard.players.models import Sanction
 
 SPANS = {
     "1 hour": timedelta(hours=1),
@@ -19,6 +17,9 @@ SPANS = {
     "1 year": timedelta(days=365),
     "For good": None,
 }
+
+
+UNDOINGS = {UNBANNED: "Lift the ban", UNMUTED: "Lift the mute", NAME_RESTORED: "Restore the name"}
 
 
 class ActForm(forms.Form):
@@ -33,13 +34,13 @@ class ActForm(forms.Form):
     lasting = forms.ChoiceField(choices=[(span, span) for span in SPANS], initial="1 day")
     hide_username = forms.BooleanField(required=False, initial=True)
     reason = Reason()
-    acts_seen = forms.IntegerField(min_value=0)
+    name_seen = forms.CharField(required=False, strip=False)
 
-    def __init__(self, data: Any, in_force: Iterable[Sanction]) -> None:
+    def __init__(self, data: Any, standing: Iterable[str]) -> None:
+        """`standing` has the kinds of act that can be undone."""
         super().__init__(data, auto_id=False)  # a ruling's form may be on the same page
-        held = {sanction.kind for sanction in in_force}
         kind: Any = self.fields["kind"]
-        kind.choices += [(lift, f"Lift the {of}") for lift, of in acts.LIFTS.items() if of in held]
+        kind.choices += [(UNDONE_BY[done], UNDOINGS[UNDONE_BY[done]]) for done in standing]
 
     def clean_lasting(self) -> timedelta | None:
         return SPANS[self.cleaned_data["lasting"]]

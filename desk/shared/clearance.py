@@ -53,8 +53,8 @@ class Staff:
 
     def conflict_over(self, case: Case) -> str | None:
         """Why they may not rule on it."""
-        if case.match:
-            return self.clearance(case.match).conflict
+        if case.match and (conflict := self.clearance(case.match).conflict):
+            return conflict
         return self.conflict_with(case.player_id)
 
     def conflict_with(self, player_id: UUID | None) -> str | None:

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db import transaction
 
 from finalcard.matches import forgetting
+from finalcard.matches.models import Seat
 from finalcard.players import profiles
 from finalcard.rooms import forgetting as rooms
 from finalcard.rooms import membership
@@ -26,4 +27,14 @@ def rename_everywhere(player_id: UUID, name: str, *, hide_username: bool) -> Non
 def unseat(player_id: UUID) -> None:
     """So that nobody waits for someone who is locked out. Call it with no player locked."""
     membership.leave_all(player_id)
-    forgetting.hand_to_bots(forgetting.running_seats(player_id))
+    forgetting.hand_to_bots(shared_seats(player_id))
+
+
+def shared_seats(player_id: UUID) -> list[tuple[UUID, int]]:
+    """Those that somebody else may wait for. A stand-in would unrank a Daily Match for nothing."""
+    running = forgetting.running_seats(player_id)
+    people = Seat.objects.filter(
+        match__in=[match for match, _seat in running], player__isnull=False
+    )
+    shared = set(people.exclude(player_id=player_id).values_list("match_id", flat=True))
+    return [(match, seat) for match, seat in running if match in shared]

@@ -12,19 +12,27 @@ LEAVES_AT_A_TIME = 10_000
 # One statement, and so one moment: a match that is entered meanwhile cannot look like damage.
 _DIFFERENCES = f"""
     WITH ended AS (
-        SELECT id::text AS subject, entered, voided, seed,
+        SELECT id::text AS subject, entered, reinstatements, voided, seed,
             daily, encode({log.LAST_HASH}, 'hex') AS last_hash
         FROM matches_match match
     ), expected AS (
-        SELECT subject, 'match ' || last_hash AS text, entered >= 1 AS is_due FROM ended
+        SELECT subject, 'match ' || last_hash AS text, 1 AS nth, entered >= 1 AS is_due FROM ended
         UNION ALL
-        SELECT subject, 'void ' || last_hash, entered = 2 FROM ended WHERE voided
+        SELECT subject, 'void ' || last_hash, nth, entered >= 2 * nth
+        FROM ended, generate_series(1, reinstatements + voided::int) nth
         UNION ALL
-        SELECT date::text, 'day ' || date || ' ' || encode(sha256(seed), 'hex'), false
+        SELECT subject, 'reinstate ' || last_hash, nth, entered > 2 * nth
+        FROM ended, generate_series(1, reinstatements::int) nth
+        UNION ALL
+        SELECT date::text, 'day ' || date || ' ' || encode(sha256(seed), 'hex'), 1, false
         FROM daily_day
+    ), numbered AS (
+        SELECT index, subject, text,
+            row_number() OVER (PARTITION BY subject, text ORDER BY index) AS nth
+        FROM ledger_leaf
     )
     SELECT subject, split_part(text, ' ', 1), leaf.index, subject IN (SELECT subject FROM ended)
-    FROM ledger_leaf leaf FULL JOIN expected USING (subject, text)
+    FROM numbered leaf FULL JOIN expected USING (subject, text, nth)
     WHERE is_due IS NULL OR is_due AND leaf.index IS NULL
     UNION ALL
     SELECT ended.subject, 'deal', leaf.index, true
@@ -50,8 +58,8 @@ def _in_words(kind: str, index: int | None, is_stored: bool) -> str:
         return f"Its seed is not the day's, which is in leaf {index}."
     if not is_stored:
         return f"It is in leaf {index} of the ledger, but has been removed from the database."
-    if kind == "void":
-        return f"Leaf {index} of the ledger says that it was voided, but the database does not."
+    if ruled := {"void": "voided", "reinstate": "reinstated"}.get(kind):
+        return f"Leaf {index} of the ledger says that it was {ruled}, but the database does not."
     return f"Its log is not the one in leaf {index} of the ledger, so it was replaced."
 
 

@@ -1,6 +1,7 @@
-"""Entering whatever has ended, been voided or been drawn. Nothing on a move's path waits for it."""
+"""Entering whatever has ended, been ruled on or been drawn. No move waits for it."""
 
 import time
+from collections import defaultdict
 from typing import NamedTuple
 from uuid import UUID
 
@@ -10,15 +11,16 @@ from finalcard.common import db
 from finalcard.engine.shuffle import seed_hash
 from finalcard.ledger import leaves, tree
 from finalcard.matches import log
-from finalcard.matches.models import END_ENTERED, VOID_ENTERED, Match
+from finalcard.matches.models import Match
 
 MATCHES_AT_A_TIME, MOST_SECONDS = 500, 1.0
 
 _TAKE_TURN = "SELECT pg_try_advisory_xact_lock(hashtext('finalcard ledger'))"
 _WAITING = f"""
-    SELECT id, entered, voided, {log.LAST_HASH}
+    SELECT id, entered, reinstatements, voided, {log.LAST_HASH}
     FROM matches_match match
-    WHERE status <> 'playing' AND (entered = 0 OR voided AND entered = 1)
+    WHERE status <> 'playing'
+        AND (entered <= 2 * reinstatements OR voided AND entered = 2 * reinstatements + 1)
         AND {log.LAST_HASH} IS NOT NULL
     ORDER BY ended_at LIMIT %(limit)s::int FOR NO KEY UPDATE SKIP LOCKED
 """
@@ -32,6 +34,7 @@ _NEW_DAYS = """
 class _Waiting(NamedTuple):
     id: UUID
     entered: int
+    reinstatements: int
     voided: bool
     last_hash: bytes
 
@@ -50,14 +53,13 @@ def _enter_some() -> int:
     waiting = [_Waiting(*row) for row in db.query(_WAITING, {"limit": MATCHES_AT_A_TIME})]
     # Read after the matches and entered before them, so that no attempt comes ahead of its day.
     added = [(leaves.of_day(day, seed_hash(seed)), day) for day, seed in db.query(_NEW_DAYS)]
+    by_count = defaultdict(list)
     for match in waiting:
-        if not match.entered:
-            added.append((leaves.of_match(match.last_hash.hex()), str(match.id)))
-        if match.voided:
-            added.append((leaves.of_void(match.last_hash.hex()), str(match.id)))
+        due = leaves.of_history(match.last_hash.hex(), match.reinstatements, match.voided)
+        added += [(text, str(match.id)) for text in due[match.entered :]]
+        by_count[len(due)].append(match.id)
     if added:
         tree.append(added)
-    for voided, entered in ((False, END_ENTERED), (True, VOID_ENTERED)):
-        ids = [match.id for match in waiting if match.voided == voided]
+    for entered, ids in by_count.items():
         Match.objects.filter(id__in=ids).update(entered=entered)
     return len(waiting)

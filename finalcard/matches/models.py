@@ -4,15 +4,17 @@ import uuid
 
 from django.contrib.postgres.functions import RandomUUID
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from finalcard.engine.state import PLAYING
 from finalcard.players.models import Player
 
 # A match is ranked by the rules that it began under: the first, if that was in release 1.0.0.
 ANY_MOVES_RANK, OWN_MOVES_RANK = 1, 2
-NOT_ENTERED, END_ENTERED, VOID_ENTERED = 0, 1, 2  # in the ledger
-_UNENTERED = Q(entered=NOT_ENTERED) | Q(voided=True, entered=END_ENTERED)
+NOT_ENTERED = 0
+# A match's leaves are its end, a void and a reinstatement for each undone, and a void that stands.
+_UNDONE = 2 * F("reinstatements")
+_UNENTERED = Q(entered__lte=_UNDONE) | Q(voided=True, entered=_UNDONE + 1)
 
 
 class Match(models.Model):
@@ -26,10 +28,11 @@ class Match(models.Model):
     # From the app that started it, and for it alone. It is JSON, which `jsonb` would rewrite.
     metadata = models.TextField(null=True)
     voided = models.BooleanField(default=False)
+    reinstatements = models.SmallIntegerField(default=0, db_default=0)
     ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK)
     public_key = models.BinaryField(null=True)
     signature = models.BinaryField(null=True)
-    entered = models.SmallIntegerField(default=NOT_ENTERED)
+    entered = models.SmallIntegerField(default=NOT_ENTERED)  # its leaves in the ledger
 
     # Copied from the log, for searching.
     ruleset = models.TextField()

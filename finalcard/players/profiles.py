@@ -63,14 +63,14 @@ def change(
     player = lock(player_id)
     if name and name != player.name:
         sanctions.require_free(player_id, MUTE)  # a name is a way to speak too
-        if player.user and not _may_take(player.user, name, reserved):
+        if player.user and not may_take(player.user, name, reserved):
             raise problems.invalid("name", NAME_TAKEN)
         player.take_name(name)
     player.preferences |= preferences
     player.save()
 
 
-def _may_take(user: User, name: str, reserved: Iterable[str]) -> bool:
+def may_take(user: User, name: str, reserved: Iterable[str]) -> bool:
     # Some older accounts look alike, and each may still go by its own username.
     return name == user.username or usernames.claim(name, reserved, user)
 

@@ -22,7 +22,7 @@ class Result(models.Model):
 
     pk = models.CompositePrimaryKey("match_id", "player_id")
     match = models.ForeignKey(Match, models.PROTECT, related_name="results", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="results")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="results", db_index=False)
     ruleset = models.TextField()
     ended_on = models.DateField()
     outcome = models.TextField()
@@ -44,7 +44,10 @@ class Result(models.Model):
     declined = models.IntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["player", "-ended_on", "match"], name="latest_results")]
+        indexes = [
+            models.Index(fields=["player", "-ended_on", "match"], name="latest_results"),
+            models.Index(fields=["player", "best_round"], name="best_rounds"),
+        ]
 
 
 class Record(models.Model):

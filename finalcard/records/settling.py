@@ -23,7 +23,7 @@ def settle(match: StoredMatch) -> None:
         if before is None:
             totals.add(player, [result])
         elif _values(before) != _values(result):
-            totals.recount(player)
+            totals.replace(player, before, result)
 
 
 def rebuild(skip: Collection[UUID] = ()) -> None:

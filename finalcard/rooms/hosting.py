@@ -89,7 +89,7 @@ def hand_over(code: str, visitor: Visitor, player: UUID) -> Room:
     access.require_host(room, visitor, "hand the role on")
     if not (member := room.member(player)):
         raise problems.invalid("player", "They are not in the room.")
-    _appoint(room, member)
+    appoint(room, member)
     return room
 
 
@@ -100,11 +100,11 @@ def take_over(code: str, visitor: Visitor) -> Room:
     member, host = access.require_member(room, visitor), room.host
     if host and host != member and host.player_id in presence.present(room):
         raise problems.conflict("host_present", "The host was here a moment ago.")
-    _appoint(room, member)
+    appoint(room, member)
     return room
 
 
-def _appoint(room: Room, host: Member) -> None:
+def appoint(room: Room, host: Member) -> None:
     if host != room.host:
         for member in room.members:
             member.appointed = member == host

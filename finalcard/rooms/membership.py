@@ -110,13 +110,19 @@ def let_back(code: str, visitor: Visitor, player: UUID) -> Room:
 def admit(room: Room, visitor: Visitor) -> None:
     if room.locked:
         raise problems.conflict("room_locked", "The host has locked this room.")
+    add_member(room, visitor.player, visitor.name)
+
+
+def add_member(room: Room, player: UUID, name: str, team: int | None = None) -> Member:
     if len(room.members) >= room.size:
         raise problems.conflict("room_full", f"All {room.size} seats in this room are taken.")
-    name = _name_for(room, visitor.player, visitor.name)
-    member = room.memberships.create(player_id=visitor.player, name=name)
+    member = room.memberships.create(
+        player_id=player, name=_name_for(room, player, name), team=team
+    )
     room.members.append(member)
     seating.share_out_teams(room)
     history.record(room, history.JOINED, member)
+    return member
 
 
 def see_out(room: Room, member: Member) -> None:

@@ -84,7 +84,7 @@ def test_an_admin_takes_a_reported_message_to_a_ban_and_the_room_plays_on(
         rude.listen(f"{room}/stream") as of_room,
     ):
         acting.get_by_role("button", name="Act, and uphold the report").click()
-        expect(page.get_by_text("case upheld")).to_be_visible()
+        expect(page.get_by_text(f"{name}: banned until")).to_be_visible()
         assert list(of_match) and list(of_room)  # both have ended
 
     assert problem(rude.command(match, "draw"), 403, "banned")["reason"] == "Insults."
@@ -121,7 +121,7 @@ def test_an_admin_finds_a_farmed_account_and_voids_its_matches(live_api, admin_p
     expect(page.get_by_text(f"Voided {len(farm.matches)} matches.")).to_be_visible()
     assert name not in leaders()
     page.get_by_role("link", name="Log", exact=True).click()
-    expect(page.locator("li", has_text=name)).to_have_count(len(farm.matches))
+    expect(page.locator("li", has_text=name)).to_have_count(1 + len(farm.matches))
 
 
 def test_a_draft_outlasts_a_look_and_an_app_guards_the_desk(live_api, admin_page, axe):

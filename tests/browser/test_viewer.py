@@ -217,7 +217,7 @@ def test_a_player_raises_a_dispute_and_reads_the_ruling(live_db, new_page, size,
     expect(row).to_contain_text("Waiting for an admin.")
     axe(watcher.page)
 
-    dispute = Dispute.objects.get(match_id=match, seq=caught, seat=0, reason=reason)
+    dispute = Dispute.objects.get(match_id=match, case__seq=caught, seat=0, reason=reason)
     rule(dispute.id, Staff(staff_member(f"viewer-{size}")), "dismissed", "It came late.")
     watcher.page.get_by_role("tab", name="Match").click()
     expect(row).to_contain_text(re.compile("An admin dismissed it, .* It came late."))

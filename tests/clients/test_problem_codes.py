@@ -18,7 +18,9 @@ INDIRECT = {
     "finalcard/players/sanctions.py": {(403, code) for code in sanctions.CODES.values()},
 }
 NOT_THE_API = (  # only staff's pages
-    *(f"desk/{name}.py" for name in ("sanctions/acts", "cases/rulings", "matches/voiding")),
+    *(f"desk/sanctions/{name}.py" for name in ("acts", "names")),
+    *("desk/cases/rulings.py", "desk/batches/running.py", "desk/shared/freshness.py"),
+    "finalcard/matches/ending.py",
 )
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.contrib.auth.models import Group, User
 
 from desk.apps import GROUP
+from desk.models import Report
 from finalcard.common import clock
 from tests.support.client import HUMAN, ok, problem
 from tests.support.matches import QUICK_HAND, QUICK_RIVAL
@@ -54,7 +55,8 @@ def times():
 
 
 def dispute_page(dispute):
-    return f"/admin/desk/case/{dispute['id']}/"
+    """Or an appeal's, or a report's."""
+    return Report.objects.get(id=dispute["id"]).case.get_absolute_url()
 
 
 def match_page(match):

@@ -6,11 +6,10 @@ from datetime import timedelta
 from desk.models import Act, Case, Dispute
 from desk.shared import paging
 from finalcard.common import clock
-from finalcard.engine.setup import Setup
 from finalcard.matches import playing
 from finalcard.players.models import Player
 from tests.desk.cases import DECK, dispute_page, match_page, raise_dispute, report
-from tests.records.tables import finish, seed_won_by, table
+from tests.records.tables import finish, table
 from tests.support.client import BOT, HUMAN, ok
 from tests.support.matches import QUICK_HAND, work
 from tests.support.rooms import open_room, say, start
@@ -21,27 +20,28 @@ QUEUE = "/admin/desk/case/"
 def queued(desk, query=""):
     text = desk.read(QUEUE + query)
     following = re.search(r'href="([^"]+)">Next page', text)
-    titles = re.findall(r'href="/admin/desk/case/[0-9a-f-]+/">([^<]+)', text)
+    titles = re.findall(r'href="/admin/desk/case/[0-9a-f-]+/[^"]*">([^<]+)', text)
     return titles + (queued(desk, following[1]) if following else [])
 
 
 def test_staff_open_a_case_on_any_match_and_rule_on_it(ada, desk):
     match = ada.start()
-    assert "Give your reason." in desk.read(match_page(match), open_case=1, reason=" ")
+    assert "Give your reason." in desk.send(match_page(match), "case", reason=" ")
+    seen = desk.seen(match_page(match))
     for _sent_twice in range(2):
-        text = desk.read(match_page(match), open_case=1, reason="It looks odd.")
-    assert text.count("It looks odd.") == 1
+        desk.send(match_page(match), "case", reason="It looks odd.", seen=seen)
     assert "opened by staff" in desk.read(QUEUE)
 
     page = Case.objects.get().get_absolute_url()
     desk.rule(page, "voided", "It was odd.")
-    text = desk.rule(page, "dismissed", rulings_seen=1)
+    text = desk.rule(page, "dismissed")
 
-    assert "case voided" in text and "recorded: the match stays void" in text
+    assert "case voided" in text and "recorded: dismissed, and the match stays void" in text
     assert ada.view(match)["voided"] and ada.read("/me/disputes")["results"] == []
     assert list(Act.objects.order_by("id").values_list("kind", flat=True)) == [
         "case_opened",
         "voided",
+        "dismissed",
     ]
     assert (queued(desk), queued(desk, "?status=dismissed")) == ([], [])
 
@@ -60,7 +60,7 @@ def test_one_queue_holds_every_kind_with_repeats_grouped(api, ada, desk, monkeyp
     for second, step in enumerate(steps):
         with clock.stopped_at(now + timedelta(seconds=second)):
             step()
-    assert queued(desk) == ["Ada disputes event 1", "Reported player: Bob", "Ada disputes event 2"]
+    assert queued(desk) == ["Reported player: Bob", "Ada disputes event 1", "Ada disputes event 2"]
     assert "raised 2 times" in desk.read(QUEUE) and "2 reporters" in desk.read(QUEUE)
 
     repeat = Dispute.objects.get(reason="Still waiting.")
@@ -73,7 +73,7 @@ def test_one_queue_holds_every_kind_with_repeats_grouped(api, ada, desk, monkeyp
         "upheld",
     ]
     assert len(ada.read("/me/rulings")["results"]) == 1
-    assert "Select a valid choice" in desk.rule(
+    assert "That ruling is not open" in desk.rule(
         Case.objects.get(kind="player").get_absolute_url(), "voided"
     )
 
@@ -102,7 +102,7 @@ def test_staff_neither_judge_a_report_of_themselves_nor_learn_who_made_it(api, a
     for path in (QUEUE, page):
         assert not re.search("Whistler|telling", desk.read(path))
     desk.rule(page, "dismissed", status=403)
-    desk.read(page, 403, kind="muted", lasting="1 day", reason="So.", acts_seen=0)
+    desk.act(page, "muted", status=403)
 
 
 def test_search_takes_a_short_id_an_at_sign_and_every_meaning_of_a_day(ada, desk):
@@ -142,11 +142,11 @@ def test_results_show_the_winner_and_the_score(ada, duel, desk):
 
 
 def test_whoever_resigned_is_not_called_the_winner(api, ada, desk):
-    match = table(ada, api.guest("Bo"), seed=seed_won_by(0, Setup.of("ono", ["smart", None])))
+    match = table(ada, api.guest("Bo"))
     ok(ada.post(f"/matches/{match['id']}/resign"))
     finish(match)
 
-    assert "<bdi>Ada's stand-in</bdi> won with" in desk.read("/admin/desk/auditedmatch/")
+    assert "<bdi>Bo</bdi> won with" in desk.read("/admin/desk/auditedmatch/")
 
 
 def test_a_catch_by_a_bot_names_the_pace_that_was_chosen(ada, desk):

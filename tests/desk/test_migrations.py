@@ -6,7 +6,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from desk.models import Case, Dispute, Notice, Report, Ruling
+from desk.models import Act, Batch, Case, Dispute, Notice, Report, Ruling
 from finalcard.common import clock
 
 RELEASED = [("desk", "0005_receipts")]
@@ -30,7 +30,8 @@ def upgrade():
 def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     staff = {"staff": released("auth.User", username="judge"), "staff_name": "judge"}
     ada, sam = (released("players.Player", name=name) for name in ("Ada", "Sam"))
-    match = released("matches.Match", seed=b"", created_at=clock.now(), practice=False)
+    blank = {"seed": b"", "created_at": clock.now(), "practice": False}
+    match = released("matches.Match", **blank)
 
     def dispute(second, **rest):
         at = clock.now() + timedelta(seconds=second)
@@ -46,6 +47,9 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     released("desk.Report", case=reported, player=sam, reason="Rude")
     released("desk.Ruling", case=reported, outcome="upheld", **staff)
     released("desk.Notice", player_id=GONE, outcome="muted")
+    together = [released("matches.Match", **blank) for _ in range(2)]
+    for each in together:
+        released("desk.Act", kind="voided", match=each, player_id=ada.id, reason="Farmed", **staff)
     connection.check_constraints()
 
     upgrade()
@@ -64,5 +68,15 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     assert set(told) == {(ada.id, ruled[1].id), (sam.id, None)}
     assert Case.objects.filter(id=reported.id, player=None, name="").exists()
     assert Report.objects.get(case_id=reported.id).reason == "Rude"
+    batch = Batch.objects.get()
+    assert batch.matches == [str(each.id) for each in together] and batch.is_finished
+    logged = Act.objects.values_list("kind", "case_id", "batch_id")
+    assert sorted(logged, key=str) == sorted(
+        [
+            *[("voided", ruled[0].id, None), ("upheld", reported.id, None)],
+            *[("batch_begun", None, batch.id), *[("voided", None, batch.id)] * 2],
+        ],
+        key=str,
+    )
     with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
         Ruling.objects.update(reason="")

@@ -11,7 +11,6 @@ from django.db import IntegrityError, connection, transaction
 
 from desk.cheating import planting
 from desk.models import Act, Case
-from desk.sanctions import acts
 from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.matches.models import Delivery, Match
@@ -46,9 +45,7 @@ def rude(api):
 
 
 def act(desk, player, kind, page=None, **rest):
-    seen = acts.on(player.player["id"]).count()
-    form = {"kind": kind, "reason": "Insults.", "lasting": "1 day", "acts_seen": seen} | rest
-    return desk.read(page or player_page(player), **form)
+    return desk.act(page or player_page(player), kind, **rest)
 
 
 def leaders(api):
@@ -80,7 +77,7 @@ def test_a_ban_is_lifted_or_runs_out_and_the_line_comes_back(api, rude, desk):
     with clock.stopped_at(clock.now() + timedelta(days=1, seconds=1)):
         assert len(leaders(api)) == 1
     assert "banned for good" in act(desk, rude, "banned", lasting="For good")
-    assert "since you opened this page" in act(desk, rude, "unbanned", acts_seen=1)
+    assert "since you opened this page" in act(desk, rude, "unbanned", seen="1.0")
     assert "Give your reason." in act(desk, rude, "unbanned", reason="")
     problem(rude.get("/me"), 403, "banned")
 
@@ -178,7 +175,7 @@ def test_acting_from_a_case_upholds_it_and_erasure_leaves_the_log(ada, rude, des
     problem(rude.post(f"{room}/chat", json={"text": "More"}), 403, "muted")
     assert ada.read(f"/reports/{made['id']}")["status"] == "upheld"
     act(desk, rude, "name_reset")
-    desk.read(f"{player_page(rude)}void/", match=rude.match["id"], reason="Odd.", confirmed=1)
+    desk.batch(f"{player_page(rude)}void/", match=rude.match["id"])
     act(desk, rude, "banned")
 
     assert rude.delete("/me").status_code == 204
@@ -196,18 +193,18 @@ def test_several_matches_are_voided_only_after_a_preview(api, ada, desk):
     chosen = [*farm.matches[:2], ada.start()["id"]]
 
     preview = desk.read(page, match=chosen)
-    assert "Give your reason." in desk.read(page, match=chosen, confirmed=1)
+    assert "Give your reason." in desk.send(page, "batch", match=chosen)
     assert "Tick 1 to" in desk.read(page, match="nonsense")
     assert "Void 2 matches" in preview and not Match.objects.filter(voided=True).exists()
 
-    assert "Voided 2 matches." in desk.read(page, match=chosen, confirmed=1, reason="Farmed.")
-    assert "void already" in desk.read(page, match=chosen, confirmed=1, reason="Farmed.")
+    assert "Voided 2 matches." in desk.read(desk.batch(page, match=chosen))
+    assert "void already" in desk.send(page, "batch", match=chosen, reason="Farmed.")
     [after] = api.read("/leaderboard")["results"]
     promised = (
         f"from 3 wins and {before['points']} points to {after['wins']} and {after['points']}."
     )
     assert after["wins"] == 1 and promised in preview
-    assert Act.objects.count() == Case.objects.count() == 2
+    assert Act.objects.filter(kind="voided").count() == Case.objects.count() == 2
 
 
 def test_an_account_cannot_take_another_accounts_name_or_a_bots(api):

@@ -23,8 +23,7 @@ def test_a_change_of_mind_is_another_ruling(ada, desk):
     page = dispute_page(dispute)
     assert page in desk.read("/admin/desk/case/")
     desk.rule(page, "dismissed", "No.")
-    assert "a ruling since you opened this page" in desk.rule(page, "dismissed", "No.")
-    desk.rule(page, "upheld", "Yes after all.", rulings_seen=1)
+    desk.rule(page, "upheld", "Yes after all.")
     followed = follow(ada, dispute)
     assert followed["status"] == "upheld"
     told = [(ruling["outcome"], ruling["reason"]) for ruling in followed["rulings"]]
@@ -71,10 +70,11 @@ def test_words_that_tell_a_secret_wait_until_the_match_is_open(api, ada, desk):
 def test_a_void_ends_a_running_match_for_good(ada, desk):
     match = ada.start()
     dispute = raise_dispute(ada, match, 2)
-    assert "No later ruling can undo this." in desk.read(dispute_page(dispute))
+    assert "This cannot be undone: the match is still running" in desk.read(dispute_page(dispute))
     desk.rule(dispute_page(dispute), "voided")
-    text = desk.rule(dispute_page(dispute), "dismissed", rulings_seen=1)
+    text = desk.rule(dispute_page(dispute), "dismissed")
     assert "This match is void" in text and "The log verifies" in text
+    assert "That ruling is not open" in desk.rule(dispute_page(dispute), "reinstate")
     view = ada.view(match)
     assert (view["status"], view["voided"]) == ("abandoned", True)
     assert follow(ada, dispute)["match_voided"]

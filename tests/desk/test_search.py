@@ -23,7 +23,7 @@ def listed(desk, path, query=""):
     """The ids on every page."""
     text = desk.get(path + query).content.decode()
     following = re.search(r'href="([^"]+)">Next page', text)
-    ids = re.findall(rf'href="{path}([0-9a-f-]+)/"', text)
+    ids = re.findall(rf'href="{path}([0-9a-f-]+)/["?]', text)
     return ids + (listed(desk, path, html.unescape(following[1])) if following else [])
 
 
@@ -61,11 +61,11 @@ def test_pages_miss_nothing_and_repeat_nothing(ada, desk, monkeypatch):
     monkeypatch.setattr(paging, "PAGE_SIZE", 2)
     with clock.stopped_at(clock.now()):  # so that only the id can order them
         matches = [ada.start(seats=[HUMAN, HUMAN]) for _ in range(5)]
-        disputes = [raise_dispute(ada, match, 1)["id"] for match in matches]
+        disputes = {match["id"]: raise_dispute(ada, match, 1)["id"] for match in matches}
     newest_first = sorted((match["id"] for match in matches), reverse=True)
     for query in ("", "?q=ada", f"?q={ada.player['id']}", "?from=nonsense"):
         assert listed(desk, MATCHES, query) == newest_first
-    assert listed(desk, QUEUE) == sorted(disputes)
+    assert listed(desk, QUEUE) == [disputes[match] for match in sorted(disputes)]
 
 
 @pytest.mark.parametrize("query", ["", "Ada", "BCDFG", "2026-01-01", "0" * 32])

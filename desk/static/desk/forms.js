@@ -1,5 +1,7 @@
 // Keeps what is half written in a form for as long as the tab lives, asks before what cannot be
-// undone, and ticks whole lists.
+// undone, and follows the progress of a batch.
+
+import { forgetTicks, keepTicks } from "./ticks.js";
 
 const SENT = "desk-sent";
 const { staff } = document.querySelector("header").dataset;
@@ -23,16 +25,20 @@ function keepDraft(form) {
     draft[control.name] = control.type === "checkbox" ? control.checked : control.value;
     sessionStorage.setItem(name, JSON.stringify(draft));
   });
-  form.addEventListener("submit", () => sessionStorage.setItem(SENT, name));
+  const sent = [name, form.dataset.unticks];
+  form.addEventListener("submit", () => sessionStorage.setItem(SENT, JSON.stringify(sent)));
 }
 
 // A draft goes only once the service has said that it took it.
 if (document.querySelector(".messagelist .success")) {
-  sessionStorage.removeItem(sessionStorage.getItem(SENT));
+  const [draft, ticks] = JSON.parse(sessionStorage.getItem(SENT) ?? "[]");
+  sessionStorage.removeItem(draft);
+  forgetTicks(ticks);
 }
 sessionStorage.removeItem(SENT);
 for (const form of document.forms) {
   if (form.dataset.draft) keepDraft(form);
+  if (form.dataset.ticks) keepTicks(form);
 }
 
 document.addEventListener("submit", (event) => {
@@ -40,8 +46,4 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
-document.querySelector("[data-tick-all]")?.addEventListener("click", () => {
-  for (const box of document.querySelectorAll("input[name=match][type=checkbox]:enabled")) {
-    /** @type {HTMLInputElement} */ (box).checked = true;
-  }
-});
+if (document.querySelector("[data-reloads]")) setTimeout(() => location.reload(), 1000);

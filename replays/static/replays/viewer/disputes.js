@@ -17,6 +17,8 @@ import { sentenceAt } from "./caption.js";
 
 const LOOK_AGAIN_MS = 10_000;
 /** @type {Partial<Record<Api.Dispute["status"], string>>} */
+/** @type {Record<string, string>} */
+const OF_THE_MATCH = { voided: "voided the match", reinstate: "reinstated the match" };
 const STATUS_CHIPS = { open: ".chip-gold", upheld: ".chip-good", voided: ".chip-bad" };
 
 /**
@@ -104,11 +106,7 @@ function disputeRow(replay, { seq, seat, mine, reason, status, created_at: raise
     el(
       "p",
       null,
-      el(
-        "strong",
-        null,
-        `An admin ${outcome === "voided" ? "voided the match" : `${outcome} it`}, ${whenWas(at)}. `,
-      ),
+      el("strong", null, `An admin ${OF_THE_MATCH[outcome] ?? `${outcome} it`}, ${whenWas(at)}. `),
       why ?? "The reason is shown once the match is open.",
     );
   return el(

@@ -9,6 +9,7 @@ import { motionIsWelcome } from "../../shared/render/motion.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
 import { winnerName } from "../../shared/render/sentences.js";
 import { COLOURS } from "../../shared/render/theme.js";
+import { appealButton } from "../../shared/ui/appealing.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
@@ -181,6 +182,9 @@ export function showEnd(view, me, sequel) {
       view.practice &&
       view.my_seats.length > 0 &&
       el("a.btn", { href: `/replays/compare?a=${view.id}` }, icon("chart"), "Compare"),
+    view.voided &&
+      view.my_seats.length > 0 &&
+      appealButton({ against: "voided", match: view.id }, ""),
     home.root,
   );
   const below = [actions, unrankedNote(view), fairnessNote(view)];

@@ -3,6 +3,7 @@
 import { request } from "../../shared/client/api.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { appealButton } from "../../shared/ui/appealing.js";
 import { explain, toast } from "../../shared/ui/notices.js";
 import { reportButton } from "../../shared/ui/reporting.js";
 import { playSound } from "../game/sounds.js";
@@ -85,6 +86,7 @@ export function createChat(room) {
       .then(() => request("POST", `${room.path}/chat`, { text }))
       .catch((failure) => {
         error.textContent = explain(failure);
+        if (failure.code === "muted") error.append(" ", appealButton({ against: "muted" }));
         input.value = `${text} ${input.value}`.trim();
       });
   }

@@ -6,12 +6,13 @@ import { mine } from "../../shared/client/player.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { appealButton } from "../../shared/ui/appealing.js";
 import { confirmed } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
 import { go, reload, setTitle } from "../../shared/ui/router.js";
 import { ERASURE } from "./account.js";
-import { lasting } from "./rulings.js";
+import { lasting, matterRow } from "./rulings.js";
 
 /**
  * @import { Problem } from "../../shared/client/api.js"
@@ -36,9 +37,16 @@ async function banNow() {
   }
 }
 
+/** @returns {Promise<Api.Appeal | undefined>} */
+async function latestAppeal() {
+  /** @type {Api.Page<Api.Appeal> | null} */
+  const appeals = await mine("/me/appeals");
+  return appeals?.results.find(({ against, stands }) => against === "banned" && stands);
+}
+
 /** @param {Visit} visit */
 export async function bannedScreen({ show, signal }) {
-  const ban = await banNow();
+  const [ban, appeal] = await Promise.all([banNow(), latestAppeal()]);
   if (signal.aborted) return;
   if (!ban) return go("/", { replace: true });
   watchOtherTabs("token", reload, signal);
@@ -80,10 +88,12 @@ export async function bannedScreen({ show, signal }) {
       el("p", null, `An admin has banned you ${lasting(ban.until)}. The reason given:`),
       el("p.quoted", { dir: "auto", tabindex: 0 }, ban.reason),
       el("p.muted", null, "While it lasts you cannot play or chat, and no ranking lists you."),
+      appeal && el("ul.rows.appeal", null, matterRow(appeal)),
       el(
         ".actions",
         null,
         button(".btn-gold", check, "Check again"),
+        appeal?.status !== "open" && appealButton({ against: "banned" }, "", reload),
         button("", out, "Sign out"),
         button("", gone, "Erase my data"),
       ),

@@ -1,8 +1,9 @@
-// Hearing back from the admins: their rulings, and the player's own disputes and reports.
+// Hearing back from the admins: their rulings, and the player's own disputes, reports and appeals.
 
 import { request } from "../../shared/client/api.js";
 import { mine } from "../../shared/client/player.js";
 import { el } from "../../shared/render/dom.js";
+import { APPEALABLE, appealButton } from "../../shared/ui/appealing.js";
 import { button } from "../../shared/ui/forms.js";
 import { pagedRows, panel, whenWas } from "../../shared/ui/page.js";
 
@@ -14,11 +15,13 @@ const DONE = {
   dismissed: "was dismissed",
   upheld: "was upheld",
   voided: "led to the match being voided",
+  reinstate: "led to the match being reinstated",
   muted: "You were muted",
   unmuted: "Your mute was lifted",
   banned: "You were banned",
   unbanned: "Your ban was lifted",
   name_reset: "Your name was reset",
+  name_restored: "Your name was restored",
 };
 
 /** @type {Record<Api.Report["status"], [string, string]>} */
@@ -27,6 +30,7 @@ const STATUSES = {
   dismissed: ["Dismissed", ""],
   upheld: ["Upheld", ".chip-good"],
   voided: ["Match voided", ".chip-bad"],
+  reinstate: ["Match reinstated", ".chip-good"],
 };
 
 /** @param {string | null} until */
@@ -37,7 +41,8 @@ export const lasting = (until) =>
 
 /** @param {Api.RulingNotice} ruling */
 function headline({ about, outcome, until }) {
-  if (about === "match") return "A match of yours was voided";
+  if (about === "match")
+    return `A match of yours was ${outcome === "voided" ? "voided" : "reinstated"}`;
   if (about !== "you") return `Your ${about} ${DONE[outcome]}`;
   return ["muted", "banned"].includes(outcome)
     ? `${DONE[outcome]} ${lasting(until)}`
@@ -61,19 +66,24 @@ function rulingRow(ruling) {
     written(ruling.reason ?? KEPT_BACK),
     el("small", null, whenWas(ruling.at)),
   ];
-  return el("li", null, el(".grow", null, words), replayLink(ruling.match));
+  const against = /** @type {Api.Appeal["against"]} */ (ruling.outcome);
+  const appeal = ruling.can_appeal && appealButton({ against, match: ruling.match });
+  return el("li", null, el(".grow", null, words), appeal, replayLink(ruling.match));
 }
 
-/** @param {Api.Dispute | Api.Report} matter */
+/** @typedef {Api.Dispute | Api.Report | Api.Appeal} Matter */
+
+/** @param {Matter} matter */
 function titleOf(matter) {
+  if ("against" in matter) return `Appeal against ${APPEALABLE[matter.against]}`;
   if (!("kind" in matter)) return `Dispute of event ${matter.seq}`;
   if (matter.kind === "match") return "Report of a match";
   const who = matter.name ? el("bdi", null, matter.name) : "an erased player";
   return [matter.kind === "message" ? "Report of a message from " : "Report of ", who];
 }
 
-/** @param {Api.Dispute | Api.Report} matter */
-function matterRow(matter) {
+/** @param {Matter} matter */
+export function matterRow(matter) {
   const [status, tone] = STATUSES[matter.status];
   const latest = matter.rulings.at(-1);
   const words = [
@@ -84,19 +94,20 @@ function matterRow(matter) {
     latest && el("p.written", null, "The admin: ", el("bdi", null, latest.reason ?? KEPT_BACK)),
     el("small", null, whenWas(matter.created_at)),
   ];
-  const at = "kind" in matter ? undefined : matter.seq;
+  const at = "mine" in matter ? matter.seq : undefined;
   return el("li", null, el(".grow", null, words), replayLink(matter.match, at));
 }
 
 /** @typedef {Awaited<ReturnType<typeof hearBack>>} Heard */
 
 export async function hearBack() {
-  const [news, disputes, reports] = await Promise.all([
+  const [news, disputes, reports, appeals] = await Promise.all([
     mine(`/me/rulings?new=true&limit=${SHOWN}`),
     mine(`/me/disputes?limit=${SHOWN}`),
     mine(`/me/reports?limit=${SHOWN}`),
+    mine(`/me/appeals?limit=${SHOWN}`),
   ]);
-  return { news, disputes, reports };
+  return { news, disputes, reports, appeals };
 }
 
 /**
@@ -125,11 +136,11 @@ export function newRulings({ news }) {
 }
 
 /**
- * Of the latest disputes and reports, those that no admin has yet ruled on.
+ * Of the latest disputes, reports and appeals, those that no admin has yet ruled on.
  * @param {Heard} heard
  */
-export const waitingRows = ({ disputes, reports }) =>
-  [...(disputes?.results ?? []), ...(reports?.results ?? [])]
+export const waitingRows = ({ disputes, reports, appeals }) =>
+  [...(disputes?.results ?? []), ...(reports?.results ?? []), ...(appeals?.results ?? [])]
     .filter(({ status }) => status === "open")
     .sort((one, other) => other.created_at.localeCompare(one.created_at))
     .slice(0, 2)
@@ -139,8 +150,9 @@ export const waitingRows = ({ disputes, reports }) =>
  * @param {Heard} heard
  * @param {Api.Page<Api.RulingNotice> | null} rulings
  */
-export const allDealings = ({ disputes, reports }, rulings) => [
+export const allDealings = ({ disputes, reports, appeals }, rulings) => [
   rulings?.results.length > 0 && panel("Rulings", pagedRows(rulings, mine, rulingRow)),
   disputes?.results.length > 0 && panel("Your disputes", pagedRows(disputes, mine, matterRow)),
   reports?.results.length > 0 && panel("Your reports", pagedRows(reports, mine, matterRow)),
+  appeals?.results.length > 0 && panel("Your appeals", pagedRows(appeals, mine, matterRow)),
 ];

@@ -1,26 +1,21 @@
-"""Voiding several of a player's matches, and saying beforehand what that would change."""
+"""Saying beforehand what a batch would change."""
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import transaction
-
-from desk.cases import opening, rulings
-from desk.models import VOIDED
+from desk.batches import running
+from desk.models import OPEN, Case
 from desk.shared.clearance import Staff
-from finalcard.common import problems
-from finalcard.common.problems import Problem
 from finalcard.daily import standings
 from finalcard.daily.models import Standing
+from finalcard.engine.outcomes import LOSS, WIN
 from finalcard.matches.models import Match, Seat
 from finalcard.players import ranks
 from finalcard.players.models import Player
-from finalcard.records.models import ALL, LOSS, WIN, Result, Tally
-
-MOST_AT_ONCE = 200
-ALREADY_VOID = "It is void already."
+from finalcard.records.models import ALL, Result, Tally
 
 
 class Chosen(NamedTuple):
@@ -28,6 +23,7 @@ class Chosen(NamedTuple):
     obstacle: str | None  # why it will be left as it is
     results: list[Result]
     rank: int | None  # in its day's standings
+    open_cases: int
 
 
 @dataclass(slots=True)
@@ -63,8 +59,15 @@ def choose(player: Player, match_ids: Collection[UUID], staff: Staff) -> list[Ch
     """Newest first. Only matches that the player has a seat in count."""
     seats = Seat.objects.filter(player=player, match_id__in=match_ids)
     matches = Match.objects.filter(id__in=seats.values("match_id")).order_by("-created_at")
+    waiting = Counter(Case.objects.filter(match__in=match_ids, status=OPEN).values_list("match"))
     return [
-        Chosen(match, _obstacle(match, staff), list(match.results.all()), _rank(match))
+        Chosen(
+            match,
+            running.obstacle(match, staff),
+            list(match.results.all()),
+            _rank(match),
+            waiting[match.id,],
+        )
         for match in matches.select_related("standing").prefetch_related("seats", "results__player")
     ]
 
@@ -78,35 +81,6 @@ def changes(chosen: list[Chosen]) -> list[Change]:
     for result in results:
         found[result.player_id].results.append(result)
     return sorted(found.values(), key=lambda change: -change.wins)
-
-
-def void_each(
-    player: Player, chosen: list[Chosen], staff: Staff, reason: str
-) -> Iterator[tuple[Match, str | None]]:
-    """Yields each match, and why if it was not voided. Each gets a case with its ruling.
-
-    Each is a transaction of its own, so that no other player's match waits for them all.
-    """
-    for match, obstacle, *_rest in chosen:
-        try:
-            if not obstacle:
-                _void(player, match, staff, reason)
-        except Problem as problem:
-            yield match, problem.detail
-        else:
-            yield match, obstacle
-
-
-@transaction.atomic
-def _void(player: Player, match: Match, staff: Staff, reason: str) -> None:
-    case = opening.on_match(match.id)
-    if Match.objects.filter(id=match.id, voided=True).exists():  # as by the same form, sent twice
-        raise problems.conflict("void", ALREADY_VOID)
-    rulings.rule(case.id, staff, VOIDED, reason, about=player.id)
-
-
-def _obstacle(match: Match, staff: Staff) -> str | None:
-    return ALREADY_VOID if match.voided else staff.clearance(match).conflict
 
 
 def _rank(match: Match) -> int | None:

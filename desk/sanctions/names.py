@@ -1,0 +1,42 @@
+"""Resetting a player's name, and restoring it."""
+
+from desk.models import FormerName
+from finalcard.accounts import moderation
+from finalcard.accounts.signup import RESERVED_NAMES
+from finalcard.common import problems
+from finalcard.matches import naming
+from finalcard.players import profiles
+from finalcard.players.models import Player
+
+
+def reset(player: Player, hide_username: bool) -> None:
+    if player.name != _placeholder(player):
+        player.former_names.filter(name=player.name).delete()
+        player.former_names.create(
+            name=player.name,
+            typed=naming.typed_by(player.id, but=player.name),
+            username_was_hidden=player.username_hidden,
+        )
+    hidden = hide_username or player.username_hidden
+    moderation.rename_everywhere(player.id, _placeholder(player), hide_username=hidden)
+
+
+def last_reset(player: Player) -> FormerName:
+    """It is not saved if the reset took no name away."""
+    former = player.former_names.exclude(name=_placeholder(player)).order_by("id").last()
+    return former or FormerName(player=player, name=player.name)
+
+
+def restore(player: Player) -> None:
+    """Matches that they have played since under a new name of their own keep that name."""
+    former = last_reset(player)
+    player.former_names.filter(name=former.name).delete()
+    if player.user and not profiles.may_take(player.user, former.name, RESERVED_NAMES):
+        raise problems.conflict("name_taken", f"It cannot be restored. {profiles.NAME_TAKEN}")
+    since = naming.typed_by(player.id, but=_placeholder(player))
+    moderation.rename_everywhere(player.id, former.name, hide_username=former.username_was_hidden)
+    naming.put_back(player.id, [*since, *former.typed])
+
+
+def _placeholder(player: Player) -> str:
+    return f"Player {player.id.hex[:8]}"
