@@ -1994,6 +1994,7 @@ class SeatView(TypedDict):
     player: SeatPlayer | None
     level: NotRequired[Level | str]
     resigned: NotRequired[bool]
+    gave_up: NotRequired[Literal["resigned", "erased", "timeouts"] | str]
 
 
 class DailyStanding(TypedDict):
@@ -2187,6 +2188,7 @@ class HistorySeat(TypedDict):
     away: bool
     level: NotRequired[Level | str]
     resigned: NotRequired[bool]
+    gave_up: NotRequired[Literal["resigned", "erased", "timeouts"] | str]
 
 
 class PlaceList(TypedDict):
@@ -2246,6 +2248,7 @@ class RoomMatchSeat(TypedDict):
     stand_in_moves: int
     name: str
     resigned: NotRequired[bool]
+    gave_up: NotRequired[Literal["resigned", "erased", "timeouts"] | str]
 
 
 class Ruleset(TypedDict):
@@ -2273,6 +2276,7 @@ class ViewChanges(TypedDict):
     daily: NotRequired[str | None]
     parent: NotRequired[BranchPoint | None]
     ruleset: NotRequired[RulesetName | str]
+    rules_version: NotRequired[int]
     options: NotRequired[Options]
     round: NotRequired[int]
     direction: NotRequired[int]
@@ -2523,6 +2527,7 @@ class View(TypedDict):
     daily: str | None
     parent: BranchPoint | None
     ruleset: RulesetName | str
+    rules_version: int
     options: Options
     round: int
     direction: int

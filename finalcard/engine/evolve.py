@@ -196,6 +196,10 @@ def _seat_left(state: State, data: ev.SeatLeft) -> None:
         state.away += (data["seat"],)
     if data.get("resigned"):
         state.resigned += (data["seat"],)
+    if data["reason"] == "timeouts":
+        state.timed_out += (data["seat"],)
+    if data["reason"] == "erased":
+        state.erased += (data["seat"],)
     if data.get("draw"):
         state.excused += (data["seat"],)
     if data["seat"] == state.turn:
@@ -215,7 +219,7 @@ def _seat_returned(state: State, data: ev.SeatReturned) -> None:
 @_changes.on(ev.SEAT_TAKEN)
 def _seat_taken(state: State, data: ev.SeatTaken) -> None:
     state.setup = replace(state.setup, levels=levels_of(data["seats"]))
-    state.away = state.resigned = state.excused = ()
+    state.away = state.resigned = state.timed_out = state.erased = state.excused = ()
     state.moves = state.moved_for = state.missed = (0,) * state.seats
     state.turn_missed, state.hurried = False, 0
 

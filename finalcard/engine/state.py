@@ -40,6 +40,8 @@ class State:
     scores: tuple[int, ...] = ()
     away: tuple[int, ...] = ()
     resigned: tuple[int, ...] = ()  # each is away too, for good
+    timed_out: tuple[int, ...] = ()  # those of them who missed `forfeit_after` turns
+    erased: tuple[int, ...] = ()  # those of them who erased themselves
     excused: tuple[int, ...] = ()  # those who gave up after their rivals had, and so draw
     winners: tuple[int, ...] = ()
     losers: tuple[int, ...] = ()

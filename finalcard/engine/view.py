@@ -9,6 +9,7 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from finalcard.engine.cards import Card, Colour
 from finalcard.engine.commands import LegalMove
 from finalcard.engine.declaring import Format, Named
+from finalcard.engine.events import GiveUpReason
 from finalcard.engine.options import RulesetName
 from finalcard.engine.outcomes import Ending, SeatOutcome
 from finalcard.engine.setup import BranchPoint, Day, SeatKind
@@ -21,6 +22,7 @@ class SeatResult(TypedDict):
     score: int
     outcome: Annotated[SeatOutcome | None, "As the record has it. Null while the match runs."]
     resigned: NotRequired[Annotated[bool, "Its person has given it up for good."]]
+    gave_up: NotRequired[Annotated[GiveUpReason, "How they did so."]]
     moves: Annotated[int, "Made in this person's seat, calls apart. 0 for a bot."]
     stand_in_moves: Annotated[int, "How many of them a stand-in or the timer made."]
 
@@ -52,6 +54,7 @@ class _Table(TypedDict):
     daily: Day | None
     parent: BranchPoint | None
     ruleset: RulesetName
+    rules_version: Annotated[int, "Of the rules that it began under. 1 has no forfeits."]
     options: Annotated[Mapping[str, Any], Named("Options")]
     round: int
     direction: Annotated[int, "1 for rising seat numbers, -1 for falling."]

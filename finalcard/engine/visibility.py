@@ -78,6 +78,7 @@ def table(
         "daily": setup.daily,
         "parent": setup.parent,
         "ruleset": setup.ruleset,
+        "rules_version": setup.rules_version,
         "options": setup.options.as_data(),
         "round": state.round,
         "direction": state.direction,
@@ -119,4 +120,11 @@ def _seat(state: State, seat: int, hand_seen: bool, voided: bool) -> TableSeat:
         shown["level"] = level
     if seat in state.resigned:
         shown["resigned"] = True
+        shown["gave_up"] = (
+            "timeouts"
+            if seat in state.timed_out
+            else "erased"
+            if seat in state.erased
+            else "resigned"
+        )
     return shown

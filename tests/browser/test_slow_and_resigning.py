@@ -96,7 +96,7 @@ def test_a_guest_cannot_pass_for_an_account_and_a_resigned_seat_is_gone(
     sitter.press("Resign")
     expect(page.get_by_role("heading", name="Your room")).to_be_visible()
     seated(sitter, impostor, match)
-    expect(page.locator(".prompt")).to_contain_text("You have resigned")
+    expect(page.locator(".prompt")).to_contain_text("You have given up")
     expect(own).to_contain_text("Resigned")
     expect(sitter.button("Take it back")).to_be_hidden()
     expect(sitter.button("Draw")).to_be_hidden()

@@ -5,6 +5,7 @@ import { miniHand } from "../../shared/render/cards.js";
 import { el, listed, plural } from "../../shared/render/dom.js";
 import { isPar, playerAt, tags } from "../../shared/render/identity.js";
 import { topCard } from "../../shared/render/moves.js";
+import { endingName, OUTCOME_NAMES, standInShare } from "../../shared/render/outcomes.js";
 import { avatar } from "../../shared/render/seats.js";
 import { seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
@@ -93,15 +94,8 @@ async function showChoices({ id, daily, seats }) {
 /** @param {Attempt} attempt */
 function summary(attempt) {
   const { match, reel, seat, side, name, label } = attempt;
-  const outcome = {
-    playing: "Still playing",
-    abandoned: match.seats[seat].resigned ? "Resigned" : "Abandoned",
-    finished: match.voided
-      ? "Draw"
-      : match.winners.includes(seat) && !match.seats[seat].resigned
-        ? "Won"
-        : "Lost",
-  }[match.status];
+  const { outcome } = match.seats[seat];
+  const notes = [endingName(match, seat), standInShare(match.seats[seat])].filter(Boolean);
   return el(
     "section.panel.attempt",
     { "data-side": side, "aria-label": `Attempt ${label}` },
@@ -117,12 +111,12 @@ function summary(attempt) {
       ".row.chips",
       null,
       el(
-        outcome === "Won" ? "span.chip.chip-gold" : "span.chip",
+        outcome === "win" ? "span.chip.chip-gold" : "span.chip",
         null,
-        `${outcome} · ${plural(reel.deals.length, "round")}`,
+        `${OUTCOME_NAMES[outcome] ?? "Still playing"} · ${plural(reel.deals.length, "round")}`,
       ),
       tags(playerAt(match.seats, seat)),
-      match.voided && el("span.chip.chip-bad", null, "Voided"),
+      notes.map((note) => el(match.voided ? "span.chip.chip-bad" : "span.chip", null, note)),
       match.practice && !isPar(match) && el("span.chip", null, "Practice"),
       isPar(match) && el("span.chip", null, "Expert bot"),
       match.my_seats.includes(seat) && el("span.chip", null, "Yours"),

@@ -1,6 +1,7 @@
 // The current move in plain sentences, and the current event in its raw form.
 
-import { el, fill } from "../../shared/render/dom.js";
+import { el, fill, sentences } from "../../shared/render/dom.js";
+import { standInShares, whyPlayGoesOn } from "../../shared/render/outcomes.js";
 import { tell } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { counted, glyphButton } from "../parts.js";
@@ -17,9 +18,17 @@ const LONG_CAPTION = 70;
  * @param {number} seq
  */
 export function sentenceAt(reel, seq) {
-  const [event, { seats, voided }] = [reel.event(seq), reel.view(seq)];
-  const isUndone = voided && event.data.command?.reason !== "voided";
-  return tell(event, seats) + (isUndone ? " An admin has since voided the match." : "");
+  const [event, view] = [reel.event(seq), reel.view(seq)];
+  const isUndone = view.voided && event.data.command?.reason !== "voided";
+  return sentences(
+    tell(event, view.seats),
+    event.type === "round_ended" && whyPlayGoesOn(view),
+    event.type === "match_finished" &&
+      standInShares(view)
+        .map((share) => `${share}.`)
+        .join(" "),
+    isUndone && "An admin has since voided the match.",
+  );
 }
 
 /** @param {Api.Event} event */

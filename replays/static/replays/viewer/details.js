@@ -1,7 +1,9 @@
 // The match at a glance: its rounds, its options, where it came from and the reader's disputes.
 
 import { el, fill, listed, plural } from "../../shared/render/dom.js";
-import { rulesetName, seatName } from "../../shared/render/sentences.js";
+import { duration, missedTurns } from "../../shared/render/durations.js";
+import { explanation, headline, standInShares } from "../../shared/render/outcomes.js";
+import { rulesetName, winnerName } from "../../shared/render/sentences.js";
 import { button } from "../../shared/ui/forms.js";
 import { subjectsAt } from "../../shared/ui/reporting.js";
 import { counted, glyph, replayPath } from "../parts.js";
@@ -19,9 +21,9 @@ function roundRows(replay) {
     const [, last] = reel.roundAt(dealt);
     const { last_round: result, seats, status } = reel.view(last);
     const hasEnded = result?.round === index + 1;
-    const unfinished = status === "playing" ? "Not over" : "Abandoned";
+    const unfinished = status === "playing" ? "Not over" : "Not finished";
     const outcome = hasEnded
-      ? `${listed(result.winners.map((seat) => seatName(seats, seat)))} scored ${result.points}`
+      ? `${listed(result.winners.map((seat) => winnerName(seats, seat)))} scored ${result.points}`
       : unfinished;
     const words = el(
       "span.grow",
@@ -44,11 +46,21 @@ function roundRows(replay) {
 }
 
 /** @param {Replay} replay */
+function result({ match }) {
+  if (match.voided)
+    return el("p.error", null, "An admin voided this match, so it counts as a draw for all.");
+  const shares = standInShares(match).map((share) => el("p.muted.small", null, share));
+  const told = match.ending && [el("h2", null, headline(match)), el("p", null, explanation(match))];
+  return (told || shares.length > 0) && el("div", null, told, shares);
+}
+
+/** @param {Replay} replay */
 function facts({ match }) {
   const {
     target_score: target,
     turn_seconds: seconds,
     turn_hours: hours,
+    forfeit_after: misses,
     call,
     ...switches
   } = match.options;
@@ -63,7 +75,8 @@ function facts({ match }) {
           .map(([name]) => spoken(name)),
       ) || "none",
     "The call": spoken(call),
-    "Turn timer": hours ? plural(hours, "hour") : seconds ? `${seconds} seconds` : "off",
+    "Turn timer": hours ? plural(hours, "hour") : seconds ? duration(seconds) : "off",
+    Forfeit: misses && `for missing ${missedTurns(misses)}`,
     Id: el("code.hex", null, match.id),
     "Seed hash": el("code.hex", null, match.seed_hash),
     Seed: match.seed && el("code.hex", null, match.seed),
@@ -117,8 +130,7 @@ export function createDetails(replay) {
   const draw = () =>
     fill(
       about,
-      replay.match.voided &&
-        el("p.error", null, "An admin voided this match, so it counts as a draw for all."),
+      result(replay),
       el("div", null, el("h2", null, "Rounds"), el("ol.costliest", null, roundRows(replay))),
       facts(replay),
       links(replay),

@@ -26,6 +26,7 @@ const PICTURES = {
   round_ended: "trophy",
   match_finished: "crown",
   seat_left: "bot",
+  seat_hurried: "clock",
   seat_returned: "person",
   seat_taken: "fork",
   clock_restarted: "clock",

@@ -72,6 +72,12 @@ export function fill(node, ...children) {
  */
 export const plural = (count, word, many = `${word}s`) => `${count} ${count === 1 ? word : many}`;
 
+/**
+ * Those that are there, as one text.
+ * @param {...(string | false | null)} parts
+ */
+export const sentences = (...parts) => parts.filter(Boolean).join(" ");
+
 /** @param {string[]} words */
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 

@@ -14,6 +14,9 @@ const UNITS = [
 export const turnLength = ({ turn_seconds: seconds, turn_hours: hours }) =>
   seconds || (hours ?? 0) * 3600;
 
+/** @param {number} count */
+export const missedTurns = (count) => (count === 1 ? "a turn" : `${count} turns in a row`);
+
 /**
  * "45 s", "12 min", "5 h 12 min" or "2 d 3 h". It never says more than is left.
  * @param {number} seconds

@@ -17,6 +17,7 @@ const KEY_STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Hom
  * @property {number} count
  * @property {Set<Api.Card>} playable
  * @property {Api.Card | null} drawn
+ * @property {Api.Card[]} fresh Those that came while the player was away.
  * @property {string} label
  */
 
@@ -100,11 +101,18 @@ export function createHand(onCard) {
    * @param {Api.Card} card
    * @param {boolean} fits
    * @param {boolean} isDrawn
+   * @param {boolean} isFresh
    */
-  function mark(slot, card, fits, isDrawn) {
+  function mark(slot, card, fits, isDrawn, isFresh) {
     slot.classList.toggle("fits", fits);
     slot.classList.toggle("drawn", isDrawn);
-    const label = [cardName(card), isDrawn && "just drawn", fits && "playable"].filter(Boolean);
+    slot.classList.toggle("fresh", isFresh);
+    const label = [
+      cardName(card),
+      isDrawn && "just drawn",
+      isFresh && "new",
+      fits && "playable",
+    ].filter(Boolean);
     (onCard ? slot : slot.firstElementChild).setAttribute("aria-label", label.join(", "));
   }
 
@@ -112,7 +120,7 @@ export function createHand(onCard) {
    * Draws `cards`, or `count` backs if they are hidden, and returns the elements that are new.
    * @param {Hand} hand
    */
-  function draw({ cards, count, playable, drawn, label }) {
+  function draw({ cards, count, playable, drawn, fresh, label }) {
     const hadFocus = root.contains(document.activeElement);
     const wanted = keyed(cards ? sortHand(cards) : Array(Math.min(count, MOST_BACKS)).fill("back"));
     const before = slots;
@@ -120,6 +128,7 @@ export function createHand(onCard) {
     for (const [key, slot] of before) if (!slots.has(key)) slot.remove();
 
     const drawnKey = wanted.findLast(({ card }) => card === drawn)?.key;
+    const freshKeys = new Set(keyed(fresh).map(({ key }) => key));
     wanted.forEach(({ card, key }, index) => {
       const slot = slots.get(key);
       if (root.children[index] !== slot) root.insertBefore(slot, root.children[index] ?? null);
@@ -129,6 +138,7 @@ export function createHand(onCard) {
           card,
           playable.has(card) && (card !== drawn || key === drawnKey),
           key === drawnKey,
+          freshKeys.has(key),
         );
     });
     root.setAttribute("aria-label", label);

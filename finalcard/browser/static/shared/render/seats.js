@@ -4,6 +4,7 @@ import { cardBack, miniHand } from "./cards.js";
 import { el, fill, letters, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { identityBadge, playerAt } from "./identity.js";
+import { GIVING_UP_NAMES } from "./outcomes.js";
 import { LEVEL_NAMES } from "./sentences.js";
 import { theme } from "./theme.js";
 
@@ -29,11 +30,15 @@ export function avatar({ name, kind }, seat = 0) {
 function flag(view, number) {
   const seat = view.seats[number];
   if (view.voided) return null;
-  if (seat.resigned) return el("span.seat-flag", null, "Resigned");
-  if (view.winners.includes(number)) return el("span.seat-flag.is-gold", null, "Winner");
+  if (seat.gave_up) return el("span.seat-flag", null, GIVING_UP_NAMES[seat.gave_up]);
+  if (seat.outcome === "win") return el("span.seat-flag.is-gold", null, "Winner");
   if (view.status !== "playing") return null;
+  if (view.turn === null && !seat.cards && view.last_round?.winner === number)
+    return el("span.seat-flag.is-gold", null, "Went out");
   if (view.uncalled === number) return el("span.seat-flag.is-red", null, "Not called");
+  if (view.hurried && view.turn === number) return el("span.seat-flag.is-red", null, "Hurried");
   if (seat.away) return el("span.seat-flag", null, "Away");
+  if (seat.missed && seat.cards > 1) return el("span.seat-flag", null, `Missed ${seat.missed}`);
   // Not "Final Card!": a seat can come to one card by a swap, or be part-way through a catch.
   return seat.cards === 1 && el("span.seat-flag.is-gold", null, "Last card");
 }

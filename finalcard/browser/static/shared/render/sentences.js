@@ -45,7 +45,7 @@ export function seatName(seats, seat) {
 }
 
 /**
- * Who has won a round or the match in a seat. Someone who has resigned wins nothing.
+ * Who has gone out in a seat. Someone who has given up wins nothing.
  * @param {Seats} seats
  * @param {number} seat
  */
@@ -90,6 +90,24 @@ const ABANDON_REASONS = {
   voided: "An admin voided the match.",
   event_limit: "The match was abandoned, because its log reached the limit.",
 };
+
+/** @type {Record<Api.DataOf<"seat_left">["reason"], (seat: number, words: Grammar) => string>} */
+const DEPARTURES = {
+  left: (seat, { Who }) => `${Who(seat)} left, and a bot took the seat.`,
+  absent: (seat, { Who, was }) =>
+    `${Who(seat)} ${was(seat)} gone too long, and a bot took the seat.`,
+  hurried: (seat, { Who }) => `${Who(seat)} did not move in time, and a bot took the seat.`,
+  resigned: (seat, { Who }) => `${Who(seat)} resigned.`,
+  erased: (seat, { Who }) => `${Who(seat)} left for good.`,
+  timeouts: (seat, { Who }) => `${Who(seat)} missed too many turns, and forfeited the seat.`,
+};
+
+/**
+ * @param {Seats} seats
+ * @param {number} seat
+ * @param {Api.SeatView["gave_up"]} reason
+ */
+export const tellGivingUp = (seats, seat, reason) => DEPARTURES[reason](seat, grammar(seats, null));
 
 /** @type {{ [Type in Api.Event["type"]]: (data: Api.DataOf<Type>, words: Grammar) => string }} */
 const TELLERS = {
@@ -138,18 +156,22 @@ const TELLERS = {
       : `${Who(seat)} called Final Card!`,
   seat_caught: ({ seat, catcher }, { Who, who, was }) =>
     `${Who(seat)} ${was(seat)} caught by ${who(catcher)} without calling Final Card.`,
-  round_ended: ({ round, winners, blocked, points }, { All }) =>
-    `${blocked ? "Nobody could move. " : ""}${All(winners)} won round ${round} and scored ` +
+  round_ended: ({ round, winners, blocked, points }, { Winners }) =>
+    `${blocked ? "Nobody could move. " : ""}${Winners(winners)} won round ${round} and scored ` +
     `${plural(points, "point")}${winners.length > 1 ? " each" : ""}.`,
-  match_finished: ({ winners, scores }, { Winners }) =>
-    `${Winners(winners)} won the match with ${plural(scores[winners[0]], "point")}.`,
+  match_finished: ({ winners, scores, forfeit }, { Winners }) =>
+    forfeit
+      ? `${Winners(winners)} won the match by forfeit.`
+      : `${Winners(winners)} won the match with ${plural(scores[winners[0]], "point")}.`,
   match_abandoned: ({ reason, losers, resigned }, { All }) =>
     (ABANDON_REASONS[resigned ? "resigned" : reason] ?? "The match was abandoned.") +
     (losers?.length ? ` ${All(losers)} took the loss.` : ""),
-  seat_left: ({ seat, reason, resigned }, { Who, was }) =>
-    resigned
-      ? `${Who(seat)} resigned.`
-      : `${Who(seat)} ${reason === "absent" ? `${was(seat)} gone too long` : "left"}, and a bot took the seat.`,
+  // Under rules version 1, a resignation has the reason `left`.
+  seat_left: ({ seat, reason, resigned, draw }, words) =>
+    DEPARTURES[resigned && reason === "left" ? "resigned" : reason](seat, words) +
+    (draw ? " Only bots were left to play, so that is a draw." : ""),
+  seat_hurried: ({ seat, asker, grace }, { Who, who }) =>
+    `${Who(asker)} gave ${who(seat)} ${duration(grace)} to move.`,
   seat_returned: ({ seat }, { Who }) => `${Who(seat)} came back and took the seat from the bot.`,
   seat_taken: ({ seat }, { whose }) =>
     `Practice begins here, with a person in ${whose(seat)} seat.`,
@@ -169,9 +191,23 @@ export const EVENT_TYPES = Object.keys(TELLERS);
  * @param {Grammar} words
  */
 function sender({ by, command }, seats, { who }) {
+  if (command?.type === "leave") return ""; // its own sentence gives the cause
   if (by === "timer") return `Time ran out, so the timer moved for ${who(command.seat)}. `;
   const standIn = by === "bot" && person(seats, command.seat)?.kind === "human";
   return standIn ? `A stand-in bot moved for ${who(command.seat)}. ` : "";
+}
+
+/**
+ * The seats as they were before `later` happened, so that a round that someone won before they
+ * gave up is still told as theirs.
+ * @param {Api.SeatView[]} seats
+ * @param {Api.Event[]} later
+ */
+export function seatsBefore(seats, later) {
+  const gone = later.flatMap(({ type, data }) =>
+    type === "seat_left" && data.resigned ? [data.seat] : [],
+  );
+  return seats.map((seat, number) => (gone.includes(number) ? { ...seat, resigned: false } : seat));
 }
 
 /**

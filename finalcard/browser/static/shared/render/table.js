@@ -8,8 +8,8 @@
 //
 // `view` may be a seat's, a spectator's or `seat=all`, before the deal or after the end. `near` is
 // the seat at the near edge (default: the view's seat, or 0). `events`, those that led to this view,
-// make the cards move. The table takes its element's width, fills its height if it has one, and
-// grows when the cards need more room.
+// make the cards move, and `fresh` cards in the hand are marked as new. The table takes its
+// element's width, fills its height if it has one, and grows when the cards need more room.
 //
 // Beside this file: cards.js (cardFace, cardBack, miniHand, cardName, colourShape), sentences.js
 // (tell), seats.js (avatar), theme.js, icons.js (icon) and dom.js (el, svg, fill).
@@ -21,6 +21,7 @@ import { createHand } from "./hand.js";
 import { icon } from "./icons.js";
 import { isPar } from "./identity.js";
 import { arrive, motionIsWelcome, sendBacks } from "./motion.js";
+import { ENDING_NAMES } from "./outcomes.js";
 import { createSeat } from "./seats.js";
 import { directionName, seatName } from "./sentences.js";
 import { colourName } from "./theme.js";
@@ -58,7 +59,8 @@ export function createTable(element, { onCard, onPile } = {}) {
     el(`.seats.seats-${side}`),
   );
   const nearSeat = el(".near-seat");
-  const facts = el(".facts");
+  const ownFacts = el(".own-facts");
+  const facts = el(".facts", null, ownFacts);
   const clock = el("span.fact.fact-clock", { role: "timer" });
   const pileCount = el("span.pile-count");
   const pileAttributes = onPile ? { type: "button", onclick: onPile } : { role: "img" };
@@ -107,7 +109,7 @@ export function createTable(element, { onCard, onPile } = {}) {
     const direction = directionName(view.direction);
     const round = view.round ? `Round ${view.round}` : "Before the deal";
     fill(
-      facts,
+      ownFacts,
       el("span.fact", null, round, target > 0 && el("span.fact-aside", null, `to ${target}`)),
       el(
         "span.fact",
@@ -117,16 +119,20 @@ export function createTable(element, { onCard, onPile } = {}) {
       ),
       view.practice && el("span.fact.fact-practice", null, isPar(view) ? "Par" : "Practice"),
       view.debt > 0 && el("span.fact.fact-debt", null, `${view.debt} owed`),
-      allowance > 0 && view.status === "playing" && clock,
-      view.status !== "playing" && el("span.fact.fact-word.fact-status", null, view.status),
+      (allowance > 0 || view.hurried) && view.status === "playing" && clock,
+      view.ending && el("span.fact.fact-status", null, ENDING_NAMES[view.ending] ?? "Finished"),
     );
     if (!clock.firstChild || !view.deadline) setClock(null);
   }
 
   /** @param {number | null} seconds */
   function setClock(seconds) {
-    clock.classList.toggle("is-urgent", seconds !== null && seconds <= URGENT_SECONDS);
-    fill(clock, icon("clock"), duration(seconds ?? (shown ? turnLength(shown.options) : 0)));
+    clock.classList.toggle(
+      "is-urgent",
+      shown?.hurried || (seconds !== null && seconds <= URGENT_SECONDS),
+    );
+    const length = seconds ?? (shown ? turnLength(shown.options) : 0);
+    fill(clock, icon("clock"), seconds === null && shown?.hurried ? "Hurried" : duration(length));
   }
 
   /**
@@ -222,9 +228,9 @@ export function createTable(element, { onCard, onPile } = {}) {
 
   /**
    * @param {Api.View} view
-   * @param {{ near?: number, events?: Api.Event[] }} [options]
+   * @param {{ near?: number, events?: Api.Event[], fresh?: Api.Card[] }} [options]
    */
-  function draw(view, { near = view.seat ?? 0, events = [] } = {}) {
+  function draw(view, { near = view.seat ?? 0, events = [], fresh = [] } = {}) {
     const moving = events.length > 0 && motionIsWelcome() && !document.hidden;
     const played = moving && events.findLast((event) => event.type === "card_played")?.data;
     const leaving =
@@ -248,6 +254,7 @@ export function createTable(element, { onCard, onPile } = {}) {
       count,
       playable: near === view.seat ? playable(view) : new Set(),
       drawn: view.turn === near ? view.drawn : null,
+      fresh,
       label: `Hand of ${seatName(view.seats, near)}, ${plural(count, "card")}`,
     });
     if (moving && view.top) animate(events, near, arrivals, leftFrom);
@@ -257,6 +264,7 @@ export function createTable(element, { onCard, onPile } = {}) {
     draw,
     setClock,
     root,
+    facts,
     centre,
     nearSeat,
     hand: hand.root,

@@ -34,9 +34,11 @@ export function createClock(table, signal) {
    * @param {boolean} isHidden Something covers the table's own clock.
    */
   function draw(view, isHidden) {
-    const seconds = view.deadline ? Math.min(secondsLeft(view), turnLength(view.options)) : null;
+    const seconds = view.deadline
+      ? Math.min(secondsLeft(view), turnLength(view.options) || Infinity)
+      : null;
     const isMine = seconds !== null && view.turn === view.seat && !hasResigned(view);
-    reminder.hidden = !(isMine && isHidden && seconds < REMINDED_SECONDS);
+    reminder.hidden = !(isMine && isHidden && (view.hurried || seconds < REMINDED_SECONDS));
     if (seconds === shown) return;
     shown = seconds;
     table.setClock(seconds);

@@ -1,7 +1,7 @@
 // The match in words: the latest move, the list of moves, and the same for a screen reader.
 
 import { el } from "../../shared/render/dom.js";
-import { tell } from "../../shared/render/sentences.js";
+import { seatsBefore, tell } from "../../shared/render/sentences.js";
 
 const MOVES_LISTED = 120;
 // The prompt says whose turn it is, and the draw itself says what was owed.
@@ -25,11 +25,13 @@ export function createCommentary() {
    */
   function add(events, view, me, isNews) {
     let line = null;
-    for (const event of events) {
+    for (const [index, event] of events.entries()) {
       if (event.data.command || event.type === "round_dealt") line = null;
       if (UNSAID.has(event.type) && !event.data.command) continue;
+      const isWin = event.type === "round_ended";
+      const seats = isWin ? seatsBefore(view.seats, events.slice(index)) : view.seats;
       // On a shared device the next player reads this too.
-      const sentence = tell(me === null ? withoutCards(event) : event, view.seats, me);
+      const sentence = tell(me === null ? withoutCards(event) : event, seats, me);
       if (!line) list.prepend((line = el("li")));
       line.append(`${sentence} `);
       if (isNews(event)) spoken.append(el("p", null, sentence));

@@ -36,7 +36,7 @@ function prompt(view, armed) {
   const waiting = isPaused(view)
     ? "The match has paused."
     : `${seatName(view.seats, view.turn)} ${until ? `has ${until}` : "is playing…"}`;
-  if (hasResigned(view)) return "You have resigned, and are watching.";
+  if (hasResigned(view)) return "You have given up, and are watching.";
   if (view.my_seats.length === 0) return `You are watching. ${waiting}`;
   if (view.turn !== view.seat)
     return offers(view, "play") ? "Jump in! Tap your glowing card." : waiting;

@@ -1,7 +1,8 @@
 // Leaving a match, for now or for good: what it will cost, and what has become of the seat.
 
-import { el, plural } from "../../shared/render/dom.js";
+import { el, listed, plural, sentences } from "../../shared/render/dom.js";
 import { turnLength } from "../../shared/render/durations.js";
+import { seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { section, whileOpen } from "../../shared/ui/live.js";
@@ -41,37 +42,62 @@ const othersPlayOn = ({ seats, my_seats: held }) =>
   seats.some(({ kind, away }, seat) => kind === "human" && !away && !held.includes(seat));
 
 /** @param {Api.View} view */
+export const mayGo = ({ seats, my_seats: held }) => held.length > 0 && seats[held[0]].may_go;
+
+/** @param {Api.View} view */
 function cost(view) {
-  const loss = view.practice ? "" : " and counts as a loss";
-  const unranked = view.practice
-    ? ""
-    : " It is not ranked for you if the bot makes more than a quarter of your moves.";
-  const words = othersPlayOn(view)
-    ? `A bot plays your cards while the others play on. You can take the seat back until the match ends.${unranked}`
-    : `The match pauses, and you can continue it from the home screen. After ${idleTime(view)} it is abandoned${loss}.`;
-  if (view.options.turn_hours)
-    return `To wait for your turn, just close the page. If you leave: ${words}`;
-  const isRanked = view.daily && !view.practice;
-  return isRanked ? `${words} This Daily Match will no longer be ranked.` : words;
+  const { practice, options, seats, my_seats: held } = view;
+  const outcome = practice ? "" : ` and counts as a ${mayGo(view) ? "draw" : "loss"}`;
+  const turnsLeft = options.forfeit_after - seats[held[0]].missed;
+  const risk =
+    turnsLeft > 1
+      ? `Each turn that it plays counts as missed, and after ${turnsLeft} you forfeit the seat.`
+      : "If your turn comes before you are back, you forfeit the seat.";
+  const whileOthersPlay = [
+    "A bot plays your cards while the others play on.",
+    options.forfeit_after ? risk : "You can take the seat back until the match ends.",
+    !practice && "It is not ranked for you if the bot makes more than a quarter of your moves.",
+  ];
+  return sentences(
+    options.turn_hours > 0 && "To wait for your turn, just close the page. If you leave:",
+    ...(othersPlayOn(view)
+      ? whileOthersPlay
+      : [
+          "The match pauses, and you can continue it from the home screen.",
+          `After ${idleTime(view)} it is abandoned${outcome}.`,
+        ]),
+    view.daily && !practice && "This Daily Match will no longer be ranked.",
+  );
 }
 
 /** @param {Api.View} view */
-function costOfResigning({ seats, my_seats: held, practice, daily, options }) {
-  const others = [...seats.entries()].filter(
-    ([seat, { player, resigned }]) => player && !resigned && !held.includes(seat),
+function whatFollowsResigning({ seats, my_seats: held, options, rules_version: rules }) {
+  const left = [...seats.keys()].filter((seat) => !seats[seat].resigned && !held.includes(seat));
+  /** @param {number} seat */
+  const sideOf = (seat) => (options.teams ? seat % 2 : seat);
+  if (!left.some((seat) => seats[seat].player))
+    return `The match ends now${held.length > 1 ? ", for everyone" : ""}.`;
+  if (rules > 1 && new Set(left.map(sideOf)).size === 1) {
+    const names = listed(left.map((seat) => seatName(seats, seat)));
+    return `The match ends now, and ${names} ${left.length > 1 ? "win" : "wins"} by forfeit.`;
+  }
+  return sentences(
+    "A bot plays your cards while the others play on, and you cannot come back.",
+    left.some((seat) => sideOf(seat) === sideOf(held[0])) && "Your team can still win without you.",
   );
-  const hasPartner = options.teams && others.some(([seat]) => seat % 2 === held[0] % 2);
-  const loser = held.length > 1 ? "It counts as a loss for the first seat" : "It counts as a loss";
-  return [
-    others.length
-      ? "A bot plays your cards while the others play on, and you cannot come back."
-      : `The match ends now${held.length > 1 ? ", for everyone" : ""}.`,
-    practice ? "Practice counts towards no record." : `${loser}, with no points or XP.`,
-    hasPartner && "Your team can still win without you.",
+}
+
+/** @param {Api.View} view */
+function costOfResigning(view) {
+  const { practice, daily, my_seats: held } = view;
+  const outcome = mayGo(view)
+    ? "Your rivals have given up, so it counts as a draw."
+    : `It counts as a loss${held.length > 1 ? " for the first seat" : ""}, with no points or XP.`;
+  return sentences(
+    whatFollowsResigning(view),
+    practice ? "Practice counts towards no record." : outcome,
     daily && !practice && "This Daily Match will not be ranked, and another try is only practice.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  );
 }
 
 /**
@@ -94,14 +120,15 @@ function ask(session, { verb, act, cost }) {
  * @param {() => string} homePath
  */
 export function askToResign(session, homePath) {
+  const verb = mayGo(session.view) ? "Leave" : "Resign";
   async function resign() {
     await session.resign();
     if (session.view.status !== "playing") return;
     returnHere(false);
-    toast("You have resigned.");
+    toast(`You have ${verb === "Resign" ? "resigned" : "left with a draw"}.`);
     go(homePath());
   }
-  ask(session, { verb: "Resign", act: resign, cost: costOfResigning });
+  ask(session, { verb, act: resign, cost: costOfResigning });
 }
 
 /**

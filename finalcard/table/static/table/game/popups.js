@@ -2,6 +2,7 @@
 
 import { colourShape, parts } from "../../shared/render/cards.js";
 import { el, fill, letters, plural } from "../../shared/render/dom.js";
+import { duration } from "../../shared/render/durations.js";
 import { icon } from "../../shared/render/icons.js";
 import { directionName, seatName } from "../../shared/render/sentences.js";
 import { colourName } from "../../shared/render/theme.js";
@@ -96,6 +97,10 @@ function popupsFor({ type, data }, following, name) {
       const cost = cardsDrawn(following, ["bluff", "wrong_challenge", "penalty"]);
       const why = `${cost} for ${name(loser)}: the Wild Draw Four was ${verdict}.`;
       return [popup("challenge", "wild", icon("help"), title, why)];
+    }
+    case "seat_hurried": {
+      const limit = `${duration(data.grace)} for ${name(data.seat)} to move`;
+      return [popup("turn", "crimson", icon("clock"), "Hurry up!", limit)];
     }
     case "hands_swapped": {
       const between = `Between ${name(data.seat)} and ${name(data.target)}`;
@@ -193,6 +198,7 @@ export function createPopups(signal) {
       const { by, command } = event.data;
       const timeUp =
         by === "timer" &&
+        command.type !== "leave" &&
         popup(
           "tick",
           "wild",

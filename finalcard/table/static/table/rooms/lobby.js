@@ -3,9 +3,11 @@
 import { request } from "../../shared/client/api.js";
 import { poll } from "../../shared/client/polling.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
-import { el, listed } from "../../shared/render/dom.js";
+import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
-import { rulesetName, winnerName } from "../../shared/render/sentences.js";
+import { dotted } from "../../shared/render/identity.js";
+import { headline, standInShares } from "../../shared/render/outcomes.js";
+import { rulesetName } from "../../shared/render/sentences.js";
 import { confirmed } from "../../shared/ui/dialogs.js";
 import { button, copyable, toggle } from "../../shared/ui/forms.js";
 import { section } from "../../shared/ui/live.js";
@@ -125,12 +127,15 @@ function createSettings(room, all) {
 }
 
 /** @param {Api.RoomMatch} match */
-function playedRow({ id, seats, winners, voided, ruleset, ended_at: endedAt }) {
-  const names = listed(winners.map((seat) => winnerName(seats, seat)));
-  const outcome = voided ? "Voided" : winners.length ? `${names} won` : "Abandoned";
-  const about = el("small", null, `${rulesetName(ruleset)} · ${whenWas(endedAt)}`);
+function playedRow(match) {
+  const { id, ruleset, ended_at: endedAt } = match;
+  const about = el(
+    "small",
+    null,
+    dotted([rulesetName(ruleset), whenWas(endedAt), ...standInShares(match)]),
+  );
   const replay = el("a.btn.btn-small", { href: `/replays/${id}` }, "Replay");
-  return el("li", null, el(".grow", null, el("bdi", null, outcome), about), replay);
+  return el("li", null, el(".grow", null, el("bdi", null, headline(match)), about), replay);
 }
 
 /** @param {Room} room */

@@ -2,7 +2,7 @@
 
 import { cardFace, colourShape, SHAPE_NAMES } from "../../shared/render/cards.js";
 import { el, fill } from "../../shared/render/dom.js";
-import { duration, turnLength } from "../../shared/render/durations.js";
+import { duration, missedTurns, turnLength } from "../../shared/render/durations.js";
 import { COLOURS, colourName } from "../../shared/render/theme.js";
 import { segments } from "../../shared/ui/forms.js";
 import { page, panel } from "../../shared/ui/page.js";
@@ -108,12 +108,26 @@ export function rulesOf(options) {
         ),
     houseRules(options),
     options.turn_seconds > 0 &&
-      topic("Turn timer", `After ${options.turn_seconds} seconds a bot finishes your turn.`),
+      topic("Turn timer", `After ${duration(options.turn_seconds)} a bot finishes your turn.`),
     options.turn_hours > 0 &&
       topic(
         "Slow table",
-        `You have ${duration(turnLength(options))} for each turn, and can close the page in between. If a turn runs out, a bot finishes that turn only.`,
+        `You have ${duration(turnLength(options))} for each turn, and can close the page in between. If a turn runs out, a bot finishes that turn.`,
+        !options.forfeit_after &&
+          "If you miss two in a row while someone waits, a bot takes your seat until you return.",
       ),
+    !turnLength(options) &&
+      topic(
+        "Hurrying",
+        "If another person keeps you waiting, tap Hurry. If they do not move before the countdown ends, a bot takes their seat until they return.",
+      ),
+    topic(
+      "Giving up",
+      options.forfeit_after > 0
+        ? `You give up by resigning, or by missing ${missedTurns(options.forfeit_after)}.`
+        : "You give up by resigning.",
+      "That is a loss, and the last side left wins by forfeit. If only bots are left to play against, you may play on, or leave with a draw.",
+    ),
     topic(
       "A blocked round",
       "If nothing is left to draw and everyone passes, the lightest hand wins. It scores its rivals’ points less its own.",

@@ -2,6 +2,7 @@
 
 import { el } from "../../shared/render/dom.js";
 import { dotted, taggedNames } from "../../shared/render/identity.js";
+import { endingName, OUTCOME_NAMES, standInShare } from "../../shared/render/outcomes.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
 import { rulesetName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
@@ -9,7 +10,7 @@ import { reportButton } from "../../shared/ui/reporting.js";
 import { hasResigned } from "../game/session.js";
 
 const SAID_ANYWAY = ["practice", "voided", "pass_and_play"]; // reasons for being unranked
-const OUTCOMES = { win: ["Won", ".chip-good"], loss: ["Lost", ".chip-bad"], draw: ["Draw", ""] };
+const TONES = { win: ".chip-good", loss: ".chip-bad", draw: "" };
 
 /** @typedef {{ rank: number, player: Api.Competitor }} Line */
 
@@ -100,14 +101,11 @@ export function matchRow(match) {
     isRunning ? `Round ${match.round}` : whenWas(match.ended_at),
     awaitsMe(match) && `Until ${whenWas(match.deadline)}`,
     match.practice && "Practice",
-    match.voided
-      ? "Voided"
-      : hasResigned(match)
-        ? "Resigned"
-        : match.status === "abandoned" && "Abandoned",
+    endingName(match, match.seat),
+    standInShare(match.seats[match.seat]),
     match.xp > 0 && `+${match.xp} XP`,
   ];
-  const [outcome, tone] = (!isShared && OUTCOMES[match.outcome]) || [];
+  const outcome = !isShared && match.outcome;
   return el(
     "li",
     null,
@@ -116,7 +114,7 @@ export function matchRow(match) {
       null,
       el("strong", null, kind),
       " ",
-      outcome && el(`span.chip${tone}`, null, outcome),
+      outcome && el(`span.chip${TONES[outcome]}`, null, OUTCOME_NAMES[outcome]),
       el("small", null, dotted(facts)),
       match.unranked &&
         !SAID_ANYWAY.includes(match.unranked.code) &&
