@@ -80,7 +80,7 @@ services:
       nofile: 65536
     healthcheck:
       # Healthy only while the database, the broker and a worker answer too.
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+      test: [CMD, python, -c, "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz', timeout=5)"]
       interval: 10s
       timeout: 10s
       retries: 3

@@ -1,15 +1,11 @@
 """Exports as training data. It needs no database and no settings: see docs/training.md."""
 
 import io
-import json
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Collection, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from finalcard.common import compression
-from finalcard.common.sizes import EXPORT_BYTES
 from finalcard.engine import events as ev
 from finalcard.engine.commands import Command, LegalMove, stored_command
 from finalcard.engine.evolve import fold
@@ -36,42 +32,32 @@ class Decision(NamedTuple):
     won: bool  # the seat is among the match's winners
 
 
-def decisions(source: str | PathLike[str] | bytes | dict[str, Any]) -> Iterator[Decision]:
+def decisions(
+    source: str | PathLike[str] | bytes | dict[str, Any], keys: Collection[str] | None = None
+) -> Iterator[Decision]:
     """Each move of each match, in order, with the view and the legal moves that it was chosen from.
 
     `source` is a file's path, or its bytes, holding one export or one a line; or a parsed export.
-    Raises `Unreadable` on reaching a match that is no export, or does not verify.
+    Raises `Unreadable` on reaching a match that is no export, or does not verify. With `keys`, it
+    must be signed with one of them.
     """
     if isinstance(source, dict):
-        yield from _of_match(reading.of_document(source))
+        yield from _of_match(reading.of_document(source), keys)
         return
-    with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
-        for place, text in _exports_in(file):
+    with (
+        io.BufferedReader(io.BytesIO(source))
+        if isinstance(source, bytes)
+        else Path(source).open("rb")
+    ) as file:
+        for place, text in reading.exports_in(file):
             try:
-                yield from _of_match(reading.read(text.encode()))
+                yield from _of_match(reading.read(text), keys)
             except Unreadable as error:
                 raise Unreadable(f"{place}{error}") from None
 
 
-def _exports_in(file: IO[bytes]) -> Iterator[tuple[str, str]]:
-    """Each export's text, after its place in the file. Only one is in memory at a time."""
-    start = file.read(8)
-    if packed := compression.named(start):
-        raise Unreadable(f"The file is {packed}: unpack it first.")
-    file.seek(0)
-    text = io.TextIOWrapper(file, json.detect_encoding(start), "replace")
-    lines = enumerate(iter(lambda: text.readline(EXPORT_BYTES + 1), ""), 1)
-    filled = ((number, line) for number, line in lines if line.strip())
-    for number, line in filled:
-        if not line.rstrip().endswith("}"):  # a single export, over many lines
-            yield "", "\n" * (number - 1) + line + text.read(EXPORT_BYTES)
-            return
-        for each, whole in chain([(number, line)], filled):
-            yield f"Line {each}: ", whole
-
-
-def _of_match(export: Export) -> Iterator[Decision]:
-    verdict = verify(export)
+def _of_match(export: Export, keys: Collection[str] | None) -> Iterator[Decision]:
+    verdict = verify(export, keys)
     if verdict.failure:
         raise Unreadable(f"Match {export.match} does not verify. {verdict.failure}")
     end, state = verdict.position.state, State(export.seed)

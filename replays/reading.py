@@ -1,9 +1,12 @@
 """Reading an export that somebody hands us. It needs no database and no settings."""
 
+import io
 import json
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NoReturn
 
 from finalcard.common import compression
@@ -17,6 +20,20 @@ MAX_EVENTS = EVENT_LIMIT + 100  # the command that reaches the limit is stored w
 MAX_VALUES, MAX_COLONS, MAX_CONTAINERS = 2_600_000, 1_000_000, 400_000
 # An export has no escape and no long text. These two leave room for a file that has been edited.
 MAX_ESCAPES, MAX_RUN_BYTES = 100, 128 * 1024
+SEVERAL = (
+    "The file holds several matches, and only one can be read here. Save one of them in a file of"
+    " its own."
+)
+IS_A_RECEIPT = "it is a receipt"
+# A field that gives away each of the files which people mix up.
+_TELLTALES = {
+    "format": "it is a match's export",
+    "leaves": "it is a ledger proof",
+    "peaks": "it is the state of watch_ledger",
+    "legal": "it is a view of a match",
+    **dict.fromkeys(("receipts", "asked", "entropy"), "it is what a client kept"),
+    "version": IS_A_RECEIPT,
+}
 
 
 class Unreadable(ValueError):
@@ -38,9 +55,41 @@ def read(content: bytes) -> Export:
     return of_document(_parsed(content))
 
 
+def exports_in(file: "io.BufferedReader[Any]") -> Iterator[tuple[str, bytes]]:
+    """Each export's text, after its place in a file of one export, or of one on each line.
+
+    Only one is in memory at a time, and the file may be a pipe.
+    """
+    start = file.peek(8)
+    if packed := compression.named(start):
+        raise Unreadable(f"The file is {packed}: unpack it first.")
+    text = io.TextIOWrapper(file, json.detect_encoding(start), "replace")
+    lines = enumerate(iter(lambda: text.readline(EXPORT_BYTES + 1), ""), 1)
+    filled = ((number, line) for number, line in lines if line.strip())
+    for number, line in filled:
+        if not line.rstrip().endswith("}"):  # a single export, over many lines
+            yield "", ("\n" * (number - 1) + line + text.read(EXPORT_BYTES)).encode()
+            return
+        for each, whole in chain([(number, line)], filled):
+            yield f"Line {each}: ", whole.encode()
+
+
+def mistaken(document: object) -> str | None:
+    """What a file is, for someone who took it for another."""
+    match document:
+        case [{"format": _}, *_]:
+            return "it is a JSON list of exports"
+        case {"status": int(), "code": str(), "detail": str(detail)}:
+            return f"it is the service's refusal, {json.dumps(detail[:200])}"
+        case dict():
+            return next((it for name, it in _TELLTALES.items() if name in document), None)
+    return None
+
+
 def of_document(document: object) -> Export:
     if not isinstance(document, dict) or "format" not in document:
-        raise Unreadable("This is not a match export: it has no `format`.")
+        cause = mistaken(document) or "it has no `format`"
+        raise Unreadable(f"This is not a match export: {cause}.")
     if document["format"] != FORMAT:
         raise Unreadable(f"This release reads the format {FORMAT}, and the file has another.")
     match, events = document.get("match"), document.get("events")
@@ -71,7 +120,13 @@ def _parsed(content: bytes) -> Any:
     except Unreadable:
         raise
     except ValueError as error:
+        if isinstance(error, json.JSONDecodeError) and _begins_another(error):
+            raise Unreadable(SEVERAL) from None
         raise Unreadable(f"The file is not JSON: {error}.") from None
+
+
+def _begins_another(error: json.JSONDecodeError) -> bool:
+    return error.msg == "Extra data" and error.doc.startswith("{", error.pos)
 
 
 def _require_the_size_of_a_match(content: bytes) -> None:
@@ -82,7 +137,10 @@ def _require_the_size_of_a_match(content: bytes) -> None:
         or content.count(b",") > MAX_VALUES
         or content.count(b":") > MAX_COLONS
     ):
-        raise Unreadable("The file holds more values than the longest match does.")
+        is_several = content.count(b'"format"') > 1
+        raise Unreadable(
+            SEVERAL if is_several else "The file holds more values than the longest match does."
+        )
     if content.count(b"\\") > MAX_ESCAPES:
         raise Unreadable("This is not a match export: it is full of backslashes.")
     blocks = range(0, len(content) - MAX_RUN_BYTES, MAX_RUN_BYTES)

@@ -17,6 +17,10 @@ LAST_TO_ADD = (
 DAILY_SEED = (
     "The service draws the Daily seed alone. The ledger shows only that everyone got the same one."
 )
+PERHAPS_ANOTHERS = (
+    "What you kept names no match, and its entropy is not in this one. It is another match's,"
+    " unless you are sure of the file: then the entropy that you sent was left out."
+)
 
 
 class SeedProof(NamedTuple):
@@ -32,6 +36,14 @@ def fault_in_start(
     if not secret:
         return "The service committed to a secret, and has not shown it."
     return blinding.fault(setup, seed, secret)
+
+
+def may_be_anothers(blinding: Blinding | None, sent: Sent) -> bool:
+    """Nothing ties what was kept to this match, so its absence here is no evidence."""
+    is_tied = blinding and (
+        sent.entropy in blinding.entropy or sent.commitment == blinding.commitment
+    )
+    return not (sent.match or is_tied)
 
 
 def fault_for_sender(blinding: Blinding | None, setup: Setup, sent: Sent) -> str | None:

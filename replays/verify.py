@@ -18,20 +18,26 @@ from finalcard.engine.refusals import Refusal
 from finalcard.engine.setup import Setup
 from finalcard.engine.shuffle import seed_hash
 from finalcard.engine.state import PLAYING, State
-from finalcard.ledger import checkpoints, inclusion
+from finalcard.ledger import checkpoints, inclusion, leaves
 from finalcard.matches import chain, signing
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
 from finalcard.matches.receipts import Receipt
+from replays import asked as asking
 from replays import seed_proof
+from replays.asked import Asked
 from replays.fair_bots import FairBots
 from replays.kept import Sent
 from replays.reading import Export
 
-__all__ = ["CHECKS", "Failure", "Receipt", "Verdict", "verify"]
+__all__ = ["CHECKS", "Failure", "NoEvidence", "Receipt", "Verdict", "verify"]
 
-CHECKS = ("chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger")
+CHECKS = (
+    *("chain", "seed", "asked", "rules", "bots", "ending"),
+    *("signature", "signer", "receipt", "ledger"),
+)
 SEES_EVERY_HAND = "The service sees every hand, and could have told a player."
+ASK_AGAIN = "Download this match's proof again."
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 _FIELDS = {"seq": int, "type": str, "at": str, "data": dict, "hash": str}
 
@@ -72,6 +78,10 @@ class Failure(Exception):
         return {"seq": self.seq, "check": self.check, "part": self.check, "reason": self.reason}
 
 
+class NoEvidence(Failure):
+    """What came with the log is not about it, or is damaged. That says nothing of the service."""
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     match: str
@@ -102,11 +112,12 @@ def verify(
     keys: Collection[str] | None = None,
     receipts: Sequence[Receipt] = (),
     sent: Sent | None = None,
-    ledger: object = None,
+    ledger: dict[str, Any] | None = None,
+    asked: Asked | None = None,
 ) -> Verdict:
     """`keys` are the trusted signers, in hex; with None, the signer is not checked.
 
-    `sent` is the reader's own entropy, and `ledger` what `GET /matches/ID/ledger` gave.
+    `sent` and `asked` are what the reader kept, and `ledger` is what `GET /matches/ID/ledger` gave.
     """
     audit, checked, unproven = _Audit(export), list[str](), list[str]()
     failure, voided = None, None
@@ -115,9 +126,17 @@ def verify(
             audit.take(raw)
         audit.require_whole()
         setup = audit.position.state.setup
+        if sent and seed_proof.may_be_anothers(audit.blinding, sent):
+            raise NoEvidence("seed", 1, seed_proof.PERHAPS_ANOTHERS)
         if sent and (fault := seed_proof.fault_for_sender(audit.blinding, setup, sent)):
             raise Failure("seed", 1, fault)
+        if asked and (
+            fault := asking.fault(asked, setup, export.seed, sent.seat if sent else None)
+        ):
+            raise Failure("asked", 1, fault)
         checked, unproven = audit.findings(sent)
+        checked += [asking.SHOWN] * bool(asked)
+        unproven += [asking.UNPROVEN] * bool(sent and not asked)
         checked += _check_signature(export, audit.position, keys)
         checked += [_check_receipt(export, audit.entries, receipt, keys) for receipt in receipts]
         if ledger is not None:
@@ -273,14 +292,15 @@ def _check_receipt(
     export: Export, entries: list[Entry], receipt: Receipt, keys: Collection[str] | None
 ) -> str:
     if receipt.signature and (fault := receipt_fault(receipt, export.match, keys)):
-        raise Failure("receipt", None, f"{fault} It shows nothing about this log.")
+        raise NoEvidence("receipt", None, f"{fault} It shows nothing about this log.")
     # Anyone can sign a receipt. With no keys to trust, only the log's own signer is the service.
     signers = [(export.public_key or b"").hex()] if keys is None else keys
     signed = "signed " * bool(receipt.signature and receipt.public_key in signers)
     if not 1 <= receipt.seq <= len(entries) or entries[receipt.seq - 1].hash != receipt.hash:
         whose = "that the service signed for" if signed else "you saw"
         reason = (
-            f"It does not match the {signed}receipt, so the log up to here is not the one {whose}."
+            f"It does not match the {signed}receipt, so the log up to here is not the one {whose}"
+            f"{'' if receipt.match else ', unless the receipt is of another match'}."
         )
         raise Failure("receipt", receipt.seq, reason)
     return f"The log up to event {receipt.seq} is the one that the {signed}receipt was given for."
@@ -298,21 +318,31 @@ def receipt_fault(receipt: Receipt, match: str, keys: Collection[str] | None) ->
 
 
 def _check_ledger(
-    export: Export, end: Position, answer: object, keys: Collection[str] | None
+    export: Export, end: Position, answer: dict[str, Any], keys: Collection[str] | None
 ) -> tuple[list[str], bool]:
     date = end.state.setup.daily
     day = (date, seed_hash(export.seed)) if date else None
     signers = [(export.public_key or b"").hex()] if keys is None else keys
+    # Release 1.1.0 did not name the match in a proof, and no leaf does.
+    named = answer.get("match")
+    if named not in (None, export.match):
+        raise NoEvidence("ledger", None, f"The ledger proof is for another match, {named!a:.66}.")
     try:
         standing = inclusion.check(answer, signers, end.hash, day)
     except checkpoints.UnknownSigner as error:
         advice = "If the service has changed its key, trust the old one and the new."
-        raise Failure("ledger", None, f"{error} {advice}") from None
+        raise NoEvidence("ledger", None, f"{error} {advice}") from None
+    except inclusion.Contradicted as error:
+        if named or leaves.of_match(end.hash) in (leaf["leaf"] for leaf in answer["leaves"]):
+            raise Failure("ledger", None, str(error)) from None
+        raise NoEvidence(
+            "ledger", None, f"The ledger proof is for another log. {ASK_AGAIN}"
+        ) from None
     except (checkpoints.BadCheckpoint, inclusion.NotProven) as error:
-        raise Failure("ledger", None, str(error)) from None
+        raise NoEvidence("ledger", None, f"{error} {ASK_AGAIN}") from None
     if not standing.is_entered:
         reason = "The ledger does not hold it. If it has only just ended, ask for the proof again."
-        raise Failure("ledger", None, reason)
+        raise NoEvidence("ledger", None, reason)
     lines = [f"It is in the ledger's signed checkpoint of {standing.checkpoint.size:,} leaves."]
     lines += [f"Its seed is the one that the ledger gives for {date}."] * bool(date)
     return lines, standing.is_voided

@@ -1,6 +1,6 @@
 """The ledger: its checkpoint, its leaves, and proofs about them."""
 
-from typing import TypedDict
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -37,6 +37,10 @@ class Consistency(TypedDict):
     old: int
     size: int
     proof: tree.Proof
+
+
+class ShownMatchLedger(tree.MatchLedger):
+    match: Annotated[UUID, "Not signed. It tells a saved proof from another match's."]
 
 
 class LedgerEndpoint(Endpoint):
@@ -78,13 +82,17 @@ class Extension(LedgerEndpoint):
 
 class OfMatch(MatchEndpoint):
     @extend_schema("get_match_ledger")
-    def get(self, request: Request, id: UUID) -> Ok[tree.MatchLedger]:
+    def get(self, request: Request, id: UUID) -> Ok[ShownMatchLedger]:
         """The match's leaves, each with its inclusion proof, and the checkpoint that they are in.
 
         A worker enters a match a few seconds after its end.
         """
         match, _viewer = self.look(id, None)
-        return Ok(tree.proofs_about(filter(None, (str(id), match.state.setup.daily))))
+        proofs = tree.proofs_about(filter(None, (str(id), match.state.setup.daily)))
+        answer = Ok[ShownMatchLedger]({"match": id, **proofs})
+        # People save this, and a Windows console mangles whatever is not ASCII.
+        answer.content = answer.content.replace("\N{EM DASH}".encode(), rb"\u2014")
+        return answer
 
 
 urlpatterns = routes(

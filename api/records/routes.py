@@ -14,7 +14,7 @@ from api.records.rankings import Competitor, Ranked, competitor, programs_switch
 from api.shared import shapes
 from api.shared.answers import Ok
 from api.shared.endpoint import Endpoint, routes
-from api.shared.fields import Word
+from api.shared.fields import Moment, Word
 from api.shared.paging import Page, PageQuery, listed, page
 from finalcard.common import clock
 from finalcard.common.problems import Problem
@@ -42,12 +42,6 @@ class DailyChoice(s.Field[Any, Any, Any, Any]):
         if day := days.named(word):
             return day
         raise ValidationError("It is `true`, `false`, `today` or a date as YYYY-MM-DD.")
-
-
-class Moment(s.DateTimeField):
-    default_error_messages = {
-        "invalid": "It is a date, or a time such as 2026-12-25T18:00:00Z. Write a + as %2B."
-    }
 
 
 class MatchesQuery(PageQuery):

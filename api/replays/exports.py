@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from api.daily.routes import DATE, day_named
 from api.records.routes import MatchesQuery
 from api.shared.endpoint import Endpoint, routes
+from api.shared.fields import Moment
 from api.shared.paging import page_asked, url_after
 from finalcard.common import keyset, limits, problems
 from finalcard.daily import attempts, days
@@ -33,23 +34,29 @@ _LINK = OpenApiParameter(
 )
 
 
+class ExportsQuery(MatchesQuery):
+    opened_since = Moment(
+        required=False, help_text="Opened at or after this time. Use it to fetch what is new."
+    )
+
+
 class MyExports(Endpoint):
     lanes = {"GET": Lane.BULKY}
 
-    @extend_schema("export_my_matches", [MatchesQuery, _LINK], responses=_LINES)
+    @extend_schema("export_my_matches", [ExportsQuery, _LINK], responses=_LINES)
     @method_decorator(gzip_page)
     def get(self, request: Request) -> HttpResponse:
         """The open matches that you sat at or created, newest first. A line is an `ExportFile`."""
         player = self.caller.id
         sources = (history.matches_of(player), history.created_by(player))
-        return _page(request, sources, self.query(MatchesQuery))
+        return _page(request, sources, self.query(ExportsQuery))
 
 
 class DayExports(Endpoint):
     open_methods = ("GET",)
     lanes = {"GET": Lane.BULKY}
 
-    @extend_schema("export_day", [DATE, MatchesQuery, _LINK], responses=_LINES)
+    @extend_schema("export_day", [DATE, ExportsQuery, _LINK], responses=_LINES)
     @method_decorator(gzip_page)
     def get(self, request: Request, date: str) -> HttpResponse:
         """Every ended attempt at a past day, newest first. A line is an `ExportFile`."""
@@ -57,7 +64,7 @@ class DayExports(Endpoint):
         if not days.has_ended(day):
             raise problems.forbidden("A day's matches are sealed until it ends in UTC.", "sealed")
         rows = attempts.visible(day, None).select_related(None)
-        return _page(request, [rows], self.query(MatchesQuery))
+        return _page(request, [rows], self.query(ExportsQuery))
 
 
 def _page(
@@ -69,7 +76,10 @@ def _page(
         row.match_id: row.created_at
         for rows in sources
         for row in keyset.beyond(
-            history.open_only(history.narrowed(rows, asked)), history.ORDER, after, limit
+            history.open_only(history.narrowed(rows, asked), asked.get("opened_since")),
+            history.ORDER,
+            after,
+            limit,
         )
     }
     waiting = sorted(sorted(started), key=started.__getitem__, reverse=True)

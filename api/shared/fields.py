@@ -1,6 +1,8 @@
 """Strict reading of what clients send: nothing unknown is ignored, and no type is guessed."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -76,6 +78,25 @@ class PersonName(Text):
             return clean_name(super().to_internal_value(data))
         except ValueError as error:
             raise ValidationError(str(error)) from None
+
+
+class Moment(serializers.DateTimeField):
+    """Python alone reads almost any run of digits as some date, and any mark after one as a T."""
+
+    _FORM = re.compile(r"\d{4}-\d\d?-\d\d?([T ]\d\d?:\d\d?(:\d\d?([.,]\d+)?)? ?(Z|[+-][\d:]+)?)?")
+    default_error_messages = {
+        "invalid": "It is a date, or a time such as 2026-12-25T18:00:00Z. Write a + as %2B.",
+        "number": "A Unix time or another bare number is not read. Write a date such as"
+        " 2026-12-25, or a time such as 2026-12-25T18:00:00Z.",
+    }
+
+    def to_internal_value(self, value: Any) -> datetime:
+        text = str(value).strip().upper()
+        if not self._FORM.fullmatch(text):
+            self.fail(
+                "number" if re.fullmatch(r"-?[\d.]+", text) and text.count(".") < 2 else "invalid"
+            )
+        return super().to_internal_value(text)
 
 
 class Word(serializers.ChoiceField):

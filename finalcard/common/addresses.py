@@ -30,6 +30,15 @@ def origin(meta: Mapping[str, Any]) -> str:
     return _hashed(address)
 
 
+def is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return f".{host.lower().rstrip('.')}".endswith(".localhost")
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
+
+
 def _without_port(address: str) -> str:
     """Some proxies add the client's port, which is new for each connection."""
     found = _WITH_PORT.fullmatch(address)

@@ -11,6 +11,10 @@ class NotProven(ValueError):
     pass
 
 
+class Contradicted(NotProven):
+    """The proof is sound, and what it proves is not this log."""
+
+
 class Standing(NamedTuple):
     """What the ledger says of one match."""
 
@@ -34,10 +38,10 @@ def check(
     own, void = leaves.of_match(last_hash), leaves.of_void(last_hash)
     rulings = (void, leaves.of_reinstatement(last_hash))
     if any(not text.startswith(leaves.DAY) and text not in (own, *rulings) for text in proven):
-        raise NotProven("The ledger has another log for this match, so it has been replaced.")
+        raise Contradicted("The ledger has another log for this match, so it has been replaced.")
     days = [text for text in proven if text.startswith(leaves.DAY)]
     if day and (days or own in proven) and days != [leaves.of_day(*day)]:
-        raise NotProven(f"Its seed is not the one that the ledger gives everyone for {day[0]}.")
+        raise Contradicted(f"Its seed is not the one that the ledger gives everyone for {day[0]}.")
     is_voided = [text for text in proven if text in rulings][-1:] == [void]
     return Standing(checkpoint, own in proven, is_voided)
 

@@ -35,6 +35,7 @@ class Seen:
     peaks: list[str] = field(default_factory=list)
     days: dict[str, str] = field(default_factory=dict)  # each date's seed hash
     sealed: dict[str, str] = field(default_factory=dict)  # when each match was first refused
+    url: str = ""  # where it was seen, which release 1.1.0 did not keep
 
 
 class Watcher:
@@ -42,6 +43,7 @@ class Watcher:
 
     def __init__(self, http: httpx.Client, trusted: Collection[str] = ()) -> None:
         self._http, self._trusted = http, trusted
+        self._url = str(http.base_url.copy_with(userinfo=b"")).removesuffix("/api/v1/")
         self._keys = trusted or [key["public_key"] for key in self._json("/keys")["results"]]
 
     def follow(self, seen: Seen) -> tuple[Seen, Checkpoint]:
@@ -51,6 +53,11 @@ class Watcher:
         frontier, days = Frontier(), dict(seen.days)
         if seen.checkpoint:
             then, _key = checkpoints.opened(seen.checkpoint, [seen.key])
+            if now.origin != then.origin and not self._is_of_this_service(seen):
+                raise ValueError(
+                    f"The state file is of the ledger {then.origin}{seen.url and ' at '}{seen.url},"
+                    f" and this is {now.origin}. Give each service a --state of its own."
+                )
             if not self._trusted and seen.key not in self._keys:
                 raise Caught(f"The service no longer lists {seen.key}, which signed its ledger.")
             self._require_extension(then, now)
@@ -63,13 +70,14 @@ class Watcher:
                     raise Caught(f"The ledger has two seeds for {day}, so its deals differed.")
         if frontier.root != now.root:
             raise Caught("The leaves that it serves are not those that its checkpoint signs.")
-        return Seen(note, key, [peak.hex() for peak in frontier.peaks], days, seen.sealed), now
+        peaks = [peak.hex() for peak in frontier.peaks]
+        return Seen(note, key, peaks, days, seen.sealed, self._url), now
 
     def check_match(self, receipts: Sequence[Receipt], seen: Seen) -> str:
         """Says what became of the receipts' one match. Call it after `follow`, and keep `seen`."""
         match = receipts[0].match
         if not all(each.is_genuine and each.public_key in self._keys for each in receipts):
-            raise ValueError(f"The service did not sign a receipt for match {match}.")
+            raise ValueError(f"The receipt for match {match} is damaged, or is another service's.")
         answer = self._get(path := f"/matches/{match}")
         if _code_of(answer) == "not_found":
             raise Caught(
@@ -90,6 +98,9 @@ class Watcher:
 
         _require_kept(receipts, hash_at)
         return f"Match {match} is still running, and the service shows the hashes that it signed."
+
+    def _is_of_this_service(self, seen: Seen) -> bool:
+        return seen.url == self._url if seen.url else seen.key in self._keys
 
     def _check_ended(self, match: str, receipts: Sequence[Receipt], seen: Seen) -> str:
         export = self._json(f"/matches/{match}/export")

@@ -1,11 +1,11 @@
 """A player's matches, running ones included, newest first."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from finalcard.common import clock
 from finalcard.daily.models import Attempt
@@ -57,8 +57,11 @@ def narrowed(rows: QuerySet[Any], asked: Mapping[str, Any]) -> QuerySet[Any]:
     return rows.filter(**{test: asked[name] for name, test in tests.items() if name in asked})
 
 
-def open_only(rows: QuerySet[Any]) -> QuerySet[Any]:
-    """`stored.is_open`, as a query."""
+def open_only(rows: QuerySet[Any], since: datetime | None = None) -> QuerySet[Any]:
+    """`stored.is_open`, as a query. A match opens at its end, or when its seal lifts."""
+    if since:
+        ends = (_of_match(rows, f"{name}__gte") for name in ("ended_at", "sealed_until"))
+        rows = rows.filter(Q(*((end, since) for end in ends), _connector=Q.OR))
     ended = rows.exclude(**{_of_match(rows, "status"): PLAYING})
     return ended.exclude(**{_of_match(rows, "sealed_until__gt"): clock.now()})
 

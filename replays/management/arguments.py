@@ -2,7 +2,8 @@
 
 import re
 from argparse import ArgumentTypeError
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,10 +20,17 @@ def public_key(text: str) -> str:
     return key
 
 
-def read_file(read: Callable[[Path], T], path: Path) -> T:
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Says which file a refusal is about."""
     try:
-        return read(path)
+        yield
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
     except Unreadable as error:
         raise CommandError(f"{path}: {error}") from None
+
+
+def read_file(read: Callable[[Path], T], path: Path) -> T:
+    with naming(path):
+        return read(path)

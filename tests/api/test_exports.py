@@ -93,6 +93,7 @@ def test_nothing_to_export_is_an_empty_page(ada):
         ({"until": "2030-01-02"}, [1]),
         ({"since": "2030-01-02T12:00:00Z", "until": "2030-01-03T12:00:00.000Z"}, [2]),
         ({"since": "2030-01-02T14:00:01+02:00"}, [3]),
+        ({"since": " 2030-01-02 12:00:00.001z"}, [3]),
         ({"ruleset": "ONO"}, [3, 1]),
         ({"ruleset": "ono", "since": "2030-01-02", "until": ""}, [3]),
     ],
@@ -121,6 +122,35 @@ def test_the_history_and_the_exports_narrow_alike(ada, time, query, days):
 def test_a_bad_filter_is_named(ada, query):
     for path in ("/me/exports", "/me/matches"):
         assert problem(ada.get(path, params=query), 400, "invalid")["errors"].keys() == query.keys()
+
+
+@pytest.mark.parametrize(
+    ("since", "cause"),
+    [
+        ("1901030400000", "A Unix time"),
+        ("1901030400", "A Unix time"),
+        ("19010304.5", "A Unix time"),
+        ("2030-01-02-05:00", "It is a date, or a time"),
+        ("2030-01-02T12:00:00 01:00", "Write a \\+ as %2B"),
+        ("2030-W01", "It is a date, or a time"),
+        ("01/02/2030", "It is a date, or a time"),
+    ],
+)
+def test_a_time_is_never_read_as_another(ada, since, cause):
+    for path in ("/me/exports", "/me/matches"):
+        assert re.search(
+            cause, problem(ada.get(path, params={"since": since}), 400, "invalid")["detail"]
+        )
+
+
+def test_what_is_new_includes_a_match_that_opened_late(ada, time):
+    resigned(ada, ada.start())
+    slow, daily = ada.start(), resigned(ada, ok(ada.post("/daily/today/matches"), 201))
+    time.shift(timedelta(days=1))
+    late = resigned(ada, slow)
+
+    [page] = pages(ada, "/me/exports", opened_since="2030-01-01T13:00:00Z")
+    assert sorted(page) == sorted([late, daily])
 
 
 def test_a_day_opens_to_everybody_at_midnight(api, ada, time):

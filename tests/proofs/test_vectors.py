@@ -14,9 +14,11 @@ INDEX = json.loads((vectors.FOLDER / "verdicts.json").read_text())
 @pytest.mark.parametrize("case", INDEX["cases"], ids=lambda case: case["name"])
 def test_each_gets_its_verdict(case):
     file = reading.read((vectors.FOLDER / case["export"]).read_bytes())
-    sent, receipts = kept.of_document(case.get("kept", {}))
+    own = kept.of_document(case.get("kept", {}))
 
-    failure = verify(file, INDEX["keys"], receipts, sent, case.get("ledger")).failure
+    failure = verify(
+        file, INDEX["keys"], own.receipts, own.sent, case.get("ledger"), own.asked
+    ).failure
 
     assert (failure and {"part": failure.check, "seq": failure.seq}) == case["failure"], failure
 

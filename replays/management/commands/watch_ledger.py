@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 from django.core.management.base import BaseCommand, CommandError
 
+from finalcard.common import addresses
 from finalcard.ledger import checkpoints, merkle
 from finalcard.ledger.watcher import Caught, Seen, Watcher
 from finalcard.stack.files import write_private
@@ -30,6 +31,12 @@ def _seen(path: Path) -> Seen:
     except (TypeError, ValueError):
         raise Unreadable("This is not a file that watch_ledger wrote, or it is damaged.") from None
     return seen
+
+
+def _client(url: httpx.URL) -> httpx.Client:
+    # A proxy would take this machine's address for its own.
+    direct = {f"all://{url.netloc.decode()}": None} if addresses.is_this_machine(url.host) else {}
+    return httpx.Client(base_url=url, timeout=TIMEOUT_SECONDS, mounts=direct)
 
 
 def _keep(seen: Seen, path: Path) -> None:
@@ -66,7 +73,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         url = options["url"].strip().rstrip("/").removesuffix("/api/v1")
         try:
-            with httpx.Client(base_url=f"{url}/api/v1", timeout=TIMEOUT_SECONDS) as http:
+            with _client(httpx.URL(f"{url}/api/v1")) as http:
                 self._watch(http, options["state"], options["key"], options["receipt"] or ())
         except Caught as caught:
             evidence = f"Keep {options['state']} and your receipts: the service signed them."
@@ -80,7 +87,7 @@ class Command(BaseCommand):
 
     def _watch(self, http: httpx.Client, state: Path, keys: Any, files: Any) -> None:
         before = read_file(_seen, state) if state.exists() else Seen()
-        receipts = [receipt for path in files for receipt in read_file(kept.read, path).receipts]
+        receipts = [each for path in files for each in read_file(kept.read_receipts, path).receipts]
         watcher = Watcher(http, keys or ())
         seen, now = watcher.follow(before)
         _keep(seen, state)
