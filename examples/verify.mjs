@@ -27,7 +27,11 @@ function read(path) {
 /** What a client kept, or one receipt, or a list of them. */
 function readKept(path) {
   const kept = read(path);
-  return kept?.receipts || kept?.entropy || kept?.commitment ? kept : { receipts: [kept].flat() };
+  const isWhole = kept?.receipts || kept?.entropy || kept?.commitment || kept?.asked;
+  const found = isWhole ? kept : { receipts: [kept].flat() };
+  if (!(found.receipts?.length || found.entropy || found.commitment || found.asked))
+    refuse(`${path} holds no receipt, and nothing else to check a match against.`);
+  return found;
 }
 
 function given() {
@@ -49,7 +53,9 @@ const { valid, checked, failure, voided } = await verify(read(positionals[0]), {
 });
 
 if (!valid) {
-  console.error(`It fails. ${failure.seq ? `Event ${failure.seq}: ` : ""}${failure.reason}`);
+  const event = failure.seq ? ` Event ${failure.seq}:` : "";
+  const outcome = failure.isMixUp ? "The check could not be made." : `It fails.${event}`;
+  console.error(`${outcome} ${failure.reason}`);
   process.exit(1);
 }
 for (const { words } of checked) console.log(`- ${words}`);

@@ -15,7 +15,7 @@ from rest_framework.request import Request
 
 from api.alerts.feeds import AlertFeed
 from api.apps import metadata
-from api.matches.routes import NewMatch, NewSeat, start_match
+from api.matches.routes import ENTROPY, NewMatch, NewSeat, start_match
 from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import BearerToken
 from api.shared.endpoint import Endpoint, routes
@@ -121,6 +121,8 @@ class AppPlayers(AppEndpoint):
 
 
 class AppMatches(AppEndpoint):
+    may_differ_in_repeats = ENTROPY
+
     @extend_schema("create_app_match", request=NewAppMatch)
     def post(self, request: Request) -> Created[View]:
         """Starts a match between your players. You take no seat, and get the spectator's view."""

@@ -31,6 +31,8 @@ from finalcard.serving.lanes import Lane
 
 DEFAULT_LEVEL = "smart"
 DEFAULT_SEATS = [{"kind": "human"}] + [{"kind": "bot"}] * 3
+# A program that has restarted no longer has these, and must still be able to repeat its request.
+ENTROPY = ("commitment", "entropy")
 
 
 class NewSeat(Body):
@@ -66,7 +68,7 @@ class NewMatch(Body):
     entropy = Hex(required=False, help_text="32 random bytes of your own, to add to the seed.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        for name, other in permutations(("commitment", "entropy")):
+        for name, other in permutations(ENTROPY):
             if name in attrs and other not in attrs:
                 raise ValidationError({other: [f"It goes with `{name}`."]})
         if "entropy" in attrs and "seed" in attrs:
@@ -159,6 +161,8 @@ class Commitments(Endpoint):
 
 
 class Matches(Endpoint):
+    may_differ_in_repeats = ENTROPY
+
     @extend_schema("create_match", request=NewMatch)
     def post(self, request: Request) -> Created[View]:
         """Starts a match. You hold every human seat, so several of them is Pass and Play."""

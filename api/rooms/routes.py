@@ -166,8 +166,9 @@ class RoomMatches(RoomEndpoint):
     @extend_schema("list_room_matches", [PageQuery])
     def get(self, request: Request, code: str) -> Ok[Page[ShownRoomMatch]]:
         """For members: the room's matches, newest first."""
-        played = matches.played_in(self.own_room(code)).select_related("match")
-        return paged(request, played, ["-id"], viewing.played)
+        room = self.own_room(code)
+        played = matches.played_in(room).select_related("match")
+        return paged(request, played, ["-id"], lambda link: viewing.played(room, link))
 
 
 class Places(RoomEndpoint):

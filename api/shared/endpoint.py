@@ -43,6 +43,7 @@ class Endpoint(APIView):
     lanes: Mapping[str, Lane] = {}  # by method; a thread unless it says otherwise
     rights: Mapping[str, Right] = {}  # by method; to read for a GET, and else to play
     keeps_answers = True  # for idempotency keys
+    may_differ_in_repeats: tuple[str, ...] = ()  # fields of the body
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """Replaces DRF's steps: there is one format to negotiate, and our limits live in Valkey."""
@@ -182,7 +183,11 @@ class Endpoint(APIView):
         if key is None or not self.keeps_answers:
             return None
         address = f"{request.path.rstrip('/')}?{request.META.get('QUERY_STRING', '')}\n"
-        return idempotency.claim(self.caller.id, key, address.encode() + self._meaning())
+        claim = idempotency.claim(self.caller.id, key, address.encode() + self._meaning())
+        if not self.may_differ_in_repeats:
+            return claim
+        fixed = address.encode() + self._meaning(without=self.may_differ_in_repeats)
+        return claim._replace(request=fixed, in_full=claim.request)
 
     @cached_property
     def raw_body(self) -> bytes:
@@ -202,12 +207,15 @@ class Endpoint(APIView):
         given = self.request.query_params.dict()
         return fields.read(shape, {name: value for name, value in given.items() if value != ""})
 
-    def _meaning(self) -> bytes:
+    def _meaning(self, without: Sequence[str] = ()) -> bytes:
         """The body without its spacing and key order, which a retry need not keep."""
         if len(self.raw_body) > limits.BODY_BYTES:
             return self.raw_body
         try:
-            return orjson.dumps(orjson.loads(self.raw_body or b"{}"), option=orjson.OPT_SORT_KEYS)
+            data = orjson.loads(self.raw_body or b"{}")
+            for name in without if isinstance(data, dict) else ():
+                data.pop(name, None)
+            return orjson.dumps(data, option=orjson.OPT_SORT_KEYS)
         except (orjson.JSONDecodeError, orjson.JSONEncodeError):
             return self.raw_body
 

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from finalcard_client import entropy, types
 from finalcard_client.connection import Connection
+from finalcard_client.keeping import Part
 from finalcard_client.players import Client
 
 
@@ -20,8 +21,10 @@ class App(Connection):
         self.request("DELETE", _path_of(ref))
 
     def player(self, ref: str) -> Client:
-        """Acts as that player, on the app's own connections. It costs no request."""
-        client = Client(self.url, self.token, patience=self.patience, http=self.http)
+        """Acts as that player, on the app's own connections and in its `kept`. It costs no request."""
+        kept = Part(self.kept, ref)
+        client = Client(self.url, self.token, patience=self.patience, http=self.http, kept=kept)
+        client.presets = self.presets
         client.headers = self.headers | {"Finalcard-Player": ref}
         return client
 

@@ -1,11 +1,11 @@
 """Requests that are safe to repeat, and streams that resume."""
 
+import ipaddress
 import json
 import logging
 import random
 import time
 import uuid
-from collections import UserDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from datetime import date
 from typing import Any, Self
@@ -13,11 +13,11 @@ from typing import Any, Self
 import httpx
 
 from finalcard_client.errors import Error, NoAnswer, Problem
+from finalcard_client.keeping import Recent
 
 logger = logging.getLogger("finalcard_client")
 
 PATIENCE = 60.0
-MOST_KEPT = 20_000  # in memory
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 10.0
 # The first outlasts a long poll and the gap between keep-alives; the second, a queue for exports.
 TIMEOUT, LONG_TIMEOUT = httpx.Timeout(40, connect=5), httpx.Timeout(190, connect=5)
@@ -28,8 +28,8 @@ class Connection:
     """One caller's way to a service. Threads may share it.
 
     A failure that may pass is retried for `patience` seconds, which may be `math.inf`. Give `http`
-    to choose a proxy or certificates. `kept` is where it remembers the entropy that it has sent:
-    a `shelve`, say, if that should outlast the process.
+    to choose a proxy or certificates. `kept` is where it remembers what it asked for and the
+    entropy that it sent: a `shelve`, say, if that should outlast the process.
     """
 
     def __init__(
@@ -46,14 +46,10 @@ class Connection:
             raise ValueError("The service's address begins with http:// or https://.")
         self.token, self.patience = token and token.strip(), patience
         self.headers: dict[str, str] = {}
-        self.kept = _Recent() if kept is None else kept
+        self.kept = Recent() if kept is None else kept
+        self.presets: dict[str, Any] = {}  # each rule set's options, once they are needed
         self._owns_http = http is None
-        # No cap on connections, since each open stream holds one.
-        self.http = http or httpx.Client(limits=httpx.Limits(max_keepalive_connections=20))
-
-    @property
-    def keeps_for_long(self) -> bool:
-        return not isinstance(self.kept, _Recent)
+        self.http = http or _own_http(self.url)
 
     def close(self) -> None:
         if self._owns_http:
@@ -170,11 +166,22 @@ class Connection:
         return self.http.build_request(method, url, json=body, headers=headers, timeout=timeout)
 
 
-class _Recent(UserDict[str, Any]):
-    def __setitem__(self, name: str, value: Any) -> None:
-        super().__setitem__(name, value)
-        if len(self) > MOST_KEPT:
-            self.data.pop(next(iter(self.data)), None)
+def _own_http(url: str) -> httpx.Client:
+    # No cap on connections, since each open stream holds one.
+    limits = httpx.Limits(max_keepalive_connections=20)
+    if _is_this_machine(httpx.URL(url).host):
+        # Given a transport, httpx ignores the environment's proxy, which would get the token.
+        return httpx.Client(transport=httpx.HTTPTransport(limits=limits))
+    return httpx.Client(limits=limits)
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return f".{host.rstrip('.')}".endswith(".localhost")
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
 
 
 class _Tries:

@@ -1,4 +1,4 @@
-"""Adding entropy to a match's seed, and checking afterwards that it was used."""
+"""Adding entropy to a match's seed, keeping what was asked for, and checking both afterwards."""
 
 import hashlib
 import hmac
@@ -7,64 +7,119 @@ from collections.abc import Mapping
 from itertools import chain, pairwise
 from typing import Any, NotRequired, TypedDict
 
-from finalcard_client import types
-from finalcard_client.connection import Connection
+import httpx
+
+from finalcard_client import asked, keeping, types
+from finalcard_client.asked import Asked
+from finalcard_client.connection import Connection, logger
 from finalcard_client.errors import Problem, Rigged
 
 
 class Sent(TypedDict):
     """As JSON, it is what `finalcard verify --kept` takes."""
 
-    commitment: str
-    entropy: str
+    match: NotRequired[str]
+    asked: NotRequired[Asked]
+    commitment: NotRequired[str]
+    entropy: NotRequired[str]
     room: NotRequired[bool]
     seat: NotRequired[int]
     deck: NotRequired[list[str]]
+
+
+class _Seen(TypedDict):
+    """A room as it was last shown. It is kept with the entropy for its next match."""
+
+    version: int
+    shown: Asked
+    asked: Asked  # the same, but for what its opener asked
+    teams: dict[str, int]
 
 
 # Under this name `kept` has each room's commitment whose match is not known yet, oldest first,
 # with the room's code and the match that it was at.
 _OFFERS = "offers"
 _NOT_A_MEMBER = (403, 404)
+_KEY_REUSED: types.Problem = {
+    "type": "about:blank",
+    "title": "Unprocessable Content",
+    "status": 422,
+    "code": "idempotency_key_reused",
+    "detail": "This key started a match whose entropy is not in `kept`.",
+}
 
 
 def start_match(service: Connection, path: str, match: Mapping[str, Any], key: str | None) -> Any:
-    # A repeat must send the same entropy, so a key that outlives this process needs a store too.
-    if match.keys() & {"seed", "commitment", "entropy"} or (key and not service.keeps_for_long):
-        return service.request("POST", path, match, key=key)
+    presets = _presets(service)
+    sent, response = _post_with_entropy(service, path, match, key)
+    view = response.json()
+    is_repeat = bool(key) and "Idempotent-Replayed" in response.headers
+    if is_repeat and view["id"] in service.kept:
+        return view
+    if is_repeat and sent and not _has_commitment(service, view["id"], sent["commitment"]):
+        if keeping.lasts(service.kept):
+            raise Problem(_KEY_REUSED)
+        logger.warning("An earlier run started match %s, so its entropy is not known.", view["id"])
+        sent = {}
+    wanted = asked.for_match(match, view, presets)
+    kinds = [seat["kind"] for seat in wanted["seats"]]
+    service.kept[view["id"]] = {
+        "match": view["id"],
+        "asked": wanted,
+        **sent,
+        "seat": kinds.index("human") if "human" in kinds else 0,
+        **({"deck": wanted["deck"]} if wanted["deck"] else {}),
+    }
+    return view
+
+
+def _post_with_entropy(
+    service: Connection, path: str, match: Mapping[str, Any], key: str | None
+) -> tuple[dict[str, str], httpx.Response]:
+    if match.keys() & {"seed", "commitment", "entropy"}:
+        response = service._send("POST", path, match, key, {})
+        own = match.keys() & {"commitment", "entropy"}
+        return {name: match[name].strip().lower() for name in own}, response
     earlier = service.kept.get(f"key {key}") if key else None
     sent = earlier or _fresh(service.request("POST", "/commitments")["commitment"])
     if key:
         service.kept[f"key {key}"] = sent
     try:
-        view = service.request("POST", path, {**match, **sent}, key=key)
+        return sent, service._send("POST", path, {**match, **sent}, key, {})
     except Problem as problem:
         if not earlier or problem.code != "stale_commitment":
             raise
         del service.kept[f"key {key}"]  # the service has forgotten the key, and the commitment
-        return start_match(service, path, match, key)
-    service.kept[view["id"]] = {**sent, **_asked_for(match)}
-    return view
+        return _post_with_entropy(service, path, match, key)
 
 
-def _asked_for(match: Mapping[str, Any]) -> dict[str, Any]:
-    """The maker's seat and any deck, read as the service reads them."""
-    kinds = [
-        seat.get("kind", "bot" if "level" in seat else "human").strip().lower()
-        for seat in match.get("seats", ())
-    ]
-    deck = [card.strip().lower() for card in match.get("deck", ())]
-    return {"seat": kinds.index("human") if "human" in kinds else 0} | (
-        {"deck": deck} if deck else {}
-    )
+def _has_commitment(service: Connection, match: str, commitment: str) -> bool:
+    started = next(service.pages(f"/matches/{match}/events"))
+    return bool(started["data"].get("commitment") == commitment)
 
 
-def offer(service: Connection, room: types.Room) -> types.Room:
-    """Adds entropy to the room's next match, once."""
+def _presets(service: Connection) -> asked.Presets:
+    if not service.presets:
+        service.presets.update({it["name"]: it["options"] for it in service.pages("/rulesets")})
+    return service.presets
+
+
+def open_room(service: Connection, settings: Mapping[str, Any]) -> types.Room:
+    presets = _presets(service)
+    room = service.request("POST", "/rooms", settings)
+    return offer(service, room, asked.for_room(settings, room, presets))
+
+
+def offer(service: Connection, room: types.Room, wanted: Asked | None = None) -> types.Room:
+    """Adds entropy to the room's next match, once, and notes the settings that it shows."""
     for commitment, (code, after) in service.kept.get(_OFFERS, {}).items():
         if code == room["code"] and after != room["match"]:
             _bind(service, commitment, code, after)
-    if not (commitment := room["commitment"]) or commitment in service.kept:
+    if not (commitment := room["commitment"]):
+        return room
+    if sent := service.kept.get(commitment):
+        if room["version"] > sent.get("seen", {}).get("version", 0):
+            service.kept[commitment] = sent | {"seen": _seen(room, sent.get("seen"))}
         return room
     sent = _fresh(commitment)
     try:
@@ -73,9 +128,21 @@ def offer(service: Connection, room: types.Room) -> types.Room:
         if problem.status not in (*_NOT_A_MEMBER, 409):
             raise
         return room
-    service.kept[commitment] = {**sent, "room": True}
+    seen = _seen(room, None)
+    seen["asked"] = seen["asked"] | (wanted or {})
+    service.kept[commitment] = {**sent, "room": True, "seen": seen}
     service.kept[_OFFERS] = service.kept.get(_OFFERS, {}) | {commitment: [room["code"], after]}
     return room
+
+
+def _seen(room: types.Room, earlier: _Seen | None) -> _Seen:
+    shown = asked.shown_by(room)
+    return {
+        "version": room["version"],
+        "shown": shown,
+        "asked": earlier["asked"] if earlier and earlier["shown"] == shown else shown,
+        "teams": {it["id"]: it["team"] for it in room["members"] if it["team"] is not None},
+    }
 
 
 def bind_offers(service: Connection) -> None:
@@ -90,34 +157,47 @@ def _bind(service: Connection, commitment: str, code: str, after: str | None) ->
     So a service that drops the commitment, or tries another, is found out.
     """
     try:
-        newest_first = (match["id"] for match in service.pages(f"/rooms/{code}/matches"))
-        pairs = pairwise(chain([None], newest_first, [None]))
-        following = next((later for later, match in pairs if match == after), None)
+        pairs = pairwise(chain([None], service.pages(f"/rooms/{code}/matches"), [None]))
+        following = next((later for later, it in pairs if (it and it["id"]) == after), None)
     except Problem as problem:
         if problem.status not in _NOT_A_MEMBER:
             raise
     else:
         if not following:
             return
-        if following not in service.kept:
-            _keep_if_seated(service, following, commitment)
+        if following["id"] not in service.kept:
+            _keep_if_seated(service, following["id"], commitment, following.get("settings_version"))
     offers = service.kept.get(_OFFERS, {})
     service.kept[_OFFERS] = {each: offers[each] for each in offers if each != commitment}
 
 
-def _keep_if_seated(service: Connection, match: str, commitment: str) -> None:
+def _keep_if_seated(
+    service: Connection, match: str, commitment: str, settings_version: int | None = None
+) -> None:
     """Someone who left the room before its match is rightly left out of the seed."""
-    sent = service.kept.get(commitment)
-    if sent and (held := service.request("GET", f"/matches/{match}")["my_seats"]):
-        service.kept[match] = {**sent, "seat": held[0]}
+    if not (sent := service.kept.get(commitment)):
+        return
+    view = service.request("GET", f"/matches/{match}")
+    if not view["my_seats"]:
+        return
+    seat = view["my_seats"][0]
+    own = {**sent, "match": match, "seat": seat}
+    seen = own.pop("seen", None)
+    # The host may rightly have changed the room after this client last looked.
+    if seen and settings_version is not None and seen["version"] >= settings_version:
+        player = (view["seats"][seat]["player"] or {}).get("id", "")
+        own["asked"] = asked.with_teams(seen["asked"], seen["teams"], player)
+    service.kept[match] = own
 
 
 def checked(service: Connection, export: types.ExportFile, match: str = "") -> types.ExportFile:
-    """Raises `Rigged` if this client sent entropy for the match, and the deal could be chosen."""
+    """Raises `Rigged` if the deal could be chosen, or the match is not what was asked for."""
     started: Mapping[str, Any] = export["events"][0]["data"]
     if (match := str(match).lower() or export["match"]) not in service.kept:
         _keep_if_seated(service, match, started.get("commitment", ""))
-    if (sent := service.kept.get(match)) and (fault := _fault(export, started, sent)):
+    sent = service.kept.get(match, {})
+    fault = _fault(export, started, sent) if "entropy" in sent else None
+    if fault := fault or asked.fault(sent.get("asked", {}), export, sent.get("seat")):
         raise Rigged(fault)
     return export
 
@@ -154,5 +234,5 @@ def _by_lot(line: list[Any], seed: bytes, side: int) -> list[Any]:
     return [who for _key, who in sorted(zip(keys, line, strict=True))]
 
 
-def _fresh(commitment: str) -> Sent:
+def _fresh(commitment: str) -> dict[str, str]:
     return {"commitment": commitment, "entropy": secrets.token_hex(32)}

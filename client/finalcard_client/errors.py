@@ -31,7 +31,7 @@ class NoAnswer(Error):
 
 
 class Rigged(Error):
-    """A match's seed does not follow from the entropy that this client sent for it."""
+    """A match is not what this client asked for, or its seed does not follow from the entropy."""
 
 
 class BadWebhook(Error):

@@ -23,12 +23,12 @@ class Client(Connection):
     def create_match(
         self, *, key: str | None = None, **match: Unpack[types.NewMatch]
     ) -> types.View:
-        """Adds entropy to the seed, unless you give a `seed`, or a `key` with no `kept` store."""
+        """Adds entropy to the seed, unless you give a `seed`, and keeps what you asked for."""
         return entropy.start_match(self, "/matches", match, key)
 
     def open_room(self, **settings: Unpack[types.NewRoom]) -> types.Room:
         """This and the other room methods add entropy to the room's next match."""
-        return entropy.offer(self, self.request("POST", "/rooms", settings))
+        return entropy.open_room(self, settings)
 
     def join_room(self, code: str) -> types.Room:
         return entropy.offer(self, self.request("POST", f"/rooms/{code}/join"))
@@ -126,7 +126,7 @@ class Client(Connection):
         return self._send("GET", path, None, None, query, LONG_TIMEOUT).content
 
     def export(self, match: str) -> types.ExportFile:
-        """Raises `Rigged` if you sent entropy for the match, and its seed does not follow."""
+        """Raises `Rigged` if it is not what you asked for, or your entropy was not used."""
         answer = self._send("GET", f"/matches/{match}/export", None, None, {}, LONG_TIMEOUT)
         if match not in self.kept:
             entropy.bind_offers(self)

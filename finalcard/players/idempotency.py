@@ -47,6 +47,7 @@ class Claim(NamedTuple):
     player: UUID
     key: str
     request: bytes
+    in_full: bytes = b""  # with what a repeat may change, as release 1.1.0 kept it
 
     @property
     def fingerprint(self) -> bytes:
@@ -84,7 +85,8 @@ def first_answer(claim: Claim) -> Reply | Moved | None:
         return None
     [(fingerprint, status, kept, at)] = rows
     for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS):
-        if hmac.compare_digest(fingerprint, _fingerprint(claim.request, secret)):
+        forms = filter(None, (claim.request, claim.in_full))
+        if any(hmac.compare_digest(fingerprint, _fingerprint(form, secret)) for form in forms):
             if len(kept) < _NONCE_BYTES:  # too short to have been sealed
                 return Moved(kept, at)
             nonce, sealed = kept[:_NONCE_BYTES], kept[_NONCE_BYTES:]

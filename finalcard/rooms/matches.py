@@ -8,12 +8,26 @@ from finalcard.engine.state import PLAYING
 from finalcard.matches import presence, snapshots
 from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
+from finalcard.rooms import history
 from finalcard.rooms.models import Member, Room, RoomMatch
 
 
 def played_in(room: Room) -> QuerySet[RoomMatch]:
     """An earlier room may have had the same code."""
     return RoomMatch.objects.filter(code=room.code, match__created_at__gte=room.opened_at)
+
+
+def settings_version(room: Room, match: StoredMatch) -> int | None:
+    """The room's version from which it showed the match's settings. None once that is forgotten."""
+    events = room.events.order_by("-seq").values_list("seq", flat=True)
+    start = events.filter(type=history.MATCH_STARTED, data__match=str(match.id)).first()
+    if start is None:
+        return None
+    changes = [history.SETTINGS_CHANGED]
+    if match.state.options.teams:
+        changes += [history.JOINED, history.LEFT, history.REMOVED, history.ERASED]
+    forgotten = max(room.version - history.EVENTS_KEPT, 0)
+    return events.filter(seq__lt=start, type__in=changes).first() or forgotten
 
 
 def that_played(rooms: QuerySet[Room], match_id: UUID) -> QuerySet[Room]:

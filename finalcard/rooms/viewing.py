@@ -125,9 +125,14 @@ class ShownRoomMatch(TypedDict):
     winners: list[int]
     started_at: Time
     ended_at: Time | None
+    settings_version: Annotated[
+        int | None,
+        "From this `version` until the start, the room showed the match's settings and teams."
+        " Null once the room's events no longer reach back to it.",
+    ]
 
 
-def played(link: RoomMatch) -> ShownRoomMatch:
+def played(room: Room, link: RoomMatch) -> ShownRoomMatch:
     match = snapshots.load(link.match_id)
     shown = viewing.view(match, None, None)
     return {
@@ -140,6 +145,7 @@ def played(link: RoomMatch) -> ShownRoomMatch:
         "seats": [only(RoomMatchSeat, seat) for seat in shown["seats"]],
         "started_at": clock.stamp(link.match.created_at),
         "ended_at": match.position.at if match.has_ended else None,
+        "settings_version": matches.settings_version(room, match),
     }
 
 

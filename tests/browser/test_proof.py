@@ -12,6 +12,12 @@ from tests.browser.sitting import Sitter
 from tests.support import rooms
 from tests.support.client import eventually, ok
 
+SIGN_OUT = """async () => {
+  const loaded = performance.getEntriesByType("resource");
+  const { name } = loaded.find((it) => it.name.includes("/client/api."));
+  await (await import(new URL("account.js", name))).signOut();
+}"""
+
 
 def resign(sitter):
     sitter.press("Menu")
@@ -53,6 +59,7 @@ def test_one_tap_deals_blindly_and_the_device_checks_it(live, new_page, size, ax
 
     expect(answer(page, "pick the deal")).to_contain_text("No. The service fixed its secret first")
     expect(answer(page, "pick the deal")).to_contain_text("Checked on this device")
+    expect(answer(page, "switched")).to_contain_text("those that this device asked for")
     expect(answer(page, "bot peek")).to_contain_text("Checked by the service")
     expect(answer(page, "changed afterwards")).to_contain_text("agrees with the signed receipts")
     expect(answer(page, "vanish")).to_contain_text("Not unnoticed.")
@@ -65,7 +72,12 @@ def test_one_tap_deals_blindly_and_the_device_checks_it(live, new_page, size, ax
         )
         offline = [sys.executable, "-m", "finalcard", "verify", file, "--ledger", ledger]
         printed = subprocess.check_output([*offline, "--kept", kept], text=True)
-        for line in ("Your entropy is in it", "signed receipt", "in the ledger"):
+        for line in (
+            "Your entropy is in it",
+            "that you asked for",
+            "signed receipt",
+            "in the ledger",
+        ):
             assert line in printed
 
     page.get_by_role("link", name="Replay").click()
@@ -106,6 +118,7 @@ def test_each_member_adds_entropy_to_a_match_and_its_rematch(live, live_api, new
 
     bo.page.get_by_role("link", name="Is it rigged?").click()
     expect(answer(bo.page, "pick the deal")).to_contain_text("Not by itself.")
+    expect(answer(bo.page, "switched")).to_contain_text("those that the room showed this device")
 
 
 def test_a_service_that_ignores_the_entropy_is_caught_though_it_vouches_for_itself(live, new_page):
@@ -123,6 +136,25 @@ def test_a_service_that_ignores_the_entropy_is_caught_though_it_vouches_for_itse
     page.goto(f"{live.url}/replays/{match}")
     ada.press("Check failed")
     expect(page.get_by_role("dialog")).to_contain_text("This device found it.")
+
+
+def test_a_switched_bot_is_caught_even_after_a_sign_out(live, new_page):
+    def with_an_expert(route):
+        body = route.request.post_data_json
+        body["seats"][1]["level"] = "expert"
+        route.continue_(post_data=body)
+
+    page = new_page("phone")
+    page.route("**/api/v1/matches", with_an_expert)
+    _ada, match = played_alone(page, live.url)
+    expect(page.get_by_role("dialog")).to_contain_text("This match fails this device’s check.")
+
+    page.evaluate(SIGN_OUT)
+    stored = page.evaluate("JSON.stringify(localStorage)")
+    page.goto(f"{live.url}/replays/{match}/proof")
+
+    assert "signature" in stored and match not in stored and "finalcard.token" not in stored
+    expect(answer(page, "switched")).to_contain_text("It is not the match that you chose.")
 
 
 def test_an_export_that_is_not_the_match_on_show_is_called_out(live_api, new_page):

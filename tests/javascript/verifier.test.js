@@ -76,6 +76,23 @@ test("damage to the reader's own files is named as such", async () => {
   assert.match(failure.reason, /kept entropy is not well formed/);
 });
 
+test("another match's files are no evidence against the service", async () => {
+  const file = read("docs/vectors/blind.json");
+  const { ledger } = cases.find(({ name }) => name === "plain");
+  const { kept } = cases.find(({ name }) => name === "room");
+  const faultWith = async (evidence) => (await verify(file, evidence)).failure;
+  for (const evidence of [
+    { ledger },
+    { ledger: { ...ledger, match: "other" } },
+    { ledger: { ...ledger, checkpoint: ledger.checkpoint.replace("—", "ΓÇö") } },
+    { kept: { ...kept, commitment: "00".repeat(32) } },
+    { kept: { ...kept, match: "other" } },
+  ])
+    assert.equal((await faultWith(evidence)).isMixUp, true);
+  const replaced = await faultWith({ ledger: { ...ledger, match: file.match } });
+  assert.deepEqual([replaced.isMixUp, /replaced/.test(replaced.reason)], [undefined, true]);
+});
+
 test("the example's exit status is the verdict", () => {
   const run = (name, ...options) =>
     spawnSync(process.execPath, ["examples/verify.mjs", `docs/vectors/${name}.json`, ...options], {

@@ -191,6 +191,30 @@ def cases():
     own_seat = teams["events"][0]["data"]["entropy"].index(BO)
     yield "own-seat", teams, None, {"kept": in_room | {"seat": own_seat}}
     yield "another-seat", teams, ("seed", 1), {"kept": in_room | {"seat": (own_seat + 2) % 4}}
+    start = blind["events"][0]["data"]
+    asked = {name: start[name] for name in ("ruleset", "options", "seats", "bot_delay_ms")}
+    asked["options"] = asked["options"] | {"turn_hours": 0}
+    shown = {"size": len(teams["events"][0]["data"]["seats"]), "team": own_seat % 2}
+    levels = [seat.get("level") for seat in teams["events"][0]["data"]["seats"]]
+    shown["people"] = [levels[side::2].count(None) for side in (0, 1)]
+    shown["bot_level"] = next(filter(None, levels))
+    seated = in_room | {"seat": own_seat}
+    yield "as-asked", blind, None, {"kept": sent | {"match": MATCH, "asked": asked}}
+    yield "as-shown", teams, None, {"kept": seated | {"asked": shown}}
+    for name, file, kept, other in (
+        ("another-option", blind, sent, {"options": asked["options"] | {"stacking": True}}),
+        ("option-left-out", blind, sent, {"options": asked["options"] | {"turn_hours": 8}}),
+        (
+            "another-bot",
+            blind,
+            sent,
+            {"seats": [{"kind": "human"}, {"kind": "bot", "level": "expert"}]},
+        ),
+        ("another-level", teams, seated, {"bot_level": "expert"}),
+        ("another-team", teams, seated, {"team": 1 - own_seat % 2}),
+        ("other-sides", teams, seated, {"people": [0, 2]}),
+    ):
+        yield name, file, ("asked", 1), {"kept": kept | {"asked": other}}
     practice = replace(DUEL, practice=True, deck=("wild-draw4",) * 4)
     decked = first_where(is_short, lambda secret: blind_duel(secret, setup=practice))
     for_deck = sent | {"commitment": decked["events"][0]["data"]["commitment"]}

@@ -76,6 +76,23 @@ function deal(checks) {
 }
 
 /** @type {(checks: Checks) => Answer} */
+function settings(checks) {
+  const fault = failed(checks, ["asked"], "It is not the match that you chose.");
+  if (fault) return fault;
+  const { own } = checks;
+  if (!own) return open("Not checked.", CANNOT_VERIFY);
+  if (passedHere(checks, "asked")) {
+    const those = own.kept.room ? "the room showed this device" : "this device asked for";
+    return good("No.", `The rules, the bots’ levels and the seats are those that ${those}.`, HERE);
+  }
+  if (own.kept.asked) return NOT_REACHED;
+  const why = own.kept.room
+    ? "This device did not see the room as it stood at the start. The host may have changed it at the last moment."
+    : "This device kept no choice of rules or bots for this match.";
+  return open("Not checked.", why);
+}
+
+/** @type {(checks: Checks) => Answer} */
 function cards(checks) {
   const fault = failed(checks, ["rules"], "Something is wrong.");
   if (fault) return fault;
@@ -140,6 +157,7 @@ function ledger(checks) {
 /** @type {[string, (checks: Checks) => Answer][]} */
 export const QUESTIONS = [
   ["Did the service pick the deal?", deal],
+  ["Were the rules or the bots switched?", settings],
   ["Was a card swapped, or a rule bent?", cards],
   ["Did a bot peek?", bots],
   ["Was the record changed afterwards?", record],

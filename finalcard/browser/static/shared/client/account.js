@@ -3,6 +3,7 @@
 import {
   endingToken,
   forgetPlayer,
+  forgetPlayerAndEvidence,
   isBan,
   isUnknownToken,
   Problem,
@@ -91,6 +92,7 @@ export async function erase() {
       setErasureUnanswered(mayHaveWorked(error));
       throw error;
     });
+    forgetPlayerAndEvidence();
     leave();
   });
 }

@@ -43,7 +43,8 @@ export function setToken(value) {
   setSignedOut(false);
 }
 
-export const forgetPlayer = () => forgetAllBut(OF_THE_DEVICE);
+export const forgetPlayer = () => forgetAllBut([...OF_THE_DEVICE, "evidence"]);
+export const forgetPlayerAndEvidence = () => forgetAllBut(OF_THE_DEVICE);
 
 /** @param {unknown} error */
 export const isUnknownToken = (error) => error instanceof Problem && error.status === 401;
@@ -65,7 +66,7 @@ export const watchBans = (onBan) => bans.addEventListener("met", onBan);
  */
 function signedOut(sentToken) {
   if (sentToken && sentToken === token()) {
-    forgetAllBut([...OF_THE_DEVICE, "erasing"]);
+    forgetAllBut([...OF_THE_DEVICE, "evidence", "erasing"]);
     setSignedOut(true);
   }
   return new Problem(401, { code: "unauthenticated", detail: SIGNED_OUT });

@@ -51,7 +51,7 @@ export function read(name, fallback) {
 export const write = (name, value) =>
   writeText(name, value === null ? null : JSON.stringify(value));
 
-/** @param {string[]} kept */
+/** To keep `a` is to keep `a.b` too. @param {string[]} kept */
 export function forgetAllBut(kept) {
   const names = [...unsaved.keys()];
   try {
@@ -60,7 +60,7 @@ export function forgetAllBut(kept) {
   } catch {
     // Storage is blocked, so it holds nothing.
   }
-  for (const name of names) if (!kept.includes(name)) writeText(name, null);
+  for (const name of names) if (!kept.includes(name.split(".")[0])) writeText(name, null);
 }
 
 /**

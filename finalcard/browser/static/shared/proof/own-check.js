@@ -45,7 +45,7 @@ export async function checkMatch(view) {
   // The table showed the view's id, seed and hash, so the file is held to those and not to its own.
   const shown = { ...file, match: view.id, seed: view.seed };
   const verdict = await awaited(
-    verify(shown, { keys, kept, ledger: isEntered ? answer : undefined }),
+    verify(shown, { keys, kept, ledger: isEntered ? { ...answer, match: view.id } : undefined }),
   );
   const isShown = /** @type {{ hash?: string }} */ (file.events.at(-1))?.hash === view.hash;
   const other = verdict.valid && !isShown && { valid: false, failure: ANOTHER_LOG };

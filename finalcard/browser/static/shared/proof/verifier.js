@@ -4,10 +4,12 @@
 
 /**
  * @typedef {{ match: string, version: number, hash: string, public_key: string, signature: string }} Receipt
- * @typedef {{ commitment?: string, entropy?: string, room?: boolean, seat?: number, deck?: string[], receipts?: Receipt[] }} Kept
+ * @typedef {{ ruleset?: string, options?: object, seats?: object[], bot_delay_ms?: number, practice?: boolean, deck?: string[], seed?: string, size?: number, bot_level?: string, people?: number[], team?: number }} Asked
+ * @typedef {{ match?: string, asked?: Asked, commitment?: string, entropy?: string, room?: boolean, seat?: number, deck?: string[], receipts?: Receipt[] }} Kept
  * @typedef {{ keys?: string[], kept?: Kept, ledger?: Api.MatchLedger }} Evidence
  * @typedef {{ part: string, words: string }} Finding
- * @typedef {{ part: string, seq: number | null, reason: string }} Fault
+ * With `isMixUp`, what came with the log is damaged or not about it, and the service is not to blame.
+ * @typedef {{ part: string, seq: number | null, reason: string, isMixUp?: boolean }} Fault
  * @typedef {{ valid: boolean, checked: Finding[], failure: Fault | null, voided: boolean | null }} Verdict
  * @typedef {Uint8Array<ArrayBuffer>} Bytes
  * @typedef {(message: Bytes) => Promise<Bytes>} Keyed
@@ -26,12 +28,18 @@ const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const HAND_SIZE = 7;
 const NO_HASH = "00".repeat(32);
 /** What each of the later checks reads. @type {Record<string, string>} */
-const SOURCES = { seed: "kept entropy", receipt: "receipt", ledger: "ledger’s answer" };
+const SOURCES = {
+  seed: "kept entropy",
+  asked: "kept request",
+  receipt: "receipt",
+  ledger: "ledger’s answer",
+};
 
 class Failure extends Error {
   /** @param {string} part @param {number | null} seq @param {string} reason */
   constructor(part, seq, reason) {
     super(reason);
+    /** @type {Fault} */
     this.fault = { part, seq, reason };
   }
 }
@@ -39,6 +47,14 @@ class Failure extends Error {
 /** @type {(holds: unknown, ...fault: ConstructorParameters<typeof Failure>) => void} */
 const demand = (holds, ...fault) => {
   if (!holds) throw new Failure(...fault);
+};
+
+/** @type {typeof demand} */
+const demandEvidence = (holds, ...fault) => {
+  if (holds) return;
+  const failure = new Failure(...fault);
+  failure.fault.isMixUp = true;
+  throw failure;
 };
 
 /** @type {(text: string) => Bytes} */
@@ -125,7 +141,11 @@ export async function verify(file, { keys, kept = {}, ledger } = {}) {
       : "";
     note("shuffles", `Every shuffle, deal and draw follows from the seed${stacked}.`);
     part = "seed";
+    const isOwn = (kept.match ?? file.match) === file.match;
+    demandEvidence(isOwn, part, null, `What you kept is for another match, ${kept.match}.`);
     for (const words of checkOwnEntropy(startOf(file), kept)) note("seed", words);
+    part = "asked";
+    if (kept.asked) note("asked", checkAsked(file, kept));
     part = "signature";
     note("signature", await checkSignature(file, keys));
     part = "receipt";
@@ -140,7 +160,7 @@ export async function verify(file, { keys, kept = {}, ledger } = {}) {
     verdict.valid = true;
   } catch (error) {
     const reason = `The ${SOURCES[part] ?? "export"} is not well formed.`;
-    const malformed = { part, seq: /** @type {null} */ (null), reason };
+    const malformed = { part, seq: /** @type {null} */ (null), reason, isMixUp: part in SOURCES };
     verdict.failure = error instanceof Failure ? error.fault : malformed;
   }
   return verdict;
@@ -267,6 +287,14 @@ function checkOwnEntropy({ commitment, entropy = [], lot = false, deck }, kept) 
   if (lot) found.push("The lot for seats follows from the seed.");
   if (!kept.entropy && !kept.commitment) return found;
   const [own, shown] = [kept.entropy, kept.commitment].map((digits) => hex(unhex(digits)));
+  const isTied =
+    kept.match || kept.receipts?.length || entropy.includes(own) || commitment === shown;
+  demandEvidence(
+    isTied,
+    "seed",
+    1,
+    "What you kept names no match, and may be another’s: its entropy is not in this one.",
+  );
   need(entropy.includes(own), "The entropy that you sent was left out of the seed.");
   need(commitment === shown, "Its commitment is not the one that you were shown.");
   need(lot === Boolean(kept.room), `Its seats were ${lot ? "" : "not "}drawn by lot.`);
@@ -275,6 +303,33 @@ function checkOwnEntropy({ commitment, entropy = [], lot = false, deck }, kept) 
   need(isOwnSeat, "You were not given the seat that your entropy is at.");
   need(same(deck, kept.deck ?? []), "Its deck was stacked, and not as you asked.");
   return [...found, "Your entropy is in it, with the commitment that you were shown."];
+}
+
+/** @param {Api.ExportFile} file @param {Kept} kept */
+function checkAsked(file, { asked, seat }) {
+  const start = startOf(file);
+  const levels = start.seats.map(({ level }) => level);
+  /** @type {Record<string, unknown>} */
+  const found = {
+    ...start,
+    seed: file.seed.toLowerCase(),
+    size: levels.length,
+    bot_level: levels.find((level) => level && level !== asked.bot_level) ?? asked.bot_level,
+    people: [0, 1].map((side) => levels.filter((level, n) => !level && n % 2 === side).length),
+    team: Number.isInteger(seat) ? seat % 2 : asked.team,
+  };
+  const { options = {}, ...rest } = asked;
+  const stored = new Map(Object.entries(start.options));
+  const pairs = [
+    ...Object.entries(rest).map(([name, wanted]) => [name, wanted, found[name] ?? wanted]),
+    // A later option is stored only when it is set.
+    ...Object.entries(options).map(([name, on]) => [name, on, stored.get(name) ?? (on && false)]),
+  ];
+  for (const [name, wanted, has] of pairs) {
+    const difference = `\`${name}\` is ${canonical(has)}, and not ${canonical(wanted)}`;
+    demand(same(wanted, has), "asked", 1, `It is not the match that you asked for: ${difference}.`);
+  }
+  return "Its rules, bots and seats are those that you asked for, or that its room showed you.";
 }
 
 /** @param {Api.ExportFile} file @param {string[]} [keys] */
@@ -296,16 +351,20 @@ export async function isGenuine({ match, version, hash, public_key: key, signatu
 /** @param {Api.ExportFile} file @param {Receipt} receipt @param {string[]} [keys] */
 async function checkReceipt(file, receipt, keys) {
   const isEvidence = receipt.match === file.match && (await isGenuine(receipt, keys));
-  demand(isEvidence, "receipt", null, "A receipt is not the service’s for this match.");
+  demandEvidence(isEvidence, "receipt", null, "A receipt is not the service’s for this match.");
   const isSame = hashesOf(file)[receipt.version - 1] === receipt.hash.toLowerCase();
   const reason = "The log up to here is not the one that the receipt was signed for.";
   demand(isSame, "receipt", receipt.version, reason);
 }
 
 /** @param {Api.ExportFile} file @param {Api.MatchLedger} ledger @param {string[]} keys */
-async function checkLedger(file, { checkpoint, leaves }, keys) {
+async function checkLedger(file, { match, checkpoint, leaves }, keys) {
   const need = (/** @type {unknown} */ holds, /** @type {string} */ reason) =>
-    demand(holds, "ledger", null, reason);
+    demandEvidence(holds, "ledger", null, reason);
+  // Release 1.1.0 did not name the match in a proof, and no leaf does.
+  need((match ?? file.match) === file.match, `The ledger proof is for another match, ${match}.`);
+  const lost = "The ledger’s checkpoint has lost the dash before its signature. Download it again.";
+  need(checkpoint.includes("\n\n— "), lost);
   const tree = await opened(checkpoint, keys);
   const advice = "If the service has changed its key, trust the old one and the new.";
   need(tree, `The ledger’s checkpoint is not signed with a trusted key. ${advice}`);
@@ -318,12 +377,18 @@ async function checkLedger(file, { checkpoint, leaves }, keys) {
   const days = texts.filter((text) => text.startsWith("day "));
   const [own, voided, reinstated] = ["match", "void", "reinstate"].map((kind) => `${kind} ${last}`);
   const isOwn = texts.every((text) => [own, voided, reinstated, ...days].includes(text));
-  need(isOwn, "The ledger has another log for this match, so it has been replaced.");
+  need(isOwn || match, "The ledger proof is for another log. Download this match’s proof again.");
+  demand(
+    isOwn,
+    "ledger",
+    null,
+    "The ledger has another log for this match, so it has been replaced.",
+  );
   need(texts.includes(own), "The ledger does not hold it.");
   const checked = ["It is in the public ledger, under a signed checkpoint."];
   if (daily) {
     const reason = `Its seed is not the one that the ledger gives everyone for ${daily}.`;
-    need(same(days, [`day ${daily} ${seedHash}`]), reason);
+    demand(same(days, [`day ${daily} ${seedHash}`]), "ledger", null, reason);
     checked.push(`Its seed is the one that the ledger gives for ${daily}.`);
   }
   return { checked, voided: texts.lastIndexOf(voided) > texts.lastIndexOf(reinstated) };

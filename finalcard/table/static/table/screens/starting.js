@@ -6,6 +6,7 @@ import { asPlayer } from "../../shared/client/player.js";
 import { read, write } from "../../shared/client/saved.js";
 import { keep, newEntropy } from "../../shared/proof/kept.js";
 import { go } from "../../shared/ui/router.js";
+import { rulesets } from "./options.js";
 
 /** @import { Choice } from "./options.js" */
 
@@ -54,17 +55,19 @@ export function adoptPreferences({ mode, bot_level: level, player_count: size, r
  * @param {Api.NewSeat[]} seats
  */
 async function startMatch(ruleset, options, seats) {
+  const preset = (await rulesets())[ruleset];
   const { commitment } = await asPlayer("POST", "/commitments", {});
   const sent = { commitment, entropy: newEntropy() };
-  const view = await request("POST", "/matches", {
-    ruleset,
-    options,
-    seats,
-    bot_delay_ms: botDelay(),
-    ...sent,
-  });
+  const table = { ruleset, options, seats, bot_delay_ms: botDelay() };
+  const view = await request("POST", "/matches", { ...table, ...sent });
+  const asked = {
+    ...table,
+    options: { ...preset.options, ...options },
+    seats: seats.map(({ kind, level }) => (kind === "bot" ? { kind, level } : { kind })),
+    practice: false,
+  };
   const firstPerson = seats.findIndex(({ kind }) => kind === "human");
-  keep(view.id, { ...sent, seat: Math.max(firstPerson, 0) });
+  keep(view.id, { ...sent, asked, seat: Math.max(firstPerson, 0) });
   go(`/match/${view.id}`);
 }
 
