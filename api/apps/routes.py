@@ -18,7 +18,7 @@ from api.apps import metadata
 from api.matches.routes import ENTROPY, NewMatch, NewSeat, start_match
 from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import BearerToken
-from api.shared.endpoint import Endpoint, routes
+from api.shared.endpoint import Endpoint, canonical, routes
 from api.shared.fields import Body, PersonName, Text
 from api.shared.holding import EVENT_STREAM, StreamEndpoint
 from api.shared.paging import Page, PageQuery, listed, page
@@ -136,10 +136,10 @@ class AppMatches(AppEndpoint):
         match = start_match(asked, self._sitters(asked["seats"]), creator)
         return Created(viewing.view(match, None, None))
 
-    def _meaning(self) -> bytes:
+    def _meaning(self, without: Sequence[str] = ()) -> bytes:
         """Two bodies may differ only in digits that the usual reading rounds away."""
         with suppress(ValueError, RecursionError, orjson.JSONEncodeError, problems.Problem):
-            return orjson.dumps(metadata.read_exactly(self.raw_body), option=orjson.OPT_SORT_KEYS)
+            return canonical(metadata.read_exactly(self.raw_body), without)
         return self.raw_body
 
     def _sitters(self, seats: Sequence[dict[str, str]]) -> list[Sitter]:

@@ -212,12 +212,15 @@ class Endpoint(APIView):
         if len(self.raw_body) > limits.BODY_BYTES:
             return self.raw_body
         try:
-            data = orjson.loads(self.raw_body or b"{}")
-            for name in without if isinstance(data, dict) else ():
-                data.pop(name, None)
-            return orjson.dumps(data, option=orjson.OPT_SORT_KEYS)
+            return canonical(orjson.loads(self.raw_body or b"{}"), without)
         except (orjson.JSONDecodeError, orjson.JSONEncodeError):
             return self.raw_body
+
+
+def canonical(body: Any, without: Sequence[str]) -> bytes:
+    if without and isinstance(body, dict):
+        body = {name: value for name, value in body.items() if name not in without}
+    return orjson.dumps(body, option=orjson.OPT_SORT_KEYS)
 
 
 def routes(*pairs: tuple[str, type[Endpoint]]) -> list[URLPattern]:

@@ -21,7 +21,7 @@ class App(Connection):
         self.request("DELETE", _path_of(ref))
 
     def player(self, ref: str) -> Client:
-        """Acts as that player, on the app's own connections and in its `kept`. It costs no request."""
+        """Acts as that player, with the app's own connections and `kept`. It costs no request."""
         kept = Part(self.kept, ref)
         client = Client(self.url, self.token, patience=self.patience, http=self.http, kept=kept)
         client.presets = self.presets

@@ -289,13 +289,31 @@ class Failure(TypedDict):
     seq: int | None
     check: (
         Literal[
-            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
+            "chain",
+            "seed",
+            "asked",
+            "rules",
+            "bots",
+            "ending",
+            "signature",
+            "signer",
+            "receipt",
+            "ledger",
         ]
         | str
     )
     part: (
         Literal[
-            "chain", "seed", "rules", "bots", "ending", "signature", "signer", "receipt", "ledger"
+            "chain",
+            "seed",
+            "asked",
+            "rules",
+            "bots",
+            "ending",
+            "signature",
+            "signer",
+            "receipt",
+            "ledger",
         ]
         | str
     )
@@ -2101,6 +2119,7 @@ class MatchLedger(TypedDict):
     leaves: list[ProvenLeaf]
     size: int
     checkpoint: str
+    match: str
 
 
 class Alternative(TypedDict):
@@ -2674,6 +2693,7 @@ class RoomMatch(TypedDict):
     winners: list[int]
     started_at: str
     ended_at: str | None
+    settings_version: int | None
 
 
 class RulesetList(TypedDict):
