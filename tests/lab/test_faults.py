@@ -6,19 +6,25 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from lab.faults import checks, client, names, outages
+from lab.faults import checks, client, outages
 from lab.faults.evidence import NO_ANSWER, Setback
 from lab.faults.run import run
 
 
 @pytest.fixture(scope="module")
-def gathered():
+def faults():
+    """`every_fault.py` makes the others too."""
+    return (outages.WEB, outages.VALKEY, outages.POSTGRES, outages.HANG)
+
+
+@pytest.fixture(scope="module")
+def gathered(faults):
     """Its stalls are short. How soon the service answers is left to the full run."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(outages, "LONG_STALL_SECONDS", 0.7)
         patch.setattr(outages, "LONG_CLOCK_SECONDS", 1.5)
         patch.setattr(client, "TIMEOUT_SECONDS", 200)  # a busy machine is no fault
-        return run(len(outages.EVERY_KIND), "0", outages.EVERY_KIND)
+        return run(len(faults), "0", faults)
 
 
 @pytest.fixture
@@ -54,9 +60,9 @@ def test_each_fault_once_harms_nothing(gathered, command):
     assert output.getvalue().count("\nok ") == len(checks.CHECKS)
 
 
-def test_the_faults_were_felt(gathered):
+def test_the_faults_were_felt(gathered, faults):
     kinds = {event["type"] for match in gathered.matches for event in match.events}
-    possible = [fault for fault in outages.EVERY_KIND if fault not in gathered.skipped]
+    possible = [fault for fault in faults if fault not in gathered.skipped]
 
     assert [found.fault for found in gathered.outages][: len(possible)] == possible
     assert gathered.skipped.keys().isdisjoint(outages.FAULTS)
@@ -64,14 +70,6 @@ def test_the_faults_were_felt(gathered):
     assert "clock_restarted" in kinds
     assert any(match.resumptions for match in gathered.matches)
     assert any(rows for table, rows in gathered.records.items() if table.startswith("records_"))
-
-
-def test_the_stalls_were_felt_by_rooms_and_daily_matches_too(gathered):
-    logged = {cause for outage in gathered.outages for cause in outage.causes}
-
-    assert logged >= {names.CAUSES[names.READ_ONLY], names.CAUSES[names.CLOCK]}
-    assert gathered.rooms[0].kept
-    assert gathered.records["daily_standing"]
 
 
 def test_the_seed_fixes_the_plan():
