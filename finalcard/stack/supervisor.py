@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
@@ -148,11 +149,12 @@ def temporary_stack(
     fsync: bool = True,
     web_processes: int = 1,
     workers: int = 1,
+    cluster: Path | None = None,
 ) -> Iterator[Stack]:
     """A healthy service on a free loopback port, with new data and secrets, removed afterwards.
 
     It ignores this process's own FINALCARD_ variables and takes `settings` instead. Nothing
-    restarts a killed part but its `start()`.
+    restarts a killed part but its `start()`. Postgres starts from a copy of `cluster`, if given.
     """
     with tempfile.TemporaryDirectory(prefix="finalcard-") as name:
         folder = Path(name)
@@ -166,8 +168,11 @@ def temporary_stack(
             "FINALCARD_KEY_FILE": str(folder / keys.SIGNING_KEY_FILE),
             **(settings or {}),
         }
+        servers = Servers(folder, fsync=fsync)
+        if cluster:
+            shutil.copytree(cluster, servers.postgres.data)
         with (
-            Servers(folder, fsync=fsync) as servers,
+            servers,
             Stack(
                 servers,
                 environment,

@@ -144,8 +144,9 @@ def validate_messages(operation, text):
 
 
 @pytest.fixture
-def world(api, settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+def world(api, monkeypatch):
+    for bound in ("MIN_DEALS", "MAX_DEALS"):  # only the shape of a review matters here
+        monkeypatch.setattr(f"replays.review.{bound}", 4)
     return World(api)
 
 

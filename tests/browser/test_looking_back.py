@@ -16,11 +16,11 @@ from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.daily.models import Day
 from finalcard.players.models import Player
-from finalcard.stack.supervisor import temporary_stack
 from lab.faults.wrong_clock import WrongClock
 from tests.browser.sitting import Sitter, play_to_summary
 from tests.conftest import database_of
 from tests.support.client import Api, eventually
+from tests.support.servers import temporary_stack
 
 # Seat 0 starts, with two cards that fit, and a bot goes out within five turns.
 SEED = (2056).to_bytes(32)
@@ -50,7 +50,7 @@ class Service:
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
     wrong_clock = WrongClock(tmp_path_factory.mktemp("clock"))
-    with temporary_stack(wrong_clock.given_to({}), fsync=False) as stack:
+    with temporary_stack(wrong_clock.given_to({})) as stack:
         yield Service(stack, wrong_clock)
 
 

@@ -13,10 +13,10 @@ from jsonschema import Draft202012Validator
 from finalcard.players.models import BAN, Sanction
 from finalcard.stack.folder import INSTALLATION
 from finalcard.stack.ports import free_port
-from finalcard.stack.supervisor import temporary_stack
 from finalcard_client import App
 from tests.support.apps import AppApi
 from tests.support.client import eventually
+from tests.support.servers import temporary_stack
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kit", "Lu"]
 GOLD = [f"gold-{number}" for number in range(1, 8)]
@@ -27,7 +27,7 @@ TABLE = {"options": {"target_score": 0, "turn_hours": 24}, "deck": SECOND_SEAT_W
 
 @pytest.fixture(scope="module")
 def service():
-    with temporary_stack({"FINALCARD_WEBHOOK_NETWORKS": "127.0.0.0/8"}, fsync=False) as stack:
+    with temporary_stack({"FINALCARD_WEBHOOK_NETWORKS": "127.0.0.0/8"}) as stack:
         yield stack
 
 

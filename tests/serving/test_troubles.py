@@ -16,7 +16,6 @@ from finalcard.matches import log, playing, snapshots
 from finalcard.matches.models import Snapshot, Uptime
 from finalcard.players.models import Token
 from finalcard.stack.process import of_each
-from finalcard.stack.supervisor import temporary_stack
 from lab.faults import stalls
 from tests.conftest import database_of
 from tests.integrations.test_webhooks import receiving
@@ -24,6 +23,7 @@ from tests.serving.test_live import until_view
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, eventually, ok, problem
 from tests.support.matches import QUICK_DECK, QUICK_HAND, seat_together
+from tests.support.servers import temporary_stack
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def stack():
         "FINALCARD_GRACE_SECONDS": "600",
         "FINALCARD_WEBHOOK_NETWORKS": "127.0.0.0/8",
     }
-    with temporary_stack(settings, fsync=False, web_processes=2, workers=2) as stack:
+    with temporary_stack(settings, web_processes=2, workers=2) as stack:
         yield stack
 
 

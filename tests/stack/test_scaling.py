@@ -7,14 +7,14 @@ import pytest
 
 from finalcard.stack.ports import LOOPBACK, free_port
 from finalcard.stack.roles import Web
-from finalcard.stack.supervisor import temporary_stack
 from tests.stack.support import Guest
+from tests.support.servers import temporary_stack
 
 
 @pytest.fixture(scope="module")
 def stack():
     # As in production, the address that it listens on is not a name that it answers to.
-    with temporary_stack({"FINALCARD_ALLOWED_HOSTS": "localhost"}, fsync=False, workers=2) as stack:
+    with temporary_stack({"FINALCARD_ALLOWED_HOSTS": "localhost"}, workers=2) as stack:
         yield stack
 
 
