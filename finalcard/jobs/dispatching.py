@@ -1,6 +1,7 @@
 """The scheduler's part: it makes the jobs that nobody enqueues, and tells workers of due ones."""
 
 import time
+from collections import Counter
 
 from finalcard.celery import app
 from finalcard.common import broker, clock, db
@@ -35,10 +36,11 @@ class Dispatcher:
             add_periodic()
         add_due_keys()
         due = leases.due(*kinds.LANES)
-        for kind, _key in (job for job in due if job not in self._told):
-            lane = kinds.declared()[kind].lane
-            # A task names no job, so a worker that is away finds only a few on its return.
-            if broker.client().llen(lane.queue) < lane.places:
+        lanes = {job: kinds.declared()[job[0]].lane for job in due}
+        waiting = Counter(lanes.values())
+        for lane in (lanes[job] for job in due if job not in self._told):
+            # A task names no job, so those that no worker has taken yet serve for these too.
+            if broker.client().llen(lane.queue) < min(waiting[lane], lane.places):
                 app.send_task(TASK, [lane.queue], queue=lane.queue, ignore_result=True)
         self._told = set(due)
 

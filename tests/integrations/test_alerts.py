@@ -63,7 +63,8 @@ def test_each_change_is_told_once(ada, bob):
         assert (to_ada(), to_bob()) == ([turn_in(view)], [])
 
     ok(ada.command(match, "play", card=QUICK_HAND[-1]))
-    ended = ("match_ended", {"match": match["id"], "status": "finished", "winners": [0]})
+    won = {"status": "finished", "winners": [0], "ending": "won", "outcomes": ["win", "loss"]}
+    ended = ("match_ended", {"match": match["id"]} | won)
     assert [to_ada(), to_bob(), to_ada(), to_bob()] == [[ended], [ended], [], []]
 
 

@@ -34,7 +34,8 @@ def test_a_match_is_told_in_order_and_signed(host, receiver):
     ]
     own = {"match": match["id"], "metadata": {"round": 1}}
     assert told[1]["data"] == own | {"player": "bob", "seats": [1], "room": None}
-    assert told[-1]["data"] == own | {"player": "bob", "status": "finished", "winners": [0]}
+    ended = {"status": "finished", "winners": [0], "ending": "won", "outcomes": ["win", "loss"]}
+    assert told[-1]["data"] == own | {"player": "bob"} | ended
     for headers, body in receiver.got:
         sent = (headers["webhook-id"], int(headers["webhook-timestamp"]), body)
         assert headers["webhook-signature"] == posting.signature(host.app.webhook_secret, *sent)

@@ -153,18 +153,18 @@ def test_a_worker_that_stalls_past_its_lease_can_change_nothing(declare, monkeyp
     assert [job.lease for job in Job.objects.all()] == [job.lease for job in taken]
 
 
-def test_tasks_do_not_multiply_while_no_worker_takes_them(declare, servers, monkeypatch):
-    declare(lambda run: None)
+def test_tasks_do_not_multiply_while_no_worker_takes_them(servers, monkeypatch):
+    kinds.job("test", kinds.OUTBOUND)(lambda run: None)
     valkey, dispatcher = broker.client(), dispatching.Dispatcher()
     monkeypatch.setattr(app, "send_task", lambda *_, queue, **__: valkey.rpush(queue, "a task"))
     monkeypatch.setattr(dispatching, "LOOK_SECONDS", 0)
     monkeypatch.setattr(dispatching, "REMIND_SECONDS", 0)
     queue.enqueue("test")
     for _ in range(5):
-        leases.claim(kinds.LONG)
+        leases.claim(kinds.OUTBOUND)
         lapse()
         dispatcher.dispatch()
 
-    assert valkey.rpop(kinds.LONG.queue, 100) == [b"a task"]
+    assert valkey.rpop(kinds.OUTBOUND.queue, 100) == [b"a task"]
     dispatcher.dispatch()  # that one was lost
-    assert valkey.rpop(kinds.LONG.queue, 100) == [b"a task"]
+    assert valkey.rpop(kinds.OUTBOUND.queue, 100) == [b"a task"]
