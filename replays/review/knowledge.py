@@ -72,6 +72,9 @@ class Dealer:
             version=len(self.events),
             # Whoever wins the round ends the match, so that no time goes on dealing another.
             scores=(MAX_TARGET_SCORE,) * len(levels),
+            moves=(0,) * len(levels),
+            moved_for=(0,) * len(levels),
+            missed=(0,) * len(levels),
             round=1,
             round_seq=1,
             first=knowledge.first,

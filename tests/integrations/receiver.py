@@ -14,7 +14,7 @@ class Handler(BaseHTTPRequestHandler):
         server.got.append((self.headers, body))
         server.before_answering(body)
         self.send_response(server.status)
-        for header in ({"Location": server.url, "Content-Length": "0"} | server.headers).items():
+        for header in ({"Content-Length": "0"} | server.headers).items():
             self.send_header(*header)
         with suppress(OSError):  # the sender may have given up
             self.end_headers()

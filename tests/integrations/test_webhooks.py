@@ -11,7 +11,7 @@ import time_machine
 from finalcard.common import clock
 from finalcard.integrations import destinations, outbox, posting
 from finalcard.matches.models import Delivery
-from tests.integrations.receiver import deliveries, send
+from tests.integrations.receiver import deliveries, receiving, send
 from tests.support.apps import AppApi
 from tests.support.client import ok, problem
 from tests.support.matches import QUICK_HAND
@@ -81,9 +81,11 @@ def test_a_redirect_is_not_followed(host, receiver):
     host.seat("ada", "bob")
     Delivery.objects.exclude(type="turn").delete()
 
-    send()
+    with receiving() as elsewhere:
+        receiver.headers = {"Location": elsewhere.url}
+        send()
 
-    assert len(receiver.got) == deliveries(host)[0]["attempts"]
+    assert receiver.got and not elsewhere.got
     assert "redirect" in deliveries(host)[0]["error"]
 
 
