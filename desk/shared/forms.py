@@ -16,12 +16,21 @@ class Reason(forms.CharField):
         )
 
 
+class Day(forms.DateField):
+    def __init__(self) -> None:
+        super().__init__(
+            label="Day (UTC)",
+            required=False,
+            input_formats=["%Y-%m-%d"],  # Django alone reads 01/02/2026 as January, without a word
+            widget=forms.DateInput({"type": "date"}),
+            error_messages={"invalid": "Write the day as YYYY-MM-DD."},
+        )
+
+
 class PlayerSearchForm(forms.Form):
     q = forms.CharField(label="Name, username or id", required=False, max_length=300)
 
 
 class SearchForm(forms.Form):
     q = forms.CharField(label="Match id, player or room code", required=False, max_length=300)
-    day = forms.DateField(
-        label="Day (UTC)", required=False, widget=forms.DateInput({"type": "date"})
-    )
+    day = Day()
