@@ -138,7 +138,11 @@ class Connection:
                         if "id" in fields:
                             request.headers["Last-Event-ID"] = fields["id"]
                         event = fields.get("event", "message")
-                        yield {"event": event, "data": json.loads(fields["data"])}
+                        data = json.loads(fields["data"])
+                        # It is lower than the last id only if the service has been restored.
+                        if event in ("view", "room") and "version" in data:
+                            request.headers["Last-Event-ID"] = str(data["version"])
+                        yield {"event": event, "data": data}
                 finally:
                     response.close()
             except httpx.RequestError as error:

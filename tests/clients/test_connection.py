@@ -142,6 +142,15 @@ def test_a_stream_resumes_after_its_last_whole_message_and_ends_with_the_final_v
     assert [each.headers.get("Last-Event-ID") for each in client.sent[:4]] == [None, "1", "1", "2"]
 
 
+def test_after_a_restore_a_stream_resumes_from_where_the_service_is():
+    view = b'event: view\ndata: {"status": "playing", "version": 9}\n\n'
+    client = scripted(stream(b"id: 40\ndata: {}\n\n"), stream(view), httpx.Response(204), ok({}))
+
+    list(client.follow("m"))
+
+    assert [sent.headers.get("Last-Event-ID") for sent in client.sent[:3]] == [None, "40", "9"]
+
+
 def test_a_bot_plays_at_once_when_the_service_comes_back_restored():
     seats = {"id": "m", "status": "playing", "my_seats": [0], "seats": [{"away": False}], "seat": 0}
     waiting = seats | {"version": 40, "turn": 1}
