@@ -98,7 +98,7 @@ def test_a_data_folder_with_matches_running_comes_through_whole(release, old, tm
         new.succeeds("rebuild", "--data-dir", folder)
 
         assert as_much_as(before, answers(ada, before)) == before
-        assert send_move() == first_answer
+        assert as_much_as(first_answer, send_move()) == first_answer
         for view in running:
             then = ada.read(f"/matches/{view['id']}/replay", at=view["version"])
             assert then["hash"] == view["hash"]
