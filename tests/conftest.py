@@ -1,9 +1,11 @@
 """Real servers for the tests: a database and broker in this process's use, and a whole service."""
 
 import os
+from collections import OrderedDict
 from contextlib import contextmanager
 from random import Random
 from types import SimpleNamespace
+from uuid import uuid4
 
 import environ
 import pytest
@@ -11,8 +13,11 @@ from django.db import connection
 from django.db.backends.postgresql.base import DatabaseWrapper
 from django.db.backends.postgresql.operations import DatabaseOperations
 from django.test import override_settings
+from django.utils.crypto import salted_hmac
 
+from finalcard.common import counts
 from finalcard.matches import creating
+from finalcard.players import lockouts
 from finalcard.stack.supervisor import temporary_stack
 from tests.support.client import BOT, HUMAN, Api
 from tests.support.matches import QUICK_DECK
@@ -80,6 +85,16 @@ def repeatable_deals(request, monkeypatch):
     """Deals made in this process are the same in every run, until FINALCARD_TEST_SEED changes."""
     chance = Random(f"{request.node.nodeid} {os.environ.get('FINALCARD_TEST_SEED', '')}")
     monkeypatch.setattr(creating, "secrets", SimpleNamespace(token_bytes=chance.randbytes))
+
+
+@pytest.fixture(autouse=True)
+def _own_counts(monkeypatch):
+    """Wrong guesses are committed apart from a test's transaction, so each test gets new keys."""
+    test = str(uuid4())
+    monkeypatch.setattr(counts, "_tallies", OrderedDict())
+    monkeypatch.setattr(
+        lockouts, "salted_hmac", lambda salt, *rest, **how: salted_hmac(test, *rest, **how)
+    )
 
 
 @pytest.fixture

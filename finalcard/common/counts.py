@@ -1,17 +1,18 @@
 """Counts over a window of time, added up in the broker so that they hold across processes.
 
 A fibre never waits for the broker. It counts here and goes by the broker's last total, which is at
-most a `flush` old.
+most a `flush` old. While the broker is away, each process counts on from the last totals it heard.
 """
 
 import threading
 import time
+from collections import OrderedDict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from finalcard.common import broker, fibres
 
-KEPT_SECONDS = 60  # of a total that nobody has asked about
+MOST_TALLIES = 50_000
 
 # Also cuts back a window that was opened while the clock ran fast.
 _ADD = """
@@ -42,27 +43,37 @@ class _Tally:
     ends_at: float = 0.0
     total: int = 0
     unsent: int = 0
-    used_at: float = 0.0
 
 
 _lock = threading.Lock()
-_tallies: dict[str, _Tally] = {}  # the least recently flushed first
+_tallies: OrderedDict[str, _Tally] = OrderedDict()  # the least recently used first
 _touched: dict[str, _Tally] = {}
 
 
-def add(key: str, amount: int, seconds: int) -> Count | None:
-    """The count with `amount` added, or None if only the broker could say and it is away."""
-    if not fibres.in_fibre():
-        counts = _add_all([(key, amount, seconds)])
-        return counts[0] if counts else None
+def add(key: str, amount: int, seconds: int) -> Count:
+    """The count with `amount` added."""
+    in_fibre = fibres.in_fibre()
+    told = None if in_fibre else _add_all([(key, amount, seconds)])
     now = time.monotonic()
     with _lock:
-        tally = _touched[key] = _tallies.get(key) or _tallies.setdefault(key, _Tally(seconds))
-        if tally.ends_at <= now:
-            tally.total, tally.ends_at = 0, now + seconds
+        tally = _tally(key, seconds, now)
         tally.total += amount
-        tally.unsent += amount
+        if in_fibre:
+            _touched[key] = tally
+            tally.unsent += amount
+        elif told:
+            tally.total, tally.ends_at = told[0].total + tally.unsent, now + told[0].seconds_left
         return Count(tally.total, tally.ends_at - now)
+
+
+def _tally(key: str, seconds: int, now: float) -> _Tally:
+    tally = _tallies.setdefault(key, _Tally(seconds))
+    if tally.ends_at <= now:
+        tally.total, tally.ends_at = 0, now + seconds
+    _tallies.move_to_end(key)
+    while len(_tallies) > MOST_TALLIES or next(iter(_tallies.values())).ends_at < now:
+        _tallies.popitem(last=False)
+    return tally
 
 
 def flush() -> None:
@@ -72,11 +83,8 @@ def flush() -> None:
         touched = dict(_touched)
         _touched.clear()
         sent = [(key, tally.unsent, tally.seconds) for key, tally in touched.items()]
-        for key, tally in touched.items():
-            tally.unsent, tally.used_at = 0, now
-            _tallies[key] = _tallies.pop(key)
-        while _tallies and _tallies[oldest := next(iter(_tallies))].used_at < now - KEPT_SECONDS:
-            del _tallies[oldest]
+        for tally in touched.values():
+            tally.unsent = 0
     if sent and (counts := _add_all(sent)):
         with _lock:
             for tally, (total, seconds_left) in zip(touched.values(), counts, strict=True):

@@ -31,6 +31,7 @@ WRONG_ROOM_CODES = Rate("wrong room codes", 30, 300)
 CHAT_MESSAGES = Rate("chat messages", 10, 10)
 SIGN_INS = Rate("sign-in attempts from one address", 60, 300)
 WRONG_PASSWORDS = Rate("wrong passwords", 10, 300)
+WRONG_RECOVERY_CODES = Rate("wrong recovery codes", 10, 300)
 DISPUTES = Rate("disputes", 20, 3600)
 APPEALS = Rate("appeals", 20, 3600)
 REPORTS = Rate("reports", 20, 3600)
@@ -81,13 +82,7 @@ def body_limit(path: str) -> int:
 def spend(rate: Rate, who: object) -> None:
     """Counts one use, and raises 429 if that is one too many. Counts hold across processes."""
     if (count := add(rate, who, 1)) and count.total > most_for(who, rate.most):
-        raise _too_many(rate, who, count)
-
-
-def require_unspent(rate: Rate, who: object) -> None:
-    """Raises 429 if `rate` is used up, without counting: for rates that count only failures."""
-    if (count := add(rate, who, 0)) and count.total >= most_for(who, rate.most):
-        raise _too_many(rate, who, count)
+        raise too_many(rate, who, count.seconds_left)
 
 
 def add(rate: Rate, who: object, amount: int) -> counts.Count | None:
@@ -110,6 +105,6 @@ def require_room(
             raise problems.throttled(f"One {whose} may have {limit} {quota.what} at once.", 60)
 
 
-def _too_many(rate: Rate, who: object, count: counts.Count) -> problems.Problem:
+def too_many(rate: Rate, who: object, seconds_left: float) -> problems.Problem:
     detail = f"The limit is {most_for(who, rate.most)} {rate.what} in {rate.seconds} seconds."
-    return problems.throttled(detail, max(1, math.ceil(count.seconds_left)))
+    return problems.throttled(detail, max(1, math.ceil(seconds_left)))

@@ -10,8 +10,8 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
 from finalcard.common import limits, names, problems
-from finalcard.players import passwords, profiles, rights, sanctions, tokens, usernames
-from finalcard.players.models import BAN, MUTE, Answer, Player, Token
+from finalcard.players import lockouts, passwords, profiles, rights, sanctions, tokens, usernames
+from finalcard.players.models import MUTE, Answer, Player, RecoveryCode, Token
 from finalcard.players.tokens import Caller
 
 MAX_PASSWORD_LENGTH = 1000
@@ -66,12 +66,14 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
         profiles.lock(player.id)
         if not User.objects.filter(id=user.id, password=user.password).exists():
             raise _wrong_sign_in()  # it was changed while it was being checked
-        sanctions.require_free(player.id, BAN)
-        oldest = (
-            player.tokens.filter(scope=rights.FULL).order_by("-id").values("id")[MAX_TOKENS - 1 :]
-        )
-        Token.objects.filter(id__in=oldest).delete()
-        return player, tokens.issue_token(player)
+        return player, add_device(player)
+
+
+def add_device(player: Player) -> str:
+    """A new token with every right. Call it with the player locked."""
+    held = player.tokens.filter(scope=rights.FULL)
+    held.filter(id__in=held.order_by("-id").values("id")[MAX_TOKENS - 1 :]).delete()
+    return tokens.issue_token(player)
 
 
 def change_password(caller: Caller, current: str, new: str) -> None:
@@ -83,15 +85,19 @@ def change_password(caller: Caller, current: str, new: str) -> None:
         raise problems.forbidden("Staff change their password in the admin.")
     if not _password_fits(user.username, user, current):
         raise problems.invalid("current_password", "It is not your password.")
-    new = passwords.prepared(new)
-    if errors := _password_errors(new, user):
-        raise problems.invalid_fields({"new_password": errors})
-    hashed = make_password(new)
+    hashed = hash_new_password(user, new)
     with transaction.atomic():
         profiles.lock(caller.id)
         if not User.objects.filter(id=user.id, password=user.password).update(password=hashed):
             raise problems.invalid("current_password", "It has just been changed.")
         revoke_others(caller)
+
+
+def hash_new_password(user: User, new: str) -> str:
+    new = passwords.prepared(new)
+    if errors := _password_errors(new, user):
+        raise problems.invalid_fields({"new_password": errors})
+    return make_password(new)
 
 
 @transaction.atomic
@@ -117,15 +123,23 @@ def revoke_current(caller: Caller) -> None:
     revoke_tokens([caller.token_id])
 
 
+@transaction.atomic
 def revoke_others(caller: Caller) -> None:
+    """Also a recovery code that another token made, or whoever held it could come back."""
+    profiles.lock(caller.id)
+    made = RecoveryCode.objects.filter(player_id=caller.id, made_by__isnull=False)
+    made.exclude(made_by=caller.token_id).delete()
     Token.objects.filter(player_id=caller.id).exclude(id=caller.token_id).delete()
 
 
+@transaction.atomic
 def revoke(caller: Caller, handle: UUID) -> None:
     held = Token.objects.filter(player_id=caller.id)
     named = [token.id for token in held if token.handle == handle]
     if named != [caller.token_id]:
         rights.require(caller.scope, rights.Right.ACCOUNT)
+        profiles.lock(caller.id)
+        RecoveryCode.objects.filter(player_id=caller.id, made_by__in=named).delete()
     if not named:
         raise problems.not_found("token of yours")
     revoke_tokens(named)
@@ -168,10 +182,10 @@ def _password_errors(password: str, user: User) -> list[str]:
 def _password_fits(username: str, user: User | None, password: str) -> bool:
     """An unknown username costs the same hash, and is throttled alike, so neither gives it away."""
     who = names.shapes(username).caseless
-    limits.require_unspent(limits.WRONG_PASSWORDS, who)
+    lockouts.require_open(limits.WRONG_PASSWORDS, who)
     if passwords.fits(user, password) and user and user.is_active:
         return True
-    limits.spend(limits.WRONG_PASSWORDS, who)
+    lockouts.count_failure(limits.WRONG_PASSWORDS, who)
     return False
 
 

@@ -129,6 +129,23 @@ class Token(models.Model):
         return uuid.UUID(bytes=bytes(self.digest)[:16])
 
 
+class RecoveryCode(models.Model):
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    digest = models.BinaryField(unique=True)
+    spent = models.BinaryField(null=True, unique=True)  # the digest of the code that gave this one
+    # The id of the token that it was shown to, which may have signed out. Null for a sign-up's.
+    made_by = models.BigIntegerField(null=True)
+    created_at = models.DateTimeField()
+
+
+class Lockout(models.Model):
+    """Wrong guesses at one username, or from one address, in one window of time."""
+
+    key = models.TextField(primary_key=True)
+    failures = models.IntegerField()
+    ends_at = models.DateTimeField()
+
+
 class Sanction(models.Model):
     """A player's latest ban, or mute. Lifting it removes the row; running out does not."""
 
@@ -160,7 +177,7 @@ def _revoke_when_locked_out(instance: Any, created: bool, **_signal: Any) -> Non
     """Staff who deactivate a user, or set their password, mean to sign them out."""
     password_was_set = instance._password is not None  # but not merely hashed anew
     if not created and (password_was_set or not instance.is_active):
-        Token.objects.filter(player__user=instance).delete()
+        _sign_out_everywhere(instance)
 
 
 @receiver(post_save, sender=settings.AUTH_USER_MODEL)
@@ -171,5 +188,10 @@ def _shape_username(instance: Any, update_fields: Any, **_signal: Any) -> None:
 
 @receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
 def _release_account(instance: Any, **_signal: Any) -> None:
-    Token.objects.filter(player__user=instance).delete()
+    _sign_out_everywhere(instance)
     Player.objects.filter(user=instance).update(name_written=None, name_caseless=None)
+
+
+def _sign_out_everywhere(user: Any) -> None:
+    RecoveryCode.objects.filter(player__user=user).delete()
+    Token.objects.filter(player__user=user).delete()

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from finalcard.common import limits, problems
 from finalcard.engine.state import PLAYING
+from finalcard.players import lockouts
 from finalcard.rooms import codes, presence
 from finalcard.rooms.models import Member, Room
 
@@ -33,10 +34,10 @@ def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) 
     # An app's player is stopped long before they have spent what all of its players share.
     guessers = (player, origin) if limits.is_app(origin) else (origin,)
     for guesser in guessers:
-        limits.require_unspent(limits.WRONG_ROOM_CODES, guesser)
+        lockouts.require_open(limits.WRONG_ROOM_CODES, guesser)
     if room is None:
         for guesser in guessers:
-            limits.spend(limits.WRONG_ROOM_CODES, guesser)
+            lockouts.count_failure(limits.WRONG_ROOM_CODES, guesser)
         raise problems.not_found("room")
     if player and room.memberships.filter(player_id=player, removed=True).exists():
         raise problems.forbidden("The host has removed you from this room.")

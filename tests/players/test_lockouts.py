@@ -1,0 +1,85 @@
+"""While the broker is away, no secret can be guessed freely, and the other rates still hold."""
+
+from collections import OrderedDict
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+
+from finalcard.common import broker, clock, counts, limits
+from finalcard.players import lockouts
+from tests.records.tables import PASSWORD, credentials, quick_hashing, sign_up
+from tests.support.client import ok, problem
+
+
+@pytest.fixture
+def ada(api, settings, monkeypatch, tmp_path):
+    ada = sign_up(api, "Ada")
+    monkeypatch.setattr(broker, "_resting_until", 0.0)
+    settings.THROTTLE, settings.BROKER_URL = True, f"unix://{tmp_path}/gone"
+    with quick_hashing():
+        yield ada
+
+
+def in_the_admin(ada, password):
+    form = Client().post("/admin/login/", credentials("Ada", password)).context["form"]
+    return 429 if form.has_error("__all__", "throttled") else 401
+
+
+def changing_it(ada, password):
+    change = {"current_password": password, "new_password": "nine crimson otters"}
+    return ada.post("/me/password", json=change).status_code
+
+
+def signing_in(ada, password):
+    """With a token, the request is one transaction, which the refusal rolls back."""
+    return ada.post("/tokens", json=credentials("Ada", password)).status_code
+
+
+@pytest.mark.parametrize("guess", [signing_in, changing_it, in_the_admin])
+def test_passwords_are_limited_whichever_process_is_asked(ada, monkeypatch, guess):
+    for _ in range(limits.WRONG_PASSWORDS.most):
+        assert guess(ada, "wrong") in (400, 401)
+        monkeypatch.setattr(counts, "_tallies", OrderedDict())  # as in a new process
+
+    assert guess(ada, PASSWORD) == 429
+
+
+@pytest.mark.parametrize("seconds", [301, -3600])
+def test_a_lockout_lapses_also_when_the_clock_is_put_back(ada, seconds):
+    def statuses():
+        return [signing_in(ada, "wrong") for _ in range(11)]
+
+    assert statuses() == [401] * 10 + [429]
+    with clock.stopped_at(clock.now() + timedelta(seconds=seconds)):
+        assert statuses() == [401] * 10 + [429]
+
+
+def test_only_lapsed_lockouts_are_tidied_away(ada):
+    for _ in range(10):
+        signing_in(ada, "wrong")
+
+    lockouts.forget_old()
+    assert signing_in(ada, PASSWORD) == 429
+    with clock.stopped_at(clock.now() + timedelta(seconds=301)):
+        lockouts.forget_old()
+    assert signing_in(ada, PASSWORD) == 201
+
+
+def test_room_codes_are_limited(api, ada):
+    code, stranger = ok(ada.post("/rooms"), 201)["code"], api.guest()
+    for _ in range(limits.WRONG_ROOM_CODES.most):
+        problem(stranger.post("/rooms/OOOOO/join"), 404, "not_found")
+
+    problem(stranger.post(f"/rooms/{code}/join"), 429, "throttled")
+
+
+def test_a_process_counts_on_from_the_brokers_last_total(api, settings, monkeypatch, tmp_path):
+    monkeypatch.setattr(broker, "_resting_until", 0.0)
+    monkeypatch.setattr(limits, "NEW_PLAYERS", limits.Rate("new players", 3, 600))
+    settings.THROTTLE = True
+    api.guest(), api.guest()
+
+    settings.BROKER_URL = f"unix://{tmp_path}/gone"
+
+    assert [api.post("/guests").status_code for _ in range(2)] == [201, 429]
