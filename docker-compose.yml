@@ -29,6 +29,9 @@ x-service: &service
     FINALCARD_IDLE_SECONDS:
     FINALCARD_GRACE_SECONDS:
     FINALCARD_REQUIRE_2FA:
+    FINALCARD_CONTACT:
+    FINALCARD_PRIVACY_URL:
+    FINALCARD_TERMS_URL:
     FINALCARD_LOG_LEVEL:
   depends_on:
     migrate: {condition: service_completed_successfully}

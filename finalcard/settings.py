@@ -22,7 +22,9 @@ STORAGE_MB = variables.number("FINALCARD_STORAGE_MB", 500, least=1)
 WEBHOOK_NETWORKS = variables.networks("FINALCARD_WEBHOOK_NETWORKS")
 IDLE_SECONDS = variables.number("FINALCARD_IDLE_SECONDS", 24 * 60 * 60)
 GRACE_SECONDS = variables.number("FINALCARD_GRACE_SECONDS", 60)
-REQUIRE_2FA = variables.switch("FINALCARD_REQUIRE_2FA", False)
+CONTACT = variables.text("FINALCARD_CONTACT")
+PRIVACY_URL = variables.url("FINALCARD_PRIVACY_URL")
+TERMS_URL = variables.url("FINALCARD_TERMS_URL")
 PREPARED_STATEMENTS = variables.switch("FINALCARD_PREPARED_STATEMENTS", True)
 _LOG_LEVEL = variables.choice("FINALCARD_LOG_LEVEL", "WARNING", [*logging.getLevelNamesMapping()])
 
@@ -38,13 +40,19 @@ if _database := variables.database("DATABASE_URL"):
     DATABASES["default"] = {**_database, "CONN_MAX_AGE": None, "OPTIONS": _options}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-ALLOWED_HOSTS = variables.items("FINALCARD_ALLOWED_HOSTS", ["localhost", "127.0.0.1", "[::1]"])
+_LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = variables.items("FINALCARD_ALLOWED_HOSTS", _LOOPBACK)
 HTTPS = variables.switch("FINALCARD_HTTPS", False)
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if HTTPS else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz/?$", r"^metrics/?$"]
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+
+# For the whole service and not by the request's host name, which its sender chooses.
+_IS_PUBLIC = HTTPS or PROXIES > 0 or any(host.lower() not in _LOOPBACK for host in ALLOWED_HOSTS)
+REQUIRE_2FA = variables.switch("FINALCARD_REQUIRE_2FA", _IS_PUBLIC)
+REQUIRE_2FA_BY_PROXY = variables.switch("FINALCARD_REQUIRE_2FA", True)
 
 INSTALLED_APPS = [
     "finalcard.stack",

@@ -33,7 +33,8 @@ def document(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_document(as_yaml, exact), f"application/{'yaml' if as_yaml else 'json'}")
 
 
+_docs = SpectacularSwaggerSplitView.as_view(url_name="schema", template_name="api/docs.html")
 urlpatterns = [
     re_path(r"^api/schema/?$", document, name="schema"),
-    re_path(r"^api/docs/?$", SpectacularSwaggerSplitView.as_view(url_name="schema")),
+    re_path(r"^api/docs/?$", _docs),
 ]

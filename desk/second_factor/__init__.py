@@ -1,5 +1,6 @@
 """Staff's second factor: an authenticator app, with recovery codes. django-otp checks both."""
 
+import re
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -17,6 +18,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from finalcard.common import problems
 
 RECOVERY_CODES = 10
+_PROXY_HEADER = re.compile(r"forwarded|-ip$|^via$", re.IGNORECASE)
 
 
 class Gate(MiddlewareMixin):
@@ -29,9 +31,17 @@ class Gate(MiddlewareMixin):
         if not route or route.app_name != "admin" or route.url_name in ("login", "logout"):
             return None
         user = cast(User, request.user)
-        if user.is_staff and not is_passed(user) and (settings.REQUIRE_2FA or app_of(user)):
+        if user.is_staff and not is_passed(user) and (is_required(request) or app_of(user)):
             return redirect_to_login(request.get_full_path(), "second_factor")
         return None
+
+
+def is_required(request: HttpRequest) -> bool:
+    """A proxy can put the service in public, and still ask it for `localhost`."""
+    by_proxy = request.META["SERVER_PROTOCOL"] == "HTTP/1.0" or any(  # as a bare nginx speaks
+        _PROXY_HEADER.search(name) for name in request.headers
+    )
+    return settings.REQUIRE_2FA or (by_proxy and settings.REQUIRE_2FA_BY_PROXY)
 
 
 def is_passed(user: Any) -> bool:

@@ -5,7 +5,6 @@ from typing import Any, cast
 
 import django_otp
 import segno
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
@@ -34,7 +33,7 @@ def show(request: HttpRequest) -> HttpResponse:
         return _set_up(request, user)
     if "renew" in request.POST:
         return _page(request, "codes", codes=second_factor.new_recovery_codes(user))
-    if "remove" in request.POST and not settings.REQUIRE_2FA:
+    if "remove" in request.POST and not second_factor.is_required(request):
         second_factor.remove(user)
         messages.success(request, "Your second factor is off.")
         return redirect(request.path)
@@ -72,7 +71,7 @@ def _set_up(request: HttpRequest, user: User) -> HttpResponse:
         form=form,
         picture=segno.make_qr(app.config_url).svg_data_uri(scale=5, light="white"),
         key=b32encode(app.bin_key).decode(),
-        is_locked=settings.REQUIRE_2FA and not second_factor.is_passed(user),
+        is_locked=second_factor.is_required(request) and not second_factor.is_passed(user),
     )
 
 
@@ -88,5 +87,9 @@ def _onward(request: HttpRequest) -> str:
 
 
 def _page(request: HttpRequest, step: str, **context: Any) -> HttpResponse:
-    context |= {"step": step, "onward": _onward(request), "is_required": settings.REQUIRE_2FA}
+    context |= {
+        "step": step,
+        "onward": _onward(request),
+        "is_required": second_factor.is_required(request),
+    }
     return page(request, "second_factor", "Second factor", context)

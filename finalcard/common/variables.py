@@ -5,6 +5,7 @@ Values are taken as they stand: django-environ would read `$abc` as another vari
 
 import csv
 import os
+import re
 from collections.abc import Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
@@ -46,6 +47,14 @@ def choice(name: str, default: str, choices: Sequence[str]) -> str:
         if known.lower() == given.lower():
             return known
     raise ImproperlyConfigured(f"{name} must be one of {', '.join(choices)}, not {given!r}.")
+
+
+def url(name: str) -> str:
+    """A page's address, or nothing."""
+    given = text(name)
+    if given and not re.fullmatch(r"https?://\S+", given, re.IGNORECASE):
+        raise ImproperlyConfigured(f"{name} must be a URL that begins https://, not {given!r}.")
+    return given
 
 
 def networks(name: str) -> list[IPv4Network | IPv6Network]:

@@ -42,6 +42,24 @@ def test_the_ordinary_spellings_are_understood(name, given, expected):
     assert read(**{f"FINALCARD_{name}": given})[name] == expected
 
 
+@pytest.mark.parametrize(
+    ("given", "is_required"),
+    [
+        ({}, False),
+        ({"ALLOWED_HOSTS": "LocalHost,127.0.0.1"}, False),
+        ({"ALLOWED_HOSTS": "localhost,cards.example"}, True),
+        ({"ALLOWED_HOSTS": "*"}, True),
+        ({"PROXIES": "1"}, True),
+        ({"HTTPS": "on"}, True),
+        ({"ALLOWED_HOSTS": "cards.example", "REQUIRE_2FA": "off"}, False),
+    ],
+)
+def test_staff_need_a_second_factor_unless_only_this_host_is_served(given, is_required):
+    settings = read(**{f"FINALCARD_{name}": value for name, value in given.items()})
+
+    assert settings["REQUIRE_2FA"] is is_required
+
+
 def test_the_log_level_takes_either_case():
     assert read(FINALCARD_LOG_LEVEL="info")["LOGGING"]["root"]["level"] == "INFO"
 
@@ -53,6 +71,7 @@ def test_the_log_level_takes_either_case():
         ("FINALCARD_PROXIES", "-1"),
         ("FINALCARD_WEB_THREADS", "0"),
         ("FINALCARD_HTTPS", "ture"),
+        ("FINALCARD_TERMS_URL", "cards.example/terms"),
         ("FINALCARD_LOG_LEVEL", "loud"),
         ("DATABASE_URL", "postgres://ada:hunter2/x@db/finalcard"),
     ],

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b32decode
+from functools import partial
 from io import StringIO
 
 import pytest
@@ -93,3 +94,32 @@ def test_the_setting_requires_it_and_a_command_is_the_last_way_back(desk, settin
     for name in ("judge", "nobody"):
         with pytest.raises(CommandError):
             call_command("reset_second_factor", name)
+
+
+@pytest.mark.parametrize(
+    "meta",
+    [
+        {"HTTP_X_FORWARDED_FOR": "203.0.113.7"},
+        {"HTTP_X_REAL_IP": "203.0.113.7"},
+        {"HTTP_FORWARDED": "for=203.0.113.7"},
+        {"SERVER_PROTOCOL": "HTTP/1.0"},
+    ],
+)
+def test_it_is_required_through_a_proxy_that_nobody_declared(desk, settings, meta):
+    assert is_let_in(desk)
+    desk.get = partial(desk.get, **meta)
+
+    assert not is_let_in(desk) and "requires a second factor" in desk.read(PAGE)
+    settings.REQUIRE_2FA_BY_PROXY = False
+    assert is_let_in(desk)
+
+
+def test_guessing_codes_is_slowed_without_the_broker(desk, settings, tmp_path, time):
+    key, _codes = set_up(desk)
+    settings.THROTTLE, settings.BROKER_URL = True, f"unix://{tmp_path}/gone"
+    guesser = Desk(desk.user)
+    time.shift(30)
+
+    assert "wrong" in guesser.read(PAGE, code=f"{(totp(key) + 1) % 10**6:06}")
+
+    assert "Wait a little" in guesser.read(PAGE, code=code_of(key)) and not is_let_in(guesser)

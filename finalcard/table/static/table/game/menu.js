@@ -97,6 +97,7 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
       isSeated && button("", leave, icon("leave"), "Leave match"),
       isSeated && button("", resign, icon("close"), "Resign"),
     ),
+    document.querySelector("body > .operator")?.cloneNode(true),
   ]);
   whileOpen(dialog, sequel.changes, home.draw);
 }
