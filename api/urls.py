@@ -8,6 +8,7 @@ _MODULES = (
     *("players.guests", "rooms.routes", "players.accounts", "records.routes"),
     *("daily.routes", "daily.analysis", "cases.disputes", "cases.reports", "cases.appeals"),
     *("replays.reviews", "replays.branches", "replays.pictures", "daily.sharing"),
-    *("alerts.routes", "apps.routes", "players.scoped_tokens", "monitoring", "schema.pages"),
+    *("alerts.routes", "apps.routes", "players.scoped_tokens", "players.signing_in"),
+    *("players.recovery", "players.data", "about", "monitoring", "schema.pages"),
 )
 urlpatterns = [route for name in _MODULES for route in import_module(f"api.{name}").urlpatterns]

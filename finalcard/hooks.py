@@ -1,10 +1,11 @@
-"""Where a feature hears that a match has ended or been voided, or that a player is being erased.
+"""Where a feature hears that a match has ended or been voided, or is asked about a player.
 
 Listeners are named and not imported, since they live above the code that calls them. They run in
 the order given, in the caller's transaction, so one that raises undoes them all.
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.utils.module_loading import import_string
 
@@ -19,7 +20,16 @@ ERASING = (
     "finalcard.daily.standings.forget",
 )
 
+# Given the player's id. Each returns its parts of `GET /me/data`, by name.
+DISCLOSING = (
+    "finalcard.players.disclosing.disclose",
+    "finalcard.matches.disclosing.disclose",
+    "finalcard.rooms.disclosing.disclose",
+    "finalcard.daily.disclosing.disclose",
+    "finalcard.records.disclosing.disclose",
+    "desk.disclosing.disclose",
+)
 
-def run(listeners: Iterable[str], subject: object) -> None:
-    for listener in listeners:
-        import_string(listener)(subject)
+
+def run(listeners: Iterable[str], subject: object) -> list[Any]:
+    return [import_string(listener)(subject) for listener in listeners]

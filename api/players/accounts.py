@@ -1,4 +1,4 @@
-"""Signing up, in and out, and the caller's own profile."""
+"""The caller's own profile, and its erasure."""
 
 from typing import Annotated, TypedDict
 from uuid import UUID
@@ -6,49 +6,22 @@ from uuid import UUID
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from api.players.guests import SignedIn, signed_in
 from api.shared import shapes
-from api.shared.answers import Created, NoContent, Ok
+from api.shared.answers import NoContent, Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Boolean, Integer, PersonName, Text
-from api.shared.paging import Page, PageQuery, paged
 from finalcard.accounts import erasure, signup
-from finalcard.common import clock, limits, problems
+from finalcard.common import clock, problems
 from finalcard.engine.declaring import Between, Time
 from finalcard.engine.options import MAX_SEATS, RulesetName
 from finalcard.engine.setup import Level
-from finalcard.players import accounts, profiles, rights
-from finalcard.players.models import Token
+from finalcard.players import profiles, rights
 from finalcard.players.rights import Right
-from finalcard.players.tokens import Caller
 from finalcard.records import xp
 from finalcard.records.models import Record
 from finalcard.rooms import membership
-from finalcard.serving.lanes import Lane
 
 _MODE = "A client's own name for a way to play."
-
-
-def _password() -> Text:
-    return Text(max_length=accounts.MAX_PASSWORD_LENGTH, trim_whitespace=False)
-
-
-class Credentials(Body):
-    username = Text(max_length=150)
-    password = _password()
-
-
-class PasswordChange(Body):
-    current_password = _password()
-    new_password = _password()
-
-
-class HeldToken(TypedDict):
-    id: UUID
-    created_at: Time
-    current: Annotated[bool, "It is the one that sent this request."]
-    name: str | None
-    scope: Annotated[str | None, "`read` or `play`; null if it has every right."]
 
 
 class PreferenceChanges(Body):
@@ -96,94 +69,6 @@ class Profile(TypedDict):
     preferences: Preferences
 
 
-class Accounts(Endpoint):
-    open_methods = ("POST",)
-    lanes = {"POST": Lane.COSTLY}
-    rights = {"POST": Right.ACCOUNT}
-
-    @extend_schema("sign_up", request=Credentials)
-    def post(self, request: Request) -> Created[SignedIn]:
-        """Makes an account. Sent with a guest's token, it keeps that guest's id and history."""
-        given = self.body(Credentials)
-        limits.spend(limits.NEW_PLAYERS, self.origin)
-        return signed_in(*signup.sign_up(given["username"], given["password"], self.player_id))
-
-
-class Tokens(Endpoint):
-    open_methods = ("POST",)
-    lanes = {"POST": Lane.COSTLY}
-    rights = {"POST": Right.ACCOUNT}
-
-    @extend_schema("list_tokens", [PageQuery])
-    def get(self, request: Request) -> Ok[Page[HeldToken]]:
-        """Where you are signed in, newest first. The tokens themselves are not kept."""
-        held = Token.objects.filter(player_id=self.caller.id)
-        return paged(request, held, ["-id"], lambda token: shown_token(token, self.caller))
-
-    @extend_schema("sign_in", request=Credentials)
-    def post(self, request: Request) -> Created[SignedIn]:
-        """Gives a new token for an account."""
-        given = self.body(Credentials)
-        limits.spend(limits.SIGN_INS, self.origin)
-        return signed_in(*accounts.sign_in(given["username"], given["password"]))
-
-
-def shown_token(token: Token, caller: Caller) -> HeldToken:
-    return {
-        "id": token.handle,
-        "created_at": clock.stamp(token.created_at),
-        "current": token.id == caller.token_id,
-        "name": token.name or None,
-        "scope": token.scope if token.scope != rights.FULL else None,
-    }
-
-
-class CurrentToken(Endpoint):
-    open_to_banned = ("DELETE",)
-    rights = {"DELETE": Right.READ}
-
-    @extend_schema("sign_out")
-    def delete(self, request: Request) -> NoContent:
-        """Revokes this token, with its tickets and streams. A guest cannot sign in again."""
-        accounts.revoke_current(self.caller)
-        return NoContent()
-
-
-class OtherTokens(Endpoint):
-    open_to_banned = ("DELETE",)
-    rights = {"DELETE": Right.ACCOUNT}
-
-    @extend_schema("revoke_other_tokens")
-    def delete(self, request: Request) -> NoContent:
-        """Signs you out everywhere else."""
-        accounts.revoke_others(self.caller)
-        return NoContent()
-
-
-class OneToken(Endpoint):
-    open_to_banned = ("DELETE",)
-    rights = {"DELETE": Right.READ}
-
-    @extend_schema("revoke_token")
-    def delete(self, request: Request, id: UUID) -> NoContent:
-        """Revokes one of the tokens that `GET /tokens` lists."""
-        accounts.revoke(self.caller, id)
-        return NoContent()
-
-
-class Password(Endpoint):
-    lanes = {"POST": Lane.COSTLY}
-    rights = {"POST": Right.ACCOUNT}
-
-    @extend_schema("change_password", request=PasswordChange)
-    def post(self, request: Request) -> NoContent:
-        """Changes your password, and revokes your other tokens."""
-        given = self.body(PasswordChange)
-        limits.spend(limits.SIGN_INS, self.origin)
-        accounts.change_password(self.caller, given["current_password"], given["new_password"])
-        return NoContent()
-
-
 class Me(Endpoint):
     open_to_banned = ("DELETE",)
     rights = {"DELETE": Right.PROFILE}
@@ -191,7 +76,7 @@ class Me(Endpoint):
     @extend_schema("get_me")
     def get(self, request: Request) -> Ok[Profile]:
         """Your record, XP and preferences. A match counts a moment after it ends."""
-        return Ok(_profile(self.caller.id))
+        return Ok(profile_of(self.caller.id))
 
     @extend_schema("update_me", request=ProfileChanges)
     def patch(self, request: Request) -> Ok[Profile]:
@@ -210,7 +95,7 @@ class Me(Endpoint):
             profiles.declare_program(self.caller.id)
         if "name" in given:
             membership.show_new_name(self.caller.id)
-        return Ok(_profile(self.caller.id))
+        return Ok(profile_of(self.caller.id))
 
     @extend_schema("erase_me")
     def delete(self, request: Request) -> NoContent:
@@ -219,7 +104,7 @@ class Me(Endpoint):
         return NoContent()
 
 
-def _profile(player_id: UUID) -> Profile:
+def profile_of(player_id: UUID) -> Profile:
     player = profiles.load(player_id)
     record = Record.objects.filter(player=player).first() or Record()
     level = xp.level_at(record.xp)
@@ -247,12 +132,4 @@ def _profile(player_id: UUID) -> Profile:
     }
 
 
-urlpatterns = routes(
-    ("me", Me),
-    ("me/password", Password),
-    ("accounts", Accounts),
-    ("tokens", Tokens),
-    ("tokens/current", CurrentToken),
-    ("tokens/others", OtherTokens),
-    ("tokens/<uuid:id>", OneToken),
-)
+urlpatterns = routes(("me", Me))

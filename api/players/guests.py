@@ -1,6 +1,6 @@
 """A token without signing up."""
 
-from typing import TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -22,10 +22,14 @@ class NewGuest(Body):
 class SignedIn(TypedDict):
     token: str
     player: PlayerName
+    recovery_code: NotRequired[
+        Annotated[str, "On signing up, and in place of one that was used. It is shown only once."]
+    ]
 
 
-def signed_in(player: Player, token: str) -> Created[SignedIn]:
-    return Created({"token": token, "player": {"id": player.id, "name": player.name}})
+def signed_in(player: Player, token: str, recovery_code: str | None = None) -> Created[SignedIn]:
+    told: SignedIn = {"token": token, "player": {"id": player.id, "name": player.name}}
+    return Created({**told, "recovery_code": recovery_code} if recovery_code else told)
 
 
 class Guests(Endpoint):

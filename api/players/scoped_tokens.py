@@ -5,7 +5,7 @@ from typing import Annotated
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from api.players.accounts import HeldToken, shown_token
+from api.players.signing_in import HeldToken, shown_token
 from api.shared.answers import Created
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, PersonName, Word

@@ -41,6 +41,7 @@ class ExportsQuery(MatchesQuery):
 
 
 class MyExports(Endpoint):
+    open_to_banned = ("GET",)
     lanes = {"GET": Lane.BULKY}
 
     @extend_schema("export_my_matches", [ExportsQuery, _LINK], responses=_LINES)

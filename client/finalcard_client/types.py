@@ -116,6 +116,28 @@ class RulingsRead(TypedDict):
     through: int
 
 
+class SignIn(TypedDict):
+    """
+    Give `username` and `password`, or else `recovery_code`.
+    """
+
+    username: NotRequired[str]
+    password: NotRequired[str]
+    recovery_code: NotRequired[str]
+    new_password: NotRequired[str | None]
+
+
+class AboutService(TypedDict):
+    """
+    What the operator has not given is null.
+    """
+
+    version: str
+    contact: str | None
+    privacy_url: str | None
+    terms_url: str | None
+
+
 class PlayerName(TypedDict):
     id: str
     name: str
@@ -359,6 +381,14 @@ class Place(TypedDict):
     on_turn: bool
     slow: bool
     deserted: bool
+
+
+class HeldRecoveryCode(TypedDict):
+    created_at: str | None
+
+
+class MadeRecoveryCode(TypedDict):
+    recovery_code: str
 
 
 class Report(TypedDict):
@@ -1983,6 +2013,7 @@ class PreferenceChanges(TypedDict):
 class SignedIn(TypedDict):
     token: str
     player: PlayerName
+    recovery_code: NotRequired[str]
 
 
 class WebhookDeliveryList(TypedDict):
@@ -2647,6 +2678,16 @@ class Profile(TypedDict):
     level_xp: int
     next_level_xp: int
     preferences: Preferences
+
+
+class PersonalData(TypedDict):
+    """
+    It also has a list for each kind of thing that is held, such as `tokens` and `seats`.
+    """
+
+    made_at: str
+    exports: str
+    player: Profile
 
 
 class HistoryEntry(TypedDict):

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from finalcard.matches.creating import BOT_NAMES
 from finalcard.matches.forgetting import ERASED_NAME
-from finalcard.players import accounts
+from finalcard.players import accounts, recovery
 from finalcard.players.models import Player
 from finalcard.records import leaderboard
 from finalcard.rooms import membership
@@ -14,8 +14,8 @@ from finalcard.rooms import membership
 RESERVED_NAMES = (*BOT_NAMES, ERASED_NAME)
 
 
-def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple[Player, str]:
-    """A guest's history joins the leaderboard, and the standings of accounts."""
+def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple[Player, str, str]:
+    """The player, a token and a recovery code. A guest's history joins the accounts' rankings."""
     user = accounts.new_user(username, password, RESERVED_NAMES)
     with transaction.atomic():
         if guest_id:
@@ -24,4 +24,4 @@ def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple
         player.tallies.update(listed=leaderboard.lists(player))
         player.standings.update(is_account=True)
         membership.show_new_name(player.id)
-    return player, token
+        return player, token, recovery.issue(player)

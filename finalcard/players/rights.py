@@ -14,8 +14,8 @@ class Right(Enum):
     READ = "read"
     PLAY = "play, chat or change anything"
     COMMIT = "ask for a commitment"
-    PROFILE = "rename or erase its player, or declare them a program"
-    ACCOUNT = "make accounts, change passwords, or make or revoke other tokens"
+    PROFILE = "rename or erase its player, take their data, or declare them a program"
+    ACCOUNT = "make accounts or recovery codes, change passwords, or make or revoke other tokens"
     APP = "use an app's routes"
 
 

@@ -13,7 +13,7 @@ from tests.browser.test_table_screens import PASSWORD, submit
 from tests.support.client import BOT, HUMAN, Api, ok
 
 SIGNED_OUT = "This device has been signed out."
-PROVOKED = "status of 40[01]|ERR_CONNECTION_RESET"
+PROVOKED = "status of 40[013]|ERR_CONNECTION_RESET"
 
 
 def credentials():
@@ -131,6 +131,7 @@ def test_a_sign_up_whose_answer_is_lost_is_not_called_taken(guest, device, is_gu
         sees(ada, "this may or may not have gone through")
         ada.press("Sign up")
 
+    ada.press("I have saved it")
     sees(ada, f"Welcome, {account['username']}.")
     assert lost == [201] * losses
     assert ada.api("me")["username"] == account["username"]
@@ -206,6 +207,7 @@ def test_refusals_stand_by_their_fields_and_an_address_is_not_published_unasked(
     assert guest.read("/me")["username"] is None
     ada.button("Sign up").click()
     ada.press("Use it anyway")
+    ada.press("I have saved it")
     sees(ada, f"Welcome, {address}.")
 
 

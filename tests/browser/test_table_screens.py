@@ -29,6 +29,7 @@ def test_a_guest_signs_up_keeps_their_history_and_is_erased_in_the_end(new_page,
     expect(page.get_by_text("This password is too short.")).to_be_visible()
     axe(page)
     submit(ada, "Sign up", password=PASSWORD)
+    ada.press("I have saved it")
     page.get_by_role("link", name="Record").click()
     expect(page.get_by_role("heading", name=name)).to_be_visible()
     expect(page.get_by_role("link", name="Continue")).to_have_attribute("href", f"#/match/{match}")

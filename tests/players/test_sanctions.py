@@ -7,7 +7,7 @@ import pytest
 from finalcard.common import clock
 from finalcard.players import tokens
 from finalcard.players.models import BAN, MUTE, Player, Sanction, Token
-from tests.support.client import ok, problem
+from tests.support.client import Api, ok, problem
 from tests.support.matches import QUICK_DECK, QUICK_HAND, seat_together
 
 ACCOUNT = {"username": "adalovelace", "password": "a long enough phrase"}
@@ -44,7 +44,8 @@ def test_a_ban_closes_every_door_until_its_time_is_up(api, ada, duel):
         ada.get(f"/matches/{duel['id']}"),
         ada.post("/rooms"),
         api.get(ticket),
-        api.post("/tokens", json=ACCOUNT),
+        Api(**ok(api.post("/tokens", json=ACCOUNT), 201)).get("/me"),
+        ada.post("/me/recovery-code"),
     ):
         assert problem(answer, 403, "banned")["until"] == clock.stamp(until)
     problem(api.post("/tokens", json=ACCOUNT | {"password": "a guess"}), 401, "unauthenticated")
@@ -54,6 +55,20 @@ def test_a_ban_closes_every_door_until_its_time_is_up(api, ada, duel):
         assert tokens.still_valid(held) == held
         ok(ada.command(duel, "play", card=QUICK_HAND[0]))
         ok(api.post("/tokens", json=ACCOUNT), 201)
+
+
+def test_a_banned_player_signs_in_and_takes_their_data_and_matches(api, ada, duel):
+    code = ok(ada.post("/accounts", json=ACCOUNT), 201)["recovery_code"]
+    ok(ada.post(f"/matches/{duel['id']}/resign"))
+    impose(ada, BAN)
+
+    for sender, way_in in ((ada, ACCOUNT), (api, {"recovery_code": code})):
+        back = Api(**ok(sender.post("/tokens", json=way_in), 201))
+
+        data = back.read("/me/data")
+        assert data["sanctions"] == [{"kind": "ban", "reason": "Insults.", "until": None}]
+        assert duel["id"] in back.get(data["exports"]).raise_for_status().text
+        problem(back.post("/matches"), 403, "banned")
 
 
 @pytest.mark.parametrize("way_out", ["/me", "/tokens/current"])

@@ -12,7 +12,7 @@ HUMAN, BOT = {"kind": "human"}, {"kind": "bot", "level": "smart"}
 
 
 class Api(httpx.Client):
-    def __init__(self, url=None, token=None, player=None):
+    def __init__(self, url=None, token=None, player=None, recovery_code=None):
         super().__init__(
             base_url=f"{url or 'http://localhost'}/api/v1",
             transport=httpx.HTTPTransport(verify=False)
@@ -23,6 +23,7 @@ class Api(httpx.Client):
             trust_env=False,
         )
         self.url, self.token, self.player = url, token, player
+        self.recovery_code = recovery_code
 
     def guest(self, name="Ada"):
         return Api(self.url, **ok(self.post("/guests", json={"name": name}), 201))

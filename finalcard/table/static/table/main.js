@@ -13,6 +13,7 @@ import { leaderboardScreen } from "./screens/leaderboard.js";
 import { recordScreen } from "./screens/record.js";
 import { settingsScreen } from "./screens/settings.js";
 import { botsScreen, passAndPlayScreen } from "./screens/setup.js";
+import { recoverScreen } from "./screens/signing-in.js";
 
 showBansWhenMet();
 startRouter([
@@ -27,6 +28,7 @@ startRouter([
   [/^\/record$/, recordScreen],
   [/^\/leaderboard$/, leaderboardScreen],
   [/^\/account$/, accountScreen],
+  [/^\/recover$/, recoverScreen],
   [/^\/banned$/, bannedScreen],
   [/^\/help$/, helpScreen],
   [/^\/settings$/, settingsScreen],

@@ -21,23 +21,37 @@ const mayHaveWorked = (error) => error instanceof Problem && error.wentUnanswere
  * @param {Api.Credentials} credentials
  */
 export async function signIn(credentials) {
-  const entered = await request("POST", "/tokens", credentials, { anonymous: true });
+  return enter(await request("POST", "/tokens", credentials, { anonymous: true })).player.name;
+}
+
+/**
+ * @param {string} code
+ * @param {string | null} newPassword
+ */
+export async function recover(code, newPassword) {
+  const body = { recovery_code: code, new_password: newPassword };
+  return enter(await request("POST", "/tokens", body, { anonymous: true, retry: false }));
+}
+
+/** @param {Api.SignedIn} entered */
+function enter(entered) {
   if (token()) forgetPlayer();
   setToken(entered.token);
-  return entered.player.name;
+  return entered;
 }
 
 let unansweredSignUp = false;
 
 /**
- * Resolves to the player's name. A guest stays the same player, with what this browser has kept.
+ * A guest stays the same player, with what this browser has kept.
  * @param {Api.Credentials} credentials
+ * @returns {Promise<{ name: string, code?: string }>}
  */
 export async function signUp(credentials) {
   try {
     const entered = await request("POST", "/accounts", credentials);
     setToken(entered.token);
-    return entered.player.name;
+    return { name: entered.player.name, code: entered.recovery_code };
   } catch (error) {
     unansweredSignUp ||= mayHaveWorked(error);
     const name =
@@ -45,7 +59,7 @@ export async function signUp(credentials) {
       error instanceof Problem &&
       !error.mayPass &&
       (await signedUpAlready(credentials));
-    if (name) return name;
+    if (name) return { name };
     throw error;
   }
 }

@@ -25,7 +25,7 @@ export const setErasureUnanswered = (isOpen) => write("erasing", isOpen || null)
 export function signedOutWords() {
   const advice = erasureUnanswered()
     ? "Your erasure got no answer, but has very likely happened. If your account still signs in, it has not."
-    : "Sign in to get back to your account, or play on as a new guest.";
+    : "Sign in or use a recovery code to get back to your record, or play on as a new guest.";
   return el("p", { role: "status" }, el("strong", null, SIGNED_OUT), " ", advice);
 }
 

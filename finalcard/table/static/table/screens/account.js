@@ -1,8 +1,7 @@
-// Signing up, in and out; the player's name and password; and erasure.
+// Signing up and out; the player's name and password; their data, and its erasure.
 
 import * as account from "../../shared/client/account.js";
 import { request } from "../../shared/client/api.js";
-import { refreshPlaces } from "../../shared/client/places.js";
 import { mine, rename } from "../../shared/client/player.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
 import { signedOutWords, wasSignedOut } from "../../shared/client/signed-out.js";
@@ -12,21 +11,23 @@ import { confirmed } from "../../shared/ui/dialogs.js";
 import { nameField } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
 import { page, panel } from "../../shared/ui/page.js";
-import { go, reload } from "../../shared/ui/router.js";
+import { reload } from "../../shared/ui/router.js";
 import { accountButton, accountForm, note, password, username } from "./account-forms.js";
-import { adoptPreferences } from "./starting.js";
+import { downloadButtons } from "./own-data.js";
+import {
+  codeMadeAt,
+  keepingACode,
+  makeCode,
+  recoveryPanel,
+  showCode,
+  whatItIsFor,
+} from "./recovery-code.js";
+import { goHome, signInPanel } from "./signing-in.js";
 import { heldTokens, tokensPanel } from "./tokens.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
 
 const EMAIL_ADDRESS = /\S@\S+\.\S/;
-
-/** @param {string} words */
-function goHome(words) {
-  refreshPlaces(); // the rooms were those of whoever played here before
-  toast(words);
-  go("/");
-}
 
 /** @param {string} name */
 async function mayBeShown(name) {
@@ -37,11 +38,16 @@ async function mayBeShown(name) {
 }
 
 /** @param {Api.Profile | null} guest */
-function signUpPanel(guest) {
+function signUpPanel(guest, hadCode = false) {
   /** @param {Record<string, string>} typed */
   async function signUp({ username: name, password: secret }) {
     if (!(await mayBeShown(name))) return;
-    goHome(`Welcome, ${await account.signUp({ username: name, password: secret })}.`);
+    const made = await account.signUp({ username: name, password: secret });
+    // The first code may have been in an answer that was lost. The account stands either way.
+    const code = made.code ?? (await makeCode().catch(() => ""));
+    const replaced = hadCode ? " The code that you had as a guest no longer works." : "";
+    if (code) await showCode(code, whatItIsFor(true) + replaced);
+    goHome(`Welcome, ${made.name}.`);
   }
   const kept = guest ? " You keep your history and XP." : "";
   return panel(
@@ -57,37 +63,13 @@ function signUpPanel(guest) {
   );
 }
 
-/** @param {Api.Profile | null} guest */
-function signInPanel(guest) {
-  /** @param {Record<string, string>} typed */
-  async function signIn({ username: name, password: secret }) {
-    const known = await account.signIn({ username: name, password: secret });
-    // They are signed in by now, whether or not their last choices can be fetched.
-    const me = await request("GET", "/me", undefined, { retry: false }).catch(() => {});
-    if (me) adoptPreferences(me.preferences);
-    goHome(`Welcome back, ${known}.`);
-  }
-  return panel(
-    "Sign in",
-    note(
-      guest
-        ? "Matches played here as a guest do not move to an account you already have."
-        : "Carry on with an account you already have.",
-    ),
-    accountForm(
-      signIn,
-      username(),
-      password("Password", "password", "current-password"),
-      el("button.btn", null, "Sign in"),
-    ),
-  );
-}
-
 /** @param {Api.Profile} me */
 function security(me) {
   /** @param {Record<string, string>} typed */
   async function changePassword({ current_password: current, new_password: next }) {
-    await request("POST", "/me/password", { current_password: current, new_password: next });
+    await keepingACode(() =>
+      request("POST", "/me/password", { current_password: current, new_password: next }),
+    );
     toast("Password changed. Your other devices are signed out.");
     reload();
   }
@@ -96,7 +78,7 @@ function security(me) {
     goHome("You are signed out.");
   }
   async function signOutElsewhere() {
-    await request("DELETE", "/tokens/others");
+    await keepingACode(() => request("DELETE", "/tokens/others"));
     toast("Your other devices are signed out.");
     reload();
   }
@@ -154,6 +136,11 @@ function identity(me) {
         el("button.btn", null, "Save name"),
       ),
     ),
+    panel(
+      "Your data",
+      note("One file has all that is held about you. The other has your matches, move by move."),
+      el(".actions", null, downloadButtons()),
+    ),
     panel("Erase your data", note(ERASURE), accountButton(".btn-danger", erase, "Erase my data")),
   ];
 }
@@ -161,11 +148,12 @@ function identity(me) {
 /**
  * @param {Api.Profile | null} me
  * @param {Api.HeldToken[]} held
+ * @param {string | null} madeAt
  */
-function panels(me, held) {
+function panels(me, held, madeAt) {
   if (me) {
-    const access = me.username ? security(me) : [signUpPanel(me), signInPanel(me)];
-    return [access, identity(me), tokensPanel(held)];
+    const access = me.username ? security(me) : [signUpPanel(me, Boolean(madeAt)), signInPanel(me)];
+    return [access, recoveryPanel(me, madeAt), identity(me), tokensPanel(held)];
   }
   const doors = [signUpPanel(null), signInPanel(null)];
   return wasSignedOut() ? doors.reverse() : doors;
@@ -175,10 +163,10 @@ function panels(me, held) {
 export async function accountScreen({ show, signal }) {
   watchOtherTabs("token", reload, signal);
   const me = await mine("/me");
-  const held = me ? await heldTokens() : [];
+  const [held, madeAt] = await Promise.all([heldTokens(), codeMadeAt()]);
   const content = [
     wasSignedOut() && panel(null, signedOutWords()),
-    el(".columns", null, panels(me, held)),
+    el(".columns", null, panels(me, held, madeAt)),
   ];
   show(page("Account", content, { wide: true }));
 }

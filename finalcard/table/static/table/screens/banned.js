@@ -12,6 +12,7 @@ import { button } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
 import { go, reload, setTitle } from "../../shared/ui/router.js";
 import { ERASURE } from "./account.js";
+import { downloadButtons } from "./own-data.js";
 import { lasting, matterRow } from "./rulings.js";
 
 /**
@@ -21,7 +22,7 @@ import { lasting, matterRow } from "./rulings.js";
 
 const LONGEST_WAIT_MS = 2 ** 30;
 const SIGNING_OUT =
-  "The ban stays. An account can sign in again once it ends, but a guest’s record is lost for good.";
+  "The ban stays. An account can sign in again, but a guest with no recovery code is lost for good.";
 
 export const showBansWhenMet = () =>
   watchBans(() => location.hash === "#/banned" || go("/banned", { replace: true }));
@@ -94,6 +95,7 @@ export async function bannedScreen({ show, signal }) {
         null,
         button(".btn-gold", check, "Check again"),
         appeal?.status !== "open" && appealButton({ against: "banned" }, "", reload),
+        downloadButtons(),
         button("", out, "Sign out"),
         button("", gone, "Erase my data"),
       ),

@@ -58,7 +58,8 @@ function profile(me) {
       el("p.muted.small", null, `${needed - earned} XP to level ${me.level + 1}`),
     ),
     el("dl.totals", null, names.map(total)),
-    !me.username && signUp("Sign up to keep this record on any device, and join the leaderboard."),
+    !me.username &&
+      signUp("Only this browser knows you. Sign up, or save a recovery code, to keep this record."),
   );
 }
 
