@@ -30,7 +30,7 @@ class ProvenLeaf(TypedDict):
 
 
 class MatchLedger(TypedDict):
-    leaves: Annotated[list[ProvenLeaf], "Its end, its void and its day, once each is entered."]
+    leaves: Annotated[list[ProvenLeaf], "Its end, voids, reinstatements and day, once entered."]
     size: int
     checkpoint: str
 

@@ -9,7 +9,7 @@ from tests.browser import test_table_evening
 from tests.browser.test_desk import fits_its_window
 from tests.browser.test_desk_acts import unique
 from tests.desk import cases
-from tests.support.client import Api
+from tests.support.client import Api, eventually
 from tests.support.rooms import open_room, say
 
 browse = test_table_evening.browse
@@ -115,5 +115,7 @@ def test_a_wrong_batch_of_voids_is_appealed_and_undone(live_api, admin_page, bro
     expect(
         wronged.page.get_by_text("Appeal against the void of a match Match reinstated")
     ).to_be_visible()
+    eventually(lambda: len(player.read(f"/matches/{farm.matches[0]}/ledger")["leaves"]) == 3)
     wronged.page.goto(f"{live_api.url}/replays/{farm.matches[0]}/proof")
     expect(wronged.page.get_by_text("No check found anything wrong")).to_be_visible()
+    expect(wronged.page.get_by_text("later reinstated it")).to_be_visible()

@@ -16,11 +16,11 @@ def test_each_gets_its_verdict(case):
     file = reading.read((vectors.FOLDER / case["export"]).read_bytes())
     own = kept.of_document(case.get("kept", {}))
 
-    failure = verify(
-        file, INDEX["keys"], own.receipts, own.sent, case.get("ledger"), own.asked
-    ).failure
+    verdict = verify(file, INDEX["keys"], own.receipts, own.sent, case.get("ledger"), own.asked)
 
+    failure = verdict.failure
     assert (failure and {"part": failure.check, "seq": failure.seq}) == case["failure"], failure
+    assert verdict.voided == case.get("voided", verdict.voided)
 
 
 @pytest.mark.slow

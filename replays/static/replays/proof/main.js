@@ -15,6 +15,8 @@ import { QUESTIONS } from "./answers.js";
  */
 
 const TITLE = "Is it rigged?";
+const REINSTATED =
+  "An admin voided this match and later reinstated it, so its result stands. The public ledger has both.";
 const LEDGER_WAITS_MS = [1500, 3000, 6000, 12_000];
 const FOLLOW_MS = 5000;
 const PICTURES = /** @type {const} */ ({ good: "check", bad: "alert", open: "help" });
@@ -101,6 +103,7 @@ function draw(checks) {
       null,
       el("header.stack", null, el("h1", null, TITLE), el("p.muted.small", null, names), verdict),
       view.voided && el("p", null, "An admin voided this match, so its result does not stand."),
+      !view.voided && own?.wasReinstated && el("p", null, REINSTATED),
       el("ul.answers", null, answers),
       el(
         "section.panel.stack",

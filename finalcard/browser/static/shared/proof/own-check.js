@@ -7,7 +7,7 @@ import { canVerify, verify } from "./verifier.js";
 
 /**
  * @import { Kept, Verdict } from "./verifier.js"
- * @typedef {Verdict & { file: Api.ExportFile, kept: Kept, isEntered: boolean }} OwnVerdict
+ * @typedef {Verdict & { file: Api.ExportFile, kept: Kept, isEntered: boolean, wasReinstated?: boolean }} OwnVerdict
  */
 
 export const CANNOT_VERIFY =
@@ -49,7 +49,9 @@ export async function checkMatch(view) {
   );
   const isShown = /** @type {{ hash?: string }} */ (file.events.at(-1))?.hash === view.hash;
   const other = verdict.valid && !isShown && { valid: false, failure: ANOTHER_LOG };
-  return { ...verdict, ...other, file, kept, isEntered };
+  const wasReinstated =
+    verdict.voided === false && answer.leaves.some(({ leaf }) => leaf.startsWith("reinstate "));
+  return { ...verdict, ...other, file, kept, isEntered, wasReinstated };
 }
 
 /**
