@@ -9,8 +9,8 @@ from typing import Any
 
 from django.utils.module_loading import import_string
 
-# Given the locked `StoredMatch`, after it has ended and again after a void. It may be given the
-# same match any number of times, so a listener makes its own rows agree with what it is given.
+# Given the locked `StoredMatch`, after it has ended, and after each void or reinstatement. It may
+# be given a match any number of times, so a listener makes its rows agree with what it is given.
 SETTLING = ("finalcard.records.settling.settle",)
 
 # Given the player's id, while the player still exists. The order is that of their locks.

@@ -31,6 +31,9 @@ from desk.sanctions.views import act_on, acts_on
 from desk.shared.clearance import Staff
 from desk.shared.freshness import Subject
 from desk.shared.pages import LISTED_BESIDE, attempt, page, sent, staff_of
+from finalcard.players import sanctions
+
+MOST_REPORTS_SHOWN = 500
 
 
 def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -64,7 +67,8 @@ def case(request: HttpRequest, id: UUID) -> HttpResponse:
         "rulings": found.rulings.all(),
         "conflict": staff.conflict_over(found),
         "company": _company(staff, id),
-        "cases": _also_open(found),
+        "cases": _related(found),
+        "sanctions": sanctions.in_force().filter(player=found.player) if found.player else [],
         "claims": _claims(found, staff) if found.against else None,
         "goes_on": was_open and "queue" in request.GET,
     }
@@ -103,8 +107,9 @@ def _rule(case: Case, staff: Staff, outcome: str, reason: str, **rest: Any) -> s
 
 def _claims(case: Case, staff: Staff) -> dict[str, Any]:
     """What `reports.html` needs. A long list shows its newest, which nobody may have read yet."""
-    reports = case.reports.select_related("player", "match").order_by("-created_at")
-    shown = list(reports[:LISTED_BESIDE])[::-1]
+    reports = case.reports.select_related("player").prefetch_related("match__seats")
+    reports = reports.order_by("-created_at")
+    shown = list(reports[:MOST_REPORTS_SHOWN])[::-1]
     return {
         "case": case,
         "reports": [(one, queue.words_of(one, staff), receipts.finding(one)) for one in shown],
@@ -113,10 +118,13 @@ def _claims(case: Case, staff: Staff) -> dict[str, Any]:
     }
 
 
-def _also_open(case: Case) -> list[Case]:
-    about = case.player or case.match
-    others = about.cases.filter(status=OPEN).exclude(id=case.id) if about else Case.objects.none()
-    return list(others.select_related("against").order_by("created_at")[:LISTED_BESIDE])
+def _related(case: Case) -> list[Case]:
+    """The other open cases on its subject. An appeal's evidence may also be in closed ones."""
+    if not (about := case.player or case.match):
+        return []
+    others = about.cases.all() if case.against else about.cases.filter(status=OPEN)
+    others = others.exclude(id=case.id).select_related("against")
+    return list(others.order_by("-created_at")[:LISTED_BESIDE])
 
 
 def _company(staff: Staff, case_id: UUID) -> str:

@@ -34,6 +34,11 @@ BATCHES = """
 
     ALTER TABLE desk_act DISABLE TRIGGER append_only;
     UPDATE desk_act SET batch_id = together.id FROM together WHERE desk_act.id = ANY(acts);
+    -- The void of a disputed match had no case to name.
+    UPDATE desk_act SET case_id = (
+        SELECT case_id FROM desk_ruling ruling JOIN desk_case c ON c.id = case_id
+        WHERE outcome = 'voided' AND c.match_id = desk_act.match_id ORDER BY ruling.id LIMIT 1
+    ) WHERE kind = 'voided' AND case_id IS NULL;
     ALTER TABLE desk_act ENABLE TRIGGER append_only;
 
     INSERT INTO desk_act (kind, batch_id, player_id, staff_id, staff_name, reason, created_at)

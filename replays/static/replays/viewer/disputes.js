@@ -16,9 +16,9 @@ import { sentenceAt } from "./caption.js";
 /** @import { Replay } from "./replay.js" */
 
 const LOOK_AGAIN_MS = 10_000;
-/** @type {Partial<Record<Api.Dispute["status"], string>>} */
-/** @type {Record<string, string>} */
+/** @type {Partial<Record<Api.Ruling["outcome"], string>>} */
 const OF_THE_MATCH = { voided: "voided the match", reinstate: "reinstated the match" };
+/** @type {Partial<Record<Api.Dispute["status"], string>>} */
 const STATUS_CHIPS = { open: ".chip-gold", upheld: ".chip-good", voided: ".chip-bad" };
 
 /**
@@ -125,7 +125,11 @@ function disputeRow(replay, { seq, seat, mine, reason, status, created_at: raise
         null,
         `${mine ? "You" : seatName(replay.match.seats, seat)}, ${whenWas(raisedAt)}`,
       ),
-      el(`span.chip${STATUS_CHIPS[status] ?? ""}`, null, status),
+      el(
+        `span.chip${STATUS_CHIPS[status] ?? ""}`,
+        null,
+        status === "reinstate" ? "reinstated" : status,
+      ),
     ),
     reason && el("p", { dir: "auto" }, reason),
     rulings.length ? rulings.map(ruled) : el("p.muted", null, "Waiting for an admin."),
