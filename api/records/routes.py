@@ -12,9 +12,9 @@ from rest_framework.request import Request
 
 from api.records.rankings import Competitor, Ranked, competitor, programs_switch, ranked_page
 from api.shared import shapes
-from api.shared.answers import Ok
+from api.shared.answers import NoContent, Ok
 from api.shared.endpoint import Endpoint, routes
-from api.shared.fields import Moment, Word
+from api.shared.fields import Body, Integer, Moment, Word
 from api.shared.paging import Page, PageQuery, listed, page
 from finalcard.common import clock
 from finalcard.common.problems import Problem
@@ -28,7 +28,7 @@ from finalcard.engine.view import SeatPlayer, SeatResult
 from finalcard.matches import snapshots, viewing
 from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
-from finalcard.records import challenges, history, leaderboard, unranked
+from finalcard.records import challenges, history, leaderboard, seen, unranked
 from finalcard.records.models import ALL, Progress, Result, Tally
 from finalcard.records.unranked import Unranked
 
@@ -59,6 +59,15 @@ class HistoryQuery(MatchesQuery):
         default="started",
         help_text="`ended` lists only ended matches, the latest to end first.",
     )
+    unseen = s.BooleanField(default=False, help_text="Only those whose end you have yet to see.")
+
+
+class SeenTo(Body):
+    version = Integer(help_text="Of the last view that the player was shown.")
+
+
+class SeenEndings(Body):
+    until = Moment(help_text="The `ended_at` of the latest one that the player was shown.")
 
 
 class HistorySeat(SeatKind, SeatResult):
@@ -71,6 +80,8 @@ class HistoryEntry(TypedDict):
     id: Id
     status: Status
     ending: Ending | None
+    version: int
+    seen_to: Annotated[int, "The last event that you have marked as seen."]
     voided: bool
     practice: bool
     daily: Day | None
@@ -129,7 +140,9 @@ class History(Endpoint):
     def get(self, request: Request) -> Ok[Page[HistoryEntry]]:
         """Your matches, newest first. `status=playing` finds the ones that you can return to."""
         asked, player = self.query(HistoryQuery), self.caller.id
-        rows = history.matches_of(player, asked.get("status"), asked.get("daily"), asked["order"])
+        rows = history.matches_of(
+            player, asked.get("status"), asked.get("daily"), asked["order"], asked["unseen"]
+        )
         found, next_url = page(
             request, history.narrowed(rows, asked), history.ORDERS[asked["order"]]
         )
@@ -140,10 +153,29 @@ class OwnMatch(Endpoint):
     @extend_schema("get_my_match")
     def get(self, request: Request, id: UUID) -> Ok[HistoryEntry]:
         """One entry of your history: what the match earned you, or why it is unranked."""
-        seat = Seat.objects.filter(match_id=id, player_id=self.caller.id).first()
-        if seat and (entries := _entries({id: seat.created_at}, self.caller.id)):
+        seat = _own_seat(id, self.caller.id)
+        if entries := _entries({id: seat.created_at}, self.caller.id):
             return Ok(entries[0])
-        raise Problem(404, "not_found", "You have no seat in a match with that id.")
+        raise _no_seat()
+
+
+class SeenMatch(Endpoint):
+    @extend_schema("mark_match_seen", request=SeenTo)
+    def put(self, request: Request, id: UUID) -> NoContent:
+        """Notes how far you have seen a match, for your next visit on any device.
+
+        It becomes the entry's `seen_to`, which never goes back.
+        """
+        seen.mark(_own_seat(id, self.caller.id), self.body(SeenTo)["version"])
+        return NoContent()
+
+
+class Endings(Endpoint):
+    @extend_schema("mark_endings_seen", request=SeenEndings)
+    def post(self, request: Request) -> NoContent:
+        """Marks as seen every match of yours that had ended by `until`."""
+        seen.mark_endings(self.caller.id, self.body(SeenEndings)["until"])
+        return NoContent()
 
 
 class Challenges(Endpoint):
@@ -180,13 +212,24 @@ class Leaderboard(Endpoint):
         return Ok(ranked_page(request, board, order, _leader, self.player_id))
 
 
+def _own_seat(match: UUID, player: UUID) -> Seat:
+    if seat := Seat.objects.filter(match_id=match, player_id=player).order_by("number").first():
+        return seat
+    raise _no_seat()
+
+
+def _no_seat() -> Problem:
+    return Problem(404, "not_found", "You have no seat in a match with that id.")
+
+
 def _entries(started: Mapping[UUID, datetime], player: UUID) -> list[HistoryEntry]:
     earned = Result.objects.filter(player=player, match__in=list(started))
     by_match = {result.match_id: result for result in earned}
     matches = snapshots.load_all(list(started))
     whys = unranked.in_history(matches.values(), player, by_match)
+    seen_to = seen.by_match(player, list(started))
     entries = (
-        _entry(matches[id], at, player, by_match.get(id), whys.get(id))
+        _entry(matches[id], at, player, by_match.get(id), whys.get(id), seen_to.get(id))
         for id, at in started.items()
     )
     return [entry for entry in entries if entry]
@@ -198,6 +241,7 @@ def _entry(
     player: UUID,
     result: Result | None,
     why: Unranked | None,
+    seen_to: int | None,
 ) -> HistoryEntry | None:
     view = viewing.view(match, None, player)
     if not view["my_seats"]:  # erased since the page was read
@@ -207,6 +251,8 @@ def _entry(
         "id": view["id"],
         "status": view["status"],
         "ending": view["ending"],
+        "version": view["version"],
+        "seen_to": view["version"] if seen_to is None else seen_to,
         "voided": view["voided"],
         "practice": view["practice"],
         "daily": view["daily"],
@@ -241,6 +287,8 @@ def _leader(tally: Tally, rank: int) -> Leader:
 urlpatterns = routes(
     ("me/matches", History),
     ("me/matches/<uuid:id>", OwnMatch),
+    ("me/matches/<uuid:id>/seen", SeenMatch),
+    ("me/matches/seen", Endings),
     ("me/challenges", Challenges),
     ("leaderboard", Leaderboard),
 )

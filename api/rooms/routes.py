@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from api.rooms import shapes as room_shapes
 from api.rooms.feeds import RoomFeed
-from api.shared.answers import Created, Ok
+from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import Ticket, ticket_url
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Integer, Shape
@@ -217,6 +217,14 @@ class Chat(RoomEndpoint):
         return Created(viewing.chat_message(chat.say(code, self.visitor, text)))
 
 
+class Seen(RoomEndpoint):
+    @extend_schema("mark_room_seen", request=room_shapes.SeenChat)
+    def put(self, request: Request, code: str) -> NoContent:
+        """For members: notes how far you have read the chat. It never goes back."""
+        chat.mark_seen(code, self.visitor, self.body(room_shapes.SeenChat)["seq"])
+        return NoContent()
+
+
 class Stream(StreamEndpoint, RoomEndpoint):
     @extend_schema("stream_room", [RoomStreamQuery], responses={(200, EVENT_STREAM): str})
     def get(self, request: Request, code: str) -> HttpResponse:
@@ -256,6 +264,7 @@ urlpatterns = routes(
     ("rooms/<str:code>/members/<uuid:player>", OneMember),
     ("rooms/<str:code>/removed", Removed),
     ("rooms/<str:code>/removed/<uuid:player>", OneRemoved),
+    ("rooms/<str:code>/seen", Seen),
     ("rooms/<str:code>/start", Start),
     ("rooms/<str:code>/stream", Stream),
     ("rooms/<str:code>/tickets", Tickets),

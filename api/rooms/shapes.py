@@ -56,3 +56,7 @@ class RoomEntropy(Body):
 
 class NewChatMessage(Body):
     text = Text(max_length=MAX_TEXT_LENGTH)
+
+
+class SeenChat(Body):
+    seq = Integer(help_text="Of the last message that the player was shown.")

@@ -116,6 +116,18 @@ class RulingsRead(TypedDict):
     through: int
 
 
+class SeenChat(TypedDict):
+    seq: int
+
+
+class SeenEndings(TypedDict):
+    until: str
+
+
+class SeenTo(TypedDict):
+    version: int
+
+
 class SignIn(TypedDict):
     """
     Give `username` and `password`, or else `recovery_code`.
@@ -381,6 +393,8 @@ class Place(TypedDict):
     on_turn: bool
     slow: bool
     deserted: bool
+    seen_to: int
+    unread: int
 
 
 class HeldRecoveryCode(TypedDict):
@@ -2694,6 +2708,8 @@ class HistoryEntry(TypedDict):
     id: str
     status: Status | str
     ending: Ending | str | None
+    version: int
+    seen_to: int
     voided: bool
     practice: bool
     daily: str | None

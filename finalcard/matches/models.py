@@ -87,6 +87,8 @@ class Seat(models.Model):
     created_at = models.DateTimeField()  # the match's, so that one index pages a history
     ended_at = models.DateTimeField(null=True)  # likewise, but only on a player's seat
     seen_at = models.DateTimeField()
+    # The last event that its player has been shown; null once that is the match's end.
+    seen_to = models.IntegerField(null=True, default=0)
 
     class Meta:
         indexes = [
@@ -99,6 +101,11 @@ class Seat(models.Model):
                 fields=["player", "-ended_at"],
                 condition=Q(player__isnull=False, ended_at__isnull=False),
                 name="ended_seats_by_player",
+            ),
+            models.Index(
+                fields=["player", "-ended_at"],
+                condition=Q(player__isnull=False, ended_at__isnull=False, seen_to__isnull=False),
+                name="unseen_endings",
             ),
         ]
 

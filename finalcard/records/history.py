@@ -21,10 +21,11 @@ def matches_of(
     status: str | None = None,
     daily: bool | date | None = None,
     order: str = "started",
+    unseen: bool = False,
 ) -> QuerySet[Seat] | QuerySet[Attempt]:
     """One row for each match. Attempts have an index of their own, so they list Daily Matches."""
     rows: QuerySet[Seat] | QuerySet[Attempt]
-    if daily and order == "started":
+    if daily and order == "started" and not unseen:
         rows = Attempt.objects.filter(player_id=player_id)
         if isinstance(daily, date):
             rows = rows.filter(day_id=daily)
@@ -35,6 +36,8 @@ def matches_of(
         rows = Seat.objects.filter(~Exists(earlier_seat), player_id=player_id)
         if order == "ended":
             rows = rows.filter(ended_at__isnull=False)
+        if unseen:
+            rows = rows.filter(ended_at__isnull=False, seen_to__isnull=False)
         if isinstance(daily, date):
             rows = rows.filter(match__daily=daily)
         elif daily is not None:

@@ -117,7 +117,7 @@ def add_member(room: Room, player: UUID, name: str, team: int | None = None) -> 
     if len(room.members) >= room.size:
         raise problems.conflict("room_full", f"All {room.size} seats in this room are taken.")
     member = room.memberships.create(
-        player_id=player, name=_name_for(room, player, name), team=team
+        player_id=player, name=_name_for(room, player, name), team=team, seen_to=room.version
     )
     room.members.append(member)
     seating.share_out_teams(room)

@@ -61,6 +61,7 @@ class Member(models.Model):
     removed = models.BooleanField(default=False)  # the row stays, to refuse their return
     appointed = models.BooleanField(default=False)  # as the host
     seen_at = models.DateTimeField(default=clock.now)
+    seen_to = models.IntegerField(default=0)  # how far they have read the chat
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["room", "player"], name="one_membership")]

@@ -14,7 +14,7 @@ from finalcard.engine.state import Status
 from finalcard.engine.view import SeatResult
 from finalcard.matches import commitments, snapshots, viewing
 from finalcard.players.models import Player
-from finalcard.rooms import matches, presence, seating
+from finalcard.rooms import chat, matches, presence, seating
 from finalcard.rooms.history import EVENT_TYPES
 from finalcard.rooms.models import ROOM_STATUSES, Member, Room, RoomEvent, RoomMatch
 
@@ -157,6 +157,8 @@ class Place(TypedDict):
     on_turn: Annotated[bool, "The match is waiting for your move."]
     slow: Annotated[bool, "The match is at a slow table."]
     deserted: Annotated[bool, "Nobody is at the room's running match."]
+    seen_to: Annotated[int, "The last of the room's events that you have marked as seen."]
+    unread: Annotated[int, "The messages from others since then."]
 
 
 def place(member: Member) -> Place:
@@ -172,6 +174,8 @@ def place(member: Member) -> Place:
         "on_turn": bool(match and match.state.turn in held and not away),
         "slow": bool(match and is_slow(match.state)),
         "deserted": is_deserted,
+        "seen_to": member.seen_to,
+        "unread": chat.unread(member),
     }
 
 

@@ -161,7 +161,12 @@ export const request = (method, path, body, options) => awaited(send(method, pat
  * @param {string} path
  * @param {unknown} body
  */
-async function send(method, path, body, { retry = true, anonymous = false, isLast = false } = {}) {
+async function send(
+  method,
+  path,
+  body,
+  { retry = true, anonymous = false, isLast = false, keepalive = false } = {},
+) {
   const sentToken = anonymous ? null : token();
   /** @type {Record<string, string>} */
   const headers = {};
@@ -169,7 +174,13 @@ async function send(method, path, body, { retry = true, anonymous = false, isLas
   if (sentToken && method === "POST") headers["Idempotency-Key"] = newKey();
   if (body) headers["Content-Type"] = "application/json";
   /** @type {RequestInit} */
-  const init = { method, headers, body: body && JSON.stringify(body), cache: "no-store" };
+  const init = {
+    method,
+    headers,
+    body: body && JSON.stringify(body),
+    cache: "no-store",
+    keepalive,
+  };
   const url = path.startsWith(API) ? path : API + path;
   const waits = retry ? [...RETRY_WAITS_MS] : [];
   let wentUnanswered = false;

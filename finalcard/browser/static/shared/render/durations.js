@@ -18,13 +18,13 @@ export const turnLength = ({ turn_seconds: seconds, turn_hours: hours }) =>
 export const missedTurns = (count) => (count === 1 ? "a turn" : `${count} turns in a row`);
 
 /**
- * "45 s", "12 min", "5 h 12 min" or "2 d 3 h". It never says more than is left.
+ * "45 s", "12 min 5 s", "5 h 12 min" or "2 d 3 h". It never says more than is left.
  * @param {number} seconds
  */
 export function duration(seconds) {
   const first = UNITS.findIndex(([, length]) => seconds >= length);
   if (first < 0) return `${seconds} s`;
-  const [[unit, length], [lesser, lesserLength] = ["", Infinity]] = UNITS.slice(first);
+  const [[unit, length], [lesser, lesserLength] = ["s", 1]] = UNITS.slice(first);
   const rest = Math.floor((seconds % length) / lesserLength);
   return `${Math.floor(seconds / length)} ${unit}${rest ? ` ${rest} ${lesser}` : ""}`;
 }

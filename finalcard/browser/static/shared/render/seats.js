@@ -38,7 +38,9 @@ function flag(view, number) {
   if (view.uncalled === number) return el("span.seat-flag.is-red", null, "Not called");
   if (view.hurried && view.turn === number) return el("span.seat-flag.is-red", null, "Hurried");
   if (seat.away) return el("span.seat-flag", null, "Away");
-  if (seat.missed && seat.cards > 1) return el("span.seat-flag", null, `Missed ${seat.missed}`);
+  const limit = view.options.forfeit_after;
+  if (seat.missed && seat.cards > 1)
+    return el("span.seat-flag", null, `Missed ${seat.missed}${limit ? ` of ${limit}` : ""}`);
   // Not "Final Card!": a seat can come to one card by a swap, or be part-way through a catch.
   return seat.cards === 1 && el("span.seat-flag.is-gold", null, "Last card");
 }

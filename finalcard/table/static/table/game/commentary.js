@@ -11,6 +11,26 @@ const UNSAID = new Set(["turn_started", "debt_raised", "debt_settled", "drawn_ca
 const withoutCards = (event) =>
   event.type === "cards_drawn" ? { ...event, data: { ...event.data, cards: undefined } } : event;
 
+/**
+ * The events that are worth a sentence, in a line for each command.
+ * @param {Api.Event[]} events
+ * @param {Api.View} view
+ * @param {number | null} me
+ */
+export function linesOf(events, view, me) {
+  /** @type {{ event: Api.Event, words: string }[][]} */
+  const lines = [[]];
+  for (const [index, event] of events.entries()) {
+    if (event.data.command || event.type === "round_dealt") lines.push([]);
+    if (UNSAID.has(event.type) && !event.data.command) continue;
+    const isWin = event.type === "round_ended";
+    const seats = isWin ? seatsBefore(view.seats, events.slice(index)) : view.seats;
+    // On a shared device the next player reads this too.
+    lines.at(-1).push({ event, words: tell(me === null ? withoutCards(event) : event, seats, me) });
+  }
+  return lines.filter((line) => line.length);
+}
+
 export function createCommentary() {
   const latest = el("p.latest");
   const list = el("ol.moves", { tabindex: 0, "aria-label": "Moves, newest first" });
@@ -24,17 +44,15 @@ export function createCommentary() {
    * @param {(event: Api.Event) => boolean} isNews
    */
   function add(events, view, me, isNews) {
-    let line = null;
-    for (const [index, event] of events.entries()) {
-      if (event.data.command || event.type === "round_dealt") line = null;
-      if (UNSAID.has(event.type) && !event.data.command) continue;
-      const isWin = event.type === "round_ended";
-      const seats = isWin ? seatsBefore(view.seats, events.slice(index)) : view.seats;
-      // On a shared device the next player reads this too.
-      const sentence = tell(me === null ? withoutCards(event) : event, seats, me);
-      if (!line) list.prepend((line = el("li")));
-      line.append(`${sentence} `);
-      if (isNews(event)) spoken.append(el("p", null, sentence));
+    for (const line of linesOf(events, view, me)) {
+      list.prepend(
+        el(
+          "li",
+          null,
+          line.map(({ words }) => `${words} `),
+        ),
+      );
+      for (const { event, words } of line) if (isNews(event)) spoken.append(el("p", null, words));
     }
     while (list.children.length > MOVES_LISTED) list.lastChild.remove();
     while (spoken.children.length > 12) spoken.firstChild.remove();

@@ -22,6 +22,29 @@ export function createDrawer() {
   }
 
   /**
+   * @param {string} title
+   * @param {Dom.Child} content
+   */
+  function open(title, content) {
+    root.ariaLabel = title;
+    root.hidden = false;
+    const closer = iconButton("close", `Close ${title.toLowerCase()}`, close);
+    fill(root, el(".drawer-head", null, el("h2.grow", null, title), closer), content);
+    closer.focus();
+  }
+
+  /**
+   * Opens it unasked, but never in place of what the player chose to open.
+   * @param {string} title
+   * @param {HTMLElement} content
+   */
+  const present = (title, content) => opener || open(title, content);
+  /** @param {HTMLElement} content */
+  const shows = (content) => !root.hidden && root.contains(content);
+  /** @param {HTMLElement} content */
+  const withdraw = (content) => shows(content) && close();
+
+  /**
    * Returns the button that opens and closes `content`.
    * @param {IconName} iconName
    * @param {string} title
@@ -35,11 +58,7 @@ export function createDrawer() {
       if (wasOpen) return;
       opener = button;
       button.ariaExpanded = "true";
-      root.ariaLabel = title;
-      root.hidden = false;
-      const closer = iconButton("close", `Close ${title.toLowerCase()}`, close);
-      fill(root, el(".drawer-head", null, el("h2.grow", null, title), closer), content);
-      closer.focus();
+      open(title, content);
       onOpen?.();
     });
     button.ariaExpanded = "false";
@@ -48,5 +67,5 @@ export function createDrawer() {
 
   const coversTable = () => !root.hidden && getComputedStyle(root).position === "fixed";
 
-  return { root, offer, coversTable };
+  return { root, offer, present, shows, withdraw, coversTable };
 }

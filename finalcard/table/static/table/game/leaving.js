@@ -38,7 +38,7 @@ function idleTime({ options }) {
  * Bots play on only while some person is at the table.
  * @param {Api.View} view
  */
-const othersPlayOn = ({ seats, my_seats: held }) =>
+export const othersPlayOn = ({ seats, my_seats: held }) =>
   seats.some(({ kind, away }, seat) => kind === "human" && !away && !held.includes(seat));
 
 /** @param {Api.View} view */

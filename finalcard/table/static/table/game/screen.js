@@ -13,6 +13,7 @@ import { button, iconButton } from "../../shared/ui/forms.js";
 import { complain, toast } from "../../shared/ui/notices.js";
 import { reload, returnHere, returnTo, setTitle } from "../../shared/ui/router.js";
 import { cover } from "../../shared/ui/summons.js";
+import { createBookmark, seenTo } from "./bookmark.js";
 import { createClock } from "./clock.js";
 import { createCommentary } from "./commentary.js";
 import { createControls } from "./controls.js";
@@ -23,8 +24,10 @@ import { createMoves } from "./moves.js";
 import { createPopups } from "./popups.js";
 import { createPrivacy } from "./privacy.js";
 import { warnIfUnranked } from "./ranking.js";
+import { createRecap } from "./recap.js";
 import { createSequel, joinChat, roomOf } from "./sequel.js";
 import { hasResigned, Session } from "./session.js";
+import { createSituation } from "./situation.js";
 import { playSound } from "./sounds.js";
 import { showEnd, showRound } from "./summary.js";
 
@@ -48,18 +51,24 @@ function lastMoment(before, view, events) {
     return { ...seat, cards: hand.length, hand: before.seats[number].hand && hand };
   });
   /** @type {Partial<Api.View>} */
-  const still = { turn: null, legal: [], drawn: null, uncalled: null, debt: 0, deadline: null };
-  return [
-    { ...before, ...still, seats, top: card, colour, winners: view.last_round.winners },
-    ending,
-  ];
+  const still = {
+    turn: null,
+    legal: [],
+    drawn: null,
+    uncalled: null,
+    debt: 0,
+    deadline: null,
+    hurried: false,
+  };
+  return [{ ...before, ...still, seats, top: card, colour, last_round: view.last_round }, ending];
 }
 
 /** @param {Visit & { link: string }} visit */
 export async function gameScreen({ link, signal, show }) {
   const session = await Session.open(link);
-  const room = await roomOf(session.view, signal);
+  const [room, seen] = await Promise.all([roomOf(session.view, signal), seenTo(session.view)]);
   if (signal.aborted) return;
+  session.recallAfter(seen);
   const me = session.isShared ? null : session.view.seat;
   let shown = session.view;
   let near = shown.seat ?? shown.my_seats[0] ?? 0;
@@ -96,6 +105,9 @@ export async function gameScreen({ link, signal, show }) {
   const sequel = createSequel(shown, room);
   const chat = room && joinChat(room, drawer);
   const away = createAwayBanner(session);
+  const situation = createSituation(session, sequel.homePath);
+  const recap = createRecap(session, drawer, seen, signal);
+  const bookmark = createBookmark(shown, seen, signal);
   const results = el(
     ".control-row",
     null,
@@ -105,7 +117,7 @@ export async function gameScreen({ link, signal, show }) {
   function summariseMatch() {
     // The summary itself tells of the room's next match.
     cover({ match: shown.id, room: room?.code }, signal);
-    showEnd(session.view, me, sequel).closed.then(() => {
+    showEnd(session.view, me, sequel, recap.folded).closed.then(() => {
       if (signal.aborted) return;
       cover({ match: shown.id }, signal);
       focusTable();
@@ -135,6 +147,7 @@ export async function gameScreen({ link, signal, show }) {
   function drawClock() {
     const isAwaited = me !== null && shown.turn === me && !shown.seats[me].away;
     const isInDialog = document.querySelector("dialog[open]:not(.dialog-summary)") !== null;
+    situation.draw(shown);
     clock.draw(shown, isAwaited && (isInDialog || drawer.coversTable()));
     summary?.noteTurn(isAwaited && (room || shown.deadline) ? shown : null);
   }
@@ -149,7 +162,8 @@ export async function gameScreen({ link, signal, show }) {
     shown = view;
     near = view.seat ?? (view.my_seats.includes(view.turn) ? view.turn : near);
     moves.settle(view);
-    table.draw(view, { near, events });
+    table.draw(view, { near, events, fresh: recap.fresh(view) });
+    situation.draw(view); // before the controls, which squeeze the table to fit
     controls.draw(view);
     if (session.isShared) privacy.draw(view);
     away.draw();
@@ -203,6 +217,9 @@ export async function gameScreen({ link, signal, show }) {
     const isNews = (/** @type {Api.Event} */ { seq }) => seq > session.openedAt;
     const news = events.filter(isNews);
     commentary.add(events, view, me, isNews);
+    situation.add(events);
+    recap.add(events);
+    noteSeen();
     if (held) return held.push(...news);
     popups.react(news, view, me);
     if (isRoundOver(view)) return endRound(news);
@@ -210,10 +227,21 @@ export async function gameScreen({ link, signal, show }) {
     draw(session.view, news);
   }
 
+  function noteSeen() {
+    recap.offer();
+    bookmark(session.view);
+  }
+
   /** @param {unknown} error */
   function onRefused(error) {
     if (error instanceof Problem && [401, 404].includes(error.status)) reload();
     else complain(error);
+  }
+
+  function onReturn() {
+    if (document.hidden) return;
+    noteSeen();
+    draw(shown);
   }
 
   const showScores = () => summariseRound({ wasAskedFor: true });
@@ -236,6 +264,7 @@ export async function gameScreen({ link, signal, show }) {
     mute.root,
   );
   table.centre.append(popups.root);
+  table.facts.append(...situation.parts);
   controls.root.append(results);
   const board = el(
     ".board",
@@ -267,6 +296,7 @@ export async function gameScreen({ link, signal, show }) {
   } else endRound([]);
   const ticking = setInterval(drawClock, 250);
   signal.addEventListener("abort", () => clearInterval(ticking));
+  document.addEventListener("visibilitychange", onReturn, { signal });
   watchOtherTabs("token", reload, signal);
   session.follow({ onChange, onRefused, signal });
 }

@@ -7,6 +7,7 @@ import { follow } from "../../shared/client/stream.js";
 import { RestoreWatch } from "../../shared/ui/restores.js";
 
 const EVENTS_RECALLED = 40; // on opening, so that the list of moves does not start empty
+const MOST_RECALLED = 900; // for someone who has been away; one batch of the stream holds them
 
 const MATCH_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 
@@ -50,6 +51,14 @@ export class Session extends EventTarget {
     this.view = view;
     this.openedAt = view.version;
     this.#told = Math.max(0, view.version - EVENTS_RECALLED);
+  }
+
+  /**
+   * Has `follow` begin early enough to tell what came after that event.
+   * @param {number} seq
+   */
+  recallAfter(seq) {
+    this.#told = Math.max(Math.min(this.#told, seq), this.openedAt - MOST_RECALLED);
   }
 
   get isShared() {
@@ -151,6 +160,10 @@ export class Session extends EventTarget {
 
   async resign() {
     await this.#absorb(await request("POST", `${this.path}/resign`, {}));
+  }
+
+  async hurry() {
+    await this.#absorb(await request("POST", `${this.path}/hurry`, {}));
   }
 
   async comeBack() {

@@ -1,11 +1,18 @@
 // The end of a round or of the match: who won, everyone's last cards, and the scores.
 
 import { miniHand } from "../../shared/render/cards.js";
-import { el, listed, plural } from "../../shared/render/dom.js";
+import { el, listed, plural, sentences } from "../../shared/render/dom.js";
 import { duration } from "../../shared/render/durations.js";
 import { icon } from "../../shared/render/icons.js";
 import { playerAt, tags } from "../../shared/render/identity.js";
 import { motionIsWelcome } from "../../shared/render/motion.js";
+import {
+  explanation,
+  GIVING_UP_NAMES,
+  headline,
+  standInShare,
+  whyPlayGoesOn,
+} from "../../shared/render/outcomes.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
 import { winnerName } from "../../shared/render/sentences.js";
 import { COLOURS } from "../../shared/render/theme.js";
@@ -56,7 +63,8 @@ function scores(view, round) {
   const target = view.options.target_score;
   /** @param {[number, Api.View["seats"][number]]} entry */
   const row = ([number, seat]) => {
-    const won = round?.winners.includes(number);
+    const scored = round?.winners.includes(number);
+    const won = view.ending ? seat.outcome === "win" : scored;
     const hand = round?.hands[number];
     return el(
       won ? "li.score.is-winner" : "li.score",
@@ -67,11 +75,12 @@ function scores(view, round) {
         null,
         el("bdi.score-name", null, seat.name),
         tags(playerAt(view.seats, number)),
-        seat.resigned && el("span.muted.small", null, " Resigned"),
+        seat.gave_up && el("span.muted.small", null, ` ${GIVING_UP_NAMES[seat.gave_up]}`),
         view.options.teams && el("span.muted.small", null, ` ${teamName(number)}`),
+        view.ending && standInShare(seat) && el("p.muted.small", null, standInShare(seat)),
         hand && (hand.length ? miniHand(hand) : el("p.muted.small", null, "Went out")),
       ),
-      won && el("span.chip.chip-gold", null, `+${round.points}`),
+      scored && el("span.chip.chip-gold", null, `+${round.points}`),
       el(
         "strong.score-total",
         null,
@@ -80,7 +89,12 @@ function scores(view, round) {
       ),
     );
   };
-  const ranked = [...view.seats.entries()].sort(([, one], [, other]) => other.score - one.score);
+  // A forfeit can be won with fewer points, and a seat that was given up can have the most.
+  /** @param {Api.SeatView} seat */
+  const hasWon = (seat) => Number(seat.outcome === "win");
+  const ranked = [...view.seats.entries()].sort(
+    ([, one], [, other]) => hasWon(other) - hasWon(one) || other.score - one.score,
+  );
   return el("ol.scores", { tabindex: 0, "aria-label": "Hands and scores" }, ranked.map(row));
 }
 
@@ -130,7 +144,11 @@ export function showRound(view, me, { wasAskedFor = false } = {}) {
   const how = round.blocked
     ? "Nobody could move, so the lightest hand scores"
     : "The cards left are worth";
-  const words = `${how} ${plural(round.points, "point")}. First to ${view.options.target_score} wins.`;
+  const target = view.options.target_score;
+  const words = sentences(
+    `${how} ${plural(round.points, "point")}.`,
+    whyPlayGoesOn(view) || (target > 0 && `First to ${target} wins.`),
+  );
   const title = `${winnersWin(view, round.winners, me)} round ${round.round}`;
   const dialog = open(
     title,
@@ -157,20 +175,17 @@ export function showRound(view, me, { wasAskedFor = false } = {}) {
  * @param {Api.View} view
  * @param {number | null} me
  * @param {Sequel} sequel
+ * @param {HTMLElement} recap
  */
-export function showEnd(view, me, sequel) {
-  const finished = view.status === "finished";
-  const isWin = finished && !view.voided && cheers(view, view.winners, me);
-  let title = finished
-    ? `${winnersWin(view, view.winners, me)} the match${isWin ? "!" : ""}`
-    : "Match abandoned";
-  let words = finished
-    ? `${plural(view.seats[view.winners[0]].score, "point")} in ${plural(view.round, "round")}.`
-    : "It ended without a winner.";
-  if (hasResigned(view) && !finished) title = "You resigned";
-  if (view.voided)
-    [title, words] = ["Match voided", "An admin voided it, so it is a draw for all."];
-  if (view.practice) words += " Practice counts towards no record.";
+export function showEnd(view, me, sequel, recap) {
+  const isWin = view.seats.some(
+    ({ outcome }, seat) => outcome === "win" && [null, seat].includes(me),
+  );
+  const words = sentences(
+    explanation(view, me),
+    view.practice && "Practice counts towards no record.",
+  );
+  const lastRound = view.last_round?.round === view.round ? view.last_round : null;
   const [again, home] = [sequel.again(), sequel.home()];
   const actions = el(
     ".actions",
@@ -187,8 +202,8 @@ export function showEnd(view, me, sequel) {
       appealButton({ against: "voided", match: view.id }, ""),
     home.root,
   );
-  const below = [actions, unrankedNote(view), fairnessNote(view)];
-  const dialog = open(title, words, view, finished ? view.last_round : null, isWin, below);
+  const below = [actions, recap, unrankedNote(view), fairnessNote(view)];
+  const dialog = open(headline(view, me), words, view, lastRound, isWin, below);
   for (const part of [again, home]) whileOpen(dialog, sequel.changes, part.draw);
   /** @type {HTMLElement} */ (actions.querySelector(".btn")).focus({ preventScroll: true });
   return dialog;

@@ -1,6 +1,7 @@
 // A room's chat, with its comings and goings. Names and messages are only ever text nodes.
 
 import { request } from "../../shared/client/api.js";
+import { places } from "../../shared/client/places.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { appealButton } from "../../shared/ui/appealing.js";
@@ -72,6 +73,21 @@ export function createChat(room) {
   /** @type {Promise<unknown>} */
   let sending = Promise.resolve();
   let isInSight = false;
+  const seenBefore = places().find((place) => place.room === room.code)?.seen_to ?? Infinity;
+  const divider = el("p.chat-new", null, "New messages");
+  /** The last message from someone else, and the last that the service knows to have been read. */
+  let [latest, saved] = [0, seenBefore];
+  let isSaving = false;
+
+  async function markSeen() {
+    if (!isInSight || document.hidden || isSaving || latest <= saved || room.gone) return;
+    isSaving = true;
+    const seq = (saved = latest);
+    // If this fails, they are only shown as new once more.
+    await request("PUT", `${room.path}/seen`, { seq }, { retry: false }).catch(() => {});
+    isSaving = false;
+    markSeen();
+  }
 
   const scrollDown = () => (lines.scrollTop = lines.scrollHeight);
 
@@ -116,23 +132,30 @@ export function createChat(room) {
           )
         : el("p.chat-note", null, name, NOTES[type]);
     lines.ariaLive = isNews ? "polite" : "off";
+    const isUnread = type === "chat" && !isMine && (isNews || seq > seenBefore);
+    if (isUnread && !isNews && !divider.parentNode) lines.append(divider);
     lines.append(line);
     if (lines.children.length > LINES_KEPT) lines.firstChild.remove();
     if (wasAtEnd || isMine) scrollDown();
     if (isNews && isMine && type === "host_changed") toast("You are now the host.", "crown");
-    if (!isNews || isMine || type !== "chat") return;
-    playSound("chat");
+    if (!isUnread) return;
+    latest = seq;
+    markSeen();
     if (!isInSight) unread.textContent = `${Math.min(MOST_COUNTED, +unread.textContent + 1)}`;
+    if (!isNews) return;
+    playSound("chat");
     if (!isInSight || document.querySelector("dialog[open]")) preview(data);
   }
 
   // The newest line is just above the box, so that is what must be on screen.
   new IntersectionObserver((changes) => {
     isInSight = changes.at(-1).isIntersecting;
+    markSeen();
     if (!isInSight || !unread.textContent) return;
     unread.textContent = "";
     scrollDown();
   }).observe(form);
+  room.addEventListener("change", markSeen); // which also comes when a hidden page is returned to
 
   /** @param {string} why */
   function shut(why) {

@@ -2,6 +2,7 @@
 
 import { Problem, request } from "../../shared/client/api.js";
 import { botDelay } from "../../shared/client/pace.js";
+import { places } from "../../shared/client/places.js";
 import { asPlayer, mine, setName } from "../../shared/client/player.js";
 import { el, listed } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
@@ -10,6 +11,7 @@ import { field, form, nameField } from "../../shared/ui/forms.js";
 import { followingPlaces, section } from "../../shared/ui/live.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { go } from "../../shared/ui/router.js";
+import { unreadChip } from "../screens/people.js";
 import { lastChoice } from "../screens/starting.js";
 import { invitationTo, join, noSuchRoom, showInvitation } from "./invitation.js";
 import { showLobby } from "./lobby.js";
@@ -33,11 +35,12 @@ const codeIn = (text) =>
 export function roomRow({ code, members, ruleset, status }) {
   const names = listed(members.map(({ name }) => name));
   const about = `${status === "playing" ? "Playing" : rulesetName(ruleset)} · ${names}`;
+  const unread = places().find(({ room }) => room === code)?.unread;
   const link = { href: `#/room/${code}`, "aria-label": `Open room ${code}` };
   return el(
     "li",
     null,
-    el(".grow", null, el("strong", null, code), el("small", null, about)),
+    el(".grow", null, el("strong", null, code), unreadChip(unread), el("small", null, about)),
     el("a.btn.btn-small", link, "Open"),
   );
 }

@@ -1,5 +1,7 @@
 // The home screen: one tap to play, the four modes, and the player's running matches and rooms.
 
+import { request } from "../../shared/client/api.js";
+import { places, refreshPlaces } from "../../shared/client/places.js";
 import { mine } from "../../shared/client/player.js";
 import { cardFace } from "../../shared/render/cards.js";
 import { el, plural } from "../../shared/render/dom.js";
@@ -13,7 +15,7 @@ import { setTitle } from "../../shared/ui/router.js";
 import { cover } from "../../shared/ui/summons.js";
 import { hasResigned } from "../game/session.js";
 import { roomRow } from "../rooms/doors.js";
-import { awaitsMe, matchRow } from "./people.js";
+import { awaitsMe, endingRow, isPressing, matchRow } from "./people.js";
 import { hearBack, newRulings, waitingRows } from "./rulings.js";
 import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
 
@@ -23,9 +25,10 @@ import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
  */
 
 const RUNNING_READ = 200; // the longest page
-const SLOW_TABLES_MS = 15_000;
-const RUNNING_SHOWN = 2; // the record lists them all
-const ROOMS_SHOWN = 2; // and so does Friends
+const LOOK_AGAIN_MS = 15_000;
+const SOLO_SHOWN = 2; // of those that can wait; the rest are folded away
+const ENDINGS_SHOWN = 5;
+const ROOMS_SHOWN = 2; // Friends lists them all
 /** @type {Api.Card[]} */
 const FAN = ["violet-reverse", "crimson-draw2", "ocean-skip", "wild", "gold-1"];
 
@@ -83,43 +86,92 @@ function accountLink(me) {
 /**
  * @param {string} title
  * @param {HTMLElement[]} rows
+ * @param {Dom.Child} [below]
  */
-const ongoing = (title, rows) =>
-  rows?.length > 0 && el(".running", null, panel(title, el("ul.rows", null, rows)));
+const ongoing = (title, rows, below) =>
+  rows?.length > 0 && el(".running", null, panel(title, el("ul.rows", null, rows), below));
+
+/**
+ * The most urgent first.
+ * @param {Api.HistoryEntry[]} matches
+ */
+function byDeadline(matches) {
+  /** @param {Api.HistoryEntry} match */
+  const due = ({ deadline }) => Date.parse(deadline) || Number.MAX_SAFE_INTEGER;
+  return [...matches].sort((one, other) => due(one) - due(other));
+}
+
+/** @param {Api.HistoryEntry[]} matches */
+function stillPlaying(matches) {
+  const solo = matches.filter((match) => !isPressing(match));
+  const [shown, folded] = [solo.slice(0, SOLO_SHOWN), solo.slice(SOLO_SHOWN)];
+  const more = [
+    el("summary", null, `${folded.length} more`),
+    el("ul.rows", null, folded.map(matchRow)),
+  ];
+  return ongoing(
+    "Still playing",
+    [...byDeadline(matches.filter(isPressing)), ...shown].map(matchRow),
+    folded.length > 0 && el("details.more-rows", null, more),
+  );
+}
+
+/**
+ * @param {Api.Page<Api.HistoryEntry> | null} unseen
+ * @param {() => Promise<void>} reload
+ */
+function endings(unseen, reload) {
+  async function dismiss() {
+    await request("POST", "/me/matches/seen", { until: unseen.results[0].ended_at });
+    await reload();
+  }
+  const earlier = unseen?.next && [
+    "Earlier ones are in ",
+    el("a", { href: "#/record" }, "your record"),
+    ".",
+  ];
+  const below = el(
+    ".row.endings-foot",
+    null,
+    el("p.muted.small.grow", null, earlier),
+    button(".btn-small", dismiss, "Clear"),
+  );
+  return ongoing("Ended while you were away", unseen?.results.map(endingRow), below);
+}
 
 /** @param {Visit} visit */
 export async function homeScreen({ signal, show }) {
   const [account, own] = [el(".contents"), el(".contents")];
   const [drawAccount, drawOwn] = [account, own].map(section);
-  let hasSlowTables = false;
+  let mayChange = false;
   async function load() {
-    const [me, matches, rooms, heard] = await Promise.all([
+    const [me, matches, unseen, rooms, heard] = await Promise.all([
       mine("/me"),
       mine(`/me/matches?status=playing&limit=${RUNNING_READ}`),
+      mine(`/me/matches?order=ended&unseen=true&limit=${ENDINGS_SHOWN}`),
       mine(`/rooms?limit=${ROOMS_SHOWN}`),
       hearBack(),
+      refreshPlaces(), // for the unread chat
     ]);
     drawAccount(me, () => accountLink(me));
     const running = matches?.results.filter((match) => !hasResigned(match)) ?? [];
-    const waiting = running
-      .filter(awaitsMe)
-      .sort((one, other) => Date.parse(one.deadline) - Date.parse(other.deadline));
-    const others = running.filter((match) => !awaitsMe(match)).slice(0, RUNNING_SHOWN);
-    hasSlowTables = running.some(({ options }) => options.turn_hours > 0);
-    drawOwn([waiting, others, rooms, heard], () => [
+    mayChange = running.some(isPressing);
+    const unread = places().map((place) => place.unread);
+    drawOwn([running, unseen, rooms, heard, unread], () => [
       newRulings(heard),
-      ongoing("Your turn", waiting.map(matchRow)),
-      ongoing("Still playing", others.map(matchRow)),
+      ongoing("Your turn", byDeadline(running.filter(awaitsMe)).map(matchRow)),
+      endings(unseen, load),
+      stillPlaying(running.filter((match) => !awaitsMe(match))),
       ongoing("Your rooms", rooms?.results.map(roomRow)),
       ongoing("With the admins", waitingRows(heard)),
     ]);
   }
   await followingPlaces(load, signal);
   // What is on screen stays until the next try.
-  const look = () => hasSlowTables && !document.hidden && load().catch(() => {});
+  const look = () => mayChange && !document.hidden && load().catch(() => {});
   const looking = setInterval(
     () => (signal.aborted ? clearInterval(looking) : look()),
-    SLOW_TABLES_MS,
+    LOOK_AGAIN_MS,
   );
   const links = LINKS.map(([href, picture, words]) => el("a", { href }, icon(picture), words));
   const ways = el(

@@ -2,7 +2,7 @@
 
 import { asAnyone } from "../../shared/client/player.js";
 import { el, listed } from "../../shared/render/dom.js";
-import { duration, turnLength } from "../../shared/render/durations.js";
+import { duration, missedTurns, turnLength } from "../../shared/render/durations.js";
 import { LEVEL_NAMES } from "../../shared/render/sentences.js";
 import { segments, toggle } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
@@ -32,7 +32,9 @@ const SET_BY_RULESET = ["target_score", "draw_when_able", "call", "challenge"];
 const LEVELS = /** @type {[Api.Level, string][]} */ (Object.entries(LEVEL_NAMES));
 const TEAM_SIZES = [4, 6];
 const TARGETS = [0, 200, 500, 1000];
-const TIMERS = [0, 15, 30, 45];
+const TIMERS = [0, 15, 30, 45, 120, 300];
+const FORFEITS = [0, 1, 2, 3, 5];
+const [SHORTEST_TURN, LONGEST_TURN] = [2, 3600];
 const SLOW_TIMERS = [0, 1, 8, 24, 72, 168];
 
 /** @type {Rulesets | null} */
@@ -55,6 +57,7 @@ export function optionChips(options) {
     targetWords(options.target_score),
     ...RULE_NAMES.filter((name) => options[name]).map((name) => HOUSE_RULES[name][0]),
     turnLength(options) > 0 && `${duration(turnLength(options))} turns`,
+    options.forfeit_after > 0 && `Miss ${missedTurns(options.forfeit_after)} and forfeit`,
   ];
   return words.filter(Boolean).map((text) => el("span.chip", null, text));
 }
@@ -147,12 +150,52 @@ const setter = (choice, change, name) => (value) =>
   change({ options: { ...choice.options, [name]: value } });
 
 /**
+ * @param {number} seconds
+ * @param {(seconds: number) => void} choose
+ */
+function secondsField(seconds, choose) {
+  const range = { min: SHORTEST_TURN, max: LONGEST_TURN, required: true };
+  const box = el("input", { type: "number", ...range, value: seconds, "data-key": "seconds" });
+  box.addEventListener("change", () => box.reportValidity() && choose(box.valueAsNumber));
+  return el(
+    "label.row.any-seconds",
+    null,
+    el(
+      "span.muted.small.grow",
+      null,
+      `Seconds for a turn, from ${SHORTEST_TURN} to ${LONGEST_TURN}`,
+    ),
+    box,
+  );
+}
+
+/**
+ * @param {number} misses
+ * @param {(misses: number) => void} choose
+ */
+function forfeitChoice(misses, choose) {
+  /** @type {[number, Dom.Child][]} */
+  const counts = including(FORFEITS, misses).map((count) => [count, count || "Never"]);
+  const cost = `Whoever misses ${missedTurns(misses)} loses the match. A turn is missed if the timer or a bot plays it.`;
+  return [
+    segments("Forfeit after missed turns", counts, misses, choose),
+    misses > 0 && el("p.muted.small", null, cost),
+  ];
+}
+
+/**
  * @param {Choice} choice
  * @param {Rulesets} all
  * @param {Change} change
  */
-export function paceChoices(choice, all, change, { timed = true } = {}) {
-  const { target_score: target, turn_seconds: seconds, turn_hours: hours } = inForce(choice, all);
+export function paceChoices(choice, all, change, { timed = true, isAlone = false } = {}) {
+  const options = inForce(choice, all);
+  const {
+    target_score: target,
+    turn_seconds: seconds,
+    turn_hours: hours,
+    forfeit_after: misses,
+  } = options;
   /** @type {[number, Dom.Child][]} */
   const targets = including(TARGETS, target).map((score) => [score, score || "One round"]);
   /**
@@ -178,8 +221,12 @@ export function paceChoices(choice, all, change, { timed = true } = {}) {
   return [
     segments("Play to", targets, target, setter(choice, change, "target_score")),
     timed && timer("Turn timer", "turn_seconds", TIMERS, seconds),
+    timed && seconds > 0 && secondsField(seconds, setter(choice, change, "turn_seconds")),
     timed && timer("Slow table", "turn_hours", SLOW_TIMERS, hours),
     timed && hours > 0 && el("p.muted.small", null, slowly),
+    timed &&
+      (!isAlone || misses > 0 || turnLength(options) > 0) &&
+      forfeitChoice(misses, setter(choice, change, "forfeit_after")),
   ];
 }
 

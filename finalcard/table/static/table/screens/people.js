@@ -1,10 +1,11 @@
 // How players and matches appear in lists.
 
-import { el } from "../../shared/render/dom.js";
+import { places } from "../../shared/client/places.js";
+import { el, plural } from "../../shared/render/dom.js";
 import { dotted, taggedNames } from "../../shared/render/identity.js";
 import { endingName, OUTCOME_NAMES, standInShare } from "../../shared/render/outcomes.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
-import { rulesetName } from "../../shared/render/sentences.js";
+import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
 import { reportButton } from "../../shared/ui/reporting.js";
 import { hasResigned } from "../game/session.js";
@@ -81,14 +82,53 @@ function company({ seats, seat: own, my_seats: held, options }) {
 }
 
 /**
- * Whether a slow table is waiting for the player.
+ * Whether anybody else is affected by the player's pace, or a deadline is.
  * @param {Api.HistoryEntry} match
  */
-export const awaitsMe = ({ options, turn, my_seats: held, seats }) =>
-  options.turn_hours > 0 && held.includes(turn) && !seats[turn].away;
+export const isPressing = ({ options, seats, my_seats: held }) =>
+  options.turn_hours > 0 || seats.some(({ player }, seat) => player && !held.includes(seat));
 
 /** @param {Api.HistoryEntry} match */
-export function matchRow(match) {
+export const awaitsMe = (match) =>
+  isPressing(match) && match.my_seats.includes(match.turn) && !match.seats[match.turn].away;
+
+/**
+ * Whom a running match waits for, and until when.
+ * @param {Api.HistoryEntry} match
+ */
+function waitingFor({ seats, turn, deadline, my_seats: held }) {
+  if (seats.every(({ kind, away }) => kind === "bot" || away)) return "Paused";
+  if (held.every((seat) => seats[seat].away && !seats[seat].resigned)) return "A bot has your seat";
+  const isPerson = seats[turn].kind === "human" && !seats[turn].away;
+  const who = held.includes(turn) && isPerson && held.length === 1 ? "you" : seatName(seats, turn);
+  return `Waiting for ${who}${isPerson && deadline ? ` until ${whenWas(deadline)}` : ""}`;
+}
+
+/** @param {number} count */
+export const unreadChip = (count) =>
+  count > 0 && [" ", el("span.chip.chip-gold", null, plural(count, "new message"))];
+
+/** @param {Api.HistoryEntry} match */
+function wayIn(match) {
+  const href = `#/match/${match.id}`;
+  if (match.status !== "playing")
+    return el("a.btn.btn-small", { href: `/replays/${match.id}` }, "Replay");
+  if (awaitsMe(match)) return el("a.btn.btn-small.btn-gold", { href }, "Play");
+  return el("a.btn.btn-small", { href }, hasResigned(match) ? "Watch" : "Continue");
+}
+
+/** @param {Api.HistoryEntry} match */
+export const matchRow = (match) => rowOf(match, wayIn(match));
+
+/** @param {Api.HistoryEntry} match */
+export const endingRow = (match) =>
+  rowOf(match, el("a.btn.btn-small", { href: `#/match/${match.id}` }, "Result"));
+
+/**
+ * @param {Api.HistoryEntry} match
+ * @param {HTMLElement} link
+ */
+function rowOf(match, link) {
   const isShared = match.my_seats.length > 1;
   const kind = match.daily
     ? `Daily Match, ${match.daily}`
@@ -99,7 +139,6 @@ export function matchRow(match) {
   const facts = [
     company(match),
     isRunning ? `Round ${match.round}` : whenWas(match.ended_at),
-    awaitsMe(match) && `Until ${whenWas(match.deadline)}`,
     match.practice && "Practice",
     endingName(match, match.seat),
     standInShare(match.seats[match.seat]),
@@ -115,17 +154,13 @@ export function matchRow(match) {
       el("strong", null, kind),
       " ",
       outcome && el(`span.chip${TONES[outcome]}`, null, OUTCOME_NAMES[outcome]),
+      isRunning && unreadChip(places().find((place) => place.match === match.id)?.unread),
+      isRunning && el("small.waiting-for", null, waitingFor(match)),
       el("small", null, dotted(facts)),
       match.unranked &&
         !SAID_ANYWAY.includes(match.unranked.code) &&
         el("small", null, `Not ranked. ${match.unranked.detail}`),
     ),
-    isRunning
-      ? el(
-          awaitsMe(match) ? "a.btn.btn-small.btn-gold" : "a.btn.btn-small",
-          { href: `#/match/${match.id}` },
-          hasResigned(match) ? "Watch" : awaitsMe(match) ? "Play" : "Continue",
-        )
-      : el("a.btn.btn-small", { href: `/replays/${match.id}` }, "Replay"),
+    link,
   );
 }

@@ -58,7 +58,7 @@ function setupScreen({ mode, title, start, isShared }) {
         }),
         isShared && el(".names", null, Array.from({ length: choice.size }, nameField)),
         isShared && el("p.muted.small", null, whoseRecord(me)),
-        paceChoices(choice, all, change, { timed: !isShared }),
+        paceChoices(choice, all, change, { timed: !isShared, isAlone: true }),
       );
       // Nobody can jump in with their hand behind the privacy screen.
       const rules = panel(
