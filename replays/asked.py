@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict, cast
 
-from finalcard.engine.options import RULESETS
-from finalcard.engine.setup import SeatKind, Setup
+from finalcard.engine.options import OPTION_TYPES, OPTION_VALUES, RULESETS
+from finalcard.engine.setup import LEVELS, SeatKind, Setup, seats_of
 
 SHOWN = "Its rules, bots and seats are those that you asked for, or that its room showed you."
 UNPROVEN = "Nothing that you kept says which rules, bots and seats you asked for."
@@ -43,7 +43,23 @@ def of_document(document: object) -> Asked:
     for name, (kind, words) in _KINDS.items():
         if name in document and type(document[name]) is not kind:
             raise ValueError(f"`asked.{name}` is {words}.")
+    _require_known(document)
     return cast(Asked, {name: document[name] for name in _KINDS if name in document})
+
+
+def _require_known(document: dict[str, Any]) -> None:
+    seats = seats_of((None, *LEVELS))
+    if any(seat not in seats for seat in document.get("seats", ())):
+        raise ValueError("Each of `asked.seats` is a person, or a bot with its level.")
+    for name, known in (("ruleset", RULESETS), ("bot_level", LEVELS)):
+        if name in document and document[name] not in known:
+            raise ValueError(f"`asked.{name}` is one of {', '.join(known)}.")
+    for name, value in document.get("options", {}).items():
+        kind, allowed = OPTION_TYPES.get(name, type(value)), OPTION_VALUES.get(name, [value])
+        if type(value) is not kind or value not in allowed:
+            raise ValueError(
+                f"`asked.options` has a value for {name!a:.60} that no match can have."
+            )
 
 
 def fault(asked: Asked, setup: Setup, seed: bytes, seat: int | None) -> str | None:

@@ -78,7 +78,7 @@ def mistaken(document: object) -> str | None:
     """What a file is, for someone who took it for another."""
     match document:
         case [{"format": _}, *_]:
-            return "it is a JSON list of exports"
+            return "it is a JSON list of exports, and each needs a line or a file of its own"
         case {"status": int(), "code": str(), "detail": str(detail)}:
             return f"it is the service's refusal, {json.dumps(detail[:200])}"
         case dict():

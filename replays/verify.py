@@ -79,7 +79,7 @@ class Failure(Exception):
 
 
 class NoEvidence(Failure):
-    """What came with the log is not about it, or is damaged. That says nothing of the service."""
+    """The reader's files are damaged or mixed up. That says nothing of the service."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,7 +225,10 @@ class _Audit:
         except (*_MALFORMED, OverflowError):
             raise Failure("chain", seq, "It holds a value that no event can hold.") from None
         if stamp != entry.at:  # some JSON tools rewrite whatever looks like a time
-            raise Failure("chain", seq, f"Its time has been rewritten; the form is {stamp}.")
+            cause = "A tool that saved the file may have done that. Download it again."
+            raise NoEvidence(
+                "chain", seq, f"Its time has been rewritten; the form is {stamp}. {cause}"
+            )
         if chain.link(self.export.seed, self.position.hash, body) != entry.hash:
             raise Failure("chain", seq, "It does not match its hash, so the log has been altered.")
         if entry.at < self.position.at:

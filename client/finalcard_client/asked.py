@@ -40,7 +40,11 @@ def for_match(match: Mapping[str, Any], view: types.View, presets: Presets) -> A
 
 def for_room(settings: Mapping[str, Any], room: types.Room, presets: Presets) -> Asked:
     level = _level(settings.get("bot_level", _LEVEL), room["bot_level"])
-    return {**_rules(settings, presets), "size": settings.get("size", _SIZE), "bot_level": level}
+    return {
+        **_rules(settings, presets),
+        "size": int(settings.get("size", _SIZE)),
+        "bot_level": level,
+    }
 
 
 def shown_by(room: Mapping[str, Any]) -> Asked:
@@ -86,12 +90,15 @@ def _pairs(
 
 def _rules(request: Mapping[str, Any], presets: Presets) -> Asked:
     ruleset = _word(request.get("ruleset", _RULESET))
-    own = {
-        name: _word(value) if isinstance(value, str) else value
-        for name, value in request.get("options", {}).items()
-    }
+    own = {name: _as_read(value) for name, value in request.get("options", {}).items()}
     pace = {"bot_delay_ms": int(request["bot_delay_ms"])} if "bot_delay_ms" in request else {}
     return {"ruleset": ruleset, "options": {**presets.get(ruleset, {}), **own}, **pace}
+
+
+def _as_read(value: Any) -> Any:
+    if isinstance(value, float):
+        return int(value)
+    return _word(value) if isinstance(value, str) else value
 
 
 def _level(given: str, shown: str | None) -> str | None:

@@ -45,7 +45,9 @@ class Receipt(NamedTuple):
         if not re.fullmatch(r"[\w-]{1,64}", str(data["match"]), re.ASCII):
             raise ValueError("A receipt's `match` is a match's id.")
         if type(data["version"]) is not int or data["version"] < 1:
-            raise ValueError("A receipt's `version` counts from 1.")
+            raise ValueError(
+                "A receipt's `version` counts from 1, and is written as a whole number."
+            )
         for name, digits in HEX_DIGITS.items():
             if not re.fullmatch(f"[0-9a-fA-F]{{{digits}}}", str(data[name])):
                 raise ValueError(f"A receipt's `{name}` is {digits} hex digits.")

@@ -129,6 +129,7 @@ def test_search_takes_a_short_id_an_at_sign_and_every_meaning_of_a_day(ada, desk
     ):
         assert found(query) == [ended["id"]], query
     assert found(deal) == found(f"@lovelace&day={deal}") == [practice["id"]]
+    assert "Write the day as YYYY-MM-DD" in desk.read("/admin/desk/auditedmatch/?day=01/02/2026")
     assert found("@LOVELACE") == found(ada.player["id"][:8]) == [practice["id"], ended["id"]]
 
 

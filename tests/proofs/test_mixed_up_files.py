@@ -61,6 +61,7 @@ def test_verify_takes_what_me_exports_gives(ada, two, verify, saved, encoding):
         (lines, kept, "Name it with --match"),
         (lines, ("--match", "other"), "does not hold match other"),
         (text.replace('"round":1', '"round":2', 1).encode(), (), "2 matches, 1 did not verify"),
+        (text[: text.index("\r")].replace('Z"', '+00:00"').encode(), (), "could not be made"),
         (text[:-50].encode(), (), "Line 2: The file is not JSON"),
     ):
         with pytest.raises(CommandError, match=cause):
@@ -106,6 +107,8 @@ def test_another_file_is_never_held_against_the_service(two, verify_file):
         ("kept", other["kept"], "is for another match"),
         ("kept", without(other["kept"], "match", "asked"), "It is another match's"),
         ("kept", own["kept"] | {"asked": {"size": "4"}}, "`asked.size` is a whole number"),
+        ("kept", own["kept"] | {"asked": {"seats": [{"kind": "HUMAN"}]}}, "`asked.seats` is a"),
+        ("kept", own["kept"] | {"asked": {"options": {"target_score": "500"}}}, "no match can"),
         ("kept", own["export"], "it is a match's export"),
         ("kept", {"receipts": []}, "holds no receipt"),
         ("receipt", other["receipt"], "is for another match"),

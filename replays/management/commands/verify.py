@@ -74,7 +74,7 @@ def _headline(verdict: Verdict, has_keys: bool) -> str:
 
 def _fault(failure: Failure, match: str = "") -> str:
     if isinstance(failure, NoEvidence):
-        return f"The check could not be made. {failure.reason}"
+        return f"The check {f'of match {match} ' if match else ''}could not be made. {failure}"
     return f"{f'Match {match}' if match else 'The match'} does not verify. {failure}"
 
 
