@@ -15,7 +15,7 @@ class Client(Connection):
 
     @classmethod
     def guest(cls, url: str, name: str = "", **connection: Any) -> Self:
-        """A new player. Keep its `token`, which is the only way back to it."""
+        """A new player. Keep its `token`, which is shown only this once."""
         client = cls(url, **connection)
         client.token = client.request("POST", "/guests", {"name": name} if name else {})["token"]
         return client

@@ -15,7 +15,7 @@ from finalcard.players.models import MUTE, Answer, Player, RecoveryCode, Token
 from finalcard.players.tokens import Caller
 
 MAX_PASSWORD_LENGTH = 1000
-MAX_TOKENS = 100  # signing in once more revokes the oldest
+MAX_TOKENS = 100  # of each kind: the newest, those in lasting use, and the scoped
 
 
 def new_user(username: str, password: str, reserved: Iterable[str]) -> User:
@@ -72,7 +72,10 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
 def add_device(player: Player) -> str:
     """A new token with every right. Call it with the player locked."""
     held = player.tokens.filter(scope=rights.FULL)
-    held.filter(id__in=held.order_by("-id").values("id")[MAX_TOKENS - 1 :]).delete()
+    newest = held.order_by("-id").values("id")[: MAX_TOKENS - 1]
+    # So that a program which signs in for each run does not sign its owner's phone out.
+    in_use = held.exclude(used_at=None).order_by("-used_at").values("id")[:MAX_TOKENS]
+    held.exclude(id__in=newest).exclude(id__in=in_use).delete()
     return tokens.issue_token(player)
 
 

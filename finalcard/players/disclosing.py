@@ -18,7 +18,11 @@ def disclose(player: UUID) -> Parts:
         ),
         "apps": rows(Player.objects.filter(id=player).exclude(app=None), "ref", app="app__name"),
         "tokens": rows(
-            Token.objects.filter(player=player).order_by("id"), "name", "scope", "created_at"
+            Token.objects.filter(player=player).order_by("id"),
+            "name",
+            "scope",
+            "created_at",
+            "used_at",
         ),
         "recovery_codes": rows(RecoveryCode.objects.filter(player=player), "created_at"),
         "sanctions": rows(Sanction.objects.filter(player=player), "kind", "reason", "until"),

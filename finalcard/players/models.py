@@ -122,6 +122,7 @@ class Token(models.Model):
     # For an app's player: the key that it stands for, and is revoked with.
     key = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=clock.now)
+    used_at = models.DateTimeField(null=True)  # to within a day, and null until it is an hour old
 
     @property
     def handle(self) -> uuid.UUID:

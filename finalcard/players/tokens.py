@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 from uuid import UUID
 
@@ -33,9 +34,15 @@ class Caller(NamedTuple):
 
 _CALLER = f"""
     SELECT player.id, player.name, token.id, ban.reason, ban.until, token.scope, player.app_id,
-        token.digest
+        token.digest, token.scope = '{rights.FULL}' AND %(now)s > coalesce(
+            token.used_at + interval '1 day', token.created_at + interval '1 hour'
+        )
     FROM players_token token JOIN players_player player ON player.id = token.player_id
     LEFT JOIN players_sanction ban ON ban.player_id = player.id AND {BAN_IN_FORCE}
+"""
+_NOTE_USE = """
+    UPDATE players_token SET used_at = %(now)s
+    WHERE id = (SELECT id FROM players_token WHERE id = %(id)s FOR NO KEY UPDATE SKIP LOCKED)
 """
 _VALID = f"""
     SELECT id FROM players_token token WHERE id = ANY(string_to_array(%(ids)s, ' ')::bigint[])
@@ -120,7 +127,10 @@ def _find(column: str, value: object) -> Caller | None:
     rows = db.query(f"{_CALLER} WHERE {column} = %(value)s", {"value": value, "now": clock.now()})
     if not rows:
         return None
-    [(player_id, name, token_id, reason, until, scope, app, digest)] = rows
+    [(player_id, name, token_id, reason, until, scope, app, digest, is_back)] = rows
+    if is_back:
+        with suppress(*db.DATABASE_AWAY):  # reads go on while the database takes no writes
+            db.query(_NOTE_USE, {"id": token_id, "now": clock.now()})
     ban = None if reason is None else Terms(BAN, reason, until)
     app = player_id if scope == rights.APP else app
     return Caller(player_id, name, token_id, digest[:8].hex(), ban, scope, app)

@@ -1,13 +1,14 @@
 """Signing up, in and out, and the profile."""
 
 import uuid
+from datetime import timedelta
 from unittest import mock
 
 import pytest
 from django.contrib.auth.hashers import MD5PasswordHasher
 from django.contrib.auth.models import User
 
-from finalcard.common import broker, limits
+from finalcard.common import broker, clock, limits
 from finalcard.common.problems import Problem
 from finalcard.players import accounts
 from finalcard.players.models import Player
@@ -176,6 +177,19 @@ def test_one_token_too_many_revokes_the_oldest(api, ada, monkeypatch):
     monkeypatch.setattr(accounts, "MAX_TOKENS", 2)
 
     assert list(map(is_signed_in, (ada, sign_in(api), sign_in(api)))) == [False, True, True]
+
+
+def test_signing_in_over_and_over_spares_the_devices_in_lasting_use(api, ada, monkeypatch):
+    monkeypatch.setattr(accounts, "MAX_TOKENS", 2)
+    devices = [ada]
+    for day in range(1, 4):
+        with clock.stopped_at(clock.now() + timedelta(days=2 * day)):
+            assert is_signed_in(ada) and is_signed_in(devices[-1])
+            devices.append(sign_in(api))
+
+    runs = [sign_in(api) for _ in range(3)]
+
+    assert list(map(is_signed_in, devices + runs)) == [True, False, True, False, False, True, True]
 
 
 def change_password(client, current=PASSWORD, new=NEW_PASSWORD):
