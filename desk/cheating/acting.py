@@ -117,7 +117,9 @@ def _chosen(
     if plays and chance.random() < manner.slips:
         return Command(seat, chance.choice(plays), call=True)
     policy = POLICIES[state.setup.bots_version][manner.level]
-    choice = policy(sight_of(state, seat, history, memories))
+    # A bot's luck comes from the deal, but two people at one deal do not share theirs.
+    sight = sight_of(state, seat, history, memories)._replace(chance=lambda: chance.randbytes(32))
+    choice = policy(sight)
     assert choice is not None, "a seat on turn never declines"
     return Command(seat, choice.move, choice.call)
 

@@ -14,7 +14,10 @@ from finalcard.records import conduct
 LATEST, RIVALS = 200, 5  # how many of a player's matches are read, and of their rivals judged
 REGULAR = 3  # meetings; guests who were met less often are judged as one rival
 
-ONE_SIDED_WINS, ONE_SIDED_SHARE = 12, 0.96
+# A strong player often beats a weak one a dozen times running, so that is odd only if the loser
+# holds their own elsewhere.
+ONE_SIDED_WINS, IF_ABLE, ONE_SIDED_SHARE = 30, 12, 0.96
+FEWEST_WON_ELSEWHERE = 3
 FEWEST_DECLINED, MARGIN, DEVIATIONS = 8, 0.10, 3.0
 LONG_MATCH = 200  # chances to decline; one such match can be worth thousands of points
 # Somebody with few other matches is taken to decline about this often, as if seen on so many turns.
@@ -68,11 +71,14 @@ class Rivalry:
     winner: UUID
     loser: UUID | None  # None for all the guests whom the winner met only once or twice
     met: int
-    won: list[UUID]  # the matches
-    lost: int
+    won: list[UUID]  # the ranked wins, since no other gains anything
+    lost: int  # ranked or not, or resigning would make a record look one-sided
     here: Rate  # how the loser played in these meetings
     elsewhere: Rate
     unread: int
+    unranked: int = 0  # wins, such as by forfeit
+    won_elsewhere: int = 0  # by the loser
+    lost_elsewhere: int = 0
 
     @property
     def usual(self) -> float:
@@ -80,9 +86,13 @@ class Rivalry:
         return min((declined + ORDINARY * ORDINARY_TURNS) / (chances + ORDINARY_TURNS), MOST_USUAL)
 
     @property
+    def is_loser_able(self) -> bool:
+        return self.won_elsewhere >= max(FEWEST_WON_ELSEWHERE, self.lost_elsewhere)
+
+    @property
     def is_one_sided(self) -> bool:
-        wins = len(self.won)
-        return wins >= ONE_SIDED_WINS and wins >= ONE_SIDED_SHARE * (wins + self.lost)
+        wins, fewest = len(self.won), IF_ABLE if self.is_loser_able else ONE_SIDED_WINS
+        return wins >= fewest and wins >= ONE_SIDED_SHARE * (wins + self.lost)
 
     @property
     def is_held_back(self) -> bool:
@@ -99,8 +109,11 @@ class Rivalry:
         found = []
         if self.is_one_sided:
             decided = share(len(self.won), len(self.won) + self.lost)
-            reason = f"{winner} won {decided} decided matches against {loser}."
-            found.append(Flag("One-sided", reason))
+            reason = f"{winner} won {decided} decided matches against {loser}"
+            if self.is_loser_able:
+                others = share(self.won_elsewhere, self.won_elsewhere + self.lost_elsewhere)
+                reason += f", who won {others} other matches"
+            found.append(Flag("One-sided", f"{reason}."))
         if self.is_held_back:
             reason = f"Against {winner}, {loser} declined a playable card on {self.here} turns. "
             if self.elsewhere.chances:
@@ -177,16 +190,19 @@ def _is_enough(meetings: int, chances: int) -> bool:
 def _rivalry(
     winner: UUID, loser: UUID | None, meetings: Sequence[Meeting], others: Collection[Played]
 ) -> Rivalry:
-    theirs = [other for _own, other in meetings]
+    theirs, won = [other for _own, other in meetings], _gained(meetings)
     return Rivalry(
         winner,
         loser,
         met=len({own.match_id for own, _other in meetings}),
-        won=_ending(meetings, WIN, LOSS),
+        won=won,
         lost=len(_ending(meetings, LOSS, WIN)),
         here=Rate.of(theirs),
         elsewhere=Rate.of(others),
         unread=len({each.match_id for each in theirs if each.chances is None}),
+        unranked=len(_ending(meetings, WIN, LOSS)) - len(won),
+        won_elsewhere=sum(each.outcome == WIN and each.ranked for each in others),
+        lost_elsewhere=sum(each.outcome == LOSS for each in others),
     )
 
 
@@ -195,5 +211,12 @@ def _ending(meetings: Iterable[Meeting], *outcomes: str) -> list[UUID]:
     return list(dict.fromkeys(found))
 
 
-def _lead(meetings: Sequence[Meeting]) -> int:
-    return len(_ending(meetings, WIN, LOSS)) - len(_ending(meetings, LOSS, WIN))
+def _gained(meetings: Iterable[Meeting]) -> list[UUID]:
+    return _ending((meeting for meeting in meetings if meeting[0].ranked), WIN, LOSS)
+
+
+def _lead(meetings: Sequence[Meeting]) -> float:
+    """Unranked wins count for so little that they only settle a tie."""
+    turned = [(other, own) for own, other in meetings]
+    any_wins = len(_ending(meetings, WIN, LOSS)) - len(_ending(turned, WIN, LOSS))
+    return len(_gained(meetings)) - len(_gained(turned)) + any_wins / (LATEST + 1)

@@ -3,10 +3,13 @@
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-from desk.cheating import farming, reading, scouting
+from desk.cheating import dismissals, farming, reading, scouting
+from desk.cheating.choices import choices_in
+from desk.cheating.dismissals import Dismissal
 from desk.cheating.farming import Rivalry, Sample
 from desk.cheating.flags import Flag
 from desk.cheating.reading import Forerunner
@@ -30,6 +33,11 @@ class Pairing(NamedTuple):
     winner: Player
     loser: Player | None
     flags: list[Flag]
+    dismissal: Dismissal | None
+
+    @property
+    def is_flagged(self) -> bool:
+        return bool(self.flags) and not _stands(self.dismissal)
 
 
 class Timed(NamedTuple):
@@ -39,6 +47,7 @@ class Timed(NamedTuple):
     seq: int
     words: str
     is_choice: bool
+    is_unusual: bool
     seconds: float
     earlier_seconds: float | None
 
@@ -53,6 +62,11 @@ class Scouted:
     flags: list[Flag] = field(default_factory=list)
     moves: list[Timed] = field(default_factory=list)
     is_damaged: bool = False
+    dismissal: Dismissal | None = None
+
+    @property
+    def is_flagged(self) -> bool:
+        return bool(self.flags) and not _stands(self.dismissal)
 
     @property
     def neighbours(self) -> int:
@@ -63,7 +77,7 @@ class Scouted:
         return origins.kept().filter(attempt=self.attempt).exists()
 
 
-@dataclass(slots=True)
+@dataclass
 class OfPlayer:
     player: Player
     pairings: list[Pairing]
@@ -84,11 +98,19 @@ class OfPlayer:
         return [flag for each in self.gains for flag in each.flags] + self.stand_in_flags
 
     @property
+    def flagged_wins(self) -> set[UUID]:
+        return {*(match for each in self.gains for match in each.rivalry.won), *self.stand_in_wins}
+
+    @cached_property
+    def dismissal(self) -> Dismissal | None:
+        return dismissals.on_wins(self.player.id, self.flagged_wins) if self.flags else None
+
+    @cached_property
     def suspect_matches(self) -> set[UUID]:
         return {
-            *(match for each in self.pairings if each.flags for match in each.rivalry.won),
-            *self.stand_in_wins,
-            *(each.attempt.pk for each in self.attempts if not each.attempt.match.voided),
+            *(match for each in self.pairings if each.is_flagged for match in each.rivalry.won),
+            *(() if _stands(self.dismissal) else self.stand_in_wins),
+            *(each.attempt.pk for each in self.attempts if each.is_flagged),
         }
 
 
@@ -147,6 +169,8 @@ def of_attempt(
         if forerunners or (with_moves and shows_play):
             _judge(found, forerunners, with_moves)
         found.is_damaged = False
+    if found.flags:
+        found.dismissal = dismissals.on_attempt(attempt.player_id, attempt.pk)
     if secrets and not clearance.is_open:
         _log_looks(found, staff)
     return found
@@ -155,7 +179,7 @@ def of_attempt(
 def _judge(found: Scouted, forerunners: list[Forerunner], with_moves: bool) -> None:
     entries, *logs = reading.logs_of([found.attempt, *(each.attempt for each in forerunners)])
     own = scouting.rounds_of(entries)
-    choices = scouting.choices_in(bytes(found.attempt.match.seed), entries)
+    choices = choices_in(bytes(found.attempt.match.seed), entries)
     likenesses = [
         scouting.compare(
             own,
@@ -177,7 +201,8 @@ def _judge(found: Scouted, forerunners: list[Forerunner], with_moves: bool) -> N
                 number,
                 step.seq,
                 wording.move(step.move.as_data(), ()),
-                step.seq in choices,
+                step.seq in choices.all,
+                step.seq in choices.unusual,
                 step.seconds,
                 theirs.get(step.seq),
             )
@@ -215,4 +240,10 @@ def _pairing(rivalry: Rivalry, people: dict[UUID, Player]) -> Pairing:
     winner, loser = people[rivalry.winner], people[rivalry.loser] if rivalry.loser else None
     # Isolated, so that a name written from right to left cannot reorder the figures beside it.
     names = {each.id: f"\u2068{each.public_name}\u2069" for each in (winner, loser) if each}
-    return Pairing(rivalry, winner, loser, rivalry.flags(names))
+    flags = rivalry.flags(names)
+    dismissal = dismissals.on_wins(winner.id, rivalry.won) if flags else None
+    return Pairing(rivalry, winner, loser, flags, dismissal)
+
+
+def _stands(dismissal: Dismissal | None) -> bool:
+    return dismissal is not None and dismissal.stands

@@ -1,4 +1,4 @@
-"""The standings and the leaderboard at the desk, with flags on the entries that deserve a look."""
+"""The standings and the leaderboard at the desk, with their flags, and the form to dismiss one."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -6,13 +6,17 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from desk.cheating import findings
+from desk.cheating import dismissals, findings
+from desk.models import Act
 from desk.shared import paging
-from desk.shared.pages import page, staff_of
-from finalcard.common import keyset
+from desk.shared.forms import Reason
+from desk.shared.freshness import Subject
+from desk.shared.pages import attempt, page, sent, staff_of
+from finalcard.common import keyset, problems
 from finalcard.daily import days, origins, standings
 from finalcard.daily.models import Attempt
 from finalcard.engine.options import RULESETS
@@ -45,6 +49,27 @@ class BoardForm(forms.Form):
         choices=[(ALL, "All"), *((name, each.title) for name, each in RULESETS.items())],
     )
     programs = forms.BooleanField(required=False)
+
+
+class DismissalForm(forms.Form):
+    attempt = forms.UUIDField(required=False)
+    reason = Reason()
+
+
+def dismiss_flags(request: HttpRequest, found: findings.OfPlayer) -> bool:
+    """Whether the player's page posted a dismissal, and it was done."""
+    player = found.player.id
+
+    def dismiss(attempt: UUID | None, **terms: Any) -> Act:
+        flagged = {each.attempt.pk for each in found.attempts}
+        if not (matches := flagged & {attempt} if attempt else found.flagged_wins):
+            raise problems.conflict("stale", "Nothing was done. That is no longer flagged.")
+        return dismissals.dismiss(player, matches, staff_of(request), attempt=attempt, **terms)
+
+    done = attempt(request, Subject(player=player), DismissalForm(sent(request, "flag")), dismiss)
+    if done:
+        messages.success(request, "The flags now show as dismissed.")
+    return bool(done)
 
 
 def day(request: HttpRequest) -> HttpResponse:

@@ -68,7 +68,7 @@ def scouted_daily(day: date, name: str = "Scouter", *, demo: bool = False) -> Pl
 
     act(Manner(declines=0.5))  # the first, which is ranked, only draws out the cards
     for _ in range(SCOUTING_TRIES - 1):
-        act(scout := Manner("master", slips=0.15))
+        act(scout := Manner("master", slips=0.4))
     act(replace(scout, script=acting.best_daily(tries[1:]).rounds))
 
     # Today's must have happened by now, however young the day is.

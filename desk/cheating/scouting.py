@@ -1,20 +1,18 @@
 """Judges whether a Daily attempt followed earlier ones at the same deal. It reads no database."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
+from desk.cheating.choices import Choices
 from desk.cheating.flags import Flag, share
 from finalcard.common import clock
-from finalcard.daily import days, openings
+from finalcard.daily import openings
 from finalcard.engine import events as ev
 from finalcard.engine.commands import Move
-from finalcard.engine.evolve import fold
-from finalcard.engine.legal import legal
-from finalcard.engine.state import State
 from finalcard.matches.chain import Entry
 
 EVENTS_READ = 4000  # of each attempt, which is all of nearly every one
@@ -23,14 +21,15 @@ ALIKE_PLAYERS = 3  # an opening that more players found is merely the obvious on
 
 
 class Bar(NamedTuple):
-    """How many of an attempt's choices must repeat another's."""
+    """How many of an attempt's unusual choices must repeat another's."""
 
     choices: int
     share: float
 
 
-SAME_ADDRESS, OTHER_ADDRESS, IF_HURRIED = Bar(12, 0.70), Bar(30, 0.90), Bar(10, 0.20)
+SAME_ADDRESS, OTHER_ADDRESS, IF_HURRIED = Bar(3, 0.30), Bar(4, 0.70), Bar(2, 0.15)
 HURRIED = 0.5  # of the time that the player's other choices took
+FEWEST_TIMED = 10  # repeated choices, for their median time to mean anything
 NEW_GUEST_TRIES = 3
 
 
@@ -65,16 +64,6 @@ def rounds_of(entries: Sequence[Entry]) -> list[Round]:
     return found
 
 
-def choices_in(seed: bytes, entries: Iterable[Entry]) -> set[int]:
-    """The moves, by `seq`, at which there was more than one way to play a card."""
-    state, found = State(seed), set()
-    for group in ev.by_command(entries):
-        if openings.own_move(group[0]) and sum(bool(m.card) for m in legal(state, days.SEAT)) > 1:
-            found.add(group[0].seq)
-        state = fold(state, group)
-    return found
-
-
 @dataclass(frozen=True, slots=True)
 class Likeness:
     """How far an attempt repeated an earlier one, counting from the start of each round."""
@@ -84,10 +73,16 @@ class Likeness:
     shared: list[tuple[Step, Step]]  # one's own and the earlier one's, in every round
     copied: list[Step]  # those of one's own that were choices
     fresh: list[Step]  # the other choices
+    telling: int  # of the copied choices, those that good play does not explain
+    unusual: int  # the same, of all choices
 
     @property
     def choices(self) -> str:
         return share(len(self.copied), len(self.copied) + len(self.fresh))
+
+    @property
+    def unusual_choices(self) -> str:
+        return share(self.telling, self.unusual)
 
     @property
     def pace(self) -> float | None:
@@ -105,37 +100,38 @@ class Likeness:
     @property
     def flag(self) -> Flag | None:
         where = "the same address" if self.earlier.same_address else "another address"
-        reason = f"{self.choices} choices repeat an earlier attempt from {where}"
+        reason = f"{self.unusual_choices} unusual choices repeat an earlier attempt from {where}"
         if self._clears(SAME_ADDRESS if self.earlier.same_address else OTHER_ADDRESS):
             return Flag(f"Repeats an attempt from {where}", f"{reason}.")
         pace, otherwise = self.pace, self.pace_otherwise
         is_hurried = pace is not None and otherwise is not None and pace < HURRIED * otherwise
-        if is_hurried and self._clears(IF_HURRIED):
-            reason += f", and took {pace:.1f} s each, against {otherwise:.1f} s for the rest."
+        if is_hurried and len(self.copied) >= FEWEST_TIMED and self._clears(IF_HURRIED):
+            reason += f". A repeated choice took {pace:.1f} s, and any other {otherwise:.1f} s."
             return Flag("Quick where it repeats another attempt", reason)
         return None
 
     def _clears(self, bar: Bar) -> bool:
-        copied = len(self.copied)
-        return copied >= bar.choices and copied >= bar.share * (copied + len(self.fresh))
+        return self.telling >= bar.choices and self.telling >= bar.share * self.unusual
 
 
-def compare(own: Sequence[Round], choices: set[int], earlier: Earlier) -> Likeness:
+def compare(own: Sequence[Round], choices: Choices, earlier: Earlier) -> Likeness:
     runs = [_shared_run(*pair) for pair in zip(own, earlier.rounds, strict=False)]
     shared = [pair for run in runs for pair in run]
     repeated = {step.seq for step, _theirs in shared}
-    chosen = [step for each in own for step in each.steps if step.seq in choices]
+    chosen = [step for each in own for step in each.steps if step.seq in choices.all]
     return Likeness(
         earlier,
         opening=len(runs[0]) if runs else 0,
         shared=shared,
         copied=[step for step in chosen if step.seq in repeated],
         fresh=[step for step in chosen if step.seq not in repeated],
+        telling=len(choices.unusual & repeated),
+        unusual=len(choices.unusual),
     )
 
 
 def flags(likenesses: Sequence[Likeness]) -> list[Flag]:
-    closest_first = sorted(likenesses, key=lambda each: -len(each.copied))
+    closest_first = sorted(likenesses, key=lambda each: -each.telling)
     found = [flag for each in closest_first if (flag := each.flag)][:1]
     tries = sum(each.earlier.same_address and each.earlier.by_new_guest for each in likenesses)
     if tries >= NEW_GUEST_TRIES:

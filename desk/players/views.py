@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from desk.cheating import findings
+from desk.cheating.pages import dismiss_flags
 from desk.matches import scores
 from desk.models import REPORT_KINDS, Case
 from desk.sanctions.views import act_on, acts_on
@@ -50,6 +51,9 @@ def player(request: HttpRequest, id: UUID) -> HttpResponse:
         return page(request, "erased", ERASED_NAME, context)
     if (acting := act_on(request, found)) is None:
         return redirect(request.path)
+    evidence = findings.of_player(found, staff_of(request))
+    if dismiss_flags(request, evidence):
+        return redirect(request.path)
     matches, following = search.find_played_by(id, cursor_of(request))
     context |= {
         "record": Record.objects.filter(player=found).first() or Record(),
@@ -58,7 +62,7 @@ def player(request: HttpRequest, id: UUID) -> HttpResponse:
         "next": following,
         "cases": _cases(found),
         "reports_made": found.reports.filter(case__kind__in=REPORT_KINDS).count(),
-        "cheating": findings.of_player(found, staff_of(request)),
+        "cheating": evidence,
     }
     return page(request, "player", found.name, context | acting)
 

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from desk.cheating import acting, farming, scouting
 from desk.cheating.acting import Acted, Manner
+from desk.cheating.choices import choices_in
 from desk.cheating.farming import Played, Sample
 from finalcard.daily import days, openings
 from finalcard.engine.outcomes import LOSS, WIN
@@ -157,7 +158,7 @@ class Day:
         if len({each.player for each in alike}) <= scouting.ALIKE_PLAYERS:
             found += [e for e in alike[: scouting.ALIKE_PLAYERS] if e.address != own.address]
         entries = own.acted.entries[: scouting.EVENTS_READ]
-        rounds, choices = scouting.rounds_of(entries), scouting.choices_in(self.seed, entries)
+        rounds, choices = scouting.rounds_of(entries), choices_in(self.seed, entries)
         known = (
             scouting.Earlier(each.acted.rounds, each.address == own.address, each.by_new_guest)
             for each in found
@@ -166,7 +167,7 @@ class Day:
 
 
 def scouting_cases(chance: Random) -> Iterator[Verdict]:
-    """One day: three households, and a cheat of each kind."""
+    """One day: four households, and a cheat of each kind."""
     day, ids = Day(chance, chance.randbytes(32)), count()
 
     def household(kind: str, manners: Sequence[Manner]) -> Iterator[Verdict]:
@@ -199,6 +200,8 @@ def scouting_cases(chance: Random) -> Iterator[Verdict]:
         yield from household("Later in a household", [person(chance) for _ in range(3)])
     twin = replace(person(chance, "smart"), slips=0.05, declines=0)
     yield from household("Later, and plays almost alike", [twin, twin])
+    experts = [replace(person(chance, "expert"), slips=0.05, declines=0)] * 2
+    yield from household("Later, and both are experts", experts)
     yield cheat("Three tries, repeats the best", 3)
     yield cheat("One try, repeated slowly", 1, hurries=False)
     yield cheat("One try, three rounds repeated", 1, rounds=3)

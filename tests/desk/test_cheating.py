@@ -12,10 +12,12 @@ from django.test.utils import CaptureQueriesContext
 
 from desk.cheating import acting, findings, planting, reading, scouting
 from desk.cheating.acting import Manner
+from desk.cheating.choices import choices_in
 from desk.cheating.farming import Rate, Rivalry
-from desk.models import Look
+from desk.models import Act, Look
 from desk.shared.clearance import Staff
 from finalcard.accounts import erasure
+from finalcard.common import clock
 from finalcard.daily import attempts, days, origins
 from finalcard.daily.models import Attempt, Origin, Standing
 from finalcard.engine.commands import PLAYER
@@ -25,6 +27,7 @@ from finalcard.matches.models import ANY_MOVES_RANK, Match
 from finalcard.players.models import Player
 from finalcard.records.models import Result
 from lab.trials import evidence as trials
+from tests.desk.cases import dispute_page, report
 from tests.records.tables import finish, id_of, order, sign_up, table
 from tests.records.test_scaling import most_rows_read
 from tests.support.client import ok
@@ -50,15 +53,19 @@ def match_page(match_id):
     return f"/admin/desk/auditedmatch/{match_id}/"
 
 
-def rivalry(won, lost, here=(0, 0), elsewhere=(0, 0)):
+def rivalry(won, lost, here=(0, 0), elsewhere=(0, 0), record=(0, 0)):
     matches = [UUID(int=n) for n in range(won)]
-    return Rivalry(*matches[:1], None, won + lost, matches, lost, Rate(*here), Rate(*elsewhere), 0)
+    rates = Rate(*here), Rate(*elsewhere)
+    return Rivalry(*matches[:1], None, won + lost, matches, lost, *rates, 0, 0, *record)
 
 
 @pytest.mark.parametrize(
     ("case", "one_sided", "held_back"),
     [
-        (rivalry(11, 0), False, False),
+        (rivalry(29, 0), False, False),  # the loser may merely be weak
+        (rivalry(20, 0, record=(3, 9)), False, False),
+        (rivalry(12, 0, record=(5, 5)), True, False),
+        (rivalry(11, 0, record=(5, 5)), False, False),
         (rivalry(30, 1), True, False),
         (rivalry(30, 10), False, False),
         (rivalry(4, 0, (50, 100), (1, 100)), False, True),
@@ -97,6 +104,84 @@ def test_a_farm_is_flagged_with_its_reasons_until_its_matches_are_voided(api, de
     assert findings.of_player(farm.cheat, Staff(desk.user)).pairings == []
 
 
+def test_wins_by_forfeit_gain_nothing_and_losses_by_forfeit_still_count(api, desk, monkeypatch):
+    monkeypatch.setattr("desk.cheating.farming.ONE_SIDED_WINS", 2)
+    ada, grace = sign_up(api, "Ada"), sign_up(api, "Grace")
+
+    def resign(player):
+        ok(player.post(f"/matches/{(match := table(ada, grace))['id']}/resign"))
+        work(match["id"])
+
+    def judged():
+        [pairing] = findings.of_player(Player.objects.get(name="Ada"), Staff(desk.user)).pairings
+        assert pairing.winner.name == "Ada"
+        return len(pairing.rivalry.won), pairing.rivalry.lost, pairing.is_flagged
+
+    for _ in range(3):
+        resign(grace)
+    assert judged() == (0, 0, False)
+    assert "by forfeit</dt><dd>3<" in desk.read(f"/admin/desk/auditedplayer/{id_of(ada)}/")
+    Result.objects.update(ranked=True)  # as if they had been played out
+    assert judged() == (3, 0, True)
+    resign(ada)
+    assert judged() == (3, 1, False)
+
+
+def test_a_dismissed_farm_says_so_until_it_wins_again(api, ada, desk, time_machine):
+    farm = planting.farmed_account()
+    page = f"/admin/desk/auditedplayer/{farm.cheat.id}/"
+    desk.rule(dispute_page(report(ada, player=str(farm.cheat.id))), "dismissed")
+    assert "Case dismissed" in (board := desk.read(LEADERBOARD)) and "is-flagged" in board
+
+    seen = desk.seen(page)
+    desk.send(page, "flag", reason="A parent and a child.")
+
+    assert "Nothing was done" in desk.send(page, "flag", reason="A second tap.", seen=seen)
+    for text in map(desk.read, (LEADERBOARD, page, match_page(farm.matches[0]))):
+        assert "Dismissed: Cards held back" in text and "A parent and a child." in text
+        assert "is-flagged" not in text and ">flagged<" not in text
+    assert "Flag dismissed" in desk.read("/admin/desk/act/")
+
+    Match.objects.filter(id=farm.matches[-1]).update(ended_at=clock.now() + timedelta(hours=1))
+    assert "1 more of these wins has come" in (board := desk.read(LEADERBOARD))
+    assert "is-flagged" in board
+
+
+def test_nobody_dismisses_a_flag_on_their_own_matches(api, desk):
+    farm = planting.farmed_account()
+    Player.objects.filter(id=farm.helper.id).update(user=desk.user)
+
+    desk.send(f"/admin/desk/auditedplayer/{farm.cheat.id}/", "flag", 403, reason="Mine.")
+    assert not Act.objects.exists()
+
+
+@pytest.mark.parametrize("by_case", [True, False])
+def test_a_dismissed_attempt_says_so_and_keeps_its_secrets(desk, scouted, time_machine, by_case):
+    [match_id], page = scouted.matches, f"/admin/desk/auditedplayer/{scouted.cheat.id}/"
+    time_machine.shift(timedelta(minutes=1))
+    if by_case:
+        desk.send(match_page(match_id), "case", reason="It is flagged.")
+        desk.rule(Act.objects.get().case.get_absolute_url(), "dismissed", "Both kept a wild.")
+    else:
+        assert "no longer flagged" in desk.send(page, "flag", attempt=UUID(int=1), reason="No.")
+        desk.send(page, "flag", attempt=match_id, reason="Both kept a wild.")
+
+    standings = desk.read(STANDINGS)
+    assert f"Dismissed: {REPEATS}" in standings and "is-flagged" not in standings
+    assert "kept a wild" not in standings
+
+
+@pytest.mark.parametrize("levels", [("smart", "master"), ("expert", "expert")])
+def test_good_players_who_choose_alike_are_not_flagged(levels):
+    day = trials.Day(Random(1), bytes(32))
+    first, second = (day.attempt(Manner(level), n, 1) for n, level in enumerate(levels))
+    earlier = scouting.Earlier(first.rounds, True, False)
+
+    likeness = scouting.compare(second.rounds, choices_in(bytes(32), second.entries), earlier)
+
+    assert len(likeness.copied) > 30 and likeness.unusual == 0 and not day.is_last_flagged()
+
+
 def test_the_releases_wins_by_a_stand_in_are_flagged_once_rebuilt(api, ada, desk):
     farmer = sign_up(api, "Farmer")
     for seed in range(8):
@@ -117,12 +202,12 @@ def test_a_sealed_days_flag_shows_but_its_play_takes_a_logged_look(desk, scouted
     pages = (STANDINGS, match_page(match_id), f"/admin/desk/auditedplayer/{scouted.cheat.id}/")
     for page in map(desk.read, pages):
         assert REPEATS in page
-        assert not [w for w in ("choices repeat", "moves in common", "(a choice)") if w in page]
+        assert not [w for w in ("choices repeat", "moves in common", " choice)") if w in page]
     assert not Look.objects.exists()
 
     looked = desk.read(match_page(match_id), look=1)
 
-    assert "(100%) choices repeat" in looked and "Time taken for each move" in looked
+    assert "(100%) unusual choices repeat" in looked and "Time taken for each move" in looked
     assert Look.objects.filter(match_id=match_id).count() == 1
     assert Look.objects.filter(match__attempt__player=scouted.helper).exists()
     assert Standing.objects.filter(match_id=match_id).exists()
@@ -130,7 +215,7 @@ def test_a_sealed_days_flag_shows_but_its_play_takes_a_logged_look(desk, scouted
     looks, day = Look.objects.count(), days.today()
     time_machine.shift(timedelta(days=1))
     desk.force_login(desk.user)
-    assert "(100%) choices repeat" in desk.read(f"{STANDINGS}?day={day}")
+    assert "(100%) unusual choices repeat" in desk.read(f"{STANDINGS}?day={day}")
     assert "Opening moves in common" in desk.read(match_page(match_id))
     assert Look.objects.count() == looks
 
@@ -177,7 +262,7 @@ def test_of_two_attempts_side_by_side_only_the_one_behind_is_a_copy():
 
     def flags(own, other):
         earlier = scouting.Earlier(other.rounds, True, False)
-        choices = scouting.choices_in(bytes(32), own.entries)
+        choices = choices_in(bytes(32), own.entries)
         return [f.title for f in scouting.flags([scouting.compare(own.rounds, choices, earlier)])]
 
     assert (flags(copy, lead), flags(lead, copy)) == ([REPEATS], [])
@@ -195,9 +280,9 @@ _CROWD = """
             ruleset, practice, status)
         SELECT id, '', now(), '', false, 1, 0, 'ono', false, 'finished' FROM crowd;
     INSERT INTO records_result (match_id, player_id, ruleset, ended_on, outcome, rounds_won,
-            best_round, ranked, daily_win, points, xp, feats)
+            best_round, ranked, daily_win, points, xp, feats, by_stand_in)
         SELECT id, CASE WHEN n %% 4 = 0 THEN %(player)s ELSE who END, 'ono', current_date - n,
-            'win', 0, 0, true, false, 0, 0, '{}' FROM crowd;
+            'win', 0, 0, true, false, 0, 0, '{}', false FROM crowd;
     INSERT INTO daily_attempt (match_id, day_id, player_id, practice, created_at, opening)
         SELECT id, %(day)s, who, false, now(), n::text FROM crowd;
     INSERT INTO daily_origin (attempt_id, player_id, day, address, created_at)

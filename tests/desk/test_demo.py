@@ -8,6 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from desk import demo
+from desk.cheating import findings
 from finalcard.common import clock
 from finalcard.daily import days
 from finalcard.daily.models import Day
@@ -59,3 +60,18 @@ def test_the_demo_has_a_report_a_scout_and_a_farmer_to_try(api, desk, monkeypatc
     assert not Player.objects.filter(demo=False).exists()
     field = api.read(re.search(r"/#(\S+)/analysis", out.getvalue())[1])["results"]
     assert len(field) == 11 and len({line["score"] for line in field}) > 3
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_demo_flags_only_its_planted_cheats(desk, monkeypatch, seed):
+    monkeypatch.setattr(days, "new_seed", lambda: bytes([seed]) * 32)
+    monkeypatch.setattr(demo, "SCOUTED_DAYS_AGO", 1)  # so that one day has every kind of entrant
+    monkeypatch.setattr(demo, "LEVELS", ("smart", "master"))
+    call_command("demo", days=1, field=2, stdout=StringIO())
+
+    lines = desk.get("/admin/cheating/standings/", {"day": days.today() - timedelta(days=1)})
+    scouted = {line.player.name: found for _rank, line, found in lines.context["lines"]}
+    assert [name for name, found in scouted.items() if found.flags] == ["Scouting demo bot"]
+    assert scouted["Scouting demo bot"].flags[0].title == "Repeats an attempt from the same address"
+    farmed = findings.of_players(Player.objects.all())
+    assert [found.player.name for found in farmed if found.flags] == ["Farming demo bot"]
