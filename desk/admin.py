@@ -1,4 +1,4 @@
-"""Puts the desk's pages in Django's admin, behind one permission. Nothing here can be edited."""
+"""Puts the desk's pages in Django's admin, each behind a permission. Nothing here can be edited."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from django_otp.plugins.otp_static.models import StaticDevice
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from desk.apps import PERMISSION
+from desk.apps import APPS_PERMISSION, PERMISSION
 from desk.batches import views as batch_views
 from desk.cases import queue_views
 from desk.cases import views as case_views
@@ -34,6 +34,7 @@ class DeskPages(admin.ModelAdmin):
     """Replaces the admin's own list and form, which would count every row and show every column."""
 
     pages: dict[str, Callable[..., HttpResponse]]
+    permission = PERMISSION
     _ADDRESSES = {
         "changelist": "",
         "queue": "",
@@ -43,7 +44,7 @@ class DeskPages(admin.ModelAdmin):
     }
 
     def get_urls(self) -> list[URLPattern]:
-        permitted = permission_required(PERMISSION, raise_exception=True)
+        permitted = permission_required(self.permission, raise_exception=True)
         return [
             path(
                 self._ADDRESSES[name],
@@ -58,7 +59,7 @@ class DeskPages(admin.ModelAdmin):
         return super().get_model_perms(request) if "changelist" in self.pages else {}
 
     def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(PERMISSION)
+        return request.user.has_perm(self.permission)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_module_permission(request)
@@ -114,4 +115,5 @@ class Looks(DeskPages):
 
 @admin.register(App)
 class Apps(DeskPages):
+    permission = APPS_PERMISSION
     pages = {"changelist": app_views.apps, "change": app_views.app}

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from desk.apps import CODENAME
+from desk.apps import APPS_CODENAME, CODENAME
 from finalcard.common import clock
 from finalcard.matches import stored
 from finalcard.matches.models import Match
@@ -23,6 +23,7 @@ DISPUTE, APPEAL = "dispute", "appeal"
 BANNED, UNBANNED, MUTED, UNMUTED = "banned", "unbanned", "muted", "unmuted"
 NAME_RESET, NAME_RESTORED = "name_reset", "name_restored"
 CASE_OPENED, BATCH_BEGUN = "case_opened", "batch_begun"
+APP_CHANGED = "app_changed"  # its `player_id` is the app's id
 ACTS_ON_PLAYERS = (BANNED, UNBANNED, MUTED, UNMUTED, NAME_RESET, NAME_RESTORED)
 # What can be appealed against, the gravest first, and what undoes each.
 UNDONE_BY = {BANNED: UNBANNED, MUTED: UNMUTED, NAME_RESET: NAME_RESTORED, VOIDED: REINSTATE}
@@ -103,6 +104,7 @@ class Report(models.Model):
     seat = models.SmallIntegerField(null=True)
     room_code = models.TextField(null=True)
     receipt = models.JSONField(null=True)  # a dispute's, as it was handed in, true or not
+    by_muted = models.BooleanField(default=False)  # so its reason never reaches the other players
     created_at = models.DateTimeField(default=clock.now)
 
     class Meta:
@@ -115,7 +117,7 @@ class Dispute(Report):
     class Meta:
         proxy = True
         default_permissions = ()
-        permissions = [(CODENAME, "Can work the audit desk")]
+        permissions = [(CODENAME, "Can work the audit desk"), (APPS_CODENAME, "Can manage apps")]
 
 
 class Reader(models.Model):

@@ -62,7 +62,7 @@ def work_through(run: Run) -> None:
 
 def obstacle(match: Match, staff: Staff, undoes: Batch | None = None) -> str | None:
     """Why a batch will leave that match as it is."""
-    if conflict := staff.clearance(match).conflict:
+    if conflict := staff.conflict_in_picking(match):
         return conflict
     if not undoes:
         return "It is void already." if match.voided else None

@@ -13,6 +13,8 @@ from finalcard.engine.declaring import OneOf, Time
 from finalcard.matches import access, snapshots, stored
 from finalcard.matches.models import Match
 from finalcard.matches.receipts import Receipt, SignedReceipt
+from finalcard.players import sanctions
+from finalcard.players.models import MUTE
 
 
 @transaction.atomic
@@ -40,6 +42,7 @@ def raise_dispute(
         player_id=player,
         reason=reason,
         receipt=receipt.as_data() if receipt else None,
+        by_muted=sanctions.in_force().filter(player_id=player, kind=MUTE).exists(),
     )
     transcripts.keep_for_match(match_id)
     return dispute
@@ -78,7 +81,9 @@ class ShownDispute(TypedDict):
     seat: Annotated[int, "The seat that raised it."]
     mine: bool
     reason: Annotated[
-        str | None, "Null to other players until the match is open, and once its author is erased."
+        str | None,
+        "Null once its author is erased. To other players, it is also null until the match is"
+        " open, while its author is muted or banned, and if they were muted as they wrote it.",
     ]
     receipt: NotRequired[Annotated[SignedReceipt, "If it came with one."]]
     status: Annotated[
@@ -97,13 +102,14 @@ def shown(dispute: Dispute, player: UUID) -> ShownDispute:
     assert match and case.seq is not None and dispute.seat is not None
     opened = stored.is_open(match.status, match.sealed_until)
     mine = dispute.player_id == player
+    may_read = mine or (opened and not _is_silenced(dispute))
     told: ShownDispute = {
         "id": dispute.id,
         "match": match.id,
         "seq": case.seq,
         "seat": dispute.seat,
         "mine": mine,
-        "reason": dispute.reason if dispute.reason and (mine or opened) else None,
+        "reason": dispute.reason if dispute.reason and may_read else None,
         "status": case.status,
         "match_voided": match.voided,
         "created_at": clock.stamp(dispute.created_at),
@@ -121,6 +127,10 @@ def shown_ruling(ruling: Ruling, match: Match | None) -> ShownRuling:
         "reason": None if held_back else ruling.reason,
         "at": clock.stamp(ruling.created_at),
     }
+
+
+def _is_silenced(dispute: Dispute) -> bool:
+    return dispute.by_muted or sanctions.in_force().filter(player=dispute.player_id).exists()
 
 
 def _with_rulings() -> QuerySet[Dispute]:

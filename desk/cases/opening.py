@@ -27,7 +27,7 @@ def on_match(match_id: UUID) -> Case:
 
 @transaction.atomic
 def open_as_staff(match: Match, staff: Staff, reason: str, seen: str | None = None) -> Case:
-    if conflict := staff.clearance(match).conflict:
+    if conflict := staff.conflict_in_picking(match):
         raise PermissionDenied(conflict)
     Subject(matches=[match.id]).hold(seen)
     case = on_match(match.id)

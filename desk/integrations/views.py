@@ -1,18 +1,20 @@
 """Making an app at the desk, and changing its keys and its webhook."""
 
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_http_methods
 
-from desk.shared.pages import page
+from desk import log
+from desk.models import APP_CHANGED, Act
+from desk.shared.pages import LISTED_BESIDE, page, staff_of
 from finalcard.common import clock
 from finalcard.integrations import destinations, outbox, registry
 from finalcard.matches.models import Delivery
@@ -28,6 +30,7 @@ class AppForm(forms.Form):
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@transaction.atomic
 def apps(request: HttpRequest) -> HttpResponse:
     form = AppForm(request.POST or None)
     if form.is_valid():
@@ -36,7 +39,7 @@ def apps(request: HttpRequest) -> HttpResponse:
         except ValueError as error:
             form.add_error(None, str(error))
         else:
-            _log(request, app, "Made it.")
+            _log(request, app, f"Made it, and a key. {_webhook_words(app.webhook_url)}")
             return _page(request, app, key=key, secret=app.webhook_secret)
     return page(request, "apps", "Apps", {"apps": App.objects.order_by("name"), "form": form})
 
@@ -71,17 +74,24 @@ def _change(request: HttpRequest, app: App) -> dict[str, str]:
         act = "Resumed the webhook."
     elif "revoke" in sent:
         keys = [key.id for key in app.owner.tokens.all() if str(key.handle) == sent["revoke"]]
+        if not keys:
+            raise ValueError("It has no such key.")
         accounts.revoke_tokens(keys)
         act = "Revoked a key."
     else:
         if url := sent.get("webhook", "").strip():
             destinations.require_url(url)
-        app.webhook_url, act = url, "Changed the webhook."
+        app.webhook_url, act = url, _webhook_words(url)
         app.save(update_fields=["webhook_url"])
         outbox.resume(app.pk)
     _log(request, app, act)
     messages.success(request, act)
     return shown
+
+
+def _webhook_words(url: str) -> str:
+    """Moderators read the log too, and the rest of an address can be a secret."""
+    return f"Its webhook is now at {urlsplit(url).hostname}." if url else "It has no webhook now."
 
 
 def _state(app: App) -> str:
@@ -90,7 +100,9 @@ def _state(app: App) -> str:
 
 
 def _log(request: HttpRequest, app: App, act: str) -> None:
-    LogEntry.objects.log_actions(request.user.pk, [app], CHANGE, act)  # type: ignore[arg-type]
+    Act.objects.create(
+        kind=APP_CHANGED, player_id=app.pk, reason=act, **staff_of(request).signature
+    )
 
 
 def _page(request: HttpRequest, app: App, **shown: Any) -> HttpResponse:
@@ -105,6 +117,7 @@ def _page(request: HttpRequest, app: App, **shown: Any) -> HttpResponse:
         "keys": app.owner.tokens.order_by("id"),
         "players": app.players.count(),
         "deliveries": deliveries[:RECENT_DELIVERIES],
+        "acts": log.everything().filter(player_id=app.pk, kind=APP_CHANGED)[:LISTED_BESIDE],
         **shown,
     }
     return page(request, "apps", app.name, context, "desk/app.html")

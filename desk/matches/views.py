@@ -59,6 +59,7 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
     cases = found.cases.select_related("against").order_by("-created_at")[:LISTED_BESIDE]
     context = evidence_of(request, staff, found, has_case=bool(cases))
     context |= {"form": form, "cases": cases, "seen": seen, "void": log.standing_void(id)}
+    context["cannot_open"] = staff.conflict_in_picking(found)
     context["looks"] = found.looks.order_by("-id")[:LISTED_BESIDE]
     return page(request, "match", f"Match {str(id)[:8]}", context)
 

@@ -29,6 +29,7 @@ def act(
     reason: str,
     *,
     lasting: timedelta | None = None,
+    shorten: bool = False,
     hide_username: bool = False,
     name_seen: str = "",
     case: Case | None = None,
@@ -44,6 +45,8 @@ def act(
         upheld = Case.objects.filter(id__in=[case.id] if case else [], status=OPEN)
         if kind in IMPOSES:
             done.until = clock.now() + lasting if lasting else None
+            if kind in standing and not shorten:
+                _require_no_shorter(done, standing[kind])
             _impose(player, done, is_in_force=kind in standing)
         elif kind == NAME_RESET:
             if name_seen not in ("", player.name):
@@ -63,6 +66,15 @@ def act(
     if kind == BANNED:
         moderation.unseat(player_id)
     return done
+
+
+def _require_no_shorter(new: Act, old: Act) -> None:
+    if new.until and (old.until is None or new.until < old.until):
+        detail = (
+            f"Nothing was done. They are {old.words}, and this would end it sooner."
+            " If you mean that, tick “Shorten it”."
+        )
+        raise problems.conflict("shorter", detail)
 
 
 def _impose(player: Player, act: Act, *, is_in_force: bool) -> None:

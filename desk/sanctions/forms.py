@@ -32,6 +32,7 @@ class ActForm(forms.Form):
         },
     )
     lasting = forms.ChoiceField(choices=[(span, span) for span in SPANS], initial="1 day")
+    shorten = forms.BooleanField(required=False)
     hide_username = forms.BooleanField(required=False, initial=True)
     reason = Reason()
     name_seen = forms.CharField(required=False, strip=False)

@@ -1,4 +1,4 @@
-"""The desk's gate: what one member of staff may see of one match, and whether they may rule."""
+"""The desk's gate: what one member of staff may see, rule on and act on."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,16 +7,21 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
 
 from desk.models import Case, Look
 from finalcard.engine.state import PLAYING
 from finalcard.matches import stored
 from finalcard.matches.models import Match, Seat
-from finalcard.players.models import Player
+from finalcard.players.models import App, Player
 
 OWN_MATCH = "You play in this match."
 OWN_PLAYER = "This player is you."
 OWN_DEAL = "This is today's Daily Match, and you could still play its deal."
+OWN_RIVAL = "You are playing against them just now."
+STAFF_PLAYER = "This player is staff, on whom only a superuser may act."
+STAFF_MATCH = "Staff play in this match, so only a superuser may take it up without a complaint."
+AN_APP = "This is an app, which is stopped by revoking its keys."
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +58,44 @@ class Staff:
 
     def conflict_over(self, case: Case) -> str | None:
         """Why they may not rule on it."""
-        if case.match and (conflict := self.clearance(case.match).conflict):
+        if match := case.match:
+            complaints = case.reports.filter(Q(player=None) | ~Q(player=self.player_id))
+            if conflict := self.clearance(match).conflict:
+                return conflict
+            if not complaints.exists() and (conflict := self.conflict_in_picking(match)):
+                return conflict
+        if case.player_id is None:
+            return None
+        if case.against_id and not match:  # upholding that appeal acts on the player
+            return self.conflict_with(case.player_id)
+        if case.player_id == self.player_id:
+            return OWN_PLAYER
+        # There may be nobody else to answer a complaint about a superuser.
+        colleagues = self._protected().filter(id=case.player_id, user__is_superuser=False)
+        return STAFF_PLAYER if colleagues.exists() else None
+
+    def conflict_in_picking(self, match: Match) -> str | None:
+        """Why they may not open a case on it, or void it, when nobody has complained."""
+        if conflict := self.clearance(match).conflict:
             return conflict
-        return self.conflict_with(case.player_id)
+        seated = [seat.player_id for seat in match.seats.all()]
+        return STAFF_MATCH if self._protected().filter(id__in=seated).exists() else None
 
     def conflict_with(self, player_id: UUID | None) -> str | None:
-        return OWN_PLAYER if player_id and player_id == self.player_id else None
+        """Why they may not act on that player."""
+        if player_id is None:
+            return None
+        if player_id == self.player_id:
+            return OWN_PLAYER
+        if self._protected().filter(id=player_id).exists():
+            return STAFF_PLAYER
+        if App.objects.filter(pk=player_id).exists():
+            return AN_APP
+        if self.player_id and not self.user.is_superuser:
+            running = Seat.objects.filter(player_id=self.player_id, match__status=PLAYING)
+            if running.filter(match__seats__player_id=player_id).exists():
+                return OWN_RIVAL
+        return None
 
     def look(self, match: Match, seq: int) -> None:
         """Call it before showing any secret. It raises, or else logs the look."""
@@ -70,6 +107,11 @@ class Staff:
 
     def has_looked(self, match: Match) -> bool:
         return match.looks.filter(staff=self.user).exists()
+
+    def _protected(self) -> QuerySet[Player]:
+        if self.user.is_superuser:
+            return Player.objects.none()
+        return Player.objects.filter(Q(user__is_staff=True) | Q(user__is_superuser=True))
 
     @staticmethod
     def _could_play_deal(player_id: UUID, sealed_until: datetime | None) -> bool:

@@ -1,13 +1,17 @@
-"""Django's pages for users, with the same rule for usernames as signing up has."""
+"""Django's pages for users and groups. Usernames follow our rule, and only a superuser gives
+anybody rights or touches staff: otherwise the right to change a user would be every right."""
 
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Group, User
+from django.http import HttpRequest
 
 from finalcard.players import usernames
+
+RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
 class OurUsernames:
@@ -36,6 +40,31 @@ class ChangedUser(OurUsernames, UserChangeForm):
 class Users(UserAdmin):
     add_form, form = NewUser, ChangedUser
 
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> tuple[str, ...]:
+        return () if _is_superuser(request) else RIGHTS
 
-admin.site.unregister(User)
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request, obj) and _may_touch(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and _may_touch(request, obj)
+
+
+class Groups(GroupAdmin):
+    def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return _is_superuser(request)
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+
+def _is_superuser(request: HttpRequest) -> bool:
+    return isinstance(request.user, User) and request.user.is_superuser
+
+
+def _may_touch(request: HttpRequest, user: User | None) -> bool:
+    return _is_superuser(request) or not (user and (user.is_staff or user.is_superuser))
+
+
+admin.site.unregister([User, Group])
 admin.site.register(User, Users)
+admin.site.register(Group, Groups)

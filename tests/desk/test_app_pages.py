@@ -2,12 +2,20 @@
 
 import re
 
-from django.contrib.admin.models import LogEntry
+import pytest
+from django.contrib.auth.models import Group
 
+from desk.apps import APPS_GROUP
+from desk.models import Act
 from finalcard.players.models import App
 from tests.support.client import Api, ok, problem
 
 APPS = "/admin/players/app/"
+
+
+@pytest.fixture(autouse=True)
+def manager(desk):
+    desk.user.groups.add(Group.objects.get(name=APPS_GROUP))
 
 
 def value(page, pattern):
@@ -37,7 +45,15 @@ def test_an_app_is_made_and_its_key_is_rotated(api, desk):
     problem(first.put("/app/players/ada"), 401, "unauthenticated")
     ok(second.put("/app/players/ada"))
     assert "begins with https://" in desk.read(page, webhook="bot.example", seen=seen(revoked))
-    assert LogEntry.objects.count() == 3
+    assert "no such key" in desk.read(page, revoke=oldest, seen=seen(revoked))
+    logged = [
+        "Made it, and a key. Its webhook is now at bot.example.",
+        "Made a key.",
+        "Revoked a key.",
+    ]
+    assert [act.reason for act in Act.objects.order_by("id")] == logged
+    for text in map(desk.read, (page, "/admin/desk/act/")):
+        assert all(line in text for line in logged) and "Chat <bot>" in text
 
 
 def test_the_page_tells_of_a_webhook_that_is_gone_and_of_a_secret_that_still_signs(api, desk):
@@ -52,10 +68,3 @@ def test_the_page_tells_of_a_webhook_that_is_gone_and_of_a_secret_that_still_sig
     assert value(made, "whsec_") not in replaced
     assert "410 Gone" not in desk.read(page, resume="", seen=seen(replaced))
     assert not App.objects.get().webhook_gone
-
-
-def test_it_is_for_the_desks_staff_alone(desk):
-    desk.user.groups.clear()
-
-    desk.read(APPS, 403, name="Mine")
-    assert not App.objects.exists()

@@ -9,7 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 from desk.models import Act, Batch, Case, Dispute, Notice, Report, Ruling
 from finalcard.common import clock
 
-RELEASED = [("desk", "0005_receipts")]
+RELEASED = [("desk", "0005_receipts"), ("admin", "0003_logentry_add_action_flag_choices")]
 GONE = "00000000-0000-0000-0000-000000000001"
 
 
@@ -19,7 +19,7 @@ def released(db):
     with connection.cursor() as cursor:
         cursor.execute("CREATE SCHEMA released; SET LOCAL search_path = released")
     state = MigrationExecutor(connection).migrate(RELEASED)
-    return lambda model, **fields: state.apps.get_model(model).objects.create(**fields)
+    return lambda model, /, **fields: state.apps.get_model(model).objects.create(**fields)
 
 
 def upgrade():
@@ -50,6 +50,11 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     together = [released("matches.Match", **blank) for _ in range(2)]
     for each in together:
         released("desk.Act", kind="voided", match=each, player_id=ada.id, reason="Farmed", **staff)
+    muted = {"player_id": ada.id, "created_at": first.created_at, "until": other.created_at}
+    released("desk.Act", kind="muted", **muted, **staff)
+    of_apps = released("contenttypes.ContentType", app_label="players", model="app")
+    key_made = {"object_id": GONE, "action_flag": 2, "change_message": "Made a key."}
+    released("admin.LogEntry", user_id=staff["staff"].id, content_type_id=of_apps.id, **key_made)
     connection.check_constraints()
 
     upgrade()
@@ -63,6 +68,7 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
         (other.id, other.id, 3, "open", "Claim 5"),
     ]
     assert disputes.get(id=first.id).receipt == {"seq": 2}
+    assert [one.id for one in disputes.filter(by_muted=True)] == [first.id, repeat.id]
     assert [one.case_id for one in Ruling.objects.all()] == [ruled[0].id, ruled[1].id, reported.id]
     told = Notice.objects.values_list("player_id", "report_id")
     assert set(told) == {(ada.id, ruled[1].id), (sam.id, None)}
@@ -74,6 +80,7 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     assert sorted(logged, key=str) == sorted(
         [
             *[("voided", ruled[0].id, None), ("upheld", reported.id, None)],
+            *[("muted", None, None), ("app_changed", None, None)],
             *[("batch_begun", None, batch.id), *[("voided", None, batch.id)] * 2],
         ],
         key=str,
