@@ -93,6 +93,12 @@ test("another match's files are no evidence against the service", async () => {
   assert.deepEqual([replaced.isMixUp, /replaced/.test(replaced.reason)], [undefined, true]);
 });
 
+test("a switched bot is named in a player's words", async () => {
+  const { kept } = cases.find(({ name }) => name === "another-bot");
+  const { failure } = await verify(read("docs/vectors/blind.json"), { kept });
+  assert.match(failure.reason, /^It has “human, \w+” for seats, where you had “human, expert”\.$/);
+});
+
 test("the example's exit status is the verdict", () => {
   const run = (name, ...options) =>
     spawnSync(process.execPath, ["examples/verify.mjs", `docs/vectors/${name}.json`, ...options], {

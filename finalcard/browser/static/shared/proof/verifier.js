@@ -305,6 +305,13 @@ function checkOwnEntropy({ commitment, entropy = [], lot = false, deck }, kept) 
   return [...found, "Your entropy is in it, with the commitment that you were shown."];
 }
 
+/** A setting, or a list of seats. @type {(value: any) => string} */
+function inWords(value) {
+  if (Array.isArray(value)) return value.map(inWords).join(", ");
+  if (typeof value === "boolean") return value ? "on" : "off";
+  return String(value?.level ?? value?.kind ?? value);
+}
+
 /** @param {Api.ExportFile} file @param {Kept} kept */
 function checkAsked(file, { asked, seat }) {
   const start = startOf(file);
@@ -326,8 +333,8 @@ function checkAsked(file, { asked, seat }) {
     ...Object.entries(options).map(([name, on]) => [name, on, stored.get(name) ?? (on && false)]),
   ];
   for (const [name, wanted, has] of pairs) {
-    const difference = `\`${name}\` is ${canonical(has)}, and not ${canonical(wanted)}`;
-    demand(same(wanted, has), "asked", 1, `It is not the match that you asked for: ${difference}.`);
+    const reason = `It has “${inWords(has)}” for ${name.replaceAll("_", " ")}, where you had “${inWords(wanted)}”.`;
+    demand(same(wanted, has), "asked", 1, reason);
   }
   return "Its rules, bots and seats are those that you asked for, or that its room showed you.";
 }
