@@ -18,6 +18,8 @@ x-service: &service
     FINALCARD_RETIRED_KEYS:
     FINALCARD_SECRET_KEY_FALLBACKS:
     FINALCARD_HTTPS:
+    FINALCARD_HSTS_SUBDOMAINS:
+    FINALCARD_HSTS_PRELOAD:
     FINALCARD_PROXIES:
     FINALCARD_THROTTLE:
     FINALCARD_WEB_THREADS:
@@ -70,6 +72,15 @@ services:
   migrate:
     <<: *service
     command: [finalcard, migrate, --no-input]
+    restart: "no"
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  # Run by name, before anything has filled the database: see docs/operations.md.
+  restore:
+    <<: *service
+    profiles: [restore]
+    command: [finalcard, restore, /dev/stdin]
     restart: "no"
     depends_on:
       postgres: {condition: service_healthy}

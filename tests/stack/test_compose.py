@@ -8,27 +8,32 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from io import BytesIO
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from finalcard.stack.archive import unpack
 from finalcard.stack.folder import INSTALLATION
 from finalcard.stack.ports import LOOPBACK, free_port
 from finalcard.stack.process import launch, wait_until
 from finalcard.stack.programs import fetch, program
 from finalcard.stack.servers import Postgres, make_socket_folder, server_account
+from tests.stack.site import EARLIER
 from tests.stack.support import PATIENCE, Guest
 
+_SAVED = unpack(EARLIER, BytesIO())
 SECRETS = {
-    name: secrets.token_hex(32)
-    for name in ("POSTGRES_PASSWORD", "FINALCARD_SECRET_KEY", "FINALCARD_SIGNING_KEY")
+    "POSTGRES_PASSWORD": secrets.token_hex(32),
+    "FINALCARD_SECRET_KEY": _SAVED["secret-key"],
+    "FINALCARD_SIGNING_KEY": json.loads(_SAVED["signing-key.json"])["current"],
 }
 
 
 def compose_config(variables):
     compose = fetch("compose", ["docker-compose"]) / "bin" / "docker-compose"
-    command = [compose, "--env-file", os.devnull, "config", "--format", "json"]
+    command = [compose, "--env-file", os.devnull, "--profile=restore", "config", "--format", "json"]
     return subprocess.run(command, cwd=INSTALLATION, env=variables, capture_output=True, text=True)
 
 
@@ -111,15 +116,18 @@ class Host:
         )
 
 
-def test_the_service_commands_play_a_match(services, newcomer):
+def test_the_service_commands_restore_a_backup_and_play_a_match(services, newcomer):
     with ExitStack() as cleanup:
         host = Host(services, newcomer, cleanup)
         host.start_postgres()
         host.start("valkey", "--bind", LOOPBACK)
         host.wait_until_healthy("postgres")
         host.wait_until_healthy("valkey")
+        assert services["restore"]["depends_on"].keys() == {"postgres"}
+        with subprocess.Popen(["cat", EARLIER], stdout=subprocess.PIPE) as archive:
+            assert host.start("restore", stdin=archive.stdout).wait(PATIENCE) == 0
         assert host.start("migrate").wait(PATIENCE) == 0
-        rest = services.keys() - {"postgres", "valkey", "migrate"}
+        rest = services.keys() - {"postgres", "valkey", "migrate", "restore"}
         assert rest == {"web", "worker", "reviews", "scheduler"}
         processes = [host.start(name) for name in rest]
         for name in rest:
@@ -127,6 +135,8 @@ def test_the_service_commands_play_a_match(services, newcomer):
                 host.wait_until_healthy(name)
 
         guest = Guest(f"http://{LOOPBACK}:{host.ports['8000']}")
+        recorded = json.loads((EARLIER.parent / "ono.json").read_text())
+        assert guest.get(f"/matches/{recorded['match']}/export") == recorded
         assert guest.export_once_finished(guest.start_bot_match())["signature"]
         assert [process.poll() for process in processes] == [None] * len(rest)
         assert [path.name for path in newcomer.home.iterdir()] == ["postgres.log"]
