@@ -8,6 +8,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import psycopg
 import pytest
@@ -19,7 +20,7 @@ from finalcard.stack.process import launch
 from finalcard.stack.servers import Servers
 from tests.releases.record import ACCOUNT, answers, play
 from tests.releases.test_releases import as_much_as
-from tests.stack.support import PATIENCE, Up, User
+from tests.stack.support import PATIENCE, Up, User, is_healthy
 from tests.support import rooms
 from tests.support.client import BOT, HUMAN, Api, eventually, ok
 
@@ -113,6 +114,7 @@ def test_a_data_folder_with_matches_running_comes_through_whole(release, old, tm
         up.end()
 
         go_back(old, up, tmp_path / "back")
+        before[room]["commitment"] = ANY  # Backups leave out the secrets of matches to come.
         assert answers(ada, before) == before
         assert play(ada, alone)["status"] == "finished"
     finally:
@@ -134,8 +136,9 @@ def test_nothing_is_migrated_beside_any_process_of_the_old_release(old, tmp_path
         for user in (old, new):
             user.environment |= servers.environment | keys
         old.succeeds("migrate")
+        port = free_port()
         for command, name in [
-            (["web", "--port", str(free_port())], "web"),
+            (["web", "--port", str(port)], "web"),
             (["scheduler"], "scheduler"),
             (["worker", "--reviews"], "worker"),
             (["worker"], "worker"),
@@ -143,7 +146,9 @@ def test_nothing_is_migrated_beside_any_process_of_the_old_release(old, tmp_path
             eventually(lambda: not is_connected(servers))
             process = launch([*old.manage, *command], env=old.environment)
             try:
-                eventually(lambda: is_connected(servers), PATIENCE)
+                # One of 1.0.0 does nothing at all before its first request, hence the probe.
+                url = f"http://127.0.0.1:{port}"
+                eventually(lambda url=url: is_healthy(url) or is_connected(servers), PATIENCE)
                 assert f"still running ({name})" in new.is_refused("migrate")
                 if name == "web":
                     assert "still running" in new.is_refused("up", "--port", free_port())
