@@ -5,7 +5,6 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from finalcard.engine.options import MIN_TURN_SECONDS
 from lab.faults.client import Client
 from lab.faults.evidence import Gathering, Json, Played
 from lab.faults.seats import Seat
@@ -13,6 +12,7 @@ from lab.faults.site import Site
 
 MATCH_EVERY_SECONDS = 2.5  # keeps a table within the limit on new matches
 MATCHES_A_ROOM = 10
+TURN_SECONDS = 15  # a long outage outlasts what is left of it, and a short one does not
 FAREWELL = "Goodbye"
 
 
@@ -32,9 +32,9 @@ KINDS = (
     Kind("ono", "hbb", {}, bot_delay_ms=20, ranked=True, followed=True),
     Kind("scuffed", "hbbbb", _HOUSE_RULES, followed=True),
     Kind("scuffed", "hb", {"draw_to_play": True}),
-    Kind("ono", "hb", {"turn_seconds": MIN_TURN_SECONDS}, ranked=True, followed=True),
-    Kind("scuffed", "hbb", {"turn_seconds": MIN_TURN_SECONDS + 2}),
-    Kind("final_card", "hb", {"turn_seconds": MIN_TURN_SECONDS + 4, "target_score": 0}),
+    Kind("ono", "hb", {"turn_seconds": TURN_SECONDS}, ranked=True, followed=True),
+    Kind("scuffed", "hbb", {"turn_seconds": TURN_SECONDS + 2}),
+    Kind("final_card", "hb", {"turn_seconds": TURN_SECONDS + 4, "target_score": 0}),
     Kind("final_card", "bbbb", {"target_score": 100}, followed=True),
     Kind("ono", "bbb", {}, bot_delay_ms=20),
 )

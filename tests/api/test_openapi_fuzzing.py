@@ -145,8 +145,7 @@ def validate_messages(operation, text):
 
 @pytest.fixture
 def world(api, monkeypatch):
-    for bound in ("MIN_DEALS", "MAX_DEALS"):  # only the shape of a review matters here
-        monkeypatch.setattr(f"replays.review.{bound}", 4)
+    monkeypatch.setattr("replays.review.MAX_DEALS", 24)  # only a review's shape matters here
     return World(api)
 
 
