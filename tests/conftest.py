@@ -1,5 +1,6 @@
 """Real servers for the tests: a database and broker in this process's use, and a whole service."""
 
+import gc
 import os
 from collections import OrderedDict
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from uuid import uuid4
 
 import environ
 import pytest
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.db import connection
 from django.db.backends.postgresql.base import DatabaseWrapper
 from django.db.backends.postgresql.operations import DatabaseOperations
@@ -18,10 +20,9 @@ from django.utils.crypto import salted_hmac
 from finalcard.common import counts
 from finalcard.matches import creating
 from finalcard.players import lockouts
-from finalcard.stack.supervisor import temporary_stack
 from tests.support.client import BOT, HUMAN, Api
 from tests.support.matches import QUICK_DECK
-from tests.support.servers import embedded_servers
+from tests.support.servers import embedded_servers, temporary_stack
 
 SLOW_FIXTURES = {"live", "browser"}
 SLOW_PATHS = (
@@ -34,6 +35,13 @@ SLOW_PATHS = (
     *("tests/replays/test_export_limits.py", "tests/replays/test_review_judging.py"),
     *("tests/players/test_sanctions.py", "tests/players/test_usernames.py"),
 )
+# Each file runs in one process, so a long one that started late would leave the others idle.
+LONGEST_FIRST = (
+    *("tests/stack/", "tests/lab/", "tests/serving/", "tests/releases/", "tests/clients/"),
+    *("tests/browser/", "tests/api/test_openapi", "tests/api/", "tests/desk/", ""),
+)
+
+PBKDF2PasswordHasher.iterations = 1  # a running service still makes a million
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -46,6 +54,19 @@ def pytest_collection_modifyitems(items):
             or item.nodeid.startswith(SLOW_PATHS)
         ):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(wrapper=True, specname="pytest_collection_modifyitems")
+def pytest_longest_first(items):
+    """After pytest-django, which would put every test that has no database last."""
+    yield
+    items.sort(key=lambda item: [*map(item.nodeid.startswith, LONGEST_FIRST)].index(True))
+
+
+def pytest_collection_finish():
+    """What has been imported stays, so the collector need not walk it again and again."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def point_at(database_url):
@@ -67,6 +88,7 @@ def servers():
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(servers):
     point_at(servers.database_url)
+    connection.settings_dict["TEST"]["TEMPLATE"] = connection.settings_dict["NAME"]
     flush = DatabaseOperations.execute_sql_flush
     with pytest.MonkeyPatch.context() as patch:
         # A request must not close the connection that holds the test's transaction.
@@ -108,7 +130,7 @@ def api(db, servers):
 def live():
     """The whole service in real processes, shared by every test that asks for it."""
     settings = {"FINALCARD_THROTTLE": "off"}
-    with temporary_stack(settings, fsync=False) as stack:
+    with temporary_stack(settings) as stack:
         yield stack
 
 
