@@ -14,6 +14,16 @@ SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "hei
 PATIENCE_MS = 30_000
 # The headless shell comes first: the full browser also draws its own toolbar for every page.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+# A test needs no time to see a control, so the holds of `ui/taps.js` end at once. This outlasts a
+# clock that is installed later.
+WITHOUT_HOLDS = """{
+    const real = setTimeout;
+    const hurrying = (wait) => (work, ...rest) =>
+        work.name === "releaseTaps" ? real(work) : wait(work, ...rest);
+    let hurried = hurrying(real);
+    const set = (wait) => (hurried = hurrying(wait));
+    Object.defineProperty(window, "setTimeout", { get: () => hurried, set });
+}"""
 
 
 @pytest.fixture(scope="package")
@@ -53,11 +63,12 @@ def new_page(browser):
     """`new_page("phone")` gives a page with storage of its own, as a separate person would have.
 
     Chromium logs every 4xx or failed request as a console error. A test that provokes one names it
-    with `expected`, a regular expression. Other keywords go to Playwright's `new_context`.
+    with `expected`, a regular expression. With `holds`, a control that has just come ignores taps,
+    as it does for people. Other keywords go to Playwright's `new_context`.
     """
     contexts, errors = [], []
 
-    def open_page(size="desktop", *, expected=None, **options):
+    def open_page(size="desktop", *, expected=None, holds=False, **options):
         def note(text):
             if not (expected and re.search(expected, text)):
                 errors.append(text)
@@ -71,6 +82,8 @@ def new_page(browser):
         cheaply = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
         context = browser.new_context(**defaults | cheaply | options)
         contexts.append(context)
+        if not holds:
+            context.add_init_script(WITHOUT_HOLDS)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", note_console)
         context.on("weberror", lambda failure: note(str(failure.error)))
@@ -108,9 +121,9 @@ def axe():
 
 @pytest.fixture
 def admin_page(live_db, new_page):
-    def signed_in(size):
+    def signed_in(size, **options):
         user = cases.staff_member(f"judge-{uuid4().hex[:6]}", cases.PASSWORD)
-        page = new_page(size, expected="favicon")
+        page = new_page(size, expected="favicon", **options)
         page.goto(f"{live_db.url}/admin/")
         page.get_by_label("Username").fill(user.username)
         page.get_by_label("Password").fill(cases.PASSWORD)

@@ -1,13 +1,9 @@
 """A person at the browser table, who acts only by clicking what the page shows."""
 
-import math
 import time
 
 from playwright.sync_api import expect
 
-from tests.support.client import eventually
-
-DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.4, 30
 CARD_CORNER = {"x": 16, "y": 24}  # the rest of a card may be under its neighbour
 MOST_MOVES = 1500
 
@@ -18,7 +14,7 @@ HARMLESS = "ocean-1 ocean-1 ocean-2 ocean-2 ocean-3 ocean-3 ocean-4"
 _NEXT_CLICK = """() => [
     ".dialog-summary", ".privacy .btn",
     ".game:has(.hand-card.fits) .call[aria-disabled=false][aria-pressed=false]:not([hidden])",
-    "button.hand-card.fits", ".control-row:not([hidden]) .control[aria-disabled=false]",
+    "button.hand-card.fits", ".control-row:not([hidden]) .control:not([data-off])",
 ].find((selector) => document.querySelector(selector))"""
 
 
@@ -32,7 +28,6 @@ def ready(page):
 class Sitter:
     def __init__(self, page, url):
         self.page, self.url = page, url
-        self._last_tap = ((0, 0), 0.0)
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/#/{path}" if path else self.url)
@@ -88,16 +83,7 @@ class Sitter:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def tap(self, target, position=None, **options):
-        """Never so soon after the last tap, on the same spot, that it would be a double tap."""
-        box = eventually(target.bounding_box)  # none while it is being drawn anew
-        spot = position or {"x": box["width"] / 2, "y": box["height"] / 2}
-        place = (box["x"] + spot["x"], box["y"] + spot["y"])
-        last_place, last_time = self._last_tap
-        if math.dist(place, last_place) < DOUBLE_TAP_PIXELS:
-            wait = last_time + DOUBLE_TAP_SECONDS - time.monotonic()
-            self.page.wait_for_timeout(max(0, wait) * 1000)
         target.click(position=position, **options)
-        self._last_tap = (place, time.monotonic())
 
     def press(self, name, **options):
         self.tap(self.button(name), **options)

@@ -1,4 +1,4 @@
-"""Double taps, lost answers, lost connections, reopened pages and revoked tokens."""
+"""Lost answers, lost connections, reopened pages and revoked tokens."""
 
 from playwright.sync_api import expect
 
@@ -6,21 +6,6 @@ from tests.browser.sitting import CARD_CORNER, HARMLESS, UNSTOPPABLE, Sitter
 
 DECK = f"{UNSTOPPABLE} {HARMLESS} gold-9"
 SKIP = {"type": "play", "card": "gold-skip", "seat": 0}
-
-
-def test_a_double_tap_plays_once_even_if_the_first_is_answered_in_between(new_page, live):
-    ada = Sitter(new_page("phone"), live.url).start(DECK)
-    box = ada.card("gold-skip").bounding_box()
-    touch = ada.page.context.new_cdp_session(ada.page)
-    began = ada.page.evaluate("Date.now()") / 1000
-    # Each tap carries its own time, so that they are 0.2 s apart however slow the machine is.
-    for after in (0, 0.2):
-        tap = {"x": box["x"] + 40, "y": box["y"] + 24, "button": "left", "clickCount": 1}
-        for kind in ("mousePressed", "mouseReleased"):
-            touch.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": began + after} | tap)
-        ada.ready()
-        expect(ada.hand).to_have_count(6)
-    assert ada.commands() == [SKIP]
 
 
 def test_a_move_whose_answer_is_lost_is_retried_and_played_once(new_page, live):

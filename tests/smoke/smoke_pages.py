@@ -30,7 +30,7 @@ def press(visitor, *keys):
 
 def play(visitor, card):
     """By the keyboard, as the cards overlap, and a second tap on one spot is a double tap."""
-    slot = visitor.find(f'.table:not([aria-disabled]) .hand-card.fits[data-card="{card}"]')
+    slot = visitor.find(f'.hand-card.fits:not([data-held])[data-card="{card}"]')
     visitor.find(".control-row[aria-busy=false]")
     slot.send_keys(Keys.SHIFT, Keys.NULL, Keys.ENTER)
 

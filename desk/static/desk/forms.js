@@ -1,6 +1,7 @@
 // Keeps what is half written in a form for as long as the tab lives, asks before what cannot be
 // undone, and follows the progress of a batch.
 
+import "../shared/ui/taps.js";
 import { forgetTicks, keepTicks } from "./ticks.js";
 
 const SENT = "desk-sent";

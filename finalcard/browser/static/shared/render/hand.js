@@ -39,6 +39,10 @@ export function createHand(onCard) {
   const root = el(".hand", { role: "group", onkeydown: moveFocus, onfocusin: takeTabStop });
   /** @type {Map<string, HTMLElement>} */
   let slots = new Map();
+  /** The slots as they are laid out. During a run, those that have gone leave their gaps. */
+  let places = [...slots.values()];
+  /** @type {EventTarget | null} */
+  let tapped = null;
 
   /** @param {KeyboardEvent} event */
   function moveFocus(event) {
@@ -55,8 +59,8 @@ export function createHand(onCard) {
   }
 
   function arrange() {
-    const all = [...slots.values()];
-    const [room, width] = [root.clientWidth, all[0]?.offsetWidth];
+    const all = places;
+    const [room, width] = [root.clientWidth, root.querySelector(".hand-card")?.offsetWidth];
     if (!width) return root.style.setProperty("--rows", "0");
     const fitInRow = Math.max(
       2,
@@ -91,7 +95,10 @@ export function createHand(onCard) {
     const attributes = {
       type: "button",
       "data-card": card,
-      onclick: (event) => onCard(card, event),
+      onclick: (event) => {
+        tapped = event.currentTarget;
+        onCard(card, event);
+      },
     };
     return el("button.hand-card", attributes, cardFace(card));
   }
@@ -117,15 +124,30 @@ export function createHand(onCard) {
   }
 
   /**
+   * The slots to keep. Of twins, the one that goes is the one that was tapped.
+   * @param {ReturnType<typeof keyed>} wanted
+   */
+  function withoutPlayed(wanted) {
+    const others = [...slots.values()].filter((slot) => slot !== tapped);
+    const keys = keyed(others.map(({ dataset }) => /** @type {Api.Card} */ (dataset.card)));
+    const isPlayed = tapped && JSON.stringify(keys) === JSON.stringify(wanted);
+    return isPlayed ? new Map(keys.map(({ key }, index) => [key, others[index]])) : slots;
+  }
+
+  /**
    * Draws `cards`, or `count` backs if they are hidden, and returns the elements that are new.
    * @param {Hand} hand
    */
   function draw({ cards, count, playable, drawn, fresh, label }) {
     const hadFocus = root.contains(document.activeElement);
     const wanted = keyed(cards ? sortHand(cards) : Array(Math.min(count, MOST_BACKS)).fill("back"));
-    const before = slots;
+    const before = withoutPlayed(wanted);
     slots = new Map(wanted.map(({ card, key }) => [key, before.get(key) ?? newSlot(card)]));
-    for (const [key, slot] of before) if (!slots.has(key)) slot.remove();
+    const held = [...slots.values()];
+    for (const slot of places) if (!held.includes(slot)) slot.remove();
+    // While the player can play on, no card slides away from a finger that is on its way to it.
+    const isRun = onCard && playable.size > 0 && held.every((slot) => places.includes(slot));
+    if (!isRun) places = held;
 
     const drawnKey = wanted.findLast(({ card }) => card === drawn)?.key;
     const freshKeys = new Set(keyed(fresh).map(({ key }) => key));

@@ -4,6 +4,7 @@ import { Problem } from "../client/api.js";
 import { el, fill } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 import { inTheme } from "../render/theme.js";
+import "./taps.js"; // here, because every page has notices
 
 /** @import { IconName } from "../render/icons.js" */
 

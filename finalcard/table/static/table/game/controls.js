@@ -4,6 +4,7 @@ import { el, fill } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { seatName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
+import { setOff } from "../../shared/ui/taps.js";
 import { mayArm, offers } from "./moves.js";
 import { hasResigned } from "./session.js";
 import { keepSqueezed, squeeze } from "./squeeze.js";
@@ -106,7 +107,7 @@ export function createControls(moves, table, signal) {
 
   /** @param {Api.View} view */
   function draw(view) {
-    const { armed, busy, isHeld } = moves.state();
+    const { armed, busy } = moves.state();
     const text = prompt(view, armed);
     if (words.textContent !== text) words.textContent = text;
     words.classList.toggle("is-mine", view.legal.length > 0);
@@ -114,7 +115,7 @@ export function createControls(moves, table, signal) {
     row.ariaBusy = String(busy);
     for (const type of MOVERS) {
       const button = buttons[type];
-      button.ariaDisabled = String(isHeld || !offers(view, type));
+      setOff(button, !offers(view, type));
       button.classList.toggle("is-offered", offers(view, type));
       button.classList.toggle("btn-gold", offers(view, type) && !offers(view, "play"));
     }

@@ -3,9 +3,10 @@
 
 import { shake } from "../../shared/render/motion.js";
 import { clearToast, complainOfMove, toast } from "../../shared/ui/notices.js";
+import { holdAnew } from "../../shared/ui/taps.js";
 import { pickAmong } from "./pickers.js";
 import { playSound } from "./sounds.js";
-import { guardTaps } from "./taps.js";
+import { guardTyping } from "./typing.js";
 
 /**
  * @import { Session } from "./session.js"
@@ -38,7 +39,7 @@ const playsOf = (view, card) => view.legal.filter((move) => move.card === card);
  * @param {AbortSignal} signal
  */
 export function createMoves(session, shown, onChange, signal) {
-  const guard = guardTaps(onChange, signal);
+  guardTyping(signal);
   /** @type {Promise<void> | null} */
   let sending = null;
   let calling = false;
@@ -132,10 +133,10 @@ export function createMoves(session, shown, onChange, signal) {
     if (picker?.dialog.open) settlePicker(view);
     // A deal, a swap, a penalty or the timer has put other cards where the player was aiming.
     const hand = String(view.seats[view.seat]?.hand);
-    if (hand !== handShown && !sending) guard.hold();
+    if (hand !== handShown && !sending) holdAnew(".table button, .control");
     handShown = hand;
   }
 
-  const state = () => ({ armed, busy: sending !== null || calling, isHeld: guard.isHeld() });
-  return { make, play, call, settle, state, hold: guard.hold };
+  const state = () => ({ armed, busy: sending !== null || calling });
+  return { make, play, call, settle, state };
 }

@@ -105,7 +105,6 @@ export function createPrivacy(session, moves, table, { redraw, signal }) {
     screen.hidden = true;
     fill(screen);
     drawScreen(shown);
-    moves.hold(); // Ready is now where the look's button was
   }
 
   /** @param {Api.View} view */

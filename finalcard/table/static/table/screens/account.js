@@ -78,6 +78,8 @@ function security(me) {
     goHome("You are signed out.");
   }
   async function signOutElsewhere() {
+    const words = "Your tokens for other apps are revoked too, and stop working at once.";
+    if (!(await confirmed("Sign out everywhere else?", words, "Sign them out"))) return;
     await keepingACode(() => request("DELETE", "/tokens/others"));
     toast("Your other devices are signed out.");
     reload();
