@@ -20,7 +20,7 @@ from bots_worker.scheduler import PULSE_KEY
 from finalcard.common import broker, clock, db, metrics, outages, problems
 from finalcard.engine.state import PLAYING
 from finalcard.matches import waking
-from finalcard.matches.models import Match, Snapshot
+from finalcard.matches.models import DAMAGED, Match, Snapshot
 
 FULL_DISK_SHOWS_SECONDS = 3
 # How the headers of a scraper or a browser begin. Proxies add others, under too many names to list.
@@ -66,6 +66,11 @@ class _Service(Collector):
             "finalcard_failing_matches",
             "Matches whose last wake raised an error.",
             Snapshot.objects.filter(wake_at__isnull=False, failures__gt=0).count(),
+        )
+        yield GaugeMetricFamily(
+            "finalcard_damaged_logs",
+            "Logs that compaction found damaged, and left as they were.",
+            Match.objects.filter(packing=DAMAGED, ended_at__isnull=False).count(),
         )
         yield GaugeMetricFamily(
             "finalcard_overdue_seconds",

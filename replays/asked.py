@@ -1,7 +1,7 @@
 """Whether a match is the one that its player asked for."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, TypedDict, cast
 
 from finalcard.engine.options import OPTION_TYPES, OPTION_VALUES, RULESETS
@@ -55,7 +55,8 @@ def _require_known(document: dict[str, Any]) -> None:
         if name in document and document[name] not in known:
             raise ValueError(f"`asked.{name}` is one of {', '.join(known)}.")
     for name, value in document.get("options", {}).items():
-        kind, allowed = OPTION_TYPES.get(name, type(value)), OPTION_VALUES.get(name, [value])
+        kind = OPTION_TYPES.get(name, type(value))
+        allowed: Container[Any] = OPTION_VALUES.get(name, [value])
         if type(value) is not kind or value not in allowed:
             raise ValueError(
                 f"`asked.options` has a value for {name!a:.60} that no match can have."

@@ -22,12 +22,12 @@ def written(match_id: UUID) -> bytes:
         "public_key": bytes(match.public_key or b"").hex(),
         "signature": bytes(match.signature or b"").hex(),
     }
-    own_match = f',"match":"{match_id}","seq":'  # said once in the head, not in each event
-    events = ",\n".join(
-        body.replace(own_match, f',"hash":"{hashed.hex()}","seq":')
+    own_match = f',"match":"{match_id}","seq":'.encode()  # said once in the head
+    events = b",\n".join(
+        body.replace(own_match, b',"hash":"%s","seq":' % hashed.hex().encode())
         for _seq, body, hashed in log.stored(match_id)
     )
-    return b'%s,"events":[\n%s\n]}\n' % (orjson.dumps(head)[:-1], events.encode())
+    return b'%s,"events":[\n%s\n]}\n' % (orjson.dumps(head)[:-1], events)
 
 
 def as_line(match_id: UUID) -> bytes:

@@ -9,6 +9,7 @@ from finalcard.common.problems import Problem
 from finalcard.jobs import queue
 from finalcard.jobs.running import Run
 from finalcard.matches import log, snapshots
+from finalcard.matches.models import Match
 from replays.models import Review
 from replays.review import REVIEW_VERSION, ShownReview, review
 
@@ -39,9 +40,9 @@ def make(run: Run) -> None:
         Review.objects.create(match_id=match_id, seat=seat, version=version, result=result)
 
 
-def drop_cache() -> int:
-    """Forgets every review, and says how many. Each is made again when it is next asked for."""
-    return Review.objects.all().delete()[0]
+def drop_cache(matches: QuerySet[Match]) -> int:
+    """Forgets their reviews, and says how many. Each is made again when it is next asked for."""
+    return Review.objects.filter(match__in=matches).delete()[0]
 
 
 def _row(match_id: UUID, seat: int) -> QuerySet[Review]:

@@ -71,7 +71,9 @@ def audit(match_id: UUID, keys: Collection[str]) -> Audit:
         verdict = replace(verdict, checked=[], failure=cut)
     if not verdict.failure:
         return Audit(verdict, list(_stale_caches(stored, verdict)), None)
-    failing = (row.body for row in stored.rows if row.seq == verdict.failure.seq)
+    failing = (
+        row.body.decode(errors="replace") for row in stored.rows if row.seq == verdict.failure.seq
+    )
     return Audit(verdict, [], next(failing, None))
 
 
@@ -82,7 +84,7 @@ def _read(match_id: UUID) -> _Stored:
         (
             *found[:6],
             rows,
-            dict(zip(versions, positions, strict=True)),
+            log.keyframes_in(zip(versions, positions, strict=True)),
             dict(zip(_COLUMNS, found[8:-1], strict=True)),
             found[-1],
         )
@@ -103,7 +105,7 @@ def _readable(match_id: str, stored: _Stored) -> tuple[list[Any], Failure | None
             reason = "Its stored text is not an event, so the log has been altered."
         elif body.get("seq") != seq:
             reason = "The row with this number holds another event."
-        elif chain.link(stored.seed, previous, row.body.encode()) != row.hash.hex():
+        elif chain.link(stored.seed, previous, row.body) != row.hash.hex():
             reason = "It does not match its hash, so the log has been altered."
         elif body.pop("match", None) != match_id:
             reason = "It belongs to another match."
@@ -115,7 +117,7 @@ def _readable(match_id: str, stored: _Stored) -> tuple[list[Any], Failure | None
     return events, None
 
 
-def _parsed(text: str) -> dict[str, Any]:
+def _parsed(text: bytes) -> dict[str, Any]:
     try:
         body = orjson.loads(text)
     except orjson.JSONDecodeError:
@@ -153,7 +155,10 @@ def _stale_keyframes(stored: _Stored, entries: Sequence[chain.Entry]) -> Iterato
 
 def _differs(packed: bytes, position: Position) -> bool:
     expected, seed = packing.pack(position), position.state.seed
-    shape = packed.partition(b"\n")[0]
+    try:
+        shape = packing.expanded(packed).partition(b"\n")[0]
+    except ValueError:
+        return True
     if not expected.startswith(shape) and re.fullmatch(rb"[0-9a-f]{8}", shape):
         return False  # written by another release, so it is never read
     return packing.unpack(packed, seed) != packing.unpack(expected, seed)

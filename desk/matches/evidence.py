@@ -17,7 +17,7 @@ from finalcard.engine.refusals import REFUSAL_CODES
 from finalcard.engine.state import State
 from finalcard.engine.view import View
 from finalcard.engine.visibility import ALL, Viewer
-from finalcard.matches import viewing
+from finalcard.matches import journal, viewing
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match, RefusedCommand
 from finalcard.matches.position import Position
@@ -70,7 +70,7 @@ class Evidence:
             match.id, verdict.position, holders, self.names, match.sealed_until, match.voided
         )
         self._start = Position(State(state.seed)).after(self.entries[: self.command[0].seq - 1])
-        self._refusals = list(match.refusals.filter(seat__lt=state.seats).order_by("id"))
+        self._refusals = [one for one in journal.refusals(match.id) if one.seat < state.seats]
         self.rules = wording.rules_of(self.command, self.event, state.options)
         self.options = state.options.as_data()
         self.finding = calls.finding(

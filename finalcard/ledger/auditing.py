@@ -1,6 +1,7 @@
 """Compares the ledger with the database, each way, and with its own stored hashes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from uuid import UUID
 
 from finalcard.common import db
 from finalcard.ledger.merkle import Frontier
@@ -14,7 +15,7 @@ _DIFFERENCES = f"""
     WITH ended AS (
         SELECT id::text AS subject, entered, reinstatements, voided, seed,
             daily, encode({log.LAST_HASH}, 'hex') AS last_hash
-        FROM matches_match match
+        FROM matches_match match WHERE %(only)s::uuid[] IS NULL OR id = ANY(%(only)s)
     ), expected AS (
         SELECT subject, 'match ' || last_hash AS text, 1 AS nth, entered >= 1 AS is_due FROM ended
         UNION ALL
@@ -29,7 +30,7 @@ _DIFFERENCES = f"""
     ), numbered AS (
         SELECT index, subject, text,
             row_number() OVER (PARTITION BY subject, text ORDER BY index) AS nth
-        FROM ledger_leaf
+        FROM ledger_leaf WHERE %(only)s IS NULL OR subject = ANY(%(only)s::text[])
     )
     SELECT subject, split_part(text, ' ', 1), leaf.index, subject IN (SELECT subject FROM ended)
     FROM numbered leaf FULL JOIN expected USING (subject, text, nth)
@@ -42,10 +43,11 @@ _DIFFERENCES = f"""
 """
 
 
-def faults() -> Iterator[tuple[str, str]]:
+def faults(only: Sequence[UUID] | None = None) -> Iterator[tuple[str, str]]:
     """Each is a match's id, a date or "ledger", and what is wrong with it."""
-    yield from _of_tree()
-    for subject, kind, index, is_stored in db.query(_DIFFERENCES):
+    if only is None:
+        yield from _of_tree()
+    for subject, kind, index, is_stored in db.query(_DIFFERENCES, {"only": only}):
         yield subject, _in_words(kind, index, is_stored)
 
 

@@ -1,6 +1,7 @@
 """Events as they are stored: numbered, timed and chained by a hash keyed with the seed."""
 
-from collections.abc import Iterable
+import hmac
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import orjson
@@ -33,6 +34,18 @@ def canonical(value: Data) -> bytes:
 
 def link(seed: bytes, previous: str, body: bytes) -> str:
     return keyed_hash(seed, bytes.fromhex(previous) + body).hex()
+
+
+def linker(seed: bytes) -> Callable[[bytes, bytes], bytes]:
+    """`link` for a whole log, on raw hashes. Preparing the key once halves its cost."""
+    keyed = hmac.new(seed, digestmod="sha256")
+
+    def next_hash(previous: bytes, body: bytes) -> bytes:
+        hashing = keyed.copy()
+        hashing.update(previous + body)
+        return hashing.digest()
+
+    return next_hash
 
 
 def chained(

@@ -1,10 +1,11 @@
-"""Reading a match's log, and folding it into positions.
+"""Reading a match's log, as rows or in its packed form, and folding it into positions.
 
-No other module reads the table, so how a log is stored can change here and in `appending` alone.
+No other module reads either table. Each read is one statement, and so sees one form or the other.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 import orjson
@@ -13,55 +14,74 @@ from finalcard.common import db
 from finalcard.engine.state import State
 from finalcard.matches import packing
 from finalcard.matches.chain import Entry
+from finalcard.matches.compact import blocks
+from finalcard.matches.compact.blocks import Packed, Stored
 from finalcard.matches.position import Position
 
 KEYFRAME_EVERY = 200
+BUNDLE = 0  # the version of the one row that holds all of a compacted match's keyframes
 _END = 2**31 - 1
 
 # For a statement that calls a row of `matches_match` "match". Null if it has no log.
-LAST_HASH = "(SELECT hash FROM matches_event WHERE match_id = match.id ORDER BY seq DESC LIMIT 1)"
+LAST_HASH = """coalesce(
+    (SELECT hash FROM matches_event WHERE match_id = match.id ORDER BY seq DESC LIMIT 1),
+    (SELECT last_hash FROM matches_packedlog WHERE match_id = match.id)
+)"""
 
+# The packed form is looked for only if there is no row, so a running match pays nothing for it.
+_OR_PACKED = """
+    SELECT rows.*, packed.* FROM ({rows}) rows LEFT JOIN LATERAL (
+        SELECT format, (SELECT seed FROM matches_match WHERE id = match_id), blocks
+        FROM matches_packedlog WHERE match_id = {match} AND rows.found IS NULL OFFSET 0
+    ) packed ON true
+"""
 # One value for the bodies and one for the hashes: parsing them row by row takes twice as long.
-_ENTRIES = """
-    SELECT convert_to('[' || string_agg(body, ',') || ']', 'UTF8'), string_agg(hash, '')
+_ROWS = """
+    SELECT convert_to('[' || string_agg(body, ',') || ']', 'UTF8') AS found, string_agg(hash, '')
     FROM (
         SELECT body, hash FROM matches_event
-        WHERE {which}
+        WHERE match_id = {match} AND seq > {after} AND seq <= {through} {also}
         ORDER BY seq
     ) events
 """
-_RANGE = "match_id = %(match)s AND seq > %(after)s AND seq <= %(through)s"
-_IN_RANGE = _ENTRIES.format(which=_RANGE)
-_OF_TYPES = _ENTRIES.format(which=f"{_RANGE} AND body LIKE ANY(%(endings)s)")
+
+
+def _entries(match: str, after: str, through: str, also: str = "") -> str:
+    rows = _ROWS.format(match=match, after=after, through=through, also=also)
+    return _OR_PACKED.format(rows=rows, match=match)
+
+
+_IN_RANGE = _entries("%(match)s", "%(after)s", "%(through)s")
+_OF_TYPES = _entries("%(match)s", "%(after)s", "%(through)s", "AND body LIKE ANY(%(endings)s)")
 _IN_RANGES = f"""
     SELECT found.* FROM json_array_elements(%(ranges)s::json) WITH ORDINALITY AS wanted (range, n),
-    LATERAL ({_ENTRIES}) found ORDER BY n
-""".format(
-    which="match_id = (range->>0)::uuid AND seq > (range->>1)::int AND seq <= (range->>2)::int"
-)
-_HAVING = """
-    SELECT id FROM unnest(%(matches)s::uuid[]) AS wanted (id), LATERAL (
-        SELECT FROM matches_event WHERE match_id = wanted.id AND body LIKE %(ending)s LIMIT 1
-    ) found
+    LATERAL ({_entries("(range->>0)::uuid", "(range->>1)::int", "(range->>2)::int")}) found
+    ORDER BY n
 """
-_STORED = """
-    SELECT array_agg(seq), array_agg(body), array_agg(hash)
-    FROM (SELECT * FROM matches_event WHERE match_id = %(match)s ORDER BY seq) event
+_FIRST_OF_TYPE = """
+    SELECT (SELECT true FROM matches_event WHERE match_id = id AND body LIKE %(ending)s LIMIT 1)
+        AS found
 """
-_HASH_AT = "SELECT hash FROM matches_event WHERE match_id = %(match)s AND seq = %(seq)s"
-_ORPHANS = "SELECT match_id FROM matches_event WHERE seq = 1 EXCEPT SELECT id FROM matches_match"
+_HAVING = f"""
+    SELECT id, log.* FROM unnest(%(matches)s::uuid[]) AS wanted (id),
+    LATERAL ({_OR_PACKED.format(rows=_FIRST_OF_TYPE, match="wanted.id")}) log
+"""
+_STORED_ROWS = """
+    SELECT array_agg(seq) AS found, array_agg(convert_to(body, 'UTF8')), array_agg(hash)
+    FROM (
+        SELECT * FROM matches_event
+        WHERE match_id = %(match)s AND seq > %(after)s AND seq <= %(through)s ORDER BY seq
+    ) event
+"""
+_STORED = _OR_PACKED.format(rows=_STORED_ROWS, match="%(match)s")
+_ORPHANS = """
+    SELECT match_id FROM matches_event WHERE seq = 1 UNION SELECT match_id FROM matches_packedlog
+    EXCEPT SELECT id FROM matches_match
+"""
 _KEYFRAME = """
-    SELECT position FROM matches_keyframe
+    SELECT version, position FROM matches_keyframe
     WHERE match_id = %(match)s AND version <= %(seq)s ORDER BY version DESC LIMIT 1
 """
-
-
-class Stored(NamedTuple):
-    """An event as it is kept. Nothing has parsed it, so a damaged one can be read."""
-
-    seq: int
-    body: str  # the exact text that was hashed
-    hash: bytes
 
 
 def entries(
@@ -71,34 +91,44 @@ def entries(
     values: dict[str, object] = {"match": match_id, "after": after, "through": through}
     if types:
         values["endings"] = list(map(_ending, types))
-    return _parsed(*db.query(_OF_TYPES if types else _IN_RANGE, values)[0])
+    [row] = db.query(_OF_TYPES if types else _IN_RANGE, values)
+    found = _entries_of(row, match_id, after, through)
+    return [entry for entry in found if entry.type in types] if types else found
 
 
 def entries_in(ranges: Sequence[tuple[UUID, int, int]]) -> list[list[Entry]]:
     """`entries` for each (match, after, through), in one statement."""
     rows = db.query(_IN_RANGES, {"ranges": orjson.dumps(ranges).decode()}) if ranges else []
-    return [_parsed(*row) for row in rows]
+    return [_entries_of(row, *wanted) for row, wanted in zip(rows, ranges, strict=True)]
 
 
 def having(match_ids: Sequence[UUID], kind: str) -> set[UUID]:
     """Those whose logs have an event of that type, in one statement."""
-    values = {"matches": list(match_ids), "ending": _ending(kind)}
-    return {row[0] for row in db.query(_HAVING, values)}
+    rows = db.query(_HAVING, {"matches": list(match_ids), "ending": _ending(kind)})
+    return {id for id, found, *rest in rows if found or (rest[0] and blocks.has(rest[-1], kind))}
 
 
 def stored(match_id: UUID) -> list[Stored]:
+    """Of a packed log that is damaged, as much as can be read."""
     return stored_with(match_id, "SELECT")[0]
 
 
-def stored_with(match_id: UUID, sql: str) -> tuple[list[Stored], Sequence[Any]]:
+def stored_with(
+    match_id: UUID, sql: str, after: int = -_END, through: int = _END
+) -> tuple[list[Stored], Sequence[Any]]:
     """The log, and the one row that `sql` finds for `%(match)s`, as both were at one moment."""
-    [row] = db.query(f"SELECT * FROM ({_STORED}) log, ({sql}) other", {"match": match_id})
-    return list(map(Stored, *(column or [] for column in row[:3]))), row[3:]
+    values = {"match": match_id, "after": after, "through": through}
+    [row] = db.query(f"SELECT * FROM ({_STORED}) log, ({sql}) other", values)
+    events = list(map(Stored, *(column or [] for column in row[:3])))
+    if row[3] is not None:
+        with suppress(ValueError, LookupError, OverflowError):
+            events.extend(blocks.unpack(match_id, Packed(*row[3:6]), after, through))
+    return events, row[6:]
 
 
 def hash_at(match_id: UUID, seq: int) -> str | None:
-    rows = db.query(_HASH_AT, {"match": match_id, "seq": seq})
-    return rows[0][0].hex() if rows else None
+    found, _ = stored_with(match_id, "SELECT", seq - 1, seq)
+    return found[0].hash.hex() if found else None
 
 
 def orphans() -> set[UUID]:
@@ -106,14 +136,24 @@ def orphans() -> set[UUID]:
     return {row[0] for row in db.query(_ORPHANS)}
 
 
+def parsed(events: Sequence[Stored]) -> list[Entry]:
+    bodies, hashes = [event.body for event in events], [event.hash for event in events]
+    return _parsed(b"[%s]" % b",".join(bodies), b"".join(hashes))
+
+
 def _ending(kind: str) -> str:
     """`type` sorts last, so it ends every body."""
     return f'%"type":"{kind}"}}'
 
 
-def _parsed(bodies: bytes | None, hashes: bytes) -> list[Entry]:
-    if bodies is None:
-        return []
+def _entries_of(row: Sequence[Any], match_id: UUID, after: int, through: int) -> list[Entry]:
+    bodies, hashes, *packed = row
+    if packed[0] is not None:
+        return parsed(list(blocks.unpack(match_id, Packed(*packed), after, through)))
+    return [] if bodies is None else _parsed(bodies, hashes)
+
+
+def _parsed(bodies: bytes, hashes: bytes) -> list[Entry]:
     return [
         Entry(body["seq"], body["type"], body["at"], body["data"], hashed)
         for body, hashed in zip(orjson.loads(bodies), hashes.hex(" ", 32).split(), strict=True)
@@ -126,11 +166,19 @@ def replayed(match_id: UUID, seed: bytes) -> Position:
 
 
 def position_at(match_id: UUID, seed: bytes, seq: int) -> Position:
-    rows = db.query(_KEYFRAME, {"match": match_id, "seq": seq})
-    start = (packing.unpack(rows[0][0], seed) if rows else None) or Position(State(seed))
+    kept = keyframes_in(db.query(_KEYFRAME, {"match": match_id, "seq": seq}))
+    nearest = max((version for version in kept if version <= seq), default=None)
+    start = (packing.unpack(kept[nearest], seed) if nearest else None) or Position(State(seed))
     if start.state.version == seq:
         return start
     return start.after(entries(match_id, start.state.version, seq))
+
+
+def keyframes_in(rows: Iterable[tuple[int, bytes]]) -> dict[int, bytes]:
+    """By version, from rows of the table."""
+    kept = dict(rows)
+    bundled = packing.unbundled(kept.pop(BUNDLE)) if BUNDLE in kept else []
+    return kept | {number * KEYFRAME_EVERY: each for number, each in enumerate(bundled, 1)}
 
 
 def keyframes(start: Position, added: Sequence[Entry]) -> Iterator[Position]:

@@ -2,6 +2,7 @@
 
 import uuid
 
+from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.functions import RandomUUID
 from django.db import models
 from django.db.models import F, Q
@@ -14,6 +15,7 @@ ANY_MOVES_RANK, OWN_MOVES_RANK = 1, 2
 NOT_ENTERED = 0
 # A match's leaves are its end, a void and a reinstatement for each undone, and a void that stands.
 _UNDONE = 2 * F("reinstatements")
+NOT_PACKED, PACKED, DAMAGED = 0, 1, 2  # a damaged log is left as it is
 _UNENTERED = Q(entered__lte=_UNDONE) | Q(voided=True, entered=_UNDONE + 1)
 
 
@@ -33,6 +35,7 @@ class Match(models.Model):
     public_key = models.BinaryField(null=True)
     signature = models.BinaryField(null=True)
     entered = models.SmallIntegerField(default=NOT_ENTERED)  # its leaves in the ledger
+    packing = models.SmallIntegerField(default=NOT_PACKED)
 
     # Copied from the log, for searching.
     ruleset = models.TextField()
@@ -47,6 +50,11 @@ class Match(models.Model):
             models.Index(fields=["origin"], condition=Q(status=PLAYING), name="running_by_origin"),
             models.Index(
                 fields=["ended_at"], condition=~Q(status=PLAYING) & _UNENTERED, name="unentered"
+            ),
+            models.Index(
+                fields=["packing", "ended_at"],
+                condition=Q(packing__in=(NOT_PACKED, DAMAGED), ended_at__isnull=False),
+                name="unpacked",
             ),
         ]
         constraints = [
@@ -125,6 +133,20 @@ class Event(models.Model):
     hash = models.BinaryField()
 
 
+class PackedLog(models.Model):
+    """An ended match's events and refusals. Storing it makes the database remove their rows."""
+
+    match = models.OneToOneField(
+        Match, models.DO_NOTHING, primary_key=True, related_name="+", db_constraint=False
+    )
+    format = models.SmallIntegerField()
+    events = models.IntegerField()
+    last_hash = models.BinaryField()
+    blocks = ArrayField(models.BinaryField())
+    refusal_ids = ArrayField(models.BigIntegerField())
+    refusals = models.BinaryField(null=True)
+
+
 class Snapshot(models.Model):
     """A cache of the log's end, and the row on which writes take turns."""
 
@@ -156,7 +178,7 @@ class Keyframe(models.Model):
 class RefusedCommand(models.Model):
     """The journal of refusals. It is evidence for disputes, and no part of the game's log."""
 
-    match = _of_match("refusals")
+    match = _of_match("+")  # `journal` reads them, since some may be packed
     seat = models.SmallIntegerField()  # the sender is whoever held it
     version = models.IntegerField()  # the state that it was judged on
     received_at = models.DateTimeField()

@@ -1,6 +1,7 @@
 """A position as the bytes of a snapshot or keyframe: small enough to stay in its row."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import fields
 from functools import lru_cache
 from operator import attrgetter
@@ -10,6 +11,7 @@ import orjson
 from finalcard.engine.cards import CARDS, Cards
 from finalcard.engine.setup import Setup
 from finalcard.engine.state import State
+from finalcard.matches.compact import zstd
 from finalcard.matches.position import Position
 
 _CARD_LISTS = ("hands", "pile", "discards")
@@ -36,7 +38,7 @@ def pack(position: Position) -> bytes:
 def unpack(packed: bytes, seed: bytes) -> Position | None:
     """None if the bytes are of another release, or damaged."""
     try:
-        shape, setup, changing = packed.split(b"\n")
+        shape, setup, changing = expanded(packed).split(b"\n")
         if shape != _SHAPE:
             return None
         cards, plain, times = orjson.loads(changing)
@@ -50,6 +52,24 @@ def unpack(packed: bytes, seed: bytes) -> Position | None:
         return Position(state, *times)
     except (ValueError, KeyError, TypeError):
         return None
+
+
+def expanded(packed: bytes) -> bytes:
+    """A compacted match keeps its positions compressed."""
+    return zstd.decompress(packed) if packed.startswith(zstd.MAGIC) else packed
+
+
+def bundle(positions: Iterable[Position]) -> bytes:
+    """Several in one value, which compresses far better than each alone."""
+    return zstd.compress(b"\0".join(map(pack, positions)))
+
+
+def unbundled(bundled: bytes) -> list[bytes]:
+    """Nothing, if it is damaged."""
+    try:
+        return zstd.decompress(bundled).split(b"\0")
+    except ValueError:
+        return []
 
 
 def _runs_of_cards(state: State) -> tuple[Cards, ...]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import orjson
@@ -17,7 +17,7 @@ from finalcard.engine import seating
 from finalcard.engine.state import PLAYING, State
 from finalcard.matches import log, packing
 from finalcard.matches.chain import Entry
-from finalcard.matches.models import Keyframe, Match, Seat, Snapshot
+from finalcard.matches.models import PACKED, Keyframe, Match, Seat, Snapshot
 from finalcard.matches.position import Position
 from finalcard.matches.stored import Basis, Details, Mark, StoredMatch
 from finalcard.players.models import hidden_username
@@ -143,24 +143,55 @@ def _rebuilt(match_id: UUID) -> bool:
     return exists
 
 
+class Caches(NamedTuple):
+    end: Position
+    snapshot: bytes
+    keyframes: dict[int, bytes]  # by version
+
+
+def caches_of(seed: bytes, entries: Sequence[Entry], *, packed: bool) -> Caches:
+    start = Position(State(seed))
+    kept = list(log.keyframes(start, entries))
+    end = (kept[-1] if kept else start).after(entries[len(kept) * log.KEYFRAME_EVERY :])
+    if packed:
+        return Caches(
+            end, packing.bundle([end]), {log.BUNDLE: packing.bundle(kept)} if kept else {}
+        )
+    return Caches(end, packing.pack(end), {at.state.version: packing.pack(at) for at in kept})
+
+
 @transaction.atomic
 def rebuild(match_id: UUID) -> None:
-    """Replaces every cache of one match, and leaves it due, for a worker to work out the rest."""
-    snapshot, _created = Snapshot.objects.select_for_update().get_or_create(
+    """Mends every cache of one match. If it may need a worker, it is left due."""
+    _locked_row, created = Snapshot.objects.select_for_update().get_or_create(
         match_id=match_id, defaults={"version": 0, "has_people": False}
     )
-    match = Match.objects.get(id=match_id)
-    start, entries = Position(State(bytes(match.seed))), log.entries(match_id)
-    end = start.after(entries)
-    if not entries or (match.signature and end.state.status == PLAYING):
+    match, entries = Match.objects.get(id=match_id), log.entries(match_id)
+    caches = caches_of(bytes(match.seed), entries, packed=match.packing == PACKED)
+    is_running = caches.end.state.status == PLAYING
+    if not entries or (match.signature and is_running):
         raise LogCutShort(f"The log of match {match_id} has lost its end.")
-    Keyframe.objects.filter(match_id=match_id).delete()
-    keep_keyframes(match_id, start, entries)
-    keep_searchable(match_id, end)
-    snapshot.version, snapshot.position = end.state.version, packing.pack(end)
-    snapshot.has_people = bool(seating.people(end.state))
-    snapshot.wake_at, snapshot.failures = clock.now(), 0
-    snapshot.save()
+    keep(match_id, caches)
+    if created or is_running:
+        Snapshot.objects.filter(match_id=match_id).update(wake_at=clock.now(), failures=0)
+
+
+def keep(match_id: UUID, caches: Caches) -> None:
+    """Call it with the match locked. Only what differs is written, so the tables do not swell."""
+    state = caches.end.state
+    stored = Keyframe.objects.filter(match_id=match_id)
+    if {
+        at: bytes(kept) for at, kept in stored.values_list("version", "position")
+    } != caches.keyframes:
+        stored.delete()
+        Keyframe.objects.bulk_create(
+            Keyframe(match_id=match_id, version=version, position=position)
+            for version, position in caches.keyframes.items()
+        )
+    keep_searchable(match_id, caches.end)
+    now = {"version": state.version, "position": caches.snapshot}
+    now["has_people"] = bool(seating.people(state))
+    Snapshot.objects.filter(match_id=match_id).exclude(**now).update(**now)
 
 
 def keep_keyframes(match_id: UUID, start: Position, added: Sequence[Entry]) -> None:
@@ -175,7 +206,8 @@ def keep_keyframes(match_id: UUID, start: Position, added: Sequence[Entry]) -> N
 
 
 def keep_searchable(match_id: UUID, position: Position, **others: object) -> None:
-    Match.objects.filter(id=match_id).update(**searchable(position), **others)
+    columns = searchable(position) | others
+    Match.objects.filter(id=match_id).exclude(**columns).update(**columns)
     if position.state.status != PLAYING:
         ended_at = clock.parse(position.at)
         seats = Seat.objects.filter(match_id=match_id, player__isnull=False)

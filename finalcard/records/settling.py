@@ -1,14 +1,11 @@
 """Turns ended matches into records."""
 
-from collections.abc import Collection
 from uuid import UUID
 
 from django.db import transaction
-from tqdm import tqdm
 
 from finalcard.daily import openings, standings
 from finalcard.daily.models import Standing
-from finalcard.engine.state import PLAYING
 from finalcard.matches import ending
 from finalcard.matches.models import OWN_MOVES_RANK, Match
 from finalcard.matches.stored import StoredMatch
@@ -26,32 +23,27 @@ def settle(match: StoredMatch) -> None:
             totals.replace(player, before, result)
 
 
-def rebuild(skip: Collection[UUID] = ()) -> None:
-    """Works out every result again from its log, and then every total from the results.
-
-    It locks one match or one player at a time, as settling does, so the service can run meanwhile
-    and nobody's record is ever seen empty. The matches in `skip` keep the results that they have.
-    """
-    matches = Match.objects.exclude(id__in=list(skip))
-    running = matches.filter(status=PLAYING)
-    for model in (Result, Standing):
-        model._default_manager.filter(match__in=running).delete()
-    ended = list(matches.exclude(status=PLAYING).values_list("id", flat=True))
-    for match_id in tqdm(ended, "Results", unit="match", disable=None):
-        with transaction.atomic():
-            _rebuild_results(ending.locked(match_id))
-    players = list(Player.objects.values_list("id", flat=True))
-    for player_id in tqdm(players, "Records", unit="player", disable=None):
-        with transaction.atomic():
-            for player in profiles.lock_all([player_id]):
-                totals.recount(player)
-    standings.recount_players()
+@transaction.atomic
+def rebuild(match_id: UUID) -> None:
+    """Works a match's results out again. Totals change with them, so stopping loses nothing."""
+    match = ending.locked(match_id)
+    earns = match.has_ended and not match.state.setup.practice
+    holders = [holder for holder in match.holders if holder and earns]
+    strays = Result.objects.filter(match_id=match_id).exclude(player_id__in=holders)
+    strangers = list(strays.values_list("player_id", flat=True))
+    profiles.lock_all([*holders, *strangers])
+    strays.delete()
+    Standing.objects.filter(match_id=match_id).exclude(player_id__in=holders).delete()
+    if match.has_ended:
+        settle(match)
+    for player_id in strangers:
+        recount(player_id)
 
 
-def _rebuild_results(match: StoredMatch) -> None:
-    earned = [player.id for player, _before, _result in _store_results(match)]
-    Result.objects.filter(match_id=match.id).exclude(player_id__in=earned).delete()
-    Standing.objects.filter(match_id=match.id).exclude(player_id__in=earned).delete()
+@transaction.atomic
+def recount(player_id: UUID) -> None:
+    for player in profiles.lock_all([player_id]):
+        totals.recount(player)
 
 
 def _store_results(match: StoredMatch) -> list[tuple[Player, Result | None, Result]]:

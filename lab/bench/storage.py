@@ -1,5 +1,7 @@
 """How much room a match takes, and a move's idempotency key."""
 
+import os
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -8,9 +10,10 @@ from django.db import connection
 from django.db.models import Sum
 
 from finalcard.common import db
-from finalcard.engine.setup import Setup
-from finalcard.matches.creating import Sitter, create_match
+from finalcard.matches.compact import compacting
 from finalcard.matches.models import Snapshot
+from finalcard.stack.database import Database
+from lab.bench import stock
 from lab.bench.figures import Figure
 from lab.bench.moves import MATCHES, send
 from lab.bench.rig import Rig
@@ -20,26 +23,68 @@ _SIZES = """
     SELECT relname, pg_total_relation_size(oid) FROM pg_class
     WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace
 """
-MOST_KEY_BYTES = 250
+_OF_MATCHES = ("matches_", "ledger_", "records_result")
+MOST_MATCH_BYTES, MOST_BACKUP_BYTES, MOST_KEY_BYTES = 16_000, 12_000, 250
 
 
 def storage(rig: Rig) -> Iterator[Figure]:
-    count, setup = rig.sized(100, 2), Setup.of("final_card", ["smart"] * 4, bot_delay_ms=0)
-    empty, earlier = table_sizes(), _events()
-    for first in range(0, count, 16):
-        for number in range(first, min(count, first + 16)):
-            create_match(setup, [Sitter()] * 4, seed=number.to_bytes(32))
-        while Snapshot.objects.filter(has_people=False, wake_at__isnull=False).exists():
-            time.sleep(0.05)
-    grown = {t: size - empty[t] for t, size in table_sizes().items() if t.startswith("matches_")}
-    total, events = sum(grown.values()), _events() - earlier
-    caches = grown["matches_snapshot"] + grown["matches_keyframe"]
+    """All that grows with each match counts. The tables that compaction empties are rewritten."""
+    count, empty, dumped = rig.sized(100, 2), _kept(), _dump_size(rig)
+    match_ids = stock.store(count)
+    before = _kept() - empty
+    for match_id in match_ids:
+        compacting.compact(match_id)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM FULL matches_event, matches_keyframe, matches_snapshot")
+    after, dumped = _kept() - empty, _dump_size(rig) - dumped
+    parts = ", ".join(f"{name} {size / count / 1000:.1f}" for name, size in after.most_common(6))
     yield Figure(
-        f"Storage, indexes included, over {count} four-seat matches to 500",
-        f"{total / count / 1000:,.0f} kB a match of {events / count:,.0f} events;"
-        f" {total / events:.0f} bytes an event, of which {(total - caches) / events:.0f}"
-        " are the log and the rest caches",
+        f"A compacted four-seat match to 500, of {_events() / count:,.0f} events, with indexes",
+        f"{_kb(after.total() / count)} ({parts})",
+        f"{_kb(before.total() / count)} uncompacted",
+        f"at most {_kb(MOST_MATCH_BYTES)}",
+        after.total() / count <= MOST_MATCH_BYTES,
     )
+    yield Figure(
+        "The same in a backup, with its player",
+        _kb(dumped / count),
+        target=f"at most {_kb(MOST_BACKUP_BYTES)}",
+        met=dumped / count <= MOST_BACKUP_BYTES,
+    )
+
+
+def steady(rig: Rig) -> Iterator[Figure]:
+    """A match ends every second. Only the worker compacts, and only Postgres itself vacuums."""
+    third, samples, began = rig.repeats(150, 2), list[Counter[str]](), time.monotonic()
+    for second in range(3 * third):
+        stock.store(1, held=False)
+        samples.append(_kept(vacuum=False))
+        time.sleep(max(0, began + second + 1 - time.monotonic()))
+    working = [sample.pop("matches_event") for sample in samples]
+    earlier, later = max(working[third : 2 * third]), max(working[2 * third :])
+    grown = (samples[-1].total() - samples[third - 1].total()) / (2 * third)
+    yield Figure(
+        f"Growth under steady play, over the last {2 * third} of {3 * third} matches",
+        f"{_kb(grown)} a match; the events' table peaks at {later / 1e6:.0f} MB in the last third",
+        f"it peaks at {earlier / 1e6:.0f} MB in the third before",
+        f"at most {_kb(MOST_MATCH_BYTES)}, and a peak within a tenth",
+        grown <= MOST_MATCH_BYTES and later <= 1.1 * earlier,
+    )
+
+
+def _kept(vacuum: bool = True) -> Counter[str]:
+    sizes = table_sizes() if vacuum else dict(db.query(_SIZES))
+    return Counter({name: size for name, size in sizes.items() if name.startswith(_OF_MATCHES)})
+
+
+def _dump_size(rig: Rig) -> int:
+    with tempfile.TemporaryFile() as file:
+        Database(rig.stack.servers.database_url).dump(file)
+        return file.seek(0, os.SEEK_END)
+
+
+def _kb(size: float) -> str:
+    return f"{size / 1000:,.1f} kB"
 
 
 def keys(rig: Rig) -> Iterator[Figure]:

@@ -4,12 +4,14 @@ import time
 from datetime import date, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from finalcard.common import db, limits, problems
 from finalcard.common.problems import Problem
 from finalcard.daily import days
 from finalcard.daily.models import Day
 from finalcard.jobs import queue, running
+from finalcard.matches.models import Match
 from replays.analysis import field, par, summary
 from replays.analysis.models import Analysis, Split, Trace
 
@@ -59,9 +61,10 @@ def make(run: running.Run) -> timedelta | None:
     return None if is_whole else running.AT_ONCE
 
 
-def drop_cache() -> None:
-    """Each day's is made again when it is next asked for, from the par that it has already."""
-    for day in Analysis.objects.values_list("day_id", flat=True):
+def drop_cache(matches: QuerySet[Match]) -> None:
+    """Of their days. Each is made again when it is next asked for, from the par that it has."""
+    analysed = Analysis.objects.filter(day__in=matches.values("daily"))
+    for day in analysed.values_list("day_id", flat=True):
         with transaction.atomic():
             db.query(_LOCK_DAY, {"day": day.isoformat()})
             for model in (Analysis, Split, Trace):

@@ -61,6 +61,12 @@ def real_events():
         Order("abandon", reason="idle"),
     ):
         yield from ((setup, event) for event in decide(opening.state, order).events)
+    state = start(Setup.of("ono", [None, None]), bytes(32)).state
+    for order in (
+        Order("hurry", 1 - state.turn, by=PLAYER, seconds=60),
+        Order("leave", 0, "resigned", by=PLAYER),
+    ):
+        yield from ((state.setup, event) for event in decide(state, order).events)
 
 
 def test_it_is_generated_without_a_warning_and_is_valid_openapi(document, tmp_path):

@@ -4,6 +4,7 @@ import pytest
 
 from finalcard.common import broker, limits
 from finalcard.matches import log, snapshots
+from finalcard.matches.models import Match
 from replays import reviews
 from replays.review import review
 from tests.records.tables import finish, id_of, order
@@ -46,7 +47,7 @@ def test_each_seat_and_each_method_has_a_review_of_its_own(api, ended, monkeypat
     make_afresh()
     monkeypatch.setattr(reviews, "REVIEW_VERSION", reviews.REVIEW_VERSION + 1)
     make_afresh()
-    assert reviews.drop_cache() == 2
+    assert reviews.drop_cache(Match.objects.all()) == 2
     make_afresh()
     ok(ask(api, ended, seat=0), 202)
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 
 from desk.cases import opening, rulings
@@ -17,7 +18,6 @@ from finalcard.daily import days
 from finalcard.jobs.models import Job
 from finalcard.ledger import auditing, entering
 from finalcard.matches.models import Match
-from finalcard.records import settling
 from tests.desk.cases import dispute_page, player_page, raise_dispute, report
 from tests.records.tables import every_record, finish, id_of, sign_up, table
 from tests.support.client import BOT, HUMAN, ok
@@ -134,7 +134,7 @@ def test_the_records_always_equal_a_rebuild(api, desk, short_days, seed):
         for match_id in matches:
             work(match_id)
         kept = every_record()
-        settling.rebuild()
+        call_command("rebuild")
         assert kept == every_record(), (step, kind)
     entering.catch_up()
     assert {"voided", "reinstate"} <= done and list(auditing.faults()) == []

@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("api", "bots_worker", "desk", "finalcard", "lab", "replays")
 NAMES_IT = re.compile(
-    r"matches_event\b|\bEvent\.objects|matches\.models import (\([^)]*|.*)\bEvent\b"
+    r"matches_(event|packedlog)\b|\bEvent\.objects|matches\.models import (\([^)]*|.*)\bEvent\b"
     r"|get_model\(.*\b[Ee]vent\b"
 )
 

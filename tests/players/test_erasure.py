@@ -6,13 +6,13 @@ import pytest
 from django.apps import apps
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.db import connection
 
 from finalcard.accounts import erasure
 from finalcard.common import db, limits
 from finalcard.daily import days
 from finalcard.players import profiles
-from finalcard.records import settling
 from tests.records.tables import every_record, finish, id_of, sign_up, table
 from tests.support.client import BOT, HUMAN, Api, eventually, ok, problem
 
@@ -68,7 +68,7 @@ def test_their_matches_still_replay_and_verify_and_others_keep_their_records(api
     assert api.read(f"{path}/replay", at=2)["seats"][0]["name"] == "Erased player"
     assert [line["player"]["name"] for line in api.read("/leaderboard")["results"]] == ["Grace"]
     erased = every_record()
-    settling.rebuild()
+    call_command("rebuild")
     assert every_record() == erased
 
 

@@ -2,20 +2,21 @@
 
 import random
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import transaction
 
 from finalcard.daily import attempts, days
 from finalcard.daily.models import Day, Standing
 from finalcard.matches import ending, playing, snapshots, waking
 from finalcard.matches.models import Match
-from finalcard.records import settling
+from finalcard.records import totals
 from finalcard.records.models import Progress, Record, Result, Tally
 from tests.records.tables import every_record, finish, id_of, order, play, sign_up, table
 from tests.support.client import Api
-from tests.support.matches import at_once, work
+from tests.support.matches import at_once, tampering, work
 
 CACHES = (Result, Record, Tally, Progress, Standing)
 
@@ -86,18 +87,34 @@ def test_a_rebuild_restores_records_that_were_lost_or_are_wrong(season, api):
             match_id=id_of(match), player_id=id_of(stranger), ended_on=days.today(), outcome="win"
         )
     Record.objects.create(player_id=id_of(stranger), wins=2)
-    settling.rebuild()
+    call_command("rebuild")
     assert every_record() == settled
 
 
-def test_a_rebuild_keeps_the_results_of_the_matches_it_skips(api):
+def test_a_rebuild_keeps_the_results_of_the_matches_it_cannot_read(api):
     ada = api.guest()
-    finish(broken := table(ada, None))
+    finish(table(ada, None))
     Result.objects.update(rounds_won=7)
 
-    settling.rebuild(skip=[id_of(broken)])
+    with tampering() as cursor:
+        cursor.execute("DELETE FROM matches_event WHERE seq > 9")
+
+    with pytest.raises(CommandError):
+        call_command("rebuild")
 
     assert ada.read("/me")["record"]["rounds_won"] == 7
+
+
+def test_a_rebuild_that_is_stopped_leaves_no_match_out_of_the_totals(api, monkeypatch):
+    ada = api.guest()
+    play(unsettled := table(ada, None))
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(totals, "recount", Mock(side_effect=KeyboardInterrupt))
+        call_command("rebuild")
+
+    work(unsettled)
+
+    assert ada.read("/me")["record"]["played"] == 1
 
 
 def test_a_worker_that_dies_while_settling_leaves_the_match_due(api, monkeypatch):
@@ -137,7 +154,7 @@ def test_settling_rebuilding_signing_up_and_erasure_at_once(transactional_db):
 
     at_once(
         *(lambda match=match: settle(match) for match in matches * 2),
-        settling.rebuild,
+        lambda: call_command("rebuild"),
         lambda: sign_up(ada, "Ada"),
         lambda: leaver.delete("/me").raise_for_status(),
     )
@@ -146,5 +163,5 @@ def test_settling_rebuilding_signing_up_and_erasure_at_once(transactional_db):
     assert ada.read("/leaderboard")["me"]["played"] == 6
     raced = every_record()
     drop_every_record()
-    settling.rebuild()
+    call_command("rebuild")
     assert every_record() == raced

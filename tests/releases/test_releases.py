@@ -1,11 +1,19 @@
 """What each release stored still opens whole: its backup restores, replays and verifies."""
 
 import json
+import re
 import shutil
+import subprocess
+import tarfile
+from collections import defaultdict
 from importlib.metadata import version
 
+import psycopg
 import pytest
 
+from finalcard.stack import archive
+from finalcard.stack.folder import DataFolder
+from finalcard.stack.programs import program
 from replays import export
 from replays.verify import verify
 from tests.releases.record import ACCOUNT, HERE, answers, play
@@ -43,6 +51,33 @@ def test_its_exports_verify(release, name):
     assert verify(found, [key["public_key"] for key in keys]).failure is None
 
 
+def stored_events(release):
+    """By match, each event's hashed text and its hash, straight from the release's own dump."""
+    with tarfile.open(release / "backup.tar") as backup:
+        dump = backup.extractfile(archive.DUMP).read()
+    command = [program("pg_restore"), "--data-only", "--table=matches_event", "--file=-"]
+    rows = subprocess.check_output(command, input=dump).decode()
+    names = re.search(r"^COPY .*\((.*)\)", rows, re.MULTILINE)[1].split(", ")
+    found = defaultdict(dict)
+    for line in filter(lambda line: "\t" in line and "{" in line, rows.splitlines()):
+        row = dict(zip(names, line.split("\t"), strict=True))
+        found[row["match_id"]][int(row["seq"])] = (row["body"], row["hash"].removeprefix("\\\\x"))
+    return found
+
+
+def assert_compacted_byte_for_byte(release, player, up, running):
+    ended = {match: events for match, events in stored_events(release).items() if match != running}
+    with psycopg.connect(DataFolder(up.folder).running().urls["DATABASE_URL"]) as database:
+        packed = {id for (id,) in database.execute("SELECT match_id::text FROM matches_packedlog")}
+    assert packed == ended.keys() != set()
+    for match, events in ended.items():
+        lines = player.get(f"/matches/{match}/export").text.splitlines()[1:-1]
+        assert [line.removesuffix(",") for line in lines] == [
+            body.replace(f'"match":"{match}"', f'"hash":"{hashed}"')
+            for _seq, (body, hashed) in sorted(events.items())
+        ]
+
+
 @each_release
 def test_its_backup_restores_and_answers_as_it_did(release, tmp_path):
     recorded = json.loads((release / "answers.json").read_text())
@@ -51,6 +86,8 @@ def test_its_backup_restores_and_answers_as_it_did(release, tmp_path):
     up = Up(user, folder).start()
     try:
         player = Api(up.url, **ok(Api(up.url).post("/tokens", json=ACCOUNT), 201))
+        user.succeeds("compact")
+        assert_compacted_byte_for_byte(release, player, up, recorded["running"])
         user.succeeds("rebuild")
 
         now = answers(player, recorded["answers"])

@@ -18,7 +18,7 @@ from finalcard.players.models import Token
 from finalcard.stack.process import of_each
 from lab.faults import stalls
 from tests.conftest import database_of
-from tests.integrations.test_webhooks import receiving
+from tests.integrations.receiver import receiving
 from tests.serving.test_live import until_view
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, eventually, ok, problem

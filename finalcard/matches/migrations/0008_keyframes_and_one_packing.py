@@ -2,16 +2,6 @@
 
 from django.db import migrations, models
 
-# The seats that had resigned came before the rest, if there were any. Now they follow the version,
-# the status, the scores and the seats that are away. Without this, every match would be folded
-# again on first use, and one with a damaged log could no longer be shown.
-REPACK = r"""
-    UPDATE {table} SET position = decode(regexp_replace(
-        regexp_replace(encode(position, 'escape'), '^9eefd0a0', E'resigned []\n9eefd0a0'),
-        '^resigned (\S+)\n9eefd0a0(\n[^\n]+\n\S+"\],\[\d+,"\w+",\[[-\d,]*\],\[[\d,]*\],)',
-        '04dac53d\2\1,'
-    ), 'escape')
-"""
 ORPHANS = """
     DELETE FROM matches_commitment WHERE player_id IS NOT NULL
         AND NOT EXISTS (SELECT FROM players_player WHERE id = player_id)
@@ -46,6 +36,4 @@ class Migration(migrations.Migration):
             models.ForeignKey("players.player", models.CASCADE, null=True, related_name="+"),
         ),
         migrations.RunSQL(NO_TRIGGER, migrations.RunSQL.noop),
-        migrations.RunSQL([REPACK.format(table="matches_snapshot")], migrations.RunSQL.noop),
-        migrations.RunSQL([REPACK.format(table="matches_keyframe")], migrations.RunSQL.noop),
     ]

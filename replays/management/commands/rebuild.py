@@ -1,32 +1,55 @@
-"""`rebuild`: drops every cache and makes it again from the logs."""
+"""`rebuild`: makes every cache again from the logs."""
 
+from argparse import ArgumentParser
 from typing import Any
+from uuid import UUID
 
 from django.core.management.base import BaseCommand, CommandError
-from tqdm import tqdm
+from django.db import transaction
 
+from finalcard.daily import standings
 from finalcard.matches import snapshots
-from finalcard.matches.models import Match
+from finalcard.matches.management import bulk
+from finalcard.players.models import Player
 from finalcard.records import settling
 from replays import reviews
 from replays.analysis import making
 
 
 class Command(BaseCommand):
-    help = "Drops every snapshot, keyframe, record and standing, and rebuilds it from the logs."
+    help = (
+        "Makes every snapshot, keyframe, record and standing again from the logs. It is safe while "
+        "matches are played, and may be stopped at any time."
+    )
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        match_ids = list(Match.objects.order_by("created_at").values_list("id", flat=True))
-        broken = []
-        for match_id in tqdm(match_ids, "Snapshots", unit="match", disable=None):
-            try:
-                snapshots.rebuild(match_id)
-            except snapshots.DAMAGED_LOG as error:
-                broken.append(match_id)
-                self.stderr.write(f"The log of {match_id} cannot be folded: {error!r}")
-        settling.rebuild(skip=broken)
-        reviews.drop_cache()  # each is computed again when it is next asked for
-        making.drop_cache()
-        self.stdout.write(f"Rebuilt {len(match_ids) - len(broken):,} matches from their logs.")
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        bulk.add_choice(parser)
+        bulk.add_jobs(parser)
+
+    def handle(self, *args: Any, jobs: int, **options: Any) -> None:
+        matches, players = bulk.chosen(options["since"], options["match"]), Player.objects.all()
+        if options["since"] or options["match"]:
+            players = players.filter(seats__match__in=matches).distinct()
+        rebuilt = broken = 0
+        for match_id, error in bulk.each(matches, _rebuild, jobs, "Matches"):
+            rebuilt, broken = rebuilt + (not error), broken + bool(error)
+            if error:
+                self.stderr.write(f"The log of {match_id} cannot be folded: {error}")
+        for _done in bulk.each(players, settling.recount, jobs, "Records"):
+            pass
+        standings.recount_players()
+        reviews.drop_cache(matches)  # each is computed again when it is next asked for
+        making.drop_cache(matches)
+        self.stdout.write(f"Rebuilt {rebuilt:,} matches from their logs.")
         if broken:
-            raise CommandError(f"{len(broken):,} were left as they were. Run `verify_all`.")
+            raise CommandError(f"{broken:,} were left as they were. Run `verify_all`.")
+
+
+def _rebuild(match_id: UUID) -> str | None:
+    try:
+        with transaction.atomic():
+            snapshots.rebuild(match_id)
+            settling.rebuild(match_id)
+    except snapshots.DAMAGED_LOG as error:
+        return repr(error)
+    return None

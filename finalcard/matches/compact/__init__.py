@@ -1,0 +1,1 @@
+"""The small form in which an ended match is kept for ever."""
