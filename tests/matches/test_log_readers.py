@@ -23,4 +23,5 @@ def test_no_other_module_names_the_table_or_its_model():
         "finalcard/matches/log.py",
         "finalcard/matches/appending.py",  # the one writer
         "finalcard/common/db.py",  # asks only which disk the table is on
+        "lab/bench/storage.py",  # and this how large it is
     }

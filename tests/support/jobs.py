@@ -16,7 +16,14 @@ def run_next(lane=kinds.LONG):
 
 
 def run_jobs(lane=kinds.LONG):
-    """Runs the lane's jobs until none is due, periodic ones too, and gives each run's key."""
+    """Runs the lane's jobs until none is due, periodic ones too, and gives each run's key.
+
+    Compaction's runs are not listed, since they come whatever the test is about.
+    """
     dispatching.add_periodic()
     dispatching.add_due_keys()
-    return list(iter(lambda: run_next(lane), None))
+    keys = []
+    while job := leases.claim(lane):
+        running.run(job)
+        keys += [job.key] * (job.kind != "compact")
+    return keys
