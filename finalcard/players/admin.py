@@ -4,12 +4,17 @@ anybody rights or touches staff: otherwise the right to change a user would be e
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.forms import AdminPasswordChangeForm
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import Group, User
-from django.http import HttpRequest
+from django.contrib.auth.views import PasswordChangeView
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
 
-from finalcard.players import usernames
+from finalcard.common.problems import Problem
+from finalcard.players import accounts, usernames
 
 RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
@@ -35,6 +40,19 @@ class NewUser(OurUsernames, AdminUserCreationForm):
 
 class ChangedUser(OurUsernames, UserChangeForm):
     pass
+
+
+class OwnPassword(AdminPasswordChangeForm):
+    """The old password has the same check and count as signing in, or it could be guessed here."""
+
+    def clean_old_password(self) -> str:
+        typed = self.cleaned_data["old_password"]
+        try:
+            if accounts.authenticate(self.user.get_username(), typed) == self.user:
+                return typed
+        except Problem as limited:
+            raise ValidationError(limited.detail, "throttled") from None
+        raise ValidationError(self.error_messages["password_incorrect"], "password_incorrect")
 
 
 class Users(UserAdmin):
@@ -65,6 +83,16 @@ def _may_touch(request: HttpRequest, user: User | None) -> bool:
     return _is_superuser(request) or not (user and (user.is_staff or user.is_superuser))
 
 
+def _change_own_password(request: HttpRequest) -> HttpResponseBase:
+    view = PasswordChangeView.as_view(
+        form_class=OwnPassword,
+        success_url=reverse("admin:password_change_done"),
+        extra_context=admin.site.each_context(request),
+    )
+    return view(request)
+
+
+admin.site.password_change = _change_own_password  # type: ignore[assignment]
 admin.site.unregister([User, Group])
 admin.site.register(User, Users)
 admin.site.register(Group, Groups)

@@ -4,6 +4,7 @@ from collections import OrderedDict
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import User
 from django.test import Client
 
 from finalcard.common import broker, clock, counts, limits
@@ -26,6 +27,13 @@ def in_the_admin(ada, password):
     return 429 if form.has_error("__all__", "throttled") else 401
 
 
+def changing_it_in_the_admin(ada, password):
+    User.objects.update(is_staff=True)
+    (staff := Client()).force_login(User.objects.get())
+    form = staff.post("/admin/password_change/", {"old_password": password}).context["form"]
+    return 429 if form.has_error("old_password", "throttled") else 400
+
+
 def changing_it(ada, password):
     change = {"current_password": password, "new_password": "nine crimson otters"}
     return ada.post("/me/password", json=change).status_code
@@ -36,13 +44,23 @@ def signing_in(ada, password):
     return ada.post("/tokens", json=credentials("Ada", password)).status_code
 
 
-@pytest.mark.parametrize("guess", [signing_in, changing_it, in_the_admin])
+@pytest.mark.parametrize("guess", [signing_in, changing_it, in_the_admin, changing_it_in_the_admin])
 def test_passwords_are_limited_whichever_process_is_asked(ada, monkeypatch, guess):
     for _ in range(limits.WRONG_PASSWORDS.most):
         assert guess(ada, "wrong") in (400, 401)
         monkeypatch.setattr(counts, "_tallies", OrderedDict())  # as in a new process
 
     assert guess(ada, PASSWORD) == 429
+
+
+def test_staff_can_still_change_their_own_password(ada):
+    User.objects.update(is_staff=True)
+    (staff := Client()).force_login(User.objects.get())
+    new = dict.fromkeys(("new_password1", "new_password2"), "nine crimson otters")
+
+    done = staff.post("/admin/password_change/", {"old_password": PASSWORD, **new}, follow=True)
+
+    assert "was changed" in done.text and User.objects.get().check_password("nine crimson otters")
 
 
 @pytest.mark.parametrize("seconds", [301, -3600])

@@ -6,12 +6,17 @@ import {
   forgetPlayerAndEvidence,
   isBan,
   isUnknownToken,
+  newKey,
   Problem,
   request,
   setToken,
   token,
 } from "./api.js";
+import { readText, writeText } from "./saved.js";
 import { setErasureUnanswered, setSignedOut } from "./signed-out.js";
+
+const DIFFERS =
+  "An earlier try went through, though its answer was lost. Type the same code and password as then.";
 
 /** @param {unknown} error */
 const mayHaveWorked = (error) => error instanceof Problem && error.wentUnanswered;
@@ -25,12 +30,21 @@ export async function signIn(credentials) {
 }
 
 /**
+ * A code works once, so its key outlives this page: a later try then gets an answer that was lost.
  * @param {string} code
  * @param {string | null} newPassword
  */
 export async function recover(code, newPassword) {
   const body = { recovery_code: code, new_password: newPassword };
-  return enter(await request("POST", "/tokens", body, { anonymous: true, retry: false }));
+  const key = readText("recovering") ?? newKey();
+  writeText("recovering", key);
+  const entered = await request("POST", "/tokens", body, { anonymous: true, key }).catch(
+    (error) => {
+      throw error.code === "idempotency_key_reused" ? new Problem(422, { detail: DIFFERS }) : error;
+    },
+  );
+  writeText("recovering", null);
+  return enter(entered);
 }
 
 /** @param {Api.SignedIn} entered */

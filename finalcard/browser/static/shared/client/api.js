@@ -76,7 +76,7 @@ function signedOut(sentToken) {
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 // crypto.randomUUID is missing on plain HTTP, which is how a phone reaches a laptop at home.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
  * A link from the service as a path here, in case a proxy has hidden the public host from it.
@@ -165,13 +165,13 @@ async function send(
   method,
   path,
   body,
-  { retry = true, anonymous = false, isLast = false, keepalive = false } = {},
+  { retry = true, anonymous = false, isLast = false, keepalive = false, key = "" } = {},
 ) {
   const sentToken = anonymous ? null : token();
   /** @type {Record<string, string>} */
   const headers = {};
   if (sentToken) headers.Authorization = `Bearer ${sentToken}`;
-  if (sentToken && method === "POST") headers["Idempotency-Key"] = newKey();
+  if (key || (sentToken && method === "POST")) headers["Idempotency-Key"] = key || newKey();
   if (body) headers["Content-Type"] = "application/json";
   /** @type {RequestInit} */
   const init = {

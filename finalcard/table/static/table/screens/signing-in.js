@@ -77,7 +77,7 @@ export function signInPanel(guest) {
       password("Password", "password", "current-password"),
       el("button.btn", null, "Sign in"),
     ),
-    el("a.small.centred", { href: "#/recover" }, "Use a recovery code"),
+    el("a.small.centred", { href: "#/recover" }, "Forgot your password? Use a recovery code"),
   );
 }
 
