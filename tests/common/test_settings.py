@@ -8,6 +8,9 @@ from unittest import mock
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.http import HttpResponse
+from django.middleware.security import SecurityMiddleware
+from django.test import override_settings
 
 
 def read(**variables):
@@ -58,6 +61,21 @@ def test_staff_need_a_second_factor_unless_only_this_host_is_served(given, is_re
     settings = read(**{f"FINALCARD_{name}": value for name, value in given.items()})
 
     assert settings["REQUIRE_2FA"] is is_required
+
+
+@pytest.mark.parametrize(
+    ("chosen", "header"),
+    [
+        ((), "max-age=31536000"),
+        (("SUBDOMAINS",), "max-age=31536000; includeSubDomains"),
+        (("SUBDOMAINS", "PRELOAD"), "max-age=31536000; includeSubDomains; preload"),
+    ],
+)
+def test_https_binds_other_hosts_only_by_choice(chosen, header, rf):
+    found = read(FINALCARD_HTTPS="true", **{f"FINALCARD_HSTS_{name}": "on" for name in chosen})
+    with override_settings(**{name: found[name] for name in found if name.startswith("SECURE_")}):
+        response = SecurityMiddleware(lambda _request: HttpResponse())(rf.get("/", secure=True))
+    assert response["Strict-Transport-Security"] == header
 
 
 def test_the_log_level_takes_either_case():

@@ -46,7 +46,7 @@ def test_the_deployment_check_is_clean_under_production_settings(newcomer):
         FINALCARD_SECRET_KEY=secrets.token_urlsafe(50),
         FINALCARD_SIGNING_KEY=secrets.token_hex(32),
     )
-    assert "no issues (0 silenced)" in result.stdout
+    assert "no issues (2 silenced)" in result.stdout
     assert list(newcomer.home.iterdir()) == []
 
 
