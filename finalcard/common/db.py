@@ -27,6 +27,11 @@ _TRY_WRITING = """
         ), ''), true) AS settings OFFSET 0
     ) spilling, generate_series(length(spilling.settings), 5000)
 """
+# Postgres waits for a standby only when a commit has written something.
+_WRITE_FOR_STANDBY = """
+    SELECT pg_logical_emit_message(true, 'finalcard', ''::text)
+    WHERE current_setting('synchronous_standby_names') <> ''
+"""
 
 
 def query(sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
@@ -94,6 +99,11 @@ def require_writable() -> None:
     if is_read_only:
         outages.note(outages.READ_ONLY)
         raise trouble(outages.READ_ONLY)
+
+
+def confirm_on_standby() -> None:
+    """Makes this transaction's commit wait until a synchronous standby has all that it has read."""
+    query(_WRITE_FOR_STANDBY)
 
 
 def drop_dead_connection() -> None:

@@ -83,6 +83,7 @@ def first_answer(claim: Claim) -> Reply | Moved | None:
     rows = db.query(_FIRST, {"player": claim.player, "key": claim.key})
     if not rows:
         return None
+    db.confirm_on_standby()  # the first may have been refused for want of just that
     [(fingerprint, status, kept, at)] = rows
     for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS):
         forms = filter(None, (claim.request, claim.in_full))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import psycopg
 from django.db.backends.postgresql import base
 from psycopg.abc import PQGen
-from psycopg.errors import _WaitTimeout
+from psycopg.errors import Diagnostic, _WaitTimeout
 
 from finalcard.common import outages
 from finalcard.common.outages import Trouble
@@ -20,9 +20,22 @@ CANCEL_SECONDS = 0.5
 
 class Connection(psycopg.Connection[Any]):
     opened_at = 0.0
+    is_unconfirmed = False
 
     def wait(self, gen: PQGen[T], interval: float = 0.1, timeout: float | None = None) -> T:
         """Every exchange with the server passes through here."""
+        answer = self._wait(gen, interval, timeout)
+        if self.is_unconfirmed:
+            self.close()
+            outages.note(outages.NO_ANSWER)
+            raise Trouble(outages.NO_ANSWER)
+        return answer
+
+    def hear(self, notice: Diagnostic) -> None:
+        """A commit that is cancelled while it waits for a standby succeeds, with only a warning."""
+        self.is_unconfirmed |= notice.source_function == "SyncRepWaitForLSN"
+
+    def _wait(self, gen: PQGen[T], interval: float, timeout: float | None) -> T:
         if outages.is_cut_off.get()():
             self.close()
             raise Trouble(outages.LEASE_LOST)
@@ -62,6 +75,7 @@ def _connect(**parameters: Any) -> Connection:
         outages.note(outages.cause_of(error))
         raise
     connection.opened_at = time.monotonic()
+    connection.add_notice_handler(connection.hear)
     return connection
 
 
