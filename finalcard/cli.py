@@ -16,7 +16,7 @@ from finalcard.stack.folder import DataFolder, add_folder_argument
 from finalcard.stack.process import tidying_on_signals
 
 # These run without loading Django, so that they start quickly and stay small.
-STACK_COMMANDS = {"up", "web", "backup", "restore", "fonts"}
+STACK_COMMANDS = {"up", "web", "backup", "restore", "after_restore", "fonts"}
 # These touch no database, network or data folder; `bench` and `faults` make a stack of their own.
 SELF_CONTAINED = {
     *("arena", "bench", "calibrate", "faults", "measure_evidence", "measure_skill"),

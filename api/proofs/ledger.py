@@ -51,7 +51,7 @@ class Checkpoint(LedgerEndpoint):
     @extend_schema("get_ledger_checkpoint", responses={(200, TEXT): str})
     def get(self, request: Request) -> HttpResponse:
         """The ledger's name, size and root hash, as a signed C2SP checkpoint."""
-        return HttpResponse(tree.checkpoint(tree.size()), f"{TEXT}; charset=utf-8")
+        return HttpResponse(tree.checkpoint(), f"{TEXT}; charset=utf-8")
 
 
 class Entries(LedgerEndpoint):

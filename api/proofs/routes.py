@@ -16,6 +16,8 @@ from api.shared.endpoint import Endpoint, routes
 from api.shared.paging import Page, listed
 from finalcard.common import limits, problems
 from finalcard.engine.declaring import Id, Named, OneOf
+from finalcard.ledger import origins
+from finalcard.ledger.checkpoints import verifier_key
 from finalcard.matches import access, signing
 from finalcard.matches.models import Match
 from finalcard.matches.receipts import Receipt, SignedReceipt
@@ -37,6 +39,7 @@ class ExportFile(TypedDict):  # as `export.written` gives it, with the bytes tha
 class Key(TypedDict):
     public_key: str
     retired: bool
+    verifier_key: Annotated[str, "The same key as C2SP's tools read it, named for today's origin."]
 
 
 def read_export(content: bytes, origin: str) -> export.Export:
@@ -86,8 +89,13 @@ class Keys(Endpoint):
     @extend_schema("list_keys")
     def get(self, request: Request) -> Ok[Page[Key]]:
         """The keys that have signed this service's matches, the current one first."""
-        keys = signing.keyring().public_keys
-        return listed([{"public_key": key, "retired": key != keys[0]} for key in keys])
+        keys, origin = signing.keyring().public_keys, origins.current()
+        return listed(
+            [
+                Key(public_key=key, retired=key != keys[0], verifier_key=verifier_key(origin, key))
+                for key in keys
+            ]
+        )
 
 
 class Verify(Endpoint):

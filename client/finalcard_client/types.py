@@ -276,6 +276,7 @@ class Ruling(TypedDict):
 class Key(TypedDict):
     public_key: str
     retired: bool
+    verifier_key: str
 
 
 class Leader(TypedDict):

@@ -57,5 +57,11 @@ def opened(note: str, keys: Iterable[str]) -> tuple[Checkpoint, str]:
     raise UnknownSigner("The ledger's checkpoint is not signed with a trusted key.")
 
 
+def verifier_key(origin: str, public_key: str) -> str:
+    """The key as tools for signed notes read it."""
+    key = bytes.fromhex(public_key)
+    return f"{origin}+{_key_id(origin, key).hex()}+{b64encode(_ED25519 + key).decode()}"
+
+
 def _key_id(name: str, public_key: bytes) -> bytes:
     return hashlib.sha256(name.encode() + b"\n" + _ED25519 + public_key).digest()[:4]

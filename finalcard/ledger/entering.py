@@ -9,7 +9,7 @@ from django.db import transaction
 
 from finalcard.common import db
 from finalcard.engine.shuffle import seed_hash
-from finalcard.ledger import leaves, tree
+from finalcard.ledger import leaves, origins, tree
 from finalcard.matches import log
 from finalcard.matches.models import Match
 
@@ -50,6 +50,7 @@ def catch_up() -> None:
 def _enter_some() -> int:
     if not db.query(_TAKE_TURN)[0][0]:
         return 0
+    origins.current()
     waiting = [_Waiting(*row) for row in db.query(_WAITING, {"limit": MATCHES_AT_A_TIME})]
     # Read after the matches and entered before them, so that no attempt comes ahead of its day.
     added = [(leaves.of_day(day, seed_hash(seed)), day) for day, seed in db.query(_NEW_DAYS)]

@@ -1,4 +1,4 @@
-"""The ledger's tables. Triggers keep both append-only."""
+"""The ledger's tables. Triggers keep the leaves append-only."""
 
 from django.db import models
 
@@ -8,6 +8,7 @@ class Ledger(models.Model):
 
     id = models.SmallIntegerField(primary_key=True)
     origin = models.TextField()
+    place = models.TextField()  # the very copy of the database that may sign under it
 
 
 class Leaf(models.Model):

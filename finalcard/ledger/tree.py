@@ -1,14 +1,15 @@
 """The stored tree: adding leaves, and its checkpoint and proofs."""
 
-import secrets
 from collections.abc import Iterable, Sequence
 from typing import Annotated, TypedDict
 
+from django.db import transaction
+
 from finalcard.common import db
-from finalcard.ledger import checkpoints, merkle
+from finalcard.ledger import checkpoints, merkle, origins
 from finalcard.ledger.checkpoints import Checkpoint
 from finalcard.ledger.merkle import HASH_BYTES, Frontier, Subtree
-from finalcard.ledger.models import Leaf, Ledger
+from finalcard.ledger.models import Leaf
 
 _SIZE = "SELECT coalesce(max(index) + 1, 0) FROM ledger_leaf"
 _HASHES = "SELECT index, hashes FROM ledger_leaf WHERE index = ANY(%(lasts)s::bigint[])"
@@ -48,11 +49,11 @@ def append(leaves: Sequence[tuple[str, str]]) -> None:
     db.query(_APPEND, {"first": first, "texts": texts, "hashes": hashes, "subjects": subjects})
 
 
-def checkpoint(size: int) -> str:
+@transaction.atomic  # or a pooler could take the origin and the root from two servers
+def checkpoint(leaves: int | None = None) -> str:
     """Signed with today's key. It is not stored, since signing again gives the same bytes."""
-    name = {"origin": f"finalcard/{secrets.token_hex(8)}"}
-    origin = Ledger.objects.get_or_create(id=1, defaults=name)[0].origin
-    return checkpoints.signed(Checkpoint(origin, size, *hashes_of([range(size)])))
+    origin, count = origins.current(), size() if leaves is None else leaves
+    return checkpoints.signed(Checkpoint(origin, count, *hashes_of([range(count)])))
 
 
 def texts(start: int, end: int) -> list[str]:

@@ -11,7 +11,7 @@ import rfc8785
 
 from finalcard.common import clock
 from finalcard.engine.shuffle import seed_hash
-from finalcard.ledger import checkpoints, inclusion, leaves, merkle
+from finalcard.ledger import checkpoints, inclusion, leaves, merkle, origins
 from finalcard.ledger.checkpoints import Checkpoint
 from finalcard.ledger.merkle import Frontier
 from finalcard.matches import chain
@@ -53,14 +53,15 @@ class Watcher:
         frontier, days = Frontier(), dict(seen.days)
         if seen.checkpoint:
             then, _key = checkpoints.opened(seen.checkpoint, [seen.key])
-            if now.origin != then.origin and not self._is_of_this_service(seen):
+            is_same_ledger = origins.first(now.origin) == origins.first(then.origin)
+            if not (is_same_ledger or self._is_of_this_service(seen)):
                 raise ValueError(
                     f"The state file is of the ledger {then.origin}{seen.url and ' at '}{seen.url},"
                     f" and this is {now.origin}. Give each service a --state of its own."
                 )
+            self._require_extension(then, now)
             if not self._trusted and seen.key not in self._keys:
                 raise Caught(f"The service no longer lists {seen.key}, which signed its ledger.")
-            self._require_extension(then, now)
             frontier = Frontier(then.size, list(map(bytes.fromhex, seen.peaks)))
         for text in self._leaves(frontier.size, now.size):
             frontier.add(text.encode())
@@ -70,6 +71,8 @@ class Watcher:
                     raise Caught(f"The ledger has two seeds for {day}, so its deals differed.")
         if frontier.root != now.root:
             raise Caught("The leaves that it serves are not those that its checkpoint signs.")
+        if (later := origins.continuation(now.origin)) and not self._extends(later.after, now):
+            raise Caught("It does not begin with the checkpoint that it says it continues from.")
         peaks = [peak.hex() for peak in frontier.peaks]
         return Seen(note, key, peaks, days, seen.sealed, self._url), now
 
@@ -124,15 +127,29 @@ class Watcher:
         return f"Match {match} has just ended, and is not in the ledger yet."
 
     def _require_extension(self, then: Checkpoint, now: Checkpoint) -> None:
-        if now.origin != then.origin:
-            raise Caught(f"The ledger {then.origin} has been replaced with {now.origin}.")
+        """A new origin explains a loss, and never excuses one."""
+        later = origins.continuation(now.origin) if now.origin != then.origin else None
+        if now.origin != then.origin and not (
+            later and origins.first(now.origin) == origins.first(then.origin)
+        ):
+            raise Caught(
+                f"The ledger {origins.in_short(then.origin)} has been replaced with"
+                f" {origins.in_short(now.origin)}, which does not continue it. The"
+                f" {then.size:,} leaves that were seen are no longer vouched for."
+            )
+        if self._extends(then, now):
+            return
+        if later:
+            raise Caught(f"{restore_in_words(now.origin, then.origin)} {_loss(then, later.after)}")
         if now.size < then.size:
             raise Caught(f"History has been cut from {then.size:,} leaves to {now.size:,}.")
+        raise Caught(f"History has been rewritten: the first {then.size:,} leaves have changed.")
+
+    def _extends(self, then: Checkpoint, now: Checkpoint) -> bool:
+        if now.size < then.size:
+            return False
         proof = self._json("/ledger/consistency", old=then.size, size=now.size)["proof"]
-        if not merkle.is_consistent(*then[1:], *now[1:], list(map(bytes.fromhex, proof))):
-            raise Caught(
-                f"History has been rewritten: the first {then.size:,} leaves have changed."
-            )
+        return merkle.is_consistent(*then[1:], *now[1:], list(map(bytes.fromhex, proof)))
 
     def _leaves(self, start: int, end: int) -> Iterator[str]:
         while start < end:
@@ -153,6 +170,31 @@ class Watcher:
                 return answer
             time.sleep(min(int(wait), LONGEST_WAIT_SECONDS))
         return self._http.get(path, params=query)
+
+
+def restore_in_words(origin: str, last_seen: str = "") -> str:
+    """What an origin says of how it began. A ledger's first says nothing."""
+    if not (later := origins.continuation(origin)):
+        return ""
+    words = (
+        f"The service says that by {later.at:%Y-%m-%d %H:%M} UTC its database had been restored or"
+        f" moved. Its ledger went on under a new name, from the first {later.after.size:,} leaves"
+        f" of {later.after.origin}. Any later leaves under that name were lost."
+    )
+    if last_seen and origins.in_short(last_seen) != later.after.origin:
+        words += (
+            f" It was last seen as {origins.in_short(last_seen)}, so this has happened more than"
+            " once, and other leaves may have been lost too."
+        )
+    return words
+
+
+def _loss(then: Checkpoint, kept: Checkpoint) -> str:
+    if kept.origin != origins.in_short(then.origin):
+        return f"Some of the {then.size:,} leaves that this watcher saw are among those lost."
+    if kept.size < then.size:
+        return f"This watcher saw {then.size:,}, so at least {then.size - kept.size:,} were lost."
+    return f"That does not explain why the first {then.size:,} leaves have been rewritten."
 
 
 def _code_of(answer: httpx.Response) -> str | None:

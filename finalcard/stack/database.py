@@ -13,6 +13,7 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 
 from finalcard.stack.errors import StackError
+from finalcard.stack.origin import NEXT_ORIGIN
 from finalcard.stack.programs import program
 
 TABLES = """
@@ -20,6 +21,9 @@ TABLES = """
 """
 # After a restore, a match that was played since the backup may have shown any of these secrets.
 UNSPENT = "matches_commitment"
+_DROP_UNSPENT = f"""
+    DO $$ BEGIN IF to_regclass('{UNSPENT}') IS NOT NULL THEN DELETE FROM {UNSPENT}; END IF; END $$
+"""
 # Tickets, open pages and other people's programs may hold ids that were given out after the backup.
 # Going on from the time in milliseconds passes them all, however often it is restored.
 _PASS_LOST_IDS = """
@@ -30,6 +34,19 @@ _PASS_LOST_IDS = """
 """
 # An admin may have signed out since, and an open page's forms name what the backup lacks.
 _END_SESSIONS = "DELETE FROM django_session"
+# The ledger takes a new origin when it finds itself in another place. That of release 1.1.0 does
+# not look, so it is given one here, and 1.0.0 has no ledger.
+_LEAVE_ORIGIN = f"""
+    DO $$ BEGIN
+        IF to_regproc('ledger_place') IS NOT NULL THEN
+            UPDATE ledger_ledger SET place = '';
+        ELSIF to_regclass('ledger_ledger') IS NOT NULL THEN
+            ALTER TABLE ledger_ledger DISABLE TRIGGER append_only;
+            UPDATE ledger_ledger SET origin = {NEXT_ORIGIN};
+            ALTER TABLE ledger_ledger ENABLE TRIGGER append_only;
+        END IF;
+    END $$
+"""
 # A URL's query can hold these for Django, and libpq knows none of them.
 DJANGO_OPTIONS = {"assume_role", "isolation_level", "prepare_threshold", "server_side_binding"}
 # So that a server which vanishes ends the wait for it, within about ten seconds.
@@ -71,8 +88,12 @@ class Database:
         """All of the dump, or none of it."""
         options = ["--single-transaction", "--no-owner", "--no-acl"]
         self._run("pg_restore", self._own_session(), *options, source=file)
+        self.leave_lost_time_behind()
+
+    def leave_lost_time_behind(self) -> None:
         with self.connection() as connection:
-            connection.execute(f"{_PASS_LOST_IDS}; {_END_SESSIONS}")
+            steps = (_LEAVE_ORIGIN, _DROP_UNSPENT, _PASS_LOST_IDS, _END_SESSIONS)
+            connection.execute("; ".join(steps))
 
     def migrations_in(self, file: BinaryIO) -> list[tuple[str, str]]:
         """The app and the name of each that a dump has had, read without loading it."""

@@ -28,10 +28,11 @@ def prepare(folder: DataFolder, servers: Servers) -> None:
         return
     file = _back_up(folder, servers.database_url)
     restore = f"finalcard restore {quote(str(file))}"
+    advice = "To go back, run this before you install the earlier release"
     if servers.postgres in servers.embedded:
-        say(f"To go back, run this with the earlier release: {restore} --data-dir NEW")
+        say(f"{advice}: {restore} --data-dir NEW")
     else:
-        say(f"To go back, give the earlier release an empty database, and run: {restore}")
+        say(f"{advice}, with an empty database: {restore}")
 
 
 def _back_up(folder: DataFolder, database_url: str) -> Path:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import psycopg
 import pytest
 from playwright.sync_api import expect
 
@@ -182,6 +183,20 @@ def test_a_running_match_waits_and_a_denied_one_is_called_out(live, new_page):
     page.reload()
 
     expect(page.get_by_role("heading")).to_have_text("This match has vanished")
+
+
+def test_a_restore_is_told_of_and_the_new_origin_verifies(live, live_api, new_page, axe):
+    ada, page = live_api.guest("Ada"), new_page("phone")
+    match = ok(ada.post(f"/matches/{ada.start()['id']}/resign"))["view"]["id"]
+    eventually(lambda: ada.read(f"/matches/{match}/ledger")["leaves"])
+    with psycopg.connect(live.servers.postgres.conninfo) as database:
+        database.execute("UPDATE ledger_ledger SET place = 'elsewhere'")
+
+    page.goto(f"{live.url}/replays/{match}/proof")
+
+    expect(page.get_by_text("had been restored from a backup")).to_contain_text("a new name")
+    expect(answer(page, "vanish")).to_contain_text("Not unnoticed.")
+    axe(page)
 
 
 @pytest.mark.parametrize("path", ["", "/proof"])

@@ -123,8 +123,8 @@ def test_a_data_folder_with_matches_running_comes_through_whole(release, old, tm
 
 def go_back(old, up, folder):
     """Runs the command that `up` printed."""
-    advice = re.search(r"with the earlier release: finalcard (.*) NEW\n", up.output.read_text())
-    old.succeeds(*shlex.split(advice[1]), folder)
+    advice = re.search(r"the earlier release: finalcard (.*) NEW\n", up.output.read_text())
+    up.user.succeeds(*shlex.split(advice[1]), folder)
     up.user, up.folder = old, folder
     up.start()
 

@@ -10,8 +10,8 @@ import httpx
 from django.core.management.base import BaseCommand, CommandError
 
 from finalcard.common import addresses
-from finalcard.ledger import checkpoints, merkle
-from finalcard.ledger.watcher import Caught, Seen, Watcher
+from finalcard.ledger import checkpoints, merkle, origins
+from finalcard.ledger.watcher import Caught, Seen, Watcher, restore_in_words
 from finalcard.stack.files import write_private
 from replays import kept
 from replays.management.arguments import public_key, read_file
@@ -76,7 +76,10 @@ class Command(BaseCommand):
             with _client(httpx.URL(f"{url}/api/v1")) as http:
                 self._watch(http, options["state"], options["key"], options["receipt"] or ())
         except Caught as caught:
-            evidence = f"Keep {options['state']} and your receipts: the service signed them."
+            evidence = (
+                f"Keep {options['state']} and your receipts: the service signed them."
+                " To watch from here on, give another --state."
+            )
             raise CommandError(f"{caught} {evidence}", returncode=CAUGHT) from None
         except (CommandError, httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
             cause = str(error).partition("\n")[0] or type(error).__name__
@@ -94,10 +97,16 @@ class Command(BaseCommand):
         history = (
             "and extends what was kept" if before.checkpoint else "and is watched from here on"
         )
-        self.stdout.write(f"The ledger {now.origin} has {now.size:,} leaves, {history}.")
+        name, last_seen = origins.in_short(now.origin), before.checkpoint.partition("\n")[0]
+        self.stdout.write(f"The ledger {name} has {now.size:,} leaves, {history}.")
+        if now.origin != last_seen and (news := restore_in_words(now.origin, last_seen)):
+            self.stdout.write(news + " This watcher saw none that was lost." * bool(last_seen))
         if seen.key != before.key and not keys:
             self.stdout.write(f"It is now signed with {seen.key}, on the service's own word.")
         for match in dict.fromkeys(receipt.match for receipt in receipts):
             own = [receipt for receipt in receipts if receipt.match == match]
-            self.stdout.write(watcher.check_match(own, seen))
+            try:
+                self.stdout.write(watcher.check_match(own, seen))
+            except Caught as caught:
+                raise Caught(f"{caught} {restore_in_words(now.origin)}".strip()) from None
             _keep(seen, state)

@@ -8,6 +8,7 @@ import { canVerify, isGenuine } from "../../shared/proof/verifier.js";
 import { el } from "../../shared/render/dom.js";
 import { glyph, homeLink, replayPath, show, showFailure, showNotice } from "../parts.js";
 import { QUESTIONS } from "./answers.js";
+import { lastRestore } from "./restore.js";
 
 /**
  * @import { Kept } from "../../shared/proof/verifier.js"
@@ -17,6 +18,7 @@ import { QUESTIONS } from "./answers.js";
 const TITLE = "Is it rigged?";
 const REINSTATED =
   "An admin voided this match and later reinstated it, so its result stands. The public ledger has both.";
+const RESTORED = "The service was restored or moved";
 const LEDGER_WAITS_MS = [1500, 3000, 6000, 12_000];
 const FOLLOW_MS = 5000;
 const PICTURES = /** @type {const} */ ({ good: "check", bad: "alert", open: "help" });
@@ -83,8 +85,8 @@ function ownMachine({ view, own, keys }) {
   );
 }
 
-/** @param {Checks} checks */
-function draw(checks) {
+/** @param {Checks} checks @param {string | null} restore */
+function draw(checks, restore) {
   const { view, own, service } = checks;
   const answers = QUESTIONS.map(([question, answer]) => answerCard(question, answer(checks)));
   const hasFailed = Boolean(own?.failure || service.failure);
@@ -105,6 +107,7 @@ function draw(checks) {
       view.voided && el("p", null, "An admin voided this match, so its result does not stand."),
       !view.voided && own?.wasReinstated && el("p", null, REINSTATED),
       el("ul.answers", null, answers),
+      restore && el("section.panel.stack", null, el("h2", null, RESTORED), el("p", null, restore)),
       el(
         "section.panel.stack",
         null,
@@ -139,9 +142,11 @@ async function showDenied() {
   const [receipt] = kept.receipts ?? [];
   if (!receipt || !(await canVerify()) || !(await isGenuine(receipt, await publicKeys())))
     return false;
-  const words =
-    "The service says that there is no such match, but this device has a receipt for it that the service signed. It was deleted, or lost when a backup was restored.";
-  showNotice("alert", "This match has vanished", el("p", null, words), keptLink(kept), homeLink());
+  const words = [
+    "The service says that there is no such match, but this device has a receipt for it that the service signed. It was deleted, or lost when a backup was restored.",
+    (await lastRestore()) ?? "The service’s ledger tells of no restore.",
+  ].map((text) => el("p", null, text));
+  showNotice("alert", "This match has vanished", ...words, keptLink(kept), homeLink());
   return true;
 }
 
@@ -155,8 +160,9 @@ async function open() {
   }
   showNotice("shield", TITLE, el("progress", { "aria-label": "Checking the match" }));
   const asked = asAnyone("GET", `/matches/${id}/verification`);
-  let [own, service, keys] = await Promise.all([checkMatch(view), asked, publicKeys()]);
-  draw({ view, own, service, keys });
+  const checks = /** @type {const} */ ([checkMatch(view), asked, publicKeys(), lastRestore()]);
+  let [own, service, keys, restore] = await Promise.all(checks);
+  draw({ view, own, service, keys }, restore);
   for (const wait of LEDGER_WAITS_MS) {
     if (!own?.valid || own.isEntered) return;
     await pause(wait);
@@ -165,7 +171,7 @@ async function open() {
     } catch (error) {
       if (!(error instanceof Problem && error.mayPass)) throw error; // the answers so far stand
     }
-    if (own.isEntered || own.failure) draw({ view, own, service, keys });
+    if (own.isEntered || own.failure) draw({ view, own, service, keys }, restore);
   }
 }
 
