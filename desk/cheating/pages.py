@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from desk.cheating import dismissals, findings
 from desk.models import Act
 from desk.shared import paging
-from desk.shared.forms import Reason
+from desk.shared.forms import Day, Reason
 from desk.shared.freshness import Subject
 from desk.shared.pages import attempt, page, sent, staff_of
 from finalcard.common import keyset, problems
@@ -29,9 +29,7 @@ M = TypeVar("M", bound=Model)
 
 
 class DayForm(forms.Form):
-    day = forms.DateField(
-        label="Day (UTC)", required=False, widget=forms.DateInput({"type": "date"})
-    )
+    day = Day()
     programs = forms.BooleanField(required=False)
 
     def clean_day(self) -> Any:
