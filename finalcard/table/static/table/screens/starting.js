@@ -55,8 +55,8 @@ export function adoptPreferences({ mode, bot_level: level, player_count: size, r
  * @param {Api.NewSeat[]} seats
  */
 async function startMatch(ruleset, options, seats) {
-  const preset = (await rulesets())[ruleset];
   const { commitment } = await asPlayer("POST", "/commitments", {});
+  const preset = (await rulesets())[ruleset]; // second, since it passes over a revoked token
   const sent = { commitment, entropy: newEntropy() };
   const table = { ruleset, options, seats, bot_delay_ms: botDelay() };
   const view = await request("POST", "/matches", { ...table, ...sent });
