@@ -84,8 +84,9 @@ def confirm_app(user: User, app: TOTPDevice, typed: str) -> TOTPDevice:
 
 @transaction.atomic
 def new_recovery_codes(user: User) -> list[str]:
-    device = _recovery_of(user) or StaticDevice.objects.create(user=user, name="Recovery codes")
-    device.token_set.all().delete()
+    """A new device, so that any session which an old code let in is asked for a code again."""
+    StaticDevice.objects.filter(user=user).delete()
+    device = StaticDevice.objects.create(user=user, name="Recovery codes")
     codes = [StaticToken.random_token() for _ in range(RECOVERY_CODES)]
     StaticToken.objects.bulk_create(StaticToken(device=device, token=code) for code in codes)
     return codes

@@ -1,6 +1,9 @@
 """The one page where staff give a code, set up an app, or change their second factor."""
 
 from base64 import b32encode
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
 from typing import Any, cast
 
 import django_otp
@@ -17,9 +20,11 @@ from django_otp.models import Device
 from desk import second_factor
 from desk.second_factor.forms import CodeForm
 from desk.shared.pages import page
+from finalcard.common import clock
 from finalcard.common.problems import Problem
 
-OFFERED = "offered_app"  # in the session
+OFFERED, MAY_MOVE_UNTIL = "offered_app", "may_move_until"  # in the session
+TIME_TO_MOVE = timedelta(minutes=10)
 
 
 @sensitive_post_parameters("code")
@@ -29,28 +34,38 @@ def show(request: HttpRequest) -> HttpResponse:
         return _set_up(request, user)
     if not second_factor.is_passed(user):
         return _ask(request, user)
-    if "move" in request.GET:
+    if "move" in request.GET and _may_move(request):
         return _set_up(request, user)
-    if "renew" in request.POST:
-        return _page(request, "codes", codes=second_factor.new_recovery_codes(user))
-    if "remove" in request.POST and not second_factor.is_required(request):
+    if "next" in request.GET and not request.POST:  # they gave their code in another tab
+        return redirect(_onward(request))
+    return _manage(request, user)
+
+
+def _manage(request: HttpRequest, user: User) -> HttpResponse:
+    """Each change takes a fresh code, so that a session left open cannot make it."""
+    offered = ["move", "renew"] + ["remove"] * (not second_factor.is_required(request))
+    change = next((each for each in offered if each in request.POST), None)
+    form = CodeForm(request.POST if change else None)
+    if _proof(form, partial(second_factor.check, user)):
+        if change == "move":
+            _allow_move(request)
+            return redirect(f"{request.path}?move")
+        if change == "renew":
+            return _new_codes(request, user)
         second_factor.remove(user)
         messages.success(request, "Your second factor is off.")
         return redirect(request.path)
-    if "next" in request.GET:  # as when they have given their code in another tab
-        return redirect(_onward(request))
-    return _page(request, "manage", left=second_factor.recovery_codes_left(user))
+    left = second_factor.recovery_codes_left(user)
+    return _page(request, "manage", form=form, left=left, may_move=_may_move(request))
 
 
 def _ask(request: HttpRequest, user: User) -> HttpResponse:
     form = CodeForm(request.POST or None)
-    if form.is_valid():
-        try:
-            _pass(request, second_factor.check(user, form.cleaned_data["code"]))
-        except Problem as problem:
-            form.add_error("code", problem.detail)
-        else:
-            return redirect(_onward(request))
+    if device := _proof(form, partial(second_factor.check, user)):
+        _pass(request, device)
+        if device != second_factor.app_of(user):  # that may have been their last recovery code
+            _allow_move(request)
+        return redirect(_onward(request))
     return _page(request, "ask", form=form, is_locked=True)
 
 
@@ -58,13 +73,9 @@ def _set_up(request: HttpRequest, user: User) -> HttpResponse:
     app = second_factor.offer_app(user, request.session.get(OFFERED))
     request.session[OFFERED] = app.id
     form = CodeForm(request.POST if "code" in request.POST else None)
-    if form.is_valid():
-        try:
-            _pass(request, second_factor.confirm_app(user, app, form.cleaned_data["code"]))
-        except Problem as problem:
-            form.add_error("code", problem.detail)
-        else:
-            return _page(request, "codes", codes=second_factor.new_recovery_codes(user))
+    if _proof(form, partial(second_factor.confirm_app, user, app)):
+        request.session.pop(MAY_MOVE_UNTIL, None)
+        return _new_codes(request, user)
     return _page(
         request,
         "set_up",
@@ -75,7 +86,30 @@ def _set_up(request: HttpRequest, user: User) -> HttpResponse:
     )
 
 
-def _pass(request: HttpRequest, device: Device) -> None:
+def _proof(form: CodeForm, check: Callable[[str], Device]) -> Device | None:
+    if form.is_valid():
+        try:
+            return check(form.cleaned_data["code"])
+        except Problem as problem:
+            form.add_error("code", problem.detail)
+    return None
+
+
+def _new_codes(request: HttpRequest, user: User) -> HttpResponse:
+    codes = second_factor.new_recovery_codes(user)
+    _pass(request, second_factor.app_of(user))  # an old code may have let this session in
+    return _page(request, "codes", codes=codes)
+
+
+def _allow_move(request: HttpRequest) -> None:
+    request.session[MAY_MOVE_UNTIL] = clock.stamp(clock.now() + TIME_TO_MOVE)
+
+
+def _may_move(request: HttpRequest) -> bool:
+    return request.session.get(MAY_MOVE_UNTIL, "") > clock.stamp(clock.now())
+
+
+def _pass(request: HttpRequest, device: Device | None) -> None:
     request.session.cycle_key()
     django_otp.login(request, device)
 

@@ -78,19 +78,48 @@ def test_a_recovery_code_works_once_and_lets_them_move_to_another_app(desk, time
     assert is_let_in(second)
 
 
+@pytest.mark.parametrize(
+    ("change", "done"), [("remove", "is off"), ("renew", "<li><code>"), ("move", 'id="key"')]
+)
+def test_each_change_takes_a_fresh_code(desk, time, change, done):
+    key, _codes = set_up(desk)
+    assert 'id="key"' not in desk.read(f"{PAGE}?move")
+
+    for code in ("", code_of(key), "a guess"):  # the second has just been used
+        assert done not in desk.read(PAGE, code=code, **{change: 1})
+    assert not is_let_in(Desk(desk.user))
+
+    time.shift(60)
+    assert done in desk.read(PAGE, code=code_of(key), **{change: 1})
+    time.shift(601)
+    assert ('id="key"' in desk.read(f"{PAGE}?move")) == (change == "remove")
+
+
+def test_new_recovery_codes_shut_out_whoever_came_in_with_an_old_one(desk):
+    _key, codes = set_up(desk)
+    thief, owner = Desk(desk.user), Desk(desk.user)
+    for client, code in ((thief, codes[0]), (owner, codes[1])):
+        client.read(PAGE, code=code)
+
+    owner.read(PAGE, renew=1, code=codes[2])
+
+    assert (is_let_in(thief), is_let_in(owner), is_let_in(desk)) == (False, True, True)
+
+
 def test_the_setting_requires_it_and_a_command_is_the_last_way_back(desk, settings):
     settings.REQUIRE_2FA = True
     assert not is_let_in(desk) and "requires a second factor" in desk.read(PAGE)
-    set_up(desk)
-    desk.read(PAGE, remove=1)
+    _key, codes = set_up(desk)
+    desk.read(PAGE, remove=1, code=codes[0])
     assert is_let_in(desk)
 
     call_command("reset_second_factor", "JUDGE", stdout=StringIO())
 
     assert not is_let_in(desk)
-    set_up(desk)
+    _key, codes = set_up(desk)
     settings.REQUIRE_2FA = False
-    assert "second factor is off" in desk.read(PAGE, remove=1) and is_let_in(Desk(desk.user))
+    assert "second factor is off" in desk.read(PAGE, remove=1, code=codes[0])
+    assert is_let_in(Desk(desk.user))
     for name in ("judge", "nobody"):
         with pytest.raises(CommandError):
             call_command("reset_second_factor", name)
