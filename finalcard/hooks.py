@@ -18,7 +18,11 @@ ERASING = (
     "finalcard.rooms.forgetting.forget",
     "desk.forgetting.forget",
     "finalcard.daily.standings.forget",
+    "finalcard.players.holds.keep",
 )
+
+# Given the player's id. Each returns the names that staff have taken away from them.
+NAMING = ("desk.sanctions.names.taken_from",)
 
 # Given the player's id. Each returns its parts of `GET /me/data`, by name.
 DISCLOSING = (

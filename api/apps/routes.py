@@ -153,7 +153,8 @@ class AppMatches(AppEndpoint):
                 sitters.append(Sitter(None, seat.get("name", "")))
             elif player := players.get(seat["player"]):
                 sanctions.require_free(player.id, BAN, player=player.ref)
-                sitters.append(Sitter(player.id, seat.get("name") or player.name))
+                [name] = sanctions.seat_names(player.id, [seat.get("name", "")])
+                sitters.append(Sitter(player.id, name or player.name))
             else:
                 raise problems.invalid(f"seats.{number}.player", "You have no such player.")
         return sitters

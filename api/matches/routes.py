@@ -25,6 +25,7 @@ from finalcard.matches import access, cache, commitments, presence, snapshots, v
 from finalcard.matches.access import SeatAsked
 from finalcard.matches.creating import Blind, Creator, Sitter, create_match
 from finalcard.matches.stored import StoredMatch
+from finalcard.players import sanctions
 from finalcard.players.rights import Right
 from finalcard.players.tokens import Caller
 from finalcard.serving.lanes import Lane
@@ -37,7 +38,9 @@ ENTROPY = ("commitment", "entropy")
 
 class NewSeat(Body):
     kind = Word("kind", ["human", "bot"], required=False, help_text="`bot` if there is a `level`.")
-    name = PersonName(required=False)
+    name = PersonName(
+        required=False, help_text="Ignored if its player is muted, or has had this name reset."
+    )
     level = shapes.level(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -185,12 +188,13 @@ class MatchView(MatchEndpoint):
 
 def _sitters(seats: list[dict[str, str]], caller: Caller) -> list[Sitter]:
     sitters: list[Sitter] = []
-    for number, seat in enumerate(seats, 1):
+    names = sanctions.seat_names(caller.id, [seat.get("name", "") for seat in seats])
+    for number, (seat, name) in enumerate(zip(seats, names, strict=True), 1):
         if seat["kind"] == "bot":
-            sitters.append(Sitter(None, seat.get("name", "")))
+            sitters.append(Sitter(None, name))
         else:
             unnamed = f"Player {number}" if any(s.player for s in sitters) else caller.name
-            sitters.append(Sitter(caller.id, seat.get("name") or unnamed))
+            sitters.append(Sitter(caller.id, name or unnamed))
     return sitters
 
 

@@ -9,6 +9,7 @@ from desk.sanctions.forms import UNDOINGS
 from finalcard.engine.state import PLAYING
 from finalcard.matches import ending
 from finalcard.matches.models import Match
+from finalcard.players import holds
 
 FOLLOWING = "Records, XP, challenges, streaks, the leaderboard and the standings follow."
 TOLD = "Its players are told, and the public ledger records it."
@@ -57,6 +58,10 @@ def _reinstating(match: Match) -> Choice | None:
 def _grant(appeal: Case) -> Choice:
     act, player = appeal.against, appeal.player
     assert act
+    banned = act.player_id if act.kind == BANNED else None
+    if banned and holds.in_force().filter(player_id=banned).exists():
+        held = "Their username stays taken until you lift the ban on their page."
+        return Choice(UPHELD, "Uphold", f"They were right, but have been erased. {held}")
     if not log.stands(act):
         over = "But what they appeal against has been undone, replaced or has run out."
         return Choice(UPHELD, "Uphold", f"They are right. {over} Nothing more is done.")

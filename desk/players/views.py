@@ -10,7 +10,7 @@ from desk.cheating import findings
 from desk.cheating.pages import dismiss_flags
 from desk.matches import scores
 from desk.models import REPORT_KINDS, Case
-from desk.sanctions.views import act_on, acts_on
+from desk.sanctions.views import act_on, act_on_erased
 from desk.shared import paging, search
 from desk.shared.forms import PlayerSearchForm
 from desk.shared.freshness import Subject
@@ -45,7 +45,9 @@ def player(request: HttpRequest, id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"player_id": id, "seen": Subject(player=id).version()}
     found = Player.objects.select_related("user", "app").filter(id=id).first()
     if found is None:
-        context |= acts_on(id)
+        if (erased := act_on_erased(request, id)) is None:
+            return redirect(request.path)
+        context |= erased
         if not context["acts"]:
             raise Http404
         return page(request, "erased", ERASED_NAME, context)

@@ -10,13 +10,13 @@ from django.db.models import Q
 from desk import log, notices
 from desk.cases import rulings
 from desk.log import IMPOSES
-from desk.models import BANNED, NAME_RESET, OPEN, UNDONE_BY, UPHELD, Act, Case
+from desk.models import BANNED, NAME_RESET, OPEN, UNBANNED, UNDONE_BY, UPHELD, Act, Case
 from desk.sanctions import bans, names
 from desk.shared.clearance import Staff
 from desk.shared.freshness import Subject
 from finalcard.accounts import moderation
 from finalcard.common import clock, problems
-from finalcard.players import profiles
+from finalcard.players import holds, profiles
 from finalcard.players.models import Player, Sanction
 
 UNDOES = {undoing: kind for kind, undoing in UNDONE_BY.items()}
@@ -66,6 +66,17 @@ def act(
     if kind == BANNED:
         moderation.unseat(player_id)
     return done
+
+
+@transaction.atomic
+def lift_after_erasure(player_id: UUID, staff: Staff, reason: str, seen: str | None = None) -> Act:
+    """All that is left of their ban is the hold on their username."""
+    is_held, _by_model = holds.in_force().filter(player_id=player_id).delete()
+    if seen is not None:  # with no player to lock, the deletion has kept other staff waiting
+        Subject(player=player_id).require(seen)
+    if not is_held:
+        raise problems.conflict("not_sanctioned", "There is nothing of that kind to undo.")
+    return Act.objects.create(kind=UNBANNED, player_id=player_id, reason=reason, **staff.signature)
 
 
 def _require_no_shorter(new: Act, old: Act) -> None:

@@ -22,6 +22,10 @@ SPANS = {
 UNDOINGS = {UNBANNED: "Lift the ban", UNMUTED: "Lift the mute", NAME_RESTORED: "Restore the name"}
 
 
+class LiftForm(forms.Form):
+    reason = Reason()
+
+
 class ActForm(forms.Form):
     kind = forms.ChoiceField(
         choices=[(NAME_RESET, "Reset the name"), (MUTED, "Mute"), (BANNED, "Ban")],

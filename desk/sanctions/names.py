@@ -1,6 +1,8 @@
 """Resetting a player's name, and restoring it."""
 
-from desk.models import FormerName
+from uuid import UUID
+
+from desk.models import NAME_RESET, PLAYER, Case, FormerName
 from finalcard.accounts import moderation
 from finalcard.accounts.signup import RESERVED_NAMES
 from finalcard.common import problems
@@ -36,6 +38,16 @@ def restore(player: Player) -> None:
     since = naming.typed_by(player.id, but=_placeholder(player))
     moderation.rename_everywhere(player.id, former.name, hide_username=former.username_was_hidden)
     naming.put_back(player.id, [*since, *former.typed])
+
+
+def taken_from(player_id: UUID) -> list[str]:
+    """With the name that was reported, which they may have changed before the reset came."""
+    hidden = Player.objects.filter(id=player_id, username_hidden=True, user__isnull=False)
+    found = list(FormerName.objects.filter(player_id=player_id).values_list("name", flat=True))
+    if found:
+        reported = Case.objects.filter(player_id=player_id, kind=PLAYER, acts__kind=NAME_RESET)
+        found += reported.values_list("name", flat=True)
+    return [*found, *filter(None, hidden.values_list("user__username", flat=True))]
 
 
 def _placeholder(player: Player) -> str:

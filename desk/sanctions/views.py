@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from desk import log
 from desk.models import BANNED, NAME_RESET, Case
 from desk.sanctions import acts, bans, names
-from desk.sanctions.forms import ActForm
+from desk.sanctions.forms import ActForm, LiftForm
 from desk.shared.freshness import Subject
 from desk.shared.pages import LISTED_BESIDE, attempt, newest_first, page, sent, staff_of
-from finalcard.players import sanctions
+from finalcard.players import holds, sanctions
 from finalcard.players.models import Player
 
 
@@ -35,6 +35,17 @@ def act_on(request: HttpRequest, player: Player, case: Case | None = None) -> di
         "lifting": bans.on_lifting(player) if BANNED in standing else [],
         "former_name": names.last_reset(player) if NAME_RESET in standing else None,
     }
+
+
+def act_on_erased(request: HttpRequest, player_id: UUID) -> dict[str, Any] | None:
+    """What `erased.html` needs, or None once their ban has been lifted."""
+    form = LiftForm(sent(request, "lift"))
+    lift = partial(acts.lift_after_erasure, player_id, staff_of(request))
+    if attempt(request, Subject(player=player_id), form, lift):
+        messages.success(request, "The ban is lifted, and the username is free.")
+        return None
+    hold = holds.in_force().filter(player_id=player_id).first()
+    return acts_on(player_id) | {"hold": hold, "form": form}
 
 
 def acts_on(player_id: UUID) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.db import IntegrityError, transaction
 
 from finalcard.common import limits, names, problems
 from finalcard.players import lockouts, passwords, profiles, rights, sanctions, tokens, usernames
-from finalcard.players.models import MUTE, Answer, Player, RecoveryCode, Token
+from finalcard.players.models import Answer, Player, RecoveryCode, Token
 from finalcard.players.tokens import Caller
 
 MAX_PASSWORD_LENGTH = 1000
@@ -38,7 +38,7 @@ def sign_up(user: User, guest_id: UUID | None) -> tuple[Player, str]:
     player = profiles.lock(guest_id) if guest_id else Player()
     if player.is_account:
         raise problems.conflict("already_signed_up", "This token already belongs to an account.")
-    sanctions.require_free(player.id, MUTE)  # the username would become their name
+    sanctions.require_may_be_called(player.id, user.username, "username")  # it becomes their name
     if not usernames.claim(user.username):  # it was taken while the password was being hashed
         raise problems.invalid("username", usernames.TAKEN)
     try:

@@ -157,6 +157,16 @@ class Sanction(models.Model):
     until = models.DateTimeField(null=True)  # null is for good
 
 
+class HeldUsername(models.Model):
+    """What is left of the ban of an erased account: hashes of its username's `names.Shapes`."""
+
+    player_id = models.UUIDField(primary_key=True)
+    salt = models.TextField()
+    written = models.TextField()
+    caseless = models.TextField()
+    until = models.DateTimeField(null=True)  # null is for good
+
+
 class Answer(models.Model):
     """The first successful answer to a request that carried an idempotency key."""
 

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from finalcard.common import db, problems
 from finalcard.players import sanctions, usernames
-from finalcard.players.models import MUTE, Player
+from finalcard.players.models import Player
 
 T = TypeVar("T")
 
@@ -62,7 +62,7 @@ def change(
     """What is not given stays as it was. Matches keep the name that they began with."""
     player = lock(player_id)
     if name and name != player.name:
-        sanctions.require_free(player_id, MUTE)  # a name is a way to speak too
+        sanctions.require_may_be_called(player_id, name, "name")
         if player.user and not may_take(player.user, name, reserved):
             raise problems.invalid("name", NAME_TAKEN)
         player.take_name(name)

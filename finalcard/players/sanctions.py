@@ -1,12 +1,14 @@
-"""Bans and mutes, as requests meet them. The desk imposes them, and keeps their history."""
+"""Bans, mutes and reset names, as requests meet them. The desk imposes them."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
 
-from finalcard.common import clock, db
+from finalcard import hooks
+from finalcard.common import clock, db, names, problems
 from finalcard.common.problems import Problem
 from finalcard.players.models import BAN, MUTE, Player, Sanction
 
@@ -46,6 +48,21 @@ def require_free(player: UUID, kind: str, /, **extra: str) -> None:
         raise Terms(kind, *found[0]).refusal(**extra)
 
 
+def require_may_be_called(player: UUID, name: str, field: str) -> None:
+    require_free(player, MUTE)  # a name is a way to speak too
+    if any(map(names.shapes(name).resembles, _reset_names(player))):
+        detail = "An admin has reset this name, or one that looks like it. Choose another."
+        raise problems.invalid(field, detail)
+
+
+def seat_names(player: UUID, typed: Sequence[str]) -> list[str]:
+    """Those that they may not use come back empty. A refusal would keep them from playing."""
+    if not any(typed) or in_force().filter(player_id=player, kind=MUTE).exists():
+        return [""] * len(typed)
+    reset = _reset_names(player)
+    return ["" if any(map(names.shapes(name).resembles, reset)) else name for name in typed]
+
+
 def in_good_standing(entries: QuerySet[M]) -> QuerySet[M]:
     """A ranking without the banned and the deactivated. Their lines are kept for their return."""
     return entries.exclude(player_id__in=_banned()).exclude(player_id__in=_deactivated())
@@ -54,6 +71,10 @@ def in_good_standing(entries: QuerySet[M]) -> QuerySet[M]:
 def barred_from(entries: QuerySet[M]) -> QuerySet[M]:
     """What `in_good_standing` leaves out."""
     return entries.filter(player_id__in=_banned().union(_deactivated()))
+
+
+def _reset_names(player: UUID) -> list[names.Shapes]:
+    return [names.shapes(name) for found in hooks.run(hooks.NAMING, player) for name in found]
 
 
 def _banned() -> QuerySet[Any, Any]:

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from finalcard.common import db, names
+from finalcard.players import holds
 from finalcard.players.models import Player, Username
 
 TAKEN = "This username, or one that looks like it, is taken."
@@ -55,6 +56,7 @@ def _is_taken(name: str, reserved: Iterable[str], owner: User | None) -> bool:
         any(map(shapes.resembles, map(names.shapes, reserved)))
         or any(user != owner for user in _alike(name))
         or (held.exclude(user=owner) if owner and owner.pk else held).exists()
+        or holds.covers(name)  # last, since an erasure frees the others as it adds this
     )
 
 

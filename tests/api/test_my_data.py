@@ -27,6 +27,7 @@ LEFT_OUT = {
     "otp_static.StaticDevice": "A secret of staff's second factor.",
     "otp_totp.TOTPDevice": "A secret of staff's second factor.",
     "players.Username": "It is worked out from the username.",
+    "players.HeldUsername": "It is made only as its player is erased.",
     "jobs.Job": "It only names who waits for a review, until that is made.",
     "records.Record": "It is in `player`, which the endpoint adds itself.",
 }
