@@ -56,7 +56,7 @@ def begin(
 
 
 def work_through(run: Run) -> None:
-    while _take_next(run.key):
+    while take_next(run.key):
         run.give_way()
 
 
@@ -74,7 +74,7 @@ def obstacle(match: Match, staff: Staff, undoes: Batch | None = None) -> str | N
 
 
 @transaction.atomic
-def _take_next(batch_id: str) -> bool:
+def take_next(batch_id: str) -> bool:
     """A match and the progress share a transaction, so that none is skipped or repeated."""
     batch = Batch.objects.select_for_update(no_key=True).get(id=batch_id)
     if batch.is_finished:

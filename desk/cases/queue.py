@@ -22,7 +22,7 @@ from desk.models import (
     Report,
 )
 from desk.shared import paging
-from desk.shared.clearance import Staff
+from desk.shared.clearance import OWN_PLAYER, Staff
 from desk.shared.paging import Cursor
 from finalcard.common import db
 
@@ -123,8 +123,8 @@ def subject_of(case: Case) -> UUID:
 
 def words_of(report: Report, staff: Staff) -> str:
     """A reason can name hidden cards, and whoever is reported must not learn who reported them."""
-    if conflict := staff.conflict_with(report.case.player_id):
-        return conflict
+    if staff.player_id and report.case.player_id == staff.player_id:
+        return OWN_PLAYER
     if report.match and (clearance := staff.clearance(report.match)).is_barred:
         return str(clearance.conflict)
     return report.reason or ERASED

@@ -47,6 +47,10 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     released("desk.Report", case=reported, player=sam, reason="Rude")
     released("desk.Ruling", case=reported, outcome="upheld", **staff)
     released("desk.Notice", player_id=GONE, outcome="muted")
+    disputed = released("matches.Match", **blank)
+    logged_void = released("desk.Dispute", match=disputed, seq=1, seat=0, status="voided")
+    released("desk.Ruling", dispute=logged_void, outcome="voided", **staff)
+    released("desk.Act", kind="voided", match=disputed, **staff)
     together = [released("matches.Match", **blank) for _ in range(2)]
     for each in together:
         released("desk.Act", kind="voided", match=each, player_id=ada.id, reason="Farmed", **staff)
@@ -59,7 +63,7 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
 
     upgrade()
 
-    disputes = Dispute.objects.filter(case__kind="dispute").order_by("created_at")
+    disputes = Dispute.objects.filter(match_id=match.id).order_by("created_at")
     assert list(disputes.values_list("id", "case_id", "case__seq", "case__status", "reason")) == [
         (ruled[0].id, ruled[0].id, 2, "voided", "Claim 1"),
         (ruled[1].id, ruled[1].id, 2, "voided", "Claim 2"),
@@ -69,7 +73,12 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     ]
     assert disputes.get(id=first.id).receipt == {"seq": 2}
     assert [one.id for one in disputes.filter(by_muted=True)] == [first.id, repeat.id]
-    assert [one.case_id for one in Ruling.objects.all()] == [ruled[0].id, ruled[1].id, reported.id]
+    assert [one.case_id for one in Ruling.objects.all()] == [
+        ruled[0].id,
+        ruled[1].id,
+        reported.id,
+        logged_void.id,
+    ]
     told = Notice.objects.values_list("player_id", "report_id")
     assert set(told) == {(ada.id, ruled[1].id), (sam.id, None)}
     assert Case.objects.filter(id=reported.id, player=None, name="").exists()
@@ -80,6 +89,7 @@ def test_disputes_become_cases_and_keep_their_ids_rulings_and_notices(released):
     assert sorted(logged, key=str) == sorted(
         [
             *[("voided", ruled[0].id, None), ("upheld", reported.id, None)],
+            ("voided", logged_void.id, None),
             *[("muted", None, None), ("app_changed", None, None)],
             *[("batch_begun", None, batch.id), *[("voided", None, batch.id)] * 2],
         ],

@@ -64,6 +64,7 @@ def test_the_queue_asks_the_database_no_more_often_as_it_grows(api, ada, desk):
         for _ in range(2):
             raise_dispute(ada, ada.start(), 1)
             report_message(api.guest(), ada)
+            report(ada, player=api.guest().player["id"])
         with CaptureQueriesContext(connection) as sent:
             desk.read(QUEUE)
         return len(sent)

@@ -53,7 +53,7 @@ def test_a_match_is_found_by_each_thing_that_a_player_can_tell_you(api, ada, des
     for query in ("Zo", "%", "Nova", f"Ada&day={then.date()}", "2026-13-45", "0001-01-01"):
         assert listed(desk, MATCHES, f"?q={query}") == [], query
     assert search.names_beginning("zo") == ["Zoë Ng"]
-    assert "Enter a valid date" in desk.read(f"{MATCHES}?day=soon")
+    assert "Write the day as" in desk.read(f"{MATCHES}?day=soon")
     assert "Null characters" in desk.read(f"{MATCHES}?q=%00")
 
 

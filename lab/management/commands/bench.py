@@ -24,6 +24,7 @@ PARTS = {
     "memory": "memory.held",
     "streams": "live.idle_streams",
     "queries": "queries.scaling",
+    "desk": "desk.busy_site",
     "analysis": "analysis.a_days_field",
     "storage": "storage.storage",
     "steady": "storage.steady",

@@ -22,7 +22,7 @@ PERHAPS_VOIDED = (
     " /api/v1/verify says so, in `voided`."
 )
 VOID_IN_LEDGER = "The ledger says that an admin voided this match, so it has no winner."
-NO_VOID_IN_LEDGER = "The service showed no void for it in the ledger."
+NO_VOID_IN_LEDGER = "The service showed no void that stands for it in the ledger."
 
 
 def receipt(text: str) -> Receipt | Path:
