@@ -83,7 +83,7 @@ def peeking(state, log):
     return command._replace(move=others[0]) if command.by == BOT and others else command
 
 
-def ledger_with(*texts):
+def ledger_with(*texts, restored=False):
     """An answer of `GET /matches/ID/ledger`, from a tree that has other leaves before these."""
     every = [leaves.of_match(f"{n:064x}") for n in range(5)] + list(texts)
 
@@ -102,7 +102,11 @@ def ledger_with(*texts):
         }
         for index in range(5, size)
     ]
-    note = checkpoints.signed(checkpoints.Checkpoint("example", size, hash_of(range(size))))
+    origin = "example"
+    if restored:
+        after = f"after/{'0' * 16}/5/{hash_of(range(5)).hex()}"
+        origin = f"finalcard/{'0' * 16}/20260105T120000Z-9f2c41d07be3/{after}"
+    note = checkpoints.signed(checkpoints.Checkpoint(origin, size, hash_of(range(size))))
     return {"leaves": proofs, "size": size, "checkpoint": note}
 
 
@@ -141,6 +145,8 @@ def cases():
         history = ledger_with(*leaves.of_history(last_hash(plain), 1, is_void))
         history["leaves"].insert(0, history["leaves"].pop())  # their indexes give their order
         yield name, plain, None, {"ledger": history, "voided": is_void}
+    continued = ledger_with(leaves.of_match(last_hash(plain)), restored=True)
+    yield "after-a-restore", plain, None, {"ledger": continued}
     yield "blind", blind, None, {"kept": sent}
     in_room = {"commitment": teams["events"][0]["data"]["commitment"], "entropy": BO, "room": True}
     yield "room", teams, None, {"kept": in_room}
