@@ -10,11 +10,17 @@ from finalcard.engine.state import State
 from finalcard.matches import snapshots
 from finalcard.matches.models import Match
 
+_GIVING_UP = {"resigned": "resigned", "erased": "erased", "timeouts": "missed too many turns"}
+
 
 class Score(NamedTuple):
     name: str
     points: int
-    won: bool
+    outcome: str | None
+    by_forfeit: bool
+    gave_up: str
+    moves: int
+    stand_in_moves: int
 
 
 def beside(matches: Sequence[Match]) -> list[tuple[Match, list[Score]]]:
@@ -25,13 +31,8 @@ def beside(matches: Sequence[Match]) -> list[tuple[Match, list[Score]]]:
     for match, stored in zip(matches, snapshots.read_all(ids), strict=True):
         scores = []
         if stored and (not stored.is_sealed or match.id in ranked):
-            state = stored.state
             scores = [
-                Score(
-                    _named(name, state, seat),
-                    state.scores[seat],
-                    outcomes.of_seat(state, seat, match.voided) == outcomes.WIN,
-                )
+                _score(name, stored.state, seat, match.voided)
                 for seat, name in enumerate(stored.names)
                 if not stored.is_sealed or seat == days.SEAT
             ]
@@ -39,7 +40,13 @@ def beside(matches: Sequence[Match]) -> list[tuple[Match, list[Score]]]:
     return listed
 
 
-def _named(name: str, state: State, seat: int) -> str:
-    if seat in state.resigned:
-        return f"{name}'s stand-in"
-    return f"{name} with a stand-in" if state.moved_for[seat] else name
+def _score(name: str, state: State, seat: int, voided: bool) -> Score:
+    return Score(
+        name,
+        state.scores[seat],
+        outcomes.of_seat(state, seat, voided),
+        outcomes.ending(state, voided) == outcomes.FORFEIT,
+        _GIVING_UP[outcomes.how_given_up(state, seat)] if seat in state.resigned else "",
+        state.moves[seat],
+        state.moved_for[seat],
+    )

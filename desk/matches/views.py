@@ -90,6 +90,7 @@ def evidence_of(
     return {
         "match": match,
         "seats": match.seats.select_related("player__user").order_by("number"),
+        "scores": scores.beside([match])[0][1],
         "clearance": clearance,
         "audit": audit,
         "sound": sound,

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from finalcard.engine.declaring import OneOf
+from finalcard.engine.events import GiveUpReason
 from finalcard.engine.state import State
 
 WIN, DRAW, LOSS = OUTCOMES = ("win", "draw", "loss")
@@ -15,6 +16,13 @@ Ending = Annotated[str, OneOf(ENDINGS)]
 def ending(state: State, voided: bool) -> str | None:
     """None while the match runs. A void may come after the log's end, so the log cannot tell."""
     return "voided" if voided and state.ending else state.ending
+
+
+def how_given_up(state: State, seat: int) -> GiveUpReason:
+    """Of a seat that has been."""
+    return (
+        "timeouts" if seat in state.timed_out else "erased" if seat in state.erased else "resigned"
+    )
 
 
 def of_seat(state: State, seat: int, voided: bool) -> str | None:

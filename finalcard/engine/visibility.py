@@ -120,11 +120,5 @@ def _seat(state: State, seat: int, hand_seen: bool, voided: bool) -> TableSeat:
         shown["level"] = level
     if seat in state.resigned:
         shown["resigned"] = True
-        shown["gave_up"] = (
-            "timeouts"
-            if seat in state.timed_out
-            else "erased"
-            if seat in state.erased
-            else "resigned"
-        )
+        shown["gave_up"] = outcomes.how_given_up(state, seat)
     return shown

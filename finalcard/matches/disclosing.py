@@ -23,7 +23,7 @@ def disclose(player: UUID) -> Parts:
     return {
         "seats": rows(
             seats.filter(player=player),
-            *("match", "number", "name", "created_at", "ended_at", "seen_at"),
+            *("match", "number", "name", "created_at", "ended_at", "seen_at", "seen_to"),
             ruleset="match__ruleset",
             status="match__status",
             voided="match__voided",

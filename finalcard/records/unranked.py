@@ -15,7 +15,7 @@ _WORDS = {
     "practice": "Practice is never ranked.",
     "voided": "An admin voided this match.",
     "pass_and_play": "Pass and Play is never ranked.",
-    "forfeit": "A match that ends by forfeit is on the record, but is not ranked.",
+    "forfeit": "A match that ends by forfeit is on the record, but earns no place or XP.",
     "unfinished": "A Daily Match is ranked only if it is played to the end.",
     "late": "It was not finished by midnight UTC, when the day's deal became public.",
     "left_seat": "The seat was left to a bot during this Daily Match.",

@@ -4,6 +4,7 @@ import hashlib
 
 import resvg_py
 
+from finalcard.engine.outcomes import WIN
 from finalcard.engine.state import PLAYING
 from finalcard.engine.view import View
 from replays import captions
@@ -137,7 +138,7 @@ def _colour_in_play(colour: str) -> str:
 
 def _result(view: View, names: Names) -> str:
     outcome, room, middle = captions.outcome(view), 440, 62
-    colour = ACCENT if view["winners"] and not view["voided"] else TEXT
+    colour = ACCENT if any(seat["outcome"] == WIN for seat in view["seats"]) else TEXT
     said = words(outcome.words, 46, BLACK)
     if outcome.seat is None:
         headline = said.centred(middle, -20, colour)

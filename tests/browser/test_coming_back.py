@@ -15,6 +15,11 @@ from tests.support import rooms
 from tests.support.client import eventually, ok
 from tests.support.matches import seat_together, work
 
+SET_HIDDEN = """(value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
 
 def run_out(match, player):
     """Does now what a worker would do when the running clock ends."""
@@ -49,9 +54,9 @@ def listed(page, title):
 def test_a_slow_table_says_on_each_visit_what_was_missed(live_db, live_api, new_page, axe):
     ada, bo = live_api.guest("Ada"), live_api.guest("Bo")
     room, match = in_a_room(ada, bo, turn_hours=8)
-    phone, desktop = (
-        Sitter(signed_in(new_page(size), ada), live_db.url) for size in ("phone", "desktop")
-    )
+    phone = Sitter(signed_in(new_page("phone"), ada), live_db.url)
+    # The room takes her entropy from one device only.
+    desktop = Sitter(signed_in(new_page(expected="409.*/entropy"), ada), live_db.url)
     table, page = f"match/{match['id']}", phone.page
     recap, fresh = page.locator(".drawer .recap"), page.locator(".hand-card.fresh")
 
@@ -117,8 +122,17 @@ def test_a_slow_table_says_on_each_visit_what_was_missed(live_db, live_api, new_
 def test_a_win_by_forfeit_waits_at_home_until_it_is_cleared(live_db, live_api, new_page):
     ada, bo = live_api.guest("Ada"), live_api.guest("Bo")
     match = seat_together(ada, bo, turn_hours=8, forfeit_after=1)
+    home = seated(Sitter(new_page("phone"), live_db.url), ada, match)
+
+    # A page that is open in the background has shown nothing to anyone.
+    home.page.evaluate(SET_HIDDEN, True)
+    ok(bo.command(match, "play", card="ocean-draw2"))
+    expect(home.hand).to_have_count(11)
+    home.page.evaluate(SET_HIDDEN, False)
+    expect(home.page.locator(".recap .highlights")).to_have_text("You drew 2 penalty cards.")
+    home.open()
     run_out(match, ada)
-    home = Sitter(signed_in(new_page("phone"), ada), live_db.url).open()
+    home.page.evaluate(SET_HIDDEN, False)
     ended = listed(home.page, "Ended while you were away")
 
     expect(ended).to_contain_text(re.compile("Won.*By forfeit"))

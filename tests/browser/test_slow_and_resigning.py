@@ -44,7 +44,7 @@ def test_a_slow_table_is_chosen_in_the_lobby_and_calls_from_home(live, live_api,
 
     hand_the_turn_to(ada, bo)
     waiting = page.locator(".running", has=page.get_by_role("heading", name="Your turn"))
-    expect(waiting).to_contain_text(re.compile("Against Bo.*Until"))
+    expect(waiting).to_contain_text(re.compile("Waiting for you until.*Against Bo"))
     expect(page.locator(".summons")).to_be_empty()
     axe(page)
     waiting.get_by_role("link", name="Play").click()

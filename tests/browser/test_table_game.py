@@ -53,7 +53,7 @@ def test_an_armed_call_goes_with_the_card_and_the_end_links_to_the_replay(sit):
     ada.start(f"{UNSTOPPABLE} {HARMLESS} gold-9", options={"target_score": 0})
     page = ada.page
     ada.play("gold-skip")
-    expect(page.get_by_role("log")).to_contain_text("You played Gold Skip.Nova missed a turn.")
+    expect(page.get_by_role("log")).to_contain_text("You played Gold Skip.Nova was skipped.")
     ada.play("gold-skip", "gold-reverse", "gold-reverse", "gold-draw2")
     ada.press("Final Card!")
     expect(ada.button("Final Card!")).to_have_attribute("aria-pressed", "true")

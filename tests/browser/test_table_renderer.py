@@ -1,9 +1,10 @@
 """The renderer against the engine's own output: every event told, every kind of view drawn."""
 
 import random
+from dataclasses import replace
 
 from finalcard.engine import visibility
-from finalcard.engine.commands import Command
+from finalcard.engine.commands import BOT, PLAYER, Command, Order
 from finalcard.engine.decide import decide, start
 from finalcard.engine.evolve import evolve
 from finalcard.engine.legal import legal
@@ -17,6 +18,13 @@ SEED = bytes(32)
 TELL = """async ([events, names]) => {
     const { EVENT_TYPES, tell } = await import("/static/shared/render/sentences.js");
     return [EVENT_TYPES, events.map((event) => tell(event, names))];
+}"""
+RESULT = """async ([view, events]) => {
+    const { tell } = await import("/static/shared/render/sentences.js");
+    const words = await import("/static/shared/render/outcomes.js");
+    const told = events.map((event) => tell(event, view.seats, 1));
+    const result = view.ending ? [words.headline(view, 1), words.explanation(view, 1)] : [];
+    return [...told, ...result, words.whyPlayGoesOn(view)].join(" ");
 }"""
 DRAW = """async (views) => {
     const { createTable } = await import("/static/shared/render/table.js");
@@ -70,3 +78,26 @@ def test_every_view_shows_exactly_the_cards_it_holds(new_page, live):
     for view, (hands, top) in zip(views, page.evaluate(DRAW, views), strict=True):
         assert hands == sorted(card for seat in view["seats"] for card in seat["hand"] or ())
         assert top == ([view["top"]] if view["top"] else [])
+
+
+def test_a_resigned_seat_that_goes_out_is_told_by_the_rules_of_its_match(new_page, live):
+    page = new_page()
+    page.goto(live.url)
+
+    def told(rules_version):
+        setup = replace(Setup.of("scuffed", [None] * 3, {}), rules_version=rules_version)
+        state = replace(start(setup, SEED)[1], turn=0, discards=("gold-9",), colour="gold")
+        state = replace(state, hands=(("gold-1",), *state.hands[1:]))
+        resigning, state = decide(state, Order("leave", 0, "resigned", by=PLAYER))
+        going_out, state = decide(state, Command(0, legal(state, 0)[0], by=BOT))
+        view = visibility.table(state, 1)
+        view["seats"] = [seat | {"name": NAMES[n]} for n, seat in enumerate(view["seats"])]
+        events = [{"type": event.type, "data": event.data} for event in resigning + going_out]
+        return page.evaluate(RESULT, [view, events])
+
+    first, latest = told(1), told(2)
+    for words in (first, latest):
+        assert words.startswith("Ada resigned. A stand-in bot moved for Ada.")
+        assert "Ada\u2019s stand-in won round 1" in words
+    assert "Nobody wins the match" in first and "It is a loss for you." in first
+    assert "play goes on" in latest and "play goes on" not in first

@@ -147,7 +147,10 @@ def test_whoever_resigned_is_not_called_the_winner(api, ada, desk):
     ok(ada.post(f"/matches/{match['id']}/resign"))
     finish(match)
 
-    assert "<bdi>Bo</bdi> won with" in desk.read("/admin/desk/auditedmatch/")
+    for path in ("", f"{match['id']}/"):
+        page = desk.read(f"/admin/desk/auditedmatch/{path}")
+        assert "<bdi>Bo</bdi> won by forfeit" in page
+        assert "<bdi>Ada</bdi>: 0, a loss, resigned" in page
 
 
 def test_a_catch_by_a_bot_names_the_pace_that_was_chosen(ada, desk):

@@ -39,7 +39,8 @@ function flag(view, number) {
   if (view.hurried && view.turn === number) return el("span.seat-flag.is-red", null, "Hurried");
   if (seat.away) return el("span.seat-flag", null, "Away");
   const limit = view.options.forfeit_after;
-  if (seat.missed && seat.cards > 1)
+  // The player's own is told in full above the table, where it covers no card.
+  if (seat.missed && seat.cards > 1 && number !== view.seat)
     return el("span.seat-flag", null, `Missed ${seat.missed}${limit ? ` of ${limit}` : ""}`);
   // Not "Final Card!": a seat can come to one card by a swap, or be part-way through a catch.
   return seat.cards === 1 && el("span.seat-flag.is-gold", null, "Last card");

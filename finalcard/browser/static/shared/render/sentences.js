@@ -119,7 +119,7 @@ const TELLERS = {
     phase === "penalty"
       ? `${Who(seat)} must answer the penalty or draw it.`
       : `It is ${whose(seat)} turn.`,
-  turn_skipped: ({ seat }, { Who }) => `${Who(seat)} missed a turn.`,
+  turn_skipped: ({ seat }, { Who, was }) => `${Who(seat)} ${was(seat)} skipped.`,
   turn_passed: ({ seat }, { Who }) => `${Who(seat)} passed.`,
   card_played({ seat, card, colour, jump_in, bluff }, { Who }) {
     const named = card.startsWith("wild") ? ` and named ${colourName(colour)}` : "";

@@ -3,7 +3,6 @@
 import { serviceNow } from "../../shared/client/api.js";
 import { el, fill, plural } from "../../shared/render/dom.js";
 import { linesOf } from "./commentary.js";
-import { hasResigned } from "./session.js";
 
 /**
  * @import { Drawer } from "./drawer.js"
@@ -112,7 +111,8 @@ const isTrifling = (events, { options }) =>
  * @param {AbortSignal} signal
  */
 export function createRecap(session, drawer, seen, signal) {
-  const me = session.isShared || hasResigned(session.view) ? null : session.view.seat;
+  const { seat, seats } = session.view;
+  const me = session.isShared || seats[seat]?.gave_up === "resigned" ? null : seat;
   const root = el(".recap", { tabindex: 0, role: "group", "aria-label": TITLE });
   /** For the result of a match that ended meanwhile. */
   const folded = el("details.recap", { hidden: true });
@@ -150,7 +150,6 @@ export function createRecap(session, drawer, seen, signal) {
       missed.push(event);
       isUntold = true;
     }
-    if (isUntold && isTrifling(missed, session.view)) missed = [];
   }
 
   /** Opens it if there is more to tell than the top line can. */
@@ -158,6 +157,7 @@ export function createRecap(session, drawer, seen, signal) {
     const { view } = session;
     if (!isUntold || document.hidden) return;
     isUntold = false;
+    if (isTrifling(missed, view)) missed = [];
     const [points, lines] = [highlightsOf(missed, view, me), linesOf(missed, view, me)];
     if (view.status !== "playing") {
       folded.hidden = !points.length;

@@ -74,6 +74,8 @@ export async function gameScreen({ link, signal, show }) {
   let near = shown.seat ?? shown.my_seats[0] ?? 0;
   let roundsSummarised = shown.last_round?.round ?? 0;
   let hasEnded = false;
+  // A turn at another slow table can wait, and a notice of it would cover this one.
+  const here = { match: shown.id, slowTables: true };
   /** The events that wait while a round's last card is on show. @type {Api.Event[] | null} */
   let held = null;
   /** @type {ReturnType<typeof showRound> | null} */
@@ -116,10 +118,10 @@ export async function gameScreen({ link, signal, show }) {
 
   function summariseMatch() {
     // The summary itself tells of the room's next match.
-    cover({ match: shown.id, room: room?.code }, signal);
+    cover({ ...here, room: room?.code }, signal);
     showEnd(session.view, me, sequel, recap.folded).closed.then(() => {
       if (signal.aborted) return;
-      cover({ match: shown.id }, signal);
+      cover(here, signal);
       focusTable();
     });
   }
@@ -282,7 +284,7 @@ export async function gameScreen({ link, signal, show }) {
   const isFreshDeal = shown.turn_id === 0;
   draw(shown, isFreshDeal ? [/** @type {Api.Event} */ ({ type: "round_dealt", data: {} })] : []);
   const { id, my_seats: seats } = shown;
-  cover({ match: id }, signal);
+  cover(here, signal);
   if (shown.status === "playing") {
     // Whoever opens the site between slow turns may have several tables, which Home lists.
     returnHere(seats.length > 0 && !hasResigned(shown) && !shown.options.turn_hours);

@@ -46,7 +46,8 @@ function hurried({ hurried, turn, seats, my_seats: held }) {
 /** @param {Api.View} view */
 function ownMisses(view) {
   const { forfeit_after: limit, turn_hours: hours } = view.options;
-  const { missed, away } = view.seats[view.seat] ?? {};
+  const { missed, away, gave_up: gaveUp } = view.seats[view.seat] ?? {};
+  if (gaveUp === "timeouts") return "You missed too many turns, and forfeited your seat.";
   if (!missed || away) return "";
   const soFar = `You have missed ${plural(missed, "turn")}.`;
   if (limit) return `${soFar} Miss ${limit - missed} more in a row, and you forfeit.`;

@@ -154,7 +154,10 @@ export async function homeScreen({ signal, show }) {
       refreshPlaces(), // for the unread chat
     ]);
     drawAccount(me, () => accountLink(me));
-    const running = matches?.results.filter((match) => !hasResigned(match)) ?? [];
+    // A seat that was forfeited stays listed, or it would vanish without a word.
+    const running = (matches?.results ?? []).filter(
+      (match) => !hasResigned(match) || match.seats[match.seat].gave_up === "timeouts",
+    );
     mayChange = running.some(isPressing);
     const unread = places().map((place) => place.unread);
     drawOwn([running, unseen, rooms, heard, unread], () => [

@@ -3,7 +3,7 @@
 import { places } from "../../shared/client/places.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { dotted, taggedNames } from "../../shared/render/identity.js";
-import { endingName, OUTCOME_NAMES, standInShare } from "../../shared/render/outcomes.js";
+import { endingName, OUTCOME_NAMES, standInShares } from "../../shared/render/outcomes.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
@@ -141,7 +141,7 @@ function rowOf(match, link) {
     isRunning ? `Round ${match.round}` : whenWas(match.ended_at),
     match.practice && "Practice",
     endingName(match, match.seat),
-    standInShare(match.seats[match.seat]),
+    ...(isRunning ? [] : standInShares(match)),
     match.xp > 0 && `+${match.xp} XP`,
   ];
   const outcome = !isShared && match.outcome;

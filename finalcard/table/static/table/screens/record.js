@@ -5,7 +5,7 @@ import { mine } from "../../shared/client/player.js";
 import { watchOtherTabs } from "../../shared/client/saved.js";
 import { wasSignedOut } from "../../shared/client/signed-out.js";
 import { afterMidnight } from "../../shared/client/waiting.js";
-import { el } from "../../shared/render/dom.js";
+import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { avatar } from "../../shared/render/seats.js";
 import { inTheme } from "../../shared/render/theme.js";
@@ -39,6 +39,7 @@ const signUp = (words) =>
 function profile(me) {
   const [earned, needed] = [me.xp - me.level_xp, me.next_level_xp - me.level_xp];
   const about = `${me.username ? "" : "Guest · "}Level ${me.level} · ${me.xp} XP`;
+  const helped = me.record.stand_in_wins;
   const names = /** @type {(keyof typeof TOTALS)[]} */ (Object.keys(TOTALS));
   /** @param {keyof typeof TOTALS} name */
   const total = (name) =>
@@ -58,6 +59,12 @@ function profile(me) {
       el("p.muted.small", null, `${needed - earned} XP to level ${me.level + 1}`),
     ),
     el("dl.totals", null, names.map(total)),
+    helped > 0 &&
+      el(
+        "p.muted.small",
+        null,
+        `A stand-in made over a quarter of your moves in ${plural(helped, "win")}.`,
+      ),
     !me.username &&
       signUp("Only this browser knows you. Sign up, or save a recovery code, to keep this record."),
   );
