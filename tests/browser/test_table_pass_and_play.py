@@ -48,4 +48,4 @@ def test_a_round_is_played_with_each_hand_out_of_the_page_until_ready(new_page, 
     expect(page.get_by_role("heading", name="Pass to Ada")).to_be_visible()
     assert cards_in(page) <= {"gold-skip", "gold-reverse", "gold-draw2", "gold-5", "gold-9"}
     assert play_to_summary(both)
-    expect(page.get_by_role("dialog", name="Ada wins the match!")).to_be_visible()
+    expect(page.get_by_role("dialog", name="Ada wins the match")).to_be_visible()
