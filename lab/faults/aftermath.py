@@ -1,5 +1,7 @@
 """What the service holds once the faults are over: its logs, and its caches around a rebuild."""
 
+from typing import Any
+
 import orjson
 import psycopg
 from django.apps import apps
@@ -12,8 +14,9 @@ from finalcard.matches.models import NOT_ENTERED, Keyframe, Match, Snapshot
 from finalcard.stack.errors import StackError
 from finalcard.stack.process import wait_until
 from finalcard.stack.supervisor import Stack
+from lab.faults import compaction
 from lab.faults.client import Client
-from lab.faults.evidence import Evidence, Json, Played
+from lab.faults.evidence import Evidence, Played
 from lab.faults.site import Site
 
 SETTLING_SECONDS = 120
@@ -31,6 +34,15 @@ _UNSEAL = """
 def gather(site: Site) -> None:
     evidence, client = site.evidence, site.client()
     evidence.keys = [key["public_key"] for key in client.read("/keys")["results"]]
+    compaction.export_the_unpacked(site, client)
+    with site.database() as database:
+        evidence.stored_matches = _column(database, "SELECT id::text FROM matches_match")
+        evidence.stored_rooms = _column(database, "SELECT code FROM rooms_room")
+        evidence.unsettled = _left_unsettled(database)
+    # Everything is read back from its packed form, and nothing is left to change under the rebuild.
+    compaction.finish(site)
+    evidence.checkpoints.append(client.get("/ledger/checkpoint").text)
+    evidence.leaves = _every(client, "/ledger/entries")
     for room in evidence.rooms:
         chat = _every(client.with_token(room.token), f"/rooms/{room.code}/chat")
         room.kept = [(message["seq"], message["text"]) for message in chat]
@@ -48,7 +60,7 @@ def gather(site: Site) -> None:
             _export(match, client.with_token(match.token))
 
 
-def _every(client: Client, path: str) -> list[Json]:
+def _every(client: Client, path: str) -> list[Any]:
     results, following = [], path
     while following:
         page = client.read(following)
@@ -64,9 +76,6 @@ def _export(match: Played, client: Client) -> None:
 
 
 def _compare_with_a_rebuild(stack: Stack, database: psycopg.Connection, evidence: Evidence) -> None:
-    evidence.stored_matches = _column(database, "SELECT id::text FROM matches_match")
-    evidence.stored_rooms = _column(database, "SELECT code FROM rooms_room")
-    evidence.unsettled = _left_unsettled(database)
     evidence.records = _caches(database)
     database.execute(_END_OPEN_TRANSACTIONS)
     rebuild = stack.role("rebuild", "rebuild", "--skip-checks")

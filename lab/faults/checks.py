@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from http import HTTPStatus
+from itertools import pairwise
 from typing import NamedTuple
 
 from finalcard.common import clock
 from finalcard.engine import events as ev
 from finalcard.engine.commands import PLAYER, TIMER
 from finalcard.engine.state import FINISHED
+from finalcard.ledger import checkpoints
+from finalcard.ledger.merkle import Frontier
 from lab.faults import names, outages
 from lab.faults.evidence import NO_ANSWER, Evidence, Json, Outage, Played, Setback
 from replays import export
@@ -29,7 +32,7 @@ def recovery(evidence: Evidence) -> Finding:
     wrong += [
         f"/healthz was 200 during {outage.fault}"
         for outage in evidence.outages
-        if outage.fault in (outages.POSTGRES, outages.VALKEY, outages.HANG)
+        if outage.fault in (outages.POSTGRES, outages.FAILOVER, outages.VALKEY, outages.HANG)
         and outage.seemed_healthy
     ]
     return Finding(f"{len(evidence.outages):,} faults", wrong + evidence.mishaps)
@@ -116,6 +119,37 @@ def every_log_verifies(evidence: Evidence) -> Finding:
     return Finding(f"{sum(len(match.events) for match in evidence.matches):,} events", wrong)
 
 
+def compaction_changed_nothing(evidence: Evidence) -> Finding:
+    compared = [match for match in evidence.matches if match.export_before]
+    wrong = [f"{match_id}: it was never compacted" for match_id in evidence.unpacked]
+    wrong += [f"{m.id}: its export has changed" for m in compared if m.export != m.export_before]
+    wrong += ["no export was read before its match was compacted"] * (not compared)
+    packed = len(evidence.stored_matches - evidence.unpacked)
+    extent = f"{packed:,} matches, {evidence.packed_in_play:,} of them by the worker"
+    return Finding(f"{extent}, {len(compared):,} exports compared", wrong)
+
+
+def no_fork_signed(evidence: Evidence) -> Finding:
+    signed = [checkpoints.opened(note, evidence.keys)[0] for note in evidence.checkpoints]
+    tree = Frontier()
+    roots = [tree.root]
+    for leaf in evidence.leaves:
+        tree.add(leaf.encode())
+        roots.append(tree.root)
+    wrong = [
+        f"the ledger no longer begins with the {size:,} leaves that {origin} signed"
+        for origin, size, root in signed
+        if roots[size : size + 1] != [root]
+    ]
+    wrong += [
+        f"the origin {'stayed' if then.origin == now.origin else 'changed'} in {outage.fault}"
+        for outage, (then, now) in zip(evidence.outages, pairwise(signed), strict=False)
+        if (then.origin != now.origin) != (outage.fault == outages.FAILOVER)
+    ]
+    origins = len({each.origin for each in signed})
+    return Finding(f"{len(signed):,} checkpoints, {origins:,} origins, {tree.size:,} leaves", wrong)
+
+
 def records_equal_a_rebuild(evidence: Evidence) -> Finding:
     wrong = []
     for table, rows in evidence.records.items():
@@ -169,6 +203,8 @@ CHECKS: dict[str, Callable[[Evidence], Finding]] = {
     "No stream had a gap or a repeat": whole_streams,
     "Every match finished and was settled": every_match_ended,
     "Every log verifies": every_log_verifies,
+    "Every match was compacted, and reads the same": compaction_changed_nothing,
+    "The ledger signed no fork": no_fork_signed,
     "The records equal a rebuild": records_equal_a_rebuild,
     "Without the database, only 503 with Retry-After": only_clean_refusals,
     "No turn was lost to an outage": no_turn_lost,
@@ -213,7 +249,7 @@ def _may_cause(outage: Outage, setback: Setback) -> bool:
     """Only the web process's death may cut a request off, and only the database fail one."""
     if setback.status == NO_ANSWER:
         return outage.fault == outages.WEB
-    is_touched = outage.fault in (outages.POSTGRES, *names.UNWRITABLE)
+    is_touched = outage.fault in (outages.POSTGRES, outages.FAILOVER, *names.UNWRITABLE)
     return setback.status == UNAVAILABLE and (is_touched or outage.victim == setback.who)
 
 

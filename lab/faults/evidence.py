@@ -80,6 +80,7 @@ class Played:
     events: list[Json] = field(default_factory=list)  # as its client may see them
     hashes: list[str] = field(default_factory=list)
     export: bytes = b""
+    export_before: bytes = b""  # its compaction, if one was read in time
 
 
 @dataclass
@@ -104,11 +105,15 @@ class Evidence:
     bot_moved_at: float = 0.0
     mishaps: list[str] = field(default_factory=list)  # a client or a part that stopped by itself
     skipped: dict[str, str] = field(default_factory=dict)  # faults that cannot be made, and why
+    checkpoints: list[str] = field(default_factory=list)  # at the start, each recovery and the end
 
+    leaves: list[str] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
     stored_matches: set[str] = field(default_factory=set)
     stored_rooms: set[str] = field(default_factory=set)
     unsettled: set[str] = field(default_factory=set)
+    packed_in_play: int = 0
+    unpacked: set[str] = field(default_factory=set)
     records: dict[str, list[str]] = field(default_factory=dict)  # each cache's rows
     rebuilt: dict[str, list[str]] = field(default_factory=dict)
 

@@ -9,14 +9,14 @@ from random import Random
 from typing import NamedTuple
 
 from finalcard.stack.process import wait_until
-from finalcard.stack.supervisor import Stack
-from lab.faults import names
+from lab.faults import compaction, names, standby
 from lab.faults.evidence import Evidence, Outage
 from lab.faults.site import Site
 from lab.faults.stalls import STALLS, stopped
 from lab.faults.watch import Watch
 
 WEB, VALKEY, POSTGRES, HANG = "kill web", "kill Valkey", "kill Postgres", "hang Valkey"
+FAILOVER = "failover"
 RECOVERY_SECONDS = 120
 LONG_OUTAGE_SECONDS = 8.0  # more than a timed table's person has in hand
 LONG_STALL_SECONDS = 10.0  # more than any request may wait
@@ -25,27 +25,29 @@ LONG_OUTAGE_CHANCE = 0.08
 
 
 @contextmanager
-def _killed(name: str, stack: Stack) -> Iterator[None]:
-    stack.parts[name].kill()
+def _killed(name: str, site: Site) -> Iterator[None]:
+    site.stack.parts[name].kill()
     yield
-    stack.parts[name].start()
+    site.stack.parts[name].start()
 
 
 @contextmanager
-def _flushed(stack: Stack) -> Iterator[None]:
-    stack.servers.valkey.flush()
+def _flushed(site: Site) -> Iterator[None]:
+    site.stack.servers.valkey.flush()
     yield
-    stack.servers.valkey.flush()  # again, so that recovery is timed from an empty broker
+    site.stack.servers.valkey.flush()  # again, so that recovery is timed from an empty broker
 
 
-FAULTS: dict[str, Callable[[Stack], AbstractContextManager[None]]] = {
+FAULTS: dict[str, Callable[[Site], AbstractContextManager[None]]] = {
     WEB: partial(_killed, "web"),
     "kill worker": partial(_killed, "worker-1"),
     "kill scheduler": partial(_killed, "scheduler"),
     VALKEY: partial(_killed, "valkey"),
     POSTGRES: partial(_killed, "postgres"),
     "flush Valkey": _flushed,
-    HANG: lambda stack: stopped(stack.servers.valkey),
+    HANG: lambda site: stopped(site.stack.servers.valkey),
+    "kill compaction": compaction.killed,
+    FAILOVER: standby.failover,
 }
 EVERY_KIND = (*FAULTS, *STALLS)
 
@@ -82,7 +84,7 @@ def inflict(planned: Planned, site: Site) -> Outage:
 
 def _break(planned: Planned, site: Site) -> Outage:
     began = time.time()
-    with FAULTS[planned.fault](site.stack):
+    with FAULTS[planned.fault](site):
         time.sleep(planned.for_seconds)
         seemed_healthy, mended = site.stack.is_healthy(), time.time()
     return Outage(planned.fault, began, mended, _recovery(site, mended), seemed_healthy)

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from finalcard.stack.errors import StackError
 from finalcard.stack.process import wait_until
-from lab.faults import aftermath, outages
+from lab.faults import aftermath, compaction, outages
 from lab.faults.client import CalledOff
 from lab.faults.evidence import Evidence
 from lab.faults.site import Site, prepared
@@ -17,6 +17,8 @@ from lab.faults.tables import tables
 
 STARTING_SECONDS, FINISHING_SECONDS = 60, 180
 READING_SECONDS = 1800
+EXPORT_EVERY_SECONDS = 15  # a worker compacts a match 30 s after its end
+CHECKPOINT = "/ledger/checkpoint"
 
 
 def run(faults: int, seed: str, kinds: Sequence[str] = tuple(outages.FAULTS)) -> Evidence:
@@ -34,6 +36,8 @@ def run(faults: int, seed: str, kinds: Sequence[str] = tuple(outages.FAULTS)) ->
 
 
 def _inflict_all(plan: list[outages.Planned], site: Site) -> None:
+    client, exported = site.client(), time.monotonic()
+    site.evidence.checkpoints.append(client.get(CHECKPOINT).raise_for_status().text)
     with tqdm(plan, "Faults", unit="fault", mininterval=1) as progress:
         for planned in progress:
             progress.set_postfix_str(f"{planned.fault}; {len(site.evidence.matches):,} matches")
@@ -41,6 +45,10 @@ def _inflict_all(plan: list[outages.Planned], site: Site) -> None:
             _revive(site)
             if outage.recovered is None:
                 return
+            site.evidence.checkpoints.append(client.get(CHECKPOINT).raise_for_status().text)
+            if time.monotonic() > exported + EXPORT_EVERY_SECONDS:
+                compaction.export_the_unpacked(site, client)
+                exported = time.monotonic()
 
 
 def _revive(site: Site) -> None:

@@ -4,7 +4,9 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import psycopg
@@ -12,9 +14,12 @@ import psycopg
 from finalcard.stack.errors import StackError
 from finalcard.stack.process import of_each, wait_until
 from finalcard.stack.servers import Postgres
+from lab.faults.site import Site
 
 NAME = "standby"
 CATCHING_UP_SECONDS = 60
+LAG_SECONDS = 0.7  # time for many moves, which only a synchronous standby keeps from being lost
+_TABLESPACES = "SELECT pg_tablespace_location(oid) FROM pg_tablespace WHERE spcname !~ '^pg_'"
 _SENDER = f"""
     SELECT pid FROM pg_stat_replication WHERE application_name = '{NAME}' AND state = 'streaming'
 """
@@ -53,7 +58,8 @@ class Standby(Postgres):
         with psycopg.connect(self._primary.conninfo, autocommit=True) as primary:
             primary.execute(f"ALTER SYSTEM SET synchronous_standby_names = '{NAME}'")
             primary.execute("SELECT pg_reload_conf()")
-        self._sender("AND sync_state = 'sync' AND flush_lsn >= pg_current_wal_flush_lsn()")
+            [(written,)] = primary.execute("SELECT pg_current_wal_flush_lsn()")
+        self._sender(f"AND sync_state = 'sync' AND flush_lsn >= '{written}'")
 
     def fall_behind(self, seconds: float) -> None:
         """Nothing more reaches it, while the primary goes on."""
@@ -85,3 +91,27 @@ class Standby(Postgres):
             if not wait_until(is_there, CATCHING_UP_SECONDS):
                 raise StackError("The standby did not catch up.")
         return found[0][0]
+
+
+@contextmanager
+def failover(site: Site) -> Iterator[None]:
+    """The standby then stands in the primary's place for every later fault."""
+    stack, primary = site.stack, site.stack.servers.postgres
+    with site.database() as database:  # the small disk's, if there is one
+        folders = {
+            folder: str(site.disk.path / secrets.token_hex(4))
+            for (folder,) in database.execute(_TABLESPACES)
+        }
+    standby = Standby(primary, folders)
+    stack.servers.embedded.append(standby)
+    standby.start()
+    standby.make_synchronous()
+    time.sleep(LAG_SECONDS)  # for every session to act on the setting
+    standby.fall_behind(LAG_SECONDS)
+    standby.kill_primary()
+    yield
+    standby.take_over()
+    stack.servers.embedded.remove(primary)
+    stack.servers.postgres = stack.parts[primary.name] = standby
+    for folder in folders:
+        shutil.rmtree(next(Path(folder).glob("PG_*")))

@@ -30,7 +30,8 @@ def gathered(faults):
 @pytest.fixture
 def evidence(gathered):
     """A copy to spoil, cut down to one followed match of a person's."""
-    match = next(m for m in gathered.matches if m.streamed and len(m.acknowledged) > 2)
+    compared = (m for m in gathered.matches if m.export_before)
+    match = next(m for m in compared if m.streamed and len(m.acknowledged) > 2)
     kept = copy.copy(gathered)
     kept.matches, kept.stored_matches = [match], {match.id}
     return copy.deepcopy(kept)
@@ -113,11 +114,32 @@ def leave_a_match_unsettled(evidence, match):
 
 
 def alter_a_log(evidence, match):
-    match.export = match.export.replace(b'"seat":0', b'"seat":1', 1)
+    match.export = match.export_before = match.export.replace(b'"seat":0', b'"seat":1', 1)
 
 
 def sign_with_a_strange_key(evidence, match):
-    evidence.keys = ["00" * 32]
+    evidence.keys, evidence.checkpoints = ["00" * 32], []
+
+
+def skip_a_compaction(evidence, match):
+    evidence.unpacked.add(match.id)
+
+
+def respell_an_export(evidence, match):
+    match.export += b" "
+
+
+def compare_no_export(evidence, match):
+    match.export_before = b""
+
+
+def lose_a_signed_leaf(evidence, match):
+    del evidence.leaves[0]
+
+
+def keep_the_origin_in_a_failover(evidence, match):
+    at = evidence.outages.index(away := outage(evidence, outages.POSTGRES))
+    evidence.outages[at] = away._replace(fault=outages.FAILOVER)
 
 
 def count_a_result_twice(evidence, match):
@@ -165,6 +187,12 @@ HARMS = {
     checks.whole_streams: (skip_in_a_stream, repeat_in_a_stream),
     checks.every_match_ended: (strand_a_match, leave_a_match_unsettled),
     checks.every_log_verifies: (alter_a_log, sign_with_a_strange_key),
+    checks.compaction_changed_nothing: (
+        skip_a_compaction,
+        respell_an_export,
+        compare_no_export,
+    ),
+    checks.no_fork_signed: (lose_a_signed_leaf, keep_the_origin_in_a_failover),
     checks.records_equal_a_rebuild: (count_a_result_twice,),
     checks.only_clean_refusals: (
         *(answer_500, omit_retry_after),
