@@ -46,7 +46,8 @@ def gather(site: Site) -> None:
     for room in evidence.rooms:
         chat = _every(client.with_token(room.token), f"/rooms/{room.code}/chat")
         room.kept = [(message["seq"], message["text"]) for message in chat]
-    for match in tqdm(evidence.matches, "Reading back", unit="match", mininterval=1):
+    stored = [match for match in evidence.matches if match.id in evidence.stored_matches]
+    for match in tqdm(stored, "Reading back", unit="match", mininterval=1):
         player = client.with_token(match.token)
         match.status = player.read(f"/matches/{match.id}")["status"]
         match.events = _every(player, f"/matches/{match.id}/events")

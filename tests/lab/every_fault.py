@@ -2,7 +2,7 @@
 
 import pytest
 
-from lab.faults import names, outages
+from lab.faults import checks, names, outages, run, standby
 from tests.lab import test_faults as short_run
 
 gathered, command = short_run.gathered, short_run.command
@@ -21,3 +21,11 @@ def test_the_stalls_were_felt_by_rooms_and_daily_matches_too(gathered):
     assert logged >= {names.CAUSES[names.READ_ONLY], names.CAUSES[names.CLOCK]}
     assert gathered.rooms[0].kept
     assert gathered.records["daily_standing"]
+
+
+def test_a_failover_loses_moves_unless_the_standby_is_synchronous(monkeypatch):
+    monkeypatch.setattr(standby.Standby, "make_synchronous", lambda _self: None)
+    monkeypatch.setattr(standby, "LAG_SECONDS", 2)
+    monkeypatch.setattr(run, "FINISHING_SECONDS", 15)  # a client may wait for a lost event
+
+    assert checks.nothing_lost(run.run(1, "0", [outages.FAILOVER])).wrong
