@@ -1,7 +1,7 @@
 """Whether a match is the one that its player asked for."""
 
 import json
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict, cast
 
 from finalcard.engine.options import OPTION_TYPES, OPTION_VALUES, RULESETS
@@ -56,8 +56,7 @@ def _require_known(document: dict[str, Any]) -> None:
             raise ValueError(f"`asked.{name}` is one of {', '.join(known)}.")
     for name, value in document.get("options", {}).items():
         kind = OPTION_TYPES.get(name, type(value))
-        allowed: Container[Any] = OPTION_VALUES.get(name, [value])
-        if type(value) is not kind or value not in allowed:
+        if type(value) is not kind or (name in OPTION_VALUES and value not in OPTION_VALUES[name]):
             raise ValueError(
                 f"`asked.options` has a value for {name!a:.60} that no match can have."
             )

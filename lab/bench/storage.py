@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from uuid import UUID
 
 from django.db import connection
 from django.db.models import Sum
@@ -29,17 +30,16 @@ MOST_MATCH_BYTES, MOST_BACKUP_BYTES, MOST_KEY_BYTES = 16_000, 12_000, 250
 
 def storage(rig: Rig) -> Iterator[Figure]:
     """All that grows with each match counts. The tables that compaction empties are rewritten."""
-    count, empty, dumped = rig.sized(100, 2), _kept(), _dump_size(rig)
+    _compact(stock.store(rig.sized(10)))  # a table's first rows bring pages that later ones do not
+    count, empty, dumped, earlier = rig.sized(100, 2), _kept(), _dump_size(rig), _events()
     match_ids = stock.store(count)
     before = _kept() - empty
-    for match_id in match_ids:
-        compacting.compact(match_id)
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM FULL matches_event, matches_keyframe, matches_snapshot")
+    _compact(match_ids)
     after, dumped = _kept() - empty, _dump_size(rig) - dumped
+    events = (_events() - earlier) / count
     parts = ", ".join(f"{name} {size / count / 1000:.1f}" for name, size in after.most_common(6))
     yield Figure(
-        f"A compacted four-seat match to 500, of {_events() / count:,.0f} events, with indexes",
+        f"A compacted four-seat match to 500, of {events:,.0f} events, with indexes",
         f"{_kb(after.total() / count)} ({parts})",
         f"{_kb(before.total() / count)} uncompacted",
         f"at most {_kb(MOST_MATCH_BYTES)}",
@@ -70,6 +70,13 @@ def steady(rig: Rig) -> Iterator[Figure]:
         f"at most {_kb(MOST_MATCH_BYTES)}, and a peak within a tenth",
         grown <= MOST_MATCH_BYTES and later <= 1.1 * earlier,
     )
+
+
+def _compact(match_ids: list[UUID]) -> None:
+    for match_id in match_ids:
+        compacting.compact(match_id)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM FULL matches_event, matches_keyframe, matches_snapshot")
 
 
 def _kept(vacuum: bool = True) -> Counter[str]:

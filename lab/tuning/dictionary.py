@@ -1,7 +1,7 @@
-"""Trains a dictionary for packed logs: `python -m lab.tuning.dictionary NUMBER FILE`."""
+"""Makes what packed logs are compressed with: `python -m lab.tuning.dictionary NUMBER FOLDER`."""
 
 import sys
-from collections.abc import Iterator
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
@@ -11,18 +11,20 @@ import zstandard
 
 from bots_worker import arena
 from finalcard.common import clock
+from finalcard.engine.cards import CARDS
 from finalcard.engine.options import OPTION_TYPES, RULESETS
 from finalcard.engine.setup import TEAM_SEAT_COUNTS, Setup
 from finalcard.engine.state import State
 from finalcard.matches import chain, packing
 from finalcard.matches.compact import blocks
+from finalcard.matches.compact.phrases import Phrases
 from finalcard.matches.position import Position
 
-MATCHES, BYTES, LINES_A_SAMPLE = 150, 200_000, 100
+MATCHES, PHRASES, BYTES = 300, 4000, 100_000
 FIRST_SEED = 10**6  # apart from the benchmark's
 
 
-def samples(number: int) -> Iterator[bytes]:
+def played(number: int) -> tuple[list[blocks.Stored], Position]:
     chance = Random(number)
     seed, match_id = (FIRST_SEED + number).to_bytes(32), str(UUID(int=number))
     at, position, stored = datetime(2027, 1, 1, tzinfo=UTC), Position(State(seed)), []
@@ -36,11 +38,7 @@ def samples(number: int) -> Iterator[bytes]:
         links = chain.chained(step.events, match_id, seed, *place)
         position = position.after([entry for entry, _body in links], step.state)
         stored += [blocks.Stored(e.seq, body, bytes.fromhex(e.hash)) for e, body in links]
-    yield packing.pack(position)
-    for text in blocks.texts(stored):
-        lines = [line for line in text.split(b"\n") if line.isascii() and line.endswith(b"}")]
-        for start in range(0, len(lines), LINES_A_SAMPLE):
-            yield b"\n".join(lines[start : start + LINES_A_SAMPLE])
+    return stored, position
 
 
 def _any_setup(chance: Random) -> Setup:
@@ -52,7 +50,22 @@ def _any_setup(chance: Random) -> Setup:
     return Setup.of(ruleset, [chance.choice(("casual", "smart")) for _ in range(seats)], options)
 
 
+def main(number: int, folder: Path) -> None:
+    matches = [played(each) for each in range(MATCHES)]
+    seen = Counter(
+        line for log, _end in matches for line in {blocks.split(e.body)[1]: 0 for e in log}
+    )
+    uses = Counter(blocks.split(event.body)[1] for log, _end in matches for event in log)
+    lines = [line for line, _count in uses.most_common() if seen[line] > 1][:PHRASES]
+    names = [b'"%s"%s' % (card.encode(), comma) for comma in (b",", b"") for card in CARDS]
+    listed = b"\n".join([*names, b"", *lines])
+    (folder / "phrases.zst").write_bytes(zstandard.compress(listed, 19))
+    known, samples = Phrases(names, lines), [packing.pack(end) for _log, end in matches]
+    for log, _end in matches:
+        samples += [part for block in blocks.sections(log, known) for part in block[2:]]
+    made = zstandard.train_dictionary(BYTES, [*samples], k=500, d=6, dict_id=number, level=19)
+    (folder / f"{number}.zdict").write_bytes(made.as_bytes())
+
+
 if __name__ == "__main__":
-    found = [sample for number in range(MATCHES) for sample in samples(number)]
-    made = zstandard.train_dictionary(BYTES, [*found], k=1000, d=8, dict_id=int(sys.argv[1]))
-    Path(sys.argv[2]).write_bytes(made.as_bytes())
+    main(int(sys.argv[1]), Path(sys.argv[2]))

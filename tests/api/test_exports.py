@@ -188,7 +188,7 @@ def test_a_decision_is_what_the_player_was_shown_and_then_sent(ada):
 
 
 def test_a_resigned_seats_bot_has_its_moves_and_a_branch_only_its_own(api, ada):
-    match = table(ada, api.guest("Bo"))
+    match = table(ada, api.guest("Bo"), None)
     at = play(match, until=lambda state: state.turn_id > 6).version
     resigned(ada, match)
     finish(match)

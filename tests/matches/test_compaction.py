@@ -25,10 +25,14 @@ from tests.support.client import ok, problem
 from tests.support.jobs import run_jobs
 from tests.support.matches import at_once, tampering, work
 
-DICTIONARY = "dfec0503df48c6f4ac5cb500de39138648bf9911a1d63917cad2c13300fb5ffa"
+DICTIONARIES = {
+    "32769.zdict": "9c9d7c0405fd39dee53dd43aaa16602bfbe2bac8f097cfa9c8852071b7de634f",
+    "phrases-1.zst": "4f75494fb29ef05a743d782b2f11ee63a5815d86951e32e007ff1357cdfa0b0e",
+}
 BLOCK = (
-    "28b52ffd2601808f1502004403320a00d04aea4344715240cf88166ed24167a459147619fd900795e6b29a5100"
-    "1549d83137393837363136353939393020393030033c1e630591ea2d0ca034045f0aaa57"
+    "28b52ffd26018079940100640200000002401144e443778c4dd1a29142a0a772e2682024a0729b5dcd659951c1"
+    "29a5b43d391404cc6ebc7800028c3b25880000313739383736313635393939302039303010000006009c000060"
+    "6c61746572207b5bb4d75d7d0100e3c6c68c0100007170ed52"
 )
 
 
@@ -187,8 +191,8 @@ def test_nothing_goes_unless_the_packed_form_gives_it_back(match):
 def test_damage_to_the_packed_form_is_found(packed, how):
     [block] = map(bytes, PackedLog.objects.get().blocks)
     damaged = {
-        "a byte": [block[:900] + bytes([block[900] ^ 1]) + block[901:]],
-        "an event": [zstd.compress(zstd.decompress(block).replace(b'"seat":1', b'"seat":2', 1))],
+        "a byte": [block[:90] + bytes([block[90] ^ 1]) + block[91:]],
+        "an event": [zstd.compress(zstd.decompress(block).replace(b'"round":1', b'"round":2', 1))],
         "removed": [],
     }[how]
     with tampering():
@@ -242,8 +246,8 @@ def test_the_commands_can_be_narrowed(ada, duel, match):
 
 
 def test_the_dictionary_and_the_format_never_change():
-    [dictionary] = (Path(zstd.__file__).parent / "dictionaries").iterdir()
-    assert hashlib.sha256(dictionary.read_bytes()).hexdigest() == DICTIONARY
+    files = (Path(zstd.__file__).parent / "dictionaries").iterdir()
+    assert {it.name: hashlib.sha256(it.read_bytes()).hexdigest() for it in files} == DICTIONARIES
     stored = blocks.Packed(1, bytes(32), [bytes.fromhex(BLOCK)])
 
     first, second = blocks.unpack(UUID(int=7), stored, 0, 9)
@@ -254,4 +258,4 @@ def test_the_dictionary_and_the_format_never_change():
     )
     assert first.hash.hex() == chain.link(bytes(32), chain.NO_HASH, first.body)
     assert second.hash.hex() == chain.link(bytes(32), first.hash.hex(), second.body)
-    assert second.body.startswith(b'{"at":"2027-01-01T00:01:00.890Z"')
+    assert b'{"at":"2027-01-01T00:01:00.890Z","data":{"command":["wild","gold-7"]},' in second.body

@@ -8,10 +8,10 @@ import tarfile
 from collections import defaultdict
 from importlib.metadata import version
 
-import psycopg
 import pytest
 
 from finalcard.stack import archive
+from finalcard.stack.database import Database
 from finalcard.stack.folder import DataFolder
 from finalcard.stack.programs import program
 from replays import export
@@ -67,7 +67,7 @@ def stored_events(release):
 
 def assert_compacted_byte_for_byte(release, player, up, running):
     ended = {match: events for match, events in stored_events(release).items() if match != running}
-    with psycopg.connect(DataFolder(up.folder).running().urls["DATABASE_URL"]) as database:
+    with Database(DataFolder(up.folder).running().urls["DATABASE_URL"]).connection() as database:
         packed = {id for (id,) in database.execute("SELECT match_id::text FROM matches_packedlog")}
     assert packed == ended.keys() != set()
     for match, events in ended.items():

@@ -6,16 +6,21 @@ from pathlib import Path
 import zstandard
 
 MAGIC = zstandard.FRAME_HEADER
-LEVEL = 16  # 19 saves 3%, and takes over twice as long
+LEVEL = 19
 # Each frame names its dictionary by this number. A stored frame needs it for ever, so never change
 # or remove a file: add another.
 LATEST = 32_769
 _FOLDER = Path(__file__).with_name("dictionaries")
 
 
-def compress(content: bytes) -> bytes:
+def compress(*sections: bytes) -> bytes:
+    """One frame of them all. Each has its own statistics, since they are so unlike."""
     compressor = zstandard.ZstdCompressor(dict_data=_for_writing(), write_checksum=True)
-    return compressor.compress(content)
+    writer = compressor.compressobj(size=sum(map(len, sections)))
+    made = [
+        writer.compress(each) + writer.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK) for each in sections
+    ]
+    return b"".join(made) + writer.flush()
 
 
 def decompress(frame: bytes) -> bytes:
