@@ -110,7 +110,7 @@ def test_an_admin_finds_a_farmed_account_and_voids_its_matches(live_api, admin_p
     page.locator("li.is-flagged").get_by_role("link", name=name).click()
     expect(page.get_by_role("region", name="Evidence of cheating")).to_contain_text("Guest of")
     axe(page)
-    page.get_by_role("button", name="Tick all").click()
+    page.get_by_role("button", name="Tick all on this page").click()
     page.get_by_role("button", name="See what voiding the ticked would change").click()
     expect(page.get_by_role("region", name="What will change")).to_contain_text("no line at all")
     assert name in leaders()
