@@ -24,6 +24,11 @@ def test_a_slow_table_is_chosen_in_the_lobby_and_calls_from_home(live, live_api,
     page = host.page
     host.open(f"room/{room[-5:]}")
 
+    page.get_by_label("Seconds for a turn").fill("7")
+    page.keyboard.press("Enter")
+    host.ready().choose("Forfeit after missed turns", "3")
+    eventually(lambda: bo.read(room)["options"]["forfeit_after"] == 3)
+    assert bo.read(room)["options"]["turn_seconds"] == 7
     host.choose("Slow table", "3 d")
     expect(page.get_by_role("group", name="Turn timer").get_by_label("Off")).to_be_checked()
     eventually(lambda: bo.read(room)["options"]["turn_hours"] == 72)
