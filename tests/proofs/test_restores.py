@@ -8,7 +8,7 @@ import tempfile
 import psycopg
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from finalcard.ledger import checkpoints, entering, origins, tree
@@ -294,8 +294,8 @@ def test_after_restore_does_what_nothing_could_notice(own, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_backup_of_1_1_0_has_its_new_origin_before_any_migration(own):
-    """So it has if that release is then run on it, to go back after an upgrade."""
+def test_a_backup_of_1_1_0_gets_its_new_origin_at_once_and_an_upgrade_keeps_it(own):
+    """At once, since that release may then be run on it, to go back after an upgrade."""
     seen = json.loads((HERE / "1.1.0/watch.json").read_text())
     then, _key = checkpoints.opened(seen["checkpoint"], [seen["key"]])
     url = another_database(own, "earlier")
@@ -306,3 +306,6 @@ def test_a_backup_of_1_1_0_has_its_new_origin_before_any_migration(own):
         [(origin,)] = earlier.execute("SELECT origin FROM ledger_ledger WHERE id = 1")
 
     assert origins.continuation(origin).after == then
+    point_at(url)
+    call_command("migrate", "ledger", verbosity=0)
+    assert signed() == then._replace(origin=origin)

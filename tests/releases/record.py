@@ -34,7 +34,10 @@ def play(player, match, moves=100_000):
 
 
 def answers(player, paths):
-    return {path: ok(player.get(path)) for path in paths}
+    found = {path: ok(player.get(path)) for path in paths}
+    for key in found.get("/keys", {}).get("results", ()):
+        key.pop("verifier_key", None)  # it names the ledger's origin, which a restore changes
+    return found
 
 
 def record(folder, home):
