@@ -115,6 +115,7 @@ function look() {
   const before = covers;
   covers = [...document.querySelectorAll(COVERS)];
   const isUncovered = before.some((cover) => !covers.includes(cover));
+  /** @type {Set<Element>} */
   const shown = new Set([...document.querySelectorAll(GUARDED)].filter(isShown));
   for (const control of inSight.keys()) if (!shown.has(control)) inSight.delete(control);
   // On a slow connection, the finger may still be there when its tap takes effect.
@@ -144,10 +145,11 @@ function isStray(control, spot, at) {
   return isHeld || (isRepeat && !isRun);
 }
 
-/** @param {Dom.Heard<MouseEvent>} event */
+/** @param {MouseEvent} event */
 function checkTap(event) {
   if (!event.isTrusted) return; // a letter key, which names its move
-  const { clientX: x, clientY: y, detail, target } = event;
+  const { clientX: x, clientY: y, detail } = event;
+  const target = /** @type {Element} */ (event.target);
   const control = target.closest("button, a") ?? target;
   const spot = detail ? { left: x, right: x, top: y, bottom: y } : undefined;
   if (isStray(control, spot, spot ? pressedAt : event.timeStamp)) {
