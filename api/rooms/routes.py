@@ -106,14 +106,16 @@ class RoomInvitation(RoomEndpoint):
 
 
 class Join(RoomEndpoint):
-    @extend_schema("join_room", request=None)
+    @extend_schema("join_room", request=room_shapes.Joining)
     def post(self, request: Request, code: str) -> Ok[ShownRoom]:
         """Takes a place for the next match, or 409 `room_locked` or `room_full`.
 
         Joining again is harmless, and shows the room your name if you have changed it.
+        Your `entropy` has been taken if the answer has the `commitment` that you sent.
         """
-        self.body(Body)
-        return Ok(self.show(membership.join(code, self.visitor)))
+        asked = self.body(room_shapes.Joining)
+        offer = (asked.get("commitment", ""), asked.get("entropy", ""))
+        return Ok(self.show(membership.join(code, self.visitor, *offer)))
 
 
 class Leave(RoomEndpoint):
@@ -145,7 +147,7 @@ class Removed(RoomEndpoint):
 class OneRemoved(RoomEndpoint):
     @extend_schema("undo_room_removal")
     def delete(self, request: Request, code: str, player: UUID) -> Ok[ShownRoom]:
-        """For the host. They may join again, if the room is neither locked nor full."""
+        """For the host. They may join again, even while the room is locked."""
         return Ok(self.show(membership.let_back(code, self.visitor, player)))
 
 
@@ -187,6 +189,7 @@ class Start(RoomEndpoint):
         """For the host. Bots fill the empty seats, and seats are drawn by lot within the teams.
 
         Send it again for a rematch; until the match has ended, that is 409 `match_running`.
+        If `members` are not exactly the room's, it is 409 `room_changed`.
         """
         asked = self.body(room_shapes.NewRoomMatch)
         return Created(self.show(hosting.start(code, self.visitor, **asked)))

@@ -41,12 +41,28 @@ class NewRoomMatch(Body):
     even_if_deserted = Boolean(
         required=False, help_text="Leave the running match behind, if nobody is at its table."
     )
+    members = s.ListField(
+        child=s.UUIDField(),
+        required=False,
+        max_length=MAX_SEATS,
+        help_text="The ids of those you expect to play. If the room has others, no match starts.",
+    )
 
 
 class NewHost(Body):
     player = s.UUIDField(
         required=False, allow_null=True, help_text="A member's id. Leave it out to take the role."
     )
+
+
+class Joining(Body):
+    commitment = Hex(required=False, help_text="As the invitation shows it.")
+    entropy = Hex(required=False, help_text="32 random bytes for the next match's seed.")
+
+    def validate(self, asked: dict[str, Any]) -> dict[str, Any]:
+        if len(asked) == 1:
+            raise ValidationError({"entropy": "Send `commitment` and `entropy` together."})
+        return asked
 
 
 class RoomEntropy(Body):

@@ -19,6 +19,7 @@ CODES: dict[int, tuple[str, ...]] = {
         "host_present",
         "match_running",
         "nothing_to_appeal",
+        "room_changed",
         "room_full",
         "room_locked",
         "stale_commitment",

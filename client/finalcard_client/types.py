@@ -14,6 +14,11 @@ class Credentials(TypedDict):
     password: str
 
 
+class Joining(TypedDict):
+    commitment: NotRequired[str]
+    entropy: NotRequired[str]
+
+
 class NewAppSeat(TypedDict):
     kind: NotRequired[Literal["human", "bot"]]
     name: NotRequired[str]
@@ -65,6 +70,7 @@ class NewReport(TypedDict):
 
 class NewRoomMatch(TypedDict):
     even_if_deserted: NotRequired[bool]
+    members: NotRequired[list[str]]
 
 
 class NewSeat(TypedDict):
@@ -619,6 +625,7 @@ ProblemCode: TypeAlias = Literal[
     "host_present",
     "match_running",
     "nothing_to_appeal",
+    "room_changed",
     "room_full",
     "room_locked",
     "stale_commitment",
@@ -635,6 +642,8 @@ class RoomEventData(TypedDict):
     player: NotRequired[PlayerName]
     text: NotRequired[str]
     match: NotRequired[str]
+    was: NotRequired[str]
+    changed: NotRequired[dict[str, Any]]
 
 
 class MatchMessageUnknown(TypedDict):
@@ -2301,8 +2310,11 @@ class Invitation(TypedDict):
     host: str | None
     names: list[str]
     ruleset: RulesetName | str
+    options: Options
     size: int
+    commitment: str
     locked: bool
+    let_back: bool
     joined: bool
 
 
@@ -2396,6 +2408,7 @@ class RoomEvent(TypedDict):
             "settings_changed",
             "match_started",
             "erased",
+            "history_rewritten",
         ]
         | str
     )

@@ -15,7 +15,7 @@ from finalcard.rooms import membership
 def rename_everywhere(player_id: UUID, name: str, *, hide_username: bool) -> None:
     """For staff. When players rename themselves, their matches keep the name that they had."""
     profiles.hold_still(player_id)
-    membership.lock_rooms_of(player_id)
+    rooms.lock_rooms_that_know(player_id)
     player = profiles.lock(player_id)
     player.take_name(name)
     player.username_hidden = hide_username

@@ -39,7 +39,7 @@ def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) 
         for guesser in guessers:
             lockouts.count_failure(limits.WRONG_ROOM_CODES, guesser)
         raise problems.not_found("room")
-    if player and room.memberships.filter(player_id=player, removed=True).exists():
+    if player and room.memberships.filter(player_id=player, removed=True, let_back=False).exists():
         raise problems.forbidden("The host has removed you from this room.")
     return room
 

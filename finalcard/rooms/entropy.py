@@ -17,18 +17,22 @@ MOST_KEPT = 100  # none is dropped, since whoever leaves and comes back expects 
 
 @transaction.atomic
 def add(code: str, visitor: Visitor, digest: str, entropy: str) -> Room:
-    """A member's first entropy stays, or whichever device sent it would find it left out."""
     room = access.find(code, visitor, lock=True)
     access.require_member(room, visitor)
+    take(room, visitor.player, digest, entropy)
+    return room
+
+
+def take(room: Room, player: UUID, digest: str, entropy: str) -> None:
+    """A member's first entropy stays, or whichever device sent it would find it left out."""
     commitment = commitments.of_room(room.id)
     if digest != commitment.digest:
         raise commitments.stale("The room shows the one for its next match.")
-    if len(commitment.entropy) >= MOST_KEPT and str(visitor.player) not in commitment.entropy:
+    if len(commitment.entropy) >= MOST_KEPT and str(player) not in commitment.entropy:
         raise commitments.stale(f"It has entropy from {MOST_KEPT} players, and takes no more.")
-    if commitment.entropy.setdefault(str(visitor.player), entropy) != entropy:
+    if commitment.entropy.setdefault(str(player), entropy) != entropy:
         raise problems.conflict("entropy_given", "You have already added entropy for this match.")
     commitment.save(update_fields=["entropy"])
-    return room
 
 
 def spend(room: Room) -> tuple[bytes, list[Member | None], Blind | None]:

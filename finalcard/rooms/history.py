@@ -11,9 +11,10 @@ CHAT = "chat"
 JOINED, RENAMED, LEFT, REMOVED = "member_joined", "member_renamed", "member_left", "member_removed"
 HOST_CHANGED, SETTINGS_CHANGED, MATCH_STARTED = "host_changed", "settings_changed", "match_started"
 ERASED = "erased"  # stands where an erased person's event was, so that the numbers have no gap
+REWRITTEN = "history_rewritten"  # a name or words have gone from earlier events
 EVENT_TYPES = (
     *(CHAT, JOINED, RENAMED, LEFT, REMOVED),
-    *(HOST_CHANGED, SETTINGS_CHANGED, MATCH_STARTED, ERASED),
+    *(HOST_CHANGED, SETTINGS_CHANGED, MATCH_STARTED, ERASED, REWRITTEN),
 )
 
 

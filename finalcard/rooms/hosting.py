@@ -1,6 +1,7 @@
 """What a host does: opening a room, changing its settings, starting its matches, and handing on."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
@@ -48,27 +49,36 @@ def change(
     access.require_host(room, visitor, "change the settings")
     if settings.keys() != {"locked"}:  # the lock alone is no part of a match
         access.require_lobby(room)
-    before = _choices(room)
+    before, rules = _choices(room), _rules(room)
     room.locked = settings.get("locked", room.locked)
     _apply(room, settings)
     if room.size < len(room.members):
         raise problems.invalid("size", f"There are {len(room.members)} people in the room.")
     seating.share_out_teams(room, teams)
     if _choices(room) != before:
-        history.record(room, history.SETTINGS_CHANGED)
+        changed = {name: now for name, now in _rules(room).items() if now != rules.get(name)}
+        history.record(room, history.SETTINGS_CHANGED, changed=changed)
     return room
 
 
 @transaction.atomic
-def start(code: str, visitor: Visitor, even_if_deserted: bool = False) -> Room:
+def start(
+    code: str,
+    visitor: Visitor,
+    even_if_deserted: bool = False,
+    members: Sequence[UUID] | None = None,
+) -> Room:
     """The first match, or a rematch. Of two starts at once, the second finds a match running.
 
-    A deserted match is only left behind: its players can still go back to it.
+    A deserted match is only left behind: its players can still go back to it. `members` are
+    those whom the host believes to be in the room.
     """
     room = access.find(code, visitor, lock=True)
     access.require_host(room, visitor, "start a match")
     if not (even_if_deserted and presence.is_deserted(room)):
         access.require_lobby(room)
+    if members is not None and set(members) != {member.player_id for member in room.members}:
+        raise problems.conflict("room_changed", "Someone has just joined or left. Look again.")
     seed, seats, blind = entropy.spend(room)
     match = create_match(
         _setup(room, seats, room.overrides),
@@ -135,9 +145,12 @@ def _setup(room: Room, seats: Sequence[Member | None], overrides: Mapping[str, A
         raise problems.invalid(field, str(error)) from None
 
 
+def _rules(room: Room) -> dict[str, Any]:
+    return {**{name: getattr(room, name) for name in DEFAULTS}, **asdict(seating.options_of(room))}
+
+
 def _choices(room: Room) -> list[Any]:
-    settings = [getattr(room, name) for name in DEFAULTS]
-    return [settings, room.overrides, room.locked, [member.team for member in room.members]]
+    return [_rules(room), room.overrides, room.locked, [member.team for member in room.members]]
 
 
 def _save_under_a_free_code(room: Room) -> None:

@@ -13,7 +13,7 @@ from finalcard.engine.state import PLAYING
 from finalcard.matches import commitments, playing
 from finalcard.matches.creating import BOT_NAMES
 from finalcard.players import profiles
-from finalcard.rooms import access, history, seating
+from finalcard.rooms import access, entropy, history, seating
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Member, Room
 
@@ -30,13 +30,18 @@ def lock_rooms_of(player: UUID) -> list[Room]:
 
 
 @transaction.atomic
-def join(code: str, visitor: Visitor) -> Room:
-    """Joining again changes nothing, unless the player has a new name for the room to show."""
+def join(code: str, visitor: Visitor, commitment: str = "", offered: str = "") -> Room:
+    """Joining again changes nothing, unless the player has a new name for the room to show.
+
+    Entropy that is `offered` comes in with the member, so no match can seat them without it.
+    """
     room = access.find(code, visitor, lock=True)
     if member := room.member(visitor.player):
         _rename(room, member, visitor.name)
     else:
         admit(room, visitor)
+    if offered and commitment == commitments.of_room(room.id).digest:
+        entropy.take(room, visitor.player, commitment, offered)
     return room
 
 
@@ -83,7 +88,7 @@ def remove(code: str, visitor: Visitor, player: UUID) -> Room:
         member.save(update_fields=["removed"])
         room.members.remove(member)
         history.record(room, history.REMOVED, member)
-    elif not room.memberships.filter(player_id=player).exists():
+    elif not room.memberships.filter(player_id=player).update(let_back=False):
         raise problems.not_found("member of this room")
     return room
 
@@ -91,24 +96,28 @@ def remove(code: str, visitor: Visitor, player: UUID) -> Room:
 def removed_from(code: str, visitor: Visitor) -> QuerySet[Member]:
     room = access.find(code, visitor)
     access.require_host(room, visitor, "see who has been removed")
-    return room.memberships.filter(removed=True)
+    return room.memberships.filter(removed=True, let_back=False)
 
 
 @transaction.atomic
 def let_back(code: str, visitor: Visitor, player: UUID) -> Room:
-    """They may join again, like anyone else. A repeat changes nothing."""
+    """They may join again, even while the room is locked. A repeat changes nothing."""
     room = access.find(code, visitor, lock=True)
     access.require_host(room, visitor, "let someone back")
-    undone, _by_table = room.memberships.filter(player_id=player, removed=True).delete()
-    if undone:
+    own = room.memberships.filter(player_id=player)
+    if own.filter(removed=True, let_back=False).update(let_back=True):
         history.record(room, history.SETTINGS_CHANGED)
-    elif not (room.member(player) or room.events.filter(player_id=player).exists()):
+    elif not (own.exists() or room.events.filter(player_id=player).exists()):
         raise problems.not_found("removed player")
     return room
 
 
+def is_let_back(room: Room, player: UUID) -> bool:
+    return room.memberships.filter(player_id=player, let_back=True).exists()
+
+
 def admit(room: Room, visitor: Visitor) -> None:
-    if room.locked:
+    if room.locked and not is_let_back(room, visitor.player):
         raise problems.conflict("room_locked", "The host has locked this room.")
     add_member(room, visitor.player, visitor.name)
 
@@ -116,6 +125,7 @@ def admit(room: Room, visitor: Visitor) -> None:
 def add_member(room: Room, player: UUID, name: str, team: int | None = None) -> Member:
     if len(room.members) >= room.size:
         raise problems.conflict("room_full", f"All {room.size} seats in this room are taken.")
+    room.memberships.filter(player_id=player, let_back=True).delete()
     member = room.memberships.create(
         player_id=player, name=_name_for(room, player, name), team=team, seen_to=room.version
     )
@@ -147,9 +157,9 @@ def close(room: Room) -> None:
 
 def _rename(room: Room, member: Member, wanted: str) -> None:
     if member.name != (name := _name_for(room, member.player_id, wanted)):
-        member.name = name
+        was, member.name = member.name, name
         member.save(update_fields=["name"])
-        history.record(room, history.RENAMED, member)
+        history.record(room, history.RENAMED, member, was=was)
 
 
 def _name_for(room: Room, player: UUID, wanted: str) -> str:

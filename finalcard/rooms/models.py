@@ -59,6 +59,7 @@ class Member(models.Model):
     name = models.TextField()  # told apart from the bots' and the other members'
     team = models.SmallIntegerField(null=True)
     removed = models.BooleanField(default=False)  # the row stays, to refuse their return
+    let_back = models.BooleanField(default=False)  # removed, but may join once, lock or no lock
     appointed = models.BooleanField(default=False)  # as the host
     seen_at = models.DateTimeField(default=clock.now)
     seen_to = models.IntegerField(default=0)  # how far they have read the chat

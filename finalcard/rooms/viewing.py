@@ -1,6 +1,6 @@
 """Rooms, their events, their chat and their matches, as they are sent."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 from uuid import UUID
 
 from finalcard.common import clock
@@ -14,7 +14,7 @@ from finalcard.engine.state import Status
 from finalcard.engine.view import SeatResult
 from finalcard.matches import commitments, snapshots, viewing
 from finalcard.players.models import Player
-from finalcard.rooms import chat, matches, presence, seating
+from finalcard.rooms import chat, matches, membership, presence, seating
 from finalcard.rooms.history import EVENT_TYPES
 from finalcard.rooms.models import ROOM_STATUSES, Member, Room, RoomEvent, RoomMatch
 
@@ -92,8 +92,11 @@ class Invitation(TypedDict):
     host: Annotated[str | None, "The host's name."]
     names: Annotated[list[str], "The members'. At `size`, it is full."]
     ruleset: RulesetName
+    options: OptionsData
     size: int
+    commitment: Annotated[str, "To the secret of its next match, for entropy sent on joining."]
     locked: bool
+    let_back: Annotated[bool, "The host has undone your removal, so the lock does not stop you."]
     joined: Annotated[bool, "You are a member."]
 
 
@@ -105,8 +108,11 @@ def invitation(room: Room, player: UUID | None) -> Invitation:
         "host": room.host.name if room.host else None,
         "names": [member.name for member in room.members],
         "ruleset": room.ruleset,
+        "options": seating.options_of(room).as_data(),
         "size": room.size,
+        "commitment": commitments.of_room(room.id).digest,
         "locked": room.locked,
+        "let_back": player is not None and membership.is_let_back(room, player),
         "joined": room.member(player) is not None,
     }
 
@@ -190,6 +196,13 @@ class RoomEventData(TypedDict):
     player: NotRequired[Annotated[PlayerName, "In `chat`, `host_changed` and `member_…`."]]
     text: NotRequired[Annotated[str, "In `chat`."]]
     match: NotRequired[Annotated[Id, "In `match_started`."]]
+    was: NotRequired[Annotated[str, "In `member_renamed`: the old name, unless it was reset."]]
+    changed: NotRequired[
+        Annotated[
+            dict[str, Any],
+            "In `settings_changed`: the new value of each setting and option that changed.",
+        ]
+    ]
 
 
 class ShownRoomEvent(TypedDict):

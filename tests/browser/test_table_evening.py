@@ -63,7 +63,8 @@ def test_the_result_follows_the_room_and_shows_what_is_said(browse, people, live
     ada, bo, cy = people
     room = open_room(ada, bo, cy, size=3)
     match = start(ada, room)
-    heir, nuisance = (browse(who, f"match/{match['id']}", viewport=SMALL) for who in (bo, cy))
+    heir = browse(bo, f"match/{match['id']}", viewport=SMALL)
+    nuisance = browse(cy, f"match/{match['id']}", viewport=SMALL, expected="403 .*/invitation")
     playing.void(UUID(match["id"]))
     result = heir.page.get_by_role("dialog")
     expect(result).to_contain_text("Stay here for the host’s rematch.")
@@ -209,10 +210,11 @@ def test_a_removal_can_lock_the_door_and_be_undone(browse, people, axe):
     axe(host.page)
 
     host.press("Let Bo back in")
-    lock.uncheck()
+    sees(removed, "The host has let you back in.")
     removed.press("Join the room")
     expect(host.page.locator(".member strong")).to_have_text(["Ada", "Bo"])
     expect(host.button("Let Bo back in")).to_be_hidden()
+    expect(lock).to_be_checked()
 
 
 def test_someone_late_can_watch_a_full_room_and_join_when_a_seat_opens(browse, people):
@@ -246,7 +248,7 @@ def test_the_lobby_explains_itself_and_loses_nothing_on_a_small_phone(browse, pe
     page.get_by_label("Your name").fill("Augusta")
     host.press("Save")
     expect(page.locator(".member strong")).to_have_text(["Augusta", "Bo", LONG_NAME])
-    expect(page.get_by_role("log")).not_to_contain_text("Ada")
+    expect(page.get_by_role("log")).to_contain_text("Ada is now Augusta")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
     page.evaluate("scrollTo(0, 0)")
@@ -311,6 +313,7 @@ def test_a_latecomer_need_not_wait_for_a_match_that_everyone_has_left(browse, pe
     sees(late, "The match has paused.")
     link(late, "Go to the room").click()
     late.press("Start a new match")
+    late.press("Start anyway")
     expect(late.hand.first).to_be_visible()
     assert late.match_id != match["id"]
 

@@ -90,8 +90,7 @@ def test_joining_by_code_and_being_removed(new_page, live, axe):
 
     ada.button("Remove Sam").click()
     ada.press("Remove")
-    expect(sam.page.get_by_text("The host has removed you from the room.")).to_be_visible()
-    expect(sam.button("Play now")).to_be_visible()
+    expect(sam.page.get_by_text("The host has removed you from this room.")).to_be_visible()
     expect(ada.page.locator(".rows strong")).to_have_text(["Ada", "3 open seats"])
 
 
@@ -116,8 +115,10 @@ def test_a_start_waits_for_the_hosts_changes_and_is_off_if_they_are_refused(new_
     let_go = hold_changes(page)
 
     ada.choose("Rule set", "ONO")
+    page.get_by_role("switch", name="Lock the room").check()
     ada.button("Start the match").click()
     let_go(post_data={"size": 99})
+    let_go()  # a later change is saved
     ada.ready()
     expect(page.get_by_role("radio", name="ONO", exact=True)).not_to_be_checked()
     assert ada.api(room)["match"] is None

@@ -163,6 +163,19 @@ def test_a_rooms_seed_and_seats_follow_from_its_members_entropy(api, ada, verify
     assert ada.read(room)["commitment"] != kept[ada]["commitment"]
 
 
+def test_entropy_can_come_with_the_join_so_that_no_start_overtakes_it(api, ada):
+    room, bo, late = open_room(ada), api.guest("Bo"), api.guest("Cy")
+    sent = {"commitment": bo.read(f"{room}/invitation")["commitment"], "entropy": ENTROPY}
+    problem(bo.post(f"{room}/join", json={"entropy": ENTROPY}), 400, "invalid")
+
+    assert ok(bo.post(f"{room}/join", json=sent))["commitment"] == sent["commitment"]
+    match = started(ada, room)
+    assert ok(late.post(f"{room}/join", json=sent))["commitment"] != sent["commitment"]
+
+    assert ada.events(match)[0]["data"]["entropy"][bo.view(match)["seat"]] == ENTROPY
+    assert Commitment.objects.get().entropy == {}
+
+
 def test_a_members_first_entropy_stays_and_a_spent_commitment_takes_none(api, ada):
     room = open_room(ada)
     sent = {name: value for name, value in add(ada, room, ENTROPY).items() if name != "room"}

@@ -98,7 +98,7 @@ def test_the_stream_tells_every_change_and_resumes_from_any_of_them(ada, bo, cy)
 
     assert [(event["type"], event["data"]) for event in events] == [
         *(("member_joined", {"player": member.player}) for member in (ada, bo, cy)),
-        ("settings_changed", {}),
+        ("settings_changed", {"changed": {"size": 3}}),
         ("member_removed", {"player": cy.player}),
         ("member_left", {"player": ada.player}),
         ("host_changed", {"player": bo.player}),

@@ -25,8 +25,11 @@ def test_an_invitation_needs_no_token(api, ada, bo, cy):
         "host": "Ada",
         "names": ["Ada", "Bo"],
         "ruleset": "final_card",
+        "options": ada.read(room)["options"],
         "size": 3,
+        "commitment": ada.read(room)["commitment"],
         "locked": False,
+        "let_back": False,
         "joined": False,
     }
     assert bo.read(f"{room}/invitation")["joined"]
@@ -84,6 +87,31 @@ def test_the_host_can_undo_a_removal(api, ada, bo, cy):
     problem(let_back(ada, room, api.guest()), 404, "not_found")
     assert ada.read(f"{room}/removed")["results"] == []
     assert names(ok(cy.post(f"{room}/join"))) == ["Ada", "Bo", "Cy"]
+
+
+def test_whoever_is_let_back_passes_the_lock_alone_and_once(api, ada, bo, cy):
+    room = open_room(ada, bo)
+    ok(remove(ada, room, bo))
+    ok(ada.patch(room, json={"locked": True}))
+    ok(let_back(ada, room, bo))
+    ok(remove(ada, room, bo))  # the host thinks again
+    problem(bo.post(f"{room}/join"), 403, "forbidden")
+    ok(let_back(ada, room, bo))
+
+    assert [who.read(f"{room}/invitation")["let_back"] for who in (bo, cy)] == [True, False]
+    problem(cy.post(f"{room}/join"), 409, "room_locked")
+    assert names(ok(bo.post(f"{room}/join"))) == ["Ada", "Bo"]
+    ok(bo.post(f"{room}/leave"))
+    problem(bo.post(f"{room}/join"), 409, "room_locked")
+
+
+def test_a_match_starts_only_with_the_members_that_its_host_expects(ada, bo):
+    room = open_room(ada, bo)
+    seen = [member["id"] for member in ada.read(room)["members"]]
+    ok(bo.post(f"{room}/leave"))
+
+    problem(ada.post(f"{room}/start", json={"members": seen}), 409, "room_changed")
+    ok(ada.post(f"{room}/start", json={"members": seen[:1]}), 201)
 
 
 def test_a_new_name_reaches_every_room_and_is_told_apart_in_each(ada, bo, cy):

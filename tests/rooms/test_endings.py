@@ -5,6 +5,7 @@ from uuid import UUID
 
 import time_machine
 
+from finalcard.accounts.moderation import rename_everywhere
 from finalcard.common import clock
 from finalcard.matches import playing
 from finalcard.matches.models import Match
@@ -19,6 +20,30 @@ def rooms_left_after(hours):
     with time_machine.travel(clock.now() + timedelta(hours=hours)):
         expiry.expire_idle_rooms()
     return {f"/rooms/{room.code}" for room in Room.objects.all()}
+
+
+def last_event(room):
+    return RoomEvent.objects.filter(room__code=room[-5:]).latest("seq")
+
+
+def test_a_room_for_a_slow_table_waits_two_weeks(ada):
+    slow, no_longer = (open_room(ada, options={"turn_hours": 24}) for _ in range(2))
+    ok(ada.patch(no_longer, json={"options": {"turn_hours": 0}}))
+
+    assert rooms_left_after(13 * 24) == {slow}
+    assert rooms_left_after(15 * 24) == set()
+
+
+def test_a_name_that_staff_reset_goes_from_renames_too_and_open_chats_are_told(api, ada):
+    room = open_room(ada, rude := api.guest("Rudeword"))
+    ok(rude.patch("/me", json={"name": "Rudeword II"}))
+    assert (last_event(room).data, last_event(room).name) == ({"was": "Rudeword"}, "Rudeword II")
+    ok(rude.post(f"{room}/leave"))
+
+    rename_everywhere(UUID(rude.player["id"]), "Player", hide_username=False)
+
+    assert "Rudeword" not in str(list(RoomEvent.objects.values()))
+    assert last_event(room).type == "history_rewritten"
 
 
 def test_rooms_expire_a_day_after_their_last_event(monkeypatch, ada):
@@ -66,9 +91,11 @@ def test_forgetting_leaves_no_name_or_word_in_any_room(api, ada):
     problem(ada.get(alone), 404, "not_found")
     with ada.listen(f"{hosted}/stream") as stream:
         events, shown = batch(stream)
+    kept = ["erased", "member_joined", "erased", "chat", "erased", "host_changed"]
     assert [(event["seq"], event["type"]) for event in events] == list(
-        enumerate(["erased", "member_joined", "erased", "chat", "erased", "host_changed"], 1)
+        enumerate([*kept, "history_rewritten"], 1)
     )
+    assert last_event(left).type == last_event(thrown_out).type == "history_rewritten"
     assert (shown["host"], names(shown)) == (ada.player["id"], ["Ada"])
 
 

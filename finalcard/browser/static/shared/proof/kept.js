@@ -9,6 +9,7 @@ const MATCHES_KEPT = 100;
 const RECEIPTS_KEPT = 8; // for each match: the earliest, which no later rewriting can suit, and the last
 const OFFERS_KEPT = 40;
 const MATCHES_LOOKED_AT = 10;
+const NOT_TAKEN = ["entropy_given", "stale_commitment"];
 
 /**
  * @import { Asked, Kept } from "./verifier.js"
@@ -96,6 +97,27 @@ export async function offerEntropy(room) {
     await Promise.all([send(room), bind(room)]);
   } catch (error) {
     if (!(error instanceof Problem)) throw error; // the room's next change tries again
+  }
+}
+
+/**
+ * Joins a room with entropy for its next match, which might start before any could follow.
+ * @param {Api.Invitation} invitation
+ */
+export async function joinWithEntropy({ code, commitment }) {
+  const path = /** @type {const} */ (`/rooms/${code}/join`);
+  const earlier = offers().find((offer) => offer.commitment === commitment);
+  /** @type {Offer} */
+  const offer = earlier ?? { room: code, commitment, entropy: newEntropy() };
+  noteOffer(offer);
+  try {
+    const room = await request("POST", path, { commitment, entropy: offer.entropy });
+    if (!offer.taken)
+      noteOffer({ ...offer, taken: room.commitment === commitment, after: room.match });
+  } catch (error) {
+    if (!(error instanceof Problem && NOT_TAKEN.includes(error.code))) throw error;
+    noteOffer({ ...offer, taken: false });
+    await request("POST", path, {});
   }
 }
 

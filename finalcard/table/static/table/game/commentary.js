@@ -56,7 +56,14 @@ export function createCommentary() {
     }
     while (list.children.length > MOVES_LISTED) list.lastChild.remove();
     while (spoken.children.length > 12) spoken.firstChild.remove();
-    latest.textContent = list.firstChild?.textContent ?? "";
+    drawLatest();
+  }
+
+  /** As many whole sentences as there is room for. The list has them all. */
+  function drawLatest() {
+    const sentences = [...(list.firstChild?.childNodes ?? [])].map((node) => node.textContent);
+    do latest.textContent = sentences.join("");
+    while (sentences.pop() && sentences.length && latest.scrollHeight > latest.clientHeight + 2);
   }
 
   return { latest, list, spoken, add };

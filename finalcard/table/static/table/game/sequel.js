@@ -95,5 +95,14 @@ export function createSequel(view, room) {
       ? createNextStep(room, { waiting: "Stay here for the host’s rematch." })
       : { root: againAlone(view), draw() {} };
 
-  return { again, home, homePath, changes: room ?? new EventTarget() };
+  /** @param {() => void} makeWay Closes whatever covers the table. */
+  function toChat(makeWay) {
+    function open() {
+      makeWay();
+      document.querySelector('.game-bar [aria-label="Chat"][aria-expanded="false"]')?.click();
+    }
+    return room && !room.gone && button("", open, icon("chat"), "Chat");
+  }
+
+  return { again, home, toChat, homePath, changes: room ?? new EventTarget() };
 }

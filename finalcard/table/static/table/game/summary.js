@@ -200,6 +200,7 @@ export function showEnd(view, me, sequel, recap) {
     view.voided &&
       view.my_seats.length > 0 &&
       appealButton({ against: "voided", match: view.id }, ""),
+    sequel.toChat(() => dialog.close()),
     home.root,
   );
   const below = [actions, recap, unrankedNote(view), fairnessNote(view)];

@@ -8,6 +8,7 @@ import { appealButton } from "../../shared/ui/appealing.js";
 import { explain, toast } from "../../shared/ui/notices.js";
 import { reportButton } from "../../shared/ui/reporting.js";
 import { playSound } from "../game/sounds.js";
+import { changeWords } from "../screens/options.js";
 
 /** @import { Room } from "./room.js" */
 
@@ -56,6 +57,30 @@ function reporter(room, seq, { player, text }) {
   const node = reportButton({ label: `${player.name}’s message`, about, quote: text });
   node.ariaLive = "off"; // or a screen reader would end every message with its name
   return node;
+}
+
+/**
+ * A line keeps the name that it was written under.
+ * @param {Room} room
+ * @param {Api.RoomEvent} event
+ */
+function lineOf(room, { type, seq, data }) {
+  if (type === "settings_changed") {
+    const changes = changeWords(data.changed ?? {}).join(", ");
+    return changes && el("p.chat-note", null, `The host changed the rules: ${changes}`);
+  }
+  if (type !== "chat" && !(type in NOTES)) return null;
+  const name = el("bdi", null, data.player.name);
+  if (data.was) return el("p.chat-note", null, el("bdi", null, data.was), " is now ", name);
+  if (type !== "chat") return el("p.chat-note", null, name, NOTES[type]);
+  const isMine = data.player.id === room.me;
+  return el(
+    isMine ? "p.said.is-mine" : "p.said",
+    null,
+    el("strong", null, name),
+    el("span", { dir: "auto" }, data.text),
+    !isMine && reporter(room, seq, data),
+  );
 }
 
 /**
@@ -111,26 +136,13 @@ export function createChat(room) {
    * @param {Api.RoomEvent} event
    * @param {boolean} isNews
    */
-  function add({ type, seq, data }, isNews) {
-    if (type !== "chat" && !(type in NOTES)) return;
-    const isMine = data.player.id === room.me;
+  function add(event, isNews) {
+    const { type, seq, data } = event;
+    const line = lineOf(room, event);
+    if (!line) return;
+    const isMine = data.player?.id === room.me;
     const wasAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
-    const name = el("bdi", { "data-player": data.player.id }, data.player.name);
-    if (type === "member_renamed") {
-      // Staff may have reset the name, which must then go from the earlier lines too.
-      for (const earlier of lines.querySelectorAll(`[data-player="${data.player.id}"]`))
-        earlier.textContent = data.player.name;
-    }
-    const line =
-      type === "chat"
-        ? el(
-            isMine ? "p.said.is-mine" : "p.said",
-            null,
-            el("strong", null, name),
-            el("span", { dir: "auto" }, data.text),
-            !isMine && reporter(room, seq, data),
-          )
-        : el("p.chat-note", null, name, NOTES[type]);
+    if (isNews && type === "settings_changed" && !room.isHost) toast(line.textContent, "help");
     lines.ariaLive = isNews ? "polite" : "off";
     const isUnread = type === "chat" && !isMine && (isNews || seq > seenBefore);
     if (isUnread && !isNews && !divider.parentNode) lines.append(divider);
@@ -160,6 +172,7 @@ export function createChat(room) {
   /** @param {string} why */
   function shut(why) {
     form.hidden = true;
+    lines.replaceChildren(); // nothing would tell this page that a line had been erased
     error.textContent = why;
   }
   return { root, input, unread, add, scrollDown, shut };

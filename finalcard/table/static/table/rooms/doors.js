@@ -23,13 +23,14 @@ const CODE_LETTERS = 5;
 const SHUT = ["room_full", "room_locked"];
 
 /**
- * The code in what was typed or pasted, which may be a whole link with a full stop after it.
+ * The code in what was typed or pasted, which may be a whole message with a link or a code in it.
  * @param {string} text
  */
-const codeIn = (text) =>
-  (text.split("/").findLast((part) => part.trim()) ?? "")
-    .replace(/[^\p{L}\p{N}]/gu, "")
-    .toUpperCase();
+function codeIn(text) {
+  const [, found] =
+    /\/room\/([a-z]{5})(?![a-z])/i.exec(text) ?? /\b([A-HJKMNP-UW-Z]{5})\b/.exec(text) ?? [];
+  return (found ?? text.replace(/[^\p{L}\p{N}]/gu, "")).toUpperCase();
+}
 
 /** @param {Api.Room} room */
 export function roomRow({ code, members, ruleset, status }) {
@@ -106,7 +107,7 @@ export async function roomsScreen({ signal, show }) {
 
 /** @param {Visit & { link: string }} visit */
 export async function roomScreen({ link, ...visit }) {
-  const code = codeIn(link.replaceAll("%20", ""));
+  const code = codeIn(/^[a-z]{5}(?![a-z])/i.exec(link)?.[0] ?? link.replaceAll("%20", " "));
   if (code.length !== CODE_LETTERS) throw noSuchRoom();
   const [me, invitation] = await Promise.all([mine("/me"), invitationTo(code)]);
   if (!invitation?.joined) return showInvitation(code, invitation, me, visit);

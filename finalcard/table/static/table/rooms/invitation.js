@@ -1,20 +1,23 @@
 // What an invite link shows someone who is not in the room, for as long as they look at it.
 
 import { Problem } from "../../shared/client/api.js";
-import { asAnyone, asPlayer, setName } from "../../shared/client/player.js";
+import { asAnyone, setName } from "../../shared/client/player.js";
 import { poll } from "../../shared/client/polling.js";
 import { write } from "../../shared/client/saved.js";
-import { el, listed } from "../../shared/render/dom.js";
+import { joinWithEntropy } from "../../shared/proof/kept.js";
+import { el, listed, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { rulesetName } from "../../shared/render/sentences.js";
 import { form, nameField } from "../../shared/ui/forms.js";
 import { section } from "../../shared/ui/live.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { reload } from "../../shared/ui/router.js";
+import { optionChips } from "../screens/options.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
 
-const LOOK_EVERY_MS = 2000;
+export const LOOK_EVERY_MS = 2000;
+export const LET_BACK = "The host has let you back in.";
 const REMOVED = "The host has removed you from this room. Only they can let you back in.";
 
 export const noSuchRoom = () =>
@@ -29,7 +32,9 @@ export const noSuchRoom = () =>
  */
 export async function join(code, name, me) {
   await setName(name, me);
-  return asPlayer("POST", `/rooms/${encodeURIComponent(code)}/join`, {});
+  const invitation = await invitationTo(code);
+  if (!invitation) throw new Problem(403, { detail: REMOVED });
+  await joinWithEntropy(invitation);
 }
 
 /**
@@ -49,7 +54,8 @@ export async function invitationTo(code) {
 /** @param {Api.Invitation | null} room */
 function obstacle(room) {
   if (!room) return REMOVED;
-  if (room.locked) return "The room is locked. You can join here as soon as the host unlocks it.";
+  if (room.locked && !room.let_back)
+    return "The room is locked. You can join here as soon as the host unlocks it.";
   const full =
     "The room is full. You can join here as soon as someone leaves or the host adds a seat.";
   return room.names.length >= room.size && full;
@@ -57,12 +63,18 @@ function obstacle(room) {
 
 /** @param {Api.Invitation} room */
 function about(room) {
-  const { host, names, size, ruleset, status } = room;
+  const { host, names, size, ruleset, options, status } = room;
   const others = names.filter((name) => name !== host);
   const playing = `A match is under way.${obstacle(room) ? "" : " Join now, and you play in the next one."}`;
+  const hours = options.turn_hours;
+  const turn = hours % 24 ? plural(hours, "hour") : plural(hours / 24, "day");
+  const slowly = `This is a slow table: each turn may take ${turn}, so a match can last for weeks.`;
   return [
+    room.let_back && el("p", null, el("strong", null, LET_BACK)),
     el("p", null, `With ${listed([`${host} (host)`, ...others])}.`),
     el("p.muted.small", null, `${rulesetName(ruleset)} · ${names.length} of ${size} seats taken`),
+    el(".row.chips", null, optionChips(options)),
+    hours > 0 && el("p", null, slowly),
     status === "playing" && el("p", null, playing),
   ];
 }

@@ -25,7 +25,7 @@ import {
 import { remember } from "../screens/starting.js";
 import { createChat } from "./chat.js";
 import { createMembers } from "./members.js";
-import { createNextStep } from "./next-step.js";
+import { createNextStep, startMatch } from "./next-step.js";
 
 /**
  * @import { Visit } from "../../shared/ui/router.js"
@@ -144,6 +144,8 @@ async function leave(room) {
   const costs = [
     seat && "You give up your seat in its match to a bot.",
     room.view.locked && room.view.members.length > 1 && "It is locked, so you cannot join again.",
+    room.view.members.length === 1 &&
+      "You are the last one in it, so it closes, and its chat goes.",
   ].filter(Boolean);
   if (costs.length && !(await confirmed("Leave the room?", costs.join(" "), "Leave"))) return;
   if (seat) hush(seat.match);
@@ -172,8 +174,7 @@ export async function showLobby(room, { signal, show }) {
   let listedAs = "";
 
   async function start() {
-    await room.start();
-    remember("room", choiceOf(room.view));
+    if (await startMatch(room)) remember("room", choiceOf(room.view));
   }
 
   const listKey = () => `${doorChanges} ${room.isHost} ${room.isPlaying}`;
@@ -192,7 +193,8 @@ export async function showLobby(room, { signal, show }) {
 
   function draw() {
     if (signal.aborted) return;
-    if (room.gone) return go("/", { replace: true });
+    // The invitation says why they are out, and when they are let back.
+    if (room.gone) return room.removal ? reload() : go("/", { replace: true });
     if (listKey() !== listedAs) relist();
     for (const part of [invite, settings, next]) part.draw();
     members.draw(room.isHost ? removed : []);
@@ -205,9 +207,9 @@ export async function showLobby(room, { signal, show }) {
   const people = el(".stack", null, invite.root, members.root, panel("Chat", chat.root));
   const columns = el(".columns", null, people, el(".stack", null, settings.root, history));
   const leaver = button(".btn-small", () => leave(room), icon("leave"), "Leave");
-  const action = el(".sticky-action", null, news, next.root);
+  const action = el(".lobby-action", null, next.root);
   draw();
-  show(page("Your room", [columns, action], { wide: true, aside: leaver }));
+  show(page("Your room", [action, columns, news], { wide: true, aside: leaver }));
   returnHere(true);
   cover({ room: room.code }, signal);
   watchOtherTabs("token", reload, signal);

@@ -160,7 +160,9 @@ function people(room) {
 function removedRow(room, { id, name }) {
   async function letBack() {
     room.accept(await request("DELETE", `${room.path}/removed/${id}`));
-    toast(`${name} can join again${room.view.locked ? " once you unlock the room" : ""}.`);
+    toast(
+      `${name} can join again${room.view.locked ? ". The room stays locked to everyone else" : ""}.`,
+    );
   }
   const undo = button(".btn-small", letBack, "Let back in");
   undo.ariaLabel = `Let ${name} back in`;

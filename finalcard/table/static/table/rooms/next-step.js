@@ -1,8 +1,10 @@
 // What a member can do next. The lobby and the end of a match both show it.
 
+import { request } from "../../shared/client/api.js";
 import { seatWords } from "../../shared/client/places.js";
-import { el } from "../../shared/render/dom.js";
+import { el, listed, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { confirmed } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { section } from "../../shared/ui/live.js";
 
@@ -18,7 +20,10 @@ const note = (...words) => el("p.waiting", null, el("span", null, words));
  * @returns {Dom.Child}
  */
 function step(room, start, waiting) {
-  if (room.gone) return note(room.gone);
+  if (room.gone) {
+    const door = { href: `#/room/${room.code}` };
+    return [note(room.gone), room.removal === "undone" && el("a.btn.btn-gold", door, "Join again")];
+  }
   const table = { href: `#/match/${room.view.match}`, "data-key": "table" };
   if (room.isPlaying && room.isDeserted) {
     return [
@@ -53,11 +58,49 @@ function towardsAMatch(room, start, waiting) {
 }
 
 /**
+ * What the host may not have noticed about who would play, in sentences.
+ * @param {Room} room
+ */
+async function absences(room) {
+  const { match, members, size, options } = room.view;
+  const seats = match ? (await request("GET", `/matches/${match}`)).seats : [];
+  const isMember = (/** @type {Api.SeatView} */ { player }) =>
+    members.some(({ id }) => id === player?.id);
+  const gone = seats.filter((seat) => seat.kind === "human" && !isMember(seat));
+  const away = options.turn_hours ? [] : members.filter((member) => room.isAway(member));
+  /** @param {{ name: string }[]} people */
+  const are = (people) =>
+    `${listed(people.map(({ name }) => name))} ${people.length > 1 ? "are" : "is"}`;
+  const bots = size - members.length;
+  return [
+    gone.length &&
+      bots &&
+      `${are(gone)} no longer in the room, so ${plural(bots, "bot")} will play.`,
+    away.length && `${are(away)} away. A bot plays for anyone who does not come back.`,
+  ].filter(Boolean);
+}
+
+/**
+ * Resolves to whether a match has started.
+ * @param {Room} room
+ */
+export async function startMatch(room) {
+  const { members } = room.view;
+  // Both at once, so that a change which is refused meanwhile still calls the start off.
+  const [warnings] = await Promise.all([absences(room), room.saved()]);
+  const isWanted =
+    !warnings.length ||
+    (await confirmed("Start without them?", warnings.join(" "), "Start anyway"));
+  if (isWanted) await room.start(members);
+  return isWanted;
+}
+
+/**
  * Call `draw` whenever the room changes. `waiting` is what someone who is not the host reads.
  * @param {Room} room
  * @param {{ start?: () => unknown, waiting: string }} choices
  */
-export function createNextStep(room, { start = () => room.start(), waiting }) {
+export function createNextStep(room, { start = () => startMatch(room), waiting }) {
   const root = el(".next-step", { "aria-live": "polite" });
   const drawRoot = section(root);
   function draw() {

@@ -2,25 +2,27 @@
 
 import { request } from "../../shared/client/api.js";
 import { places, refreshPlaces, watchPlaces } from "../../shared/client/places.js";
+import { poll } from "../../shared/client/polling.js";
 import { read, write } from "../../shared/client/saved.js";
 import { follow } from "../../shared/client/stream.js";
 import { offerEntropy } from "../../shared/proof/kept.js";
-import { toast } from "../../shared/ui/notices.js";
+import { clearToast, toast } from "../../shared/ui/notices.js";
 import { RestoreWatch } from "../../shared/ui/restores.js";
 import { go, reload } from "../../shared/ui/router.js";
+import { holdAnew } from "../../shared/ui/taps.js";
+import { invitationTo, LET_BACK, LOOK_EVERY_MS } from "./invitation.js";
 
 const ENTRIES_KEPT = 20;
-/** @type {Partial<Record<Api.RoomEvent["type"], string>>} */
-const DEPARTURES = {
-  member_left: "You have left the room.",
-  member_removed: "The host has removed you from the room.",
-};
+const LEFT = "You have left the room.";
+const REMOVED = "The host has removed you from the room.";
 
 const entered = () => read("tables", /** @type {string[]} */ ([]));
 
 export class Room extends EventTarget {
   /** Why the player is no longer a member, in words. @type {string | null} */
   gone = null;
+  /** The host has removed them, or did and has now let them back. @type {"out" | "undone" | null} */
+  removal = null;
   /** Their seat in the running match, if they have one. @type {Api.Place | null} */
   seat = null;
   /** Nobody is at the running match's table. */
@@ -29,8 +31,8 @@ export class Room extends EventTarget {
   #ended = new Set();
   #signal;
   #offering = Promise.resolve();
-  /** The latest change, until the service has answered it. @type {Promise<void> | null} */
-  #unsaved = null;
+  /** The changes that the service has yet to answer, oldest first. @type {Promise<void>[]} */
+  #unsaved = [];
 
   /**
    * @param {Api.Room} view
@@ -120,24 +122,32 @@ export class Room extends EventTarget {
    */
   async change(changes) {
     const send = async () => this.accept(await request("PATCH", this.path, changes));
-    const saving = (this.#unsaved = this.#unsaved?.then(send, send) ?? send());
+    const saving = this.#unsaved.at(-1)?.then(send, send) ?? send();
+    this.#unsaved.push(saving);
     try {
       await saving;
+    } catch (error) {
+      holdAnew(".next-step button"); // a finger may be on its way to a match with that change
+      throw error;
     } finally {
-      if (this.#unsaved === saving) this.#unsaved = null;
+      this.#unsaved.shift();
     }
   }
 
   async leave() {
     await request("POST", `${this.path}/leave`, {});
-    this.#beGone(DEPARTURES.member_left);
+    this.#beGone(LEFT);
   }
 
-  /** Waits for the changes on their way. If the last of them is refused, no match starts. */
-  async start() {
-    while (this.#unsaved) await this.#unsaved;
+  /** Waits for the changes on their way, and fails if any of them is refused. */
+  async saved() {
+    while (this.#unsaved.length) await Promise.all(this.#unsaved);
+  }
+
+  /** @param {Api.RoomMember[]} members Those whom the host expects to play. */
+  async start(members) {
     await this.#offer();
-    const asked = this.isDeserted ? { even_if_deserted: true } : {};
+    const asked = { members: members.map(({ id }) => id), even_if_deserted: this.isDeserted };
     this.accept(await request("POST", `${this.path}/start`, asked));
   }
 
@@ -162,7 +172,13 @@ export class Room extends EventTarget {
           last = event;
           onEvent(event, event.seq > opened);
           const isOfMe = event.seq > opened && event.data.player?.id === this.me;
-          if (isOfMe && event.type in DEPARTURES) this.#beGone(DEPARTURES[event.type]);
+          if (isOfMe && event.type === "member_left") this.#beGone(LEFT);
+          if (isOfMe && event.type === "member_removed") this.#watchDoor(true);
+          if (event.seq > opened && event.type === "history_rewritten") {
+            // The name could be anywhere: in the chat, a preview, a seat or the list of moves.
+            clearToast();
+            reload();
+          }
         },
         room: (/** @type {Api.Room} */ latest) => watch.isCurrent(latest) && this.accept(latest),
       },
@@ -170,16 +186,37 @@ export class Room extends EventTarget {
       isDrained: () => this.gone !== null,
       onRefused: ({ status }) => {
         if (status === 401) reload();
-        else
-          this.#beGone(status === 404 ? "The room has closed." : "You are no longer in the room.");
+        else if (status === 403) this.#watchDoor(false);
+        else this.#beGone("The room has closed.");
       },
       signal: this.#signal,
     });
   }
 
+  /**
+   * Finds out why the player is out. If they were removed, it watches for that to be undone.
+   * @param {boolean} isRemoved Whether that is known already.
+   */
+  #watchDoor(isRemoved) {
+    /** @type {(removal: Room["removal"], words: string) => void} */
+    const note = (removal, words) => {
+      this.removal = removal;
+      this.#beGone(words);
+    };
+    if (isRemoved) note("out", REMOVED);
+    poll(async () => {
+      const invitation = await invitationTo(this.code);
+      if (!invitation) note("out", REMOVED);
+      else if (invitation.joined && this.removal) reload();
+      else if (invitation.let_back) note("undone", LET_BACK);
+      else note(null, "You are no longer in the room.");
+      return this.removal && LOOK_EVERY_MS;
+    }, this.#signal);
+  }
+
   /** @param {string} words */
   #beGone(words) {
-    if (this.gone) return;
+    if (this.gone === words || this.#signal.aborted) return;
     this.gone = words;
     toast(words, "leave");
     this.#changed();

@@ -3,7 +3,7 @@
 import { asAnyone } from "../../shared/client/player.js";
 import { el, listed } from "../../shared/render/dom.js";
 import { duration, missedTurns, turnLength } from "../../shared/render/durations.js";
-import { LEVEL_NAMES } from "../../shared/render/sentences.js";
+import { LEVEL_NAMES, rulesetName } from "../../shared/render/sentences.js";
 import { segments, toggle } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
 
@@ -60,6 +60,28 @@ export function optionChips(options) {
     options.forfeit_after > 0 && `Miss ${missedTurns(options.forfeit_after)} and forfeit`,
   ];
   return words.filter(Boolean).map((text) => el("span.chip", null, text));
+}
+
+/**
+ * A room's changed settings, each in a few words.
+ * @param {Record<string, unknown>} changed
+ */
+export function changeWords(changed) {
+  const now = /** @type {Partial<Api.Options & Api.Room>} */ (changed);
+  const length = turnLength({ turn_seconds: 0, turn_hours: 0, ...now });
+  const misses = now.forfeit_after;
+  return [
+    now.ruleset && rulesetName(now.ruleset),
+    now.size && `${now.size} players`,
+    now.bot_level && `${LEVEL_NAMES[now.bot_level]} bots`,
+    "target_score" in now && targetWords(now.target_score),
+    ...RULE_NAMES.map(
+      (name) => name in now && `${HOUSE_RULES[name][0]} ${now[name] ? "on" : "off"}`,
+    ),
+    ("turn_seconds" in now || "turn_hours" in now) &&
+      (length ? `${duration(length)} turns` : "No timer"),
+    "forfeit_after" in now && (misses ? `Miss ${missedTurns(misses)} and forfeit` : "No forfeits"),
+  ].filter(Boolean);
 }
 
 /**
