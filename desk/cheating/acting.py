@@ -30,6 +30,7 @@ class Manner:
     """A bot's level, and how a person departs from it."""
 
     level: str = "smart"
+    own_luck: bool = True  # a bot's comes from the deal, so two would make the same random choices
     slips: float = 0.0  # how often they play any card that fits instead
     declines: float = 0.0  # how often they draw or pass with a card that they could play
     sabotages: bool = False  # spends wilds first and keeps dear cards, and never calls
@@ -117,8 +118,9 @@ def _chosen(
     if plays and chance.random() < manner.slips:
         return Command(seat, chance.choice(plays), call=True)
     policy = POLICIES[state.setup.bots_version][manner.level]
-    # A bot's luck comes from the deal, but two people at one deal do not share theirs.
-    sight = sight_of(state, seat, history, memories)._replace(chance=lambda: chance.randbytes(32))
+    sight = sight_of(state, seat, history, memories)
+    if manner.own_luck:
+        sight = sight._replace(chance=lambda: chance.randbytes(32))
     choice = policy(sight)
     assert choice is not None, "a seat on turn never declines"
     return Command(seat, choice.move, choice.call)

@@ -254,7 +254,7 @@ def test_skill_comes_from_the_review_as_the_measurement_has_it(
 ):
     monkeypatch.setattr("replays.review.MAX_DEALS", 24)
     monkeypatch.setattr(skill_trial.arena, "seed_for", lambda *_: SEED)
-    casual, smart = attempt(ada, Manner("casual")), attempt(ada, Manner())
+    casual, smart = attempt(ada, Manner("casual", own_luck=False)), attempt(ada, Manner())
     time_machine.shift(timedelta(days=1))
 
     told = made(api, f"/matches/{casual}/skill")

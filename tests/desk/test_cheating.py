@@ -277,8 +277,8 @@ _CROWD = """
             (id, name, demo, program, ref, name_borrowed, username_hidden, preferences, created_at)
         SELECT who, 'Other', false, false, '', false, false, '{}', now() FROM crowd;
     INSERT INTO matches_match (id, seed, created_at, origin, voided, ranking_version, entered,
-            ruleset, practice, status)
-        SELECT id, '', now(), '', false, 1, 0, 'ono', false, 'finished' FROM crowd;
+            ruleset, practice, status, packing)
+        SELECT id, '', now(), '', false, 1, 0, 'ono', false, 'finished', 0 FROM crowd;
     INSERT INTO records_result (match_id, player_id, ruleset, ended_on, outcome, rounds_won,
             best_round, ranked, daily_win, points, xp, feats, by_stand_in)
         SELECT id, CASE WHEN n %% 4 = 0 THEN %(player)s ELSE who END, 'ono', current_date - n,
