@@ -10,7 +10,7 @@ def disclose(player: UUID) -> Parts:
     return {
         "rooms": rows(
             Member.objects.filter(player=player).order_by("id"),
-            *("name", "team", "removed", "let_back", "seen_at"),
+            *("name", "team", "removed", "let_back", "seen_at", "seen_to"),
             room="room__code",
         ),
         "room_events": rows(
