@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any, Literal, TypedDict, cast
+from typing import Annotated, Any, Literal, TypedDict
 from uuid import UUID
 
 import orjson
@@ -215,7 +215,7 @@ def _shown(app_id: UUID, deliveries: Sequence[Delivery]) -> list[WebhookDelivery
     return [
         {
             "id": each.handle,
-            **cast(Payload, payload),
+            **payload,
             "status": "pending" if each.due_at else "failed" if each.error else "delivered",
             "attempts": each.attempts,
             "error": each.error or None,

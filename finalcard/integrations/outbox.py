@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -92,7 +92,7 @@ def due(app_id: UUID, places: int, in_flight: Sequence[Delivery]) -> list[Delive
     return chosen
 
 
-def payloads(app_id: UUID, deliveries: Sequence[Delivery]) -> list[dict[str, Any] | None]:
+def payloads(app_id: UUID, deliveries: Sequence[Delivery]) -> list[messages.Payload | None]:
     """None for one whose player has been erased meanwhile."""
     matches = messages.about({UUID(each.data["match"]) for each in deliveries}, app_id)
     players = Player.objects.filter(id__in={each.player_id for each in deliveries})

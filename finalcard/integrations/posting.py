@@ -19,6 +19,7 @@ from django.utils.http import parse_http_date_safe
 
 from finalcard.common import clock
 from finalcard.integrations import destinations, registry
+from finalcard.integrations.messages import Payload
 from finalcard.integrations.outbox import Outcome
 from finalcard.players.models import App
 
@@ -64,7 +65,9 @@ def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
     return f"v1,{base64.b64encode(signed).decode()}"
 
 
-async def post(pool: httpcore.AsyncConnectionPool, app: App, handle: UUID, sent: object) -> Outcome:
+async def post(
+    pool: httpcore.AsyncConnectionPool, app: App, handle: UUID, sent: Payload | None
+) -> Outcome:
     """Never raises, since whatever goes wrong is the failure of this message alone."""
     if sent is None:
         return Outcome()
