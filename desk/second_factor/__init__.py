@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any, cast
 
 import django_otp
@@ -10,14 +11,17 @@ from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django_otp.models import Device
 from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from finalcard.common import problems
+from finalcard.players import accounts
 
 RECOVERY_CODES = 10
+KNOWN_BROWSER, KNOWN_FOR = "known_browser", timedelta(days=365)  # a cookie
 _PROXY_HEADER = re.compile(r"forwarded|-ip$|^via$", re.IGNORECASE)
 
 
@@ -34,6 +38,23 @@ class Gate(MiddlewareMixin):
         if user.is_staff and not is_passed(user) and (is_required(request) or app_of(user)):
             return redirect_to_login(request.get_full_path(), "second_factor")
         return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """Staff have no recovery code, so this is their way past a stranger's wrong passwords."""
+        route, user = request.resolver_match, cast(User, request.user)
+        if route and route.app_name == "admin" and user.is_staff:
+            mark = accounts.browser_mark(user)
+            if request.COOKIES.get(KNOWN_BROWSER) != mark:
+                response.set_cookie(
+                    KNOWN_BROWSER,
+                    mark,
+                    KNOWN_FOR,
+                    path=reverse("admin:index"),
+                    secure=settings.HTTPS,
+                    httponly=True,
+                    samesite="Lax",
+                )
+        return response
 
 
 def is_required(request: HttpRequest) -> bool:

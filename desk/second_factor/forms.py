@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
 
+from desk.second_factor import KNOWN_BROWSER
 from finalcard.common import addresses, limits
 from finalcard.common.problems import Problem
 from finalcard.players import accounts
@@ -27,7 +28,8 @@ class ThrottledSignIn(AdminAuthenticationForm):
             return self.cleaned_data
         try:
             limits.spend(limits.SIGN_INS, addresses.origin(getattr(self.request, "META", {})))
-            self.user_cache = accounts.authenticate(username, password)
+            mark = getattr(self.request, "COOKIES", {}).get(KNOWN_BROWSER, "")
+            self.user_cache = accounts.authenticate(username, password, mark)
         except Problem as limited:
             wait = f"{limited.detail} Try again in {limited.retry_after} seconds."
             raise forms.ValidationError(wait, "throttled") from None

@@ -8,6 +8,7 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from finalcard.common import limits, names, problems
 from finalcard.players import lockouts, passwords, profiles, rights, sanctions, tokens, usernames
@@ -50,10 +51,19 @@ def sign_up(user: User, guest_id: UUID | None) -> tuple[Player, str]:
     return player, tokens.issue_token(player)
 
 
-def authenticate(username: str, password: str) -> User | None:
-    """Raises 429 once this username, however it is typed, has had too many wrong passwords."""
+def authenticate(username: str, password: str, mark: str = "") -> User | None:
+    """Raises 429 once this username, however it is typed, has had too many wrong passwords.
+
+    Browsers with the user's `mark` are counted apart, so that no stranger can keep them out.
+    """
     user = usernames.find(username)
-    return user if _password_fits(username, user, password) else None
+    is_known = user and constant_time_compare(mark, browser_mark(user))
+    return user if _password_fits(mark if is_known else username, user, password) else None
+
+
+def browser_mark(user: User) -> str:
+    """For a browser that has signed in with the password. It lapses when that changes."""
+    return salted_hmac("known browser", user.password, algorithm="sha256").hexdigest()
 
 
 def sign_in(username: str, password: str) -> tuple[Player, str]:

@@ -53,6 +53,30 @@ def test_passwords_are_limited_whichever_process_is_asked(ada, monkeypatch, gues
     assert guess(ada, PASSWORD) == 429
 
 
+def test_a_stranger_cannot_keep_staff_out_of_a_browser_that_they_have_used(ada):
+    def sign_in(browser, password=PASSWORD):
+        answer = browser.post("/admin/login/", credentials("Ada", password))
+        browser.post("/admin/logout/")
+        if answer.status_code == 302:
+            return "in"
+        return "throttled" if answer.context["form"].has_error("__all__", "throttled") else "wrong"
+
+    User.objects.update(is_staff=True)
+    known, stranger = Client(), Client()
+    assert sign_in(known) == "in"
+    used_up = ["wrong"] * 10 + ["throttled"]
+
+    assert [sign_in(stranger, "wrong") for _ in used_up] == used_up
+    assert (sign_in(stranger), sign_in(known)) == ("throttled", "in")
+
+    (user := User.objects.get()).set_password("nine crimson otters")
+    user.save()
+    assert sign_in(known, "nine crimson otters") == "throttled"
+    known.force_login(user)
+    known.get("/admin/"), known.post("/admin/logout/")
+    assert [sign_in(known, "wrong") for _ in used_up] == used_up
+
+
 def test_staff_can_still_change_their_own_password(ada):
     User.objects.update(is_staff=True)
     (staff := Client()).force_login(User.objects.get())
