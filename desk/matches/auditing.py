@@ -9,17 +9,18 @@ from uuid import UUID
 import orjson
 
 from finalcard.engine.state import PLAYING, State
-from finalcard.matches import chain, log, packing, snapshots
+from finalcard.matches import chain, integrity, log, packing, snapshots
 from finalcard.matches.position import Position
 from replays.export import Export
 from replays.verify import Failure, Verdict, verify
 
 # Read with the log at one moment, so that a move stored meanwhile cannot look like damage.
-_STORED = """
+_STORED = f"""
     SELECT match.seed, match.public_key, match.signature, snapshot.version, snapshot.position,
         (SELECT max(version) FROM matches_refusedcommand WHERE match_id = match.id),
         keyframes.versions, keyframes.positions,
-        match.ruleset, match.practice, match.daily::text, match.status, match.ended_at, match.secret
+        match.ruleset, match.practice, match.daily::text, match.status, match.ended_at,
+        match.secret, {log.LAST_HASH}
     FROM matches_match match
     LEFT JOIN matches_snapshot snapshot ON snapshot.match_id = match.id,
     LATERAL (
@@ -42,6 +43,7 @@ class _Stored(NamedTuple):
     keyframes: dict[int, bytes]
     columns: dict[str, Any]
     secret: bytes | None
+    last_hash: bytes | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,9 @@ def audit(match_id: UUID, keys: Collection[str]) -> Audit:
     elif not verdict.failure and _was_longer(stored, verdict.position):
         cut = Failure("ending", len(events) + 1, "It is missing: the log is cut short.")
         verdict = replace(verdict, checked=[], failure=cut)
+    elif not verdict.failure and stored.rows[-1].hash != stored.last_hash:
+        replaced = Failure("chain", None, integrity.NOT_AS_PACKED)
+        verdict = replace(verdict, checked=[], failure=replaced)
     if not verdict.failure:
         return Audit(verdict, list(_stale_caches(stored, verdict)), None)
     failing = (
@@ -85,8 +90,8 @@ def _read(match_id: UUID) -> _Stored:
             *found[:6],
             rows,
             log.keyframes_in(zip(versions, positions, strict=True)),
-            dict(zip(_COLUMNS, found[8:-1], strict=True)),
-            found[-1],
+            dict(zip(_COLUMNS, found[8:-2], strict=True)),
+            *found[-2:],
         )
     )
 

@@ -8,16 +8,18 @@ from finalcard.matches import chain, log, signing
 from finalcard.matches.compact.blocks import Stored
 
 # Read with the log at one moment, so that a move stored meanwhile cannot look like damage.
-_MATCH = """
-    SELECT seed, public_key, signature, status, (
+_MATCH = f"""
+    SELECT seed, public_key, signature, status, {log.LAST_HASH}, (
         SELECT version FROM matches_snapshot WHERE match_id = id
-    ) FROM matches_match WHERE id = %(match)s
+    ) FROM matches_match match WHERE id = %(match)s
 """
+# The ledger is compared with the hash that is stored beside a packed log, and not with the log.
+NOT_AS_PACKED = "It does not end with the hash that it was packed with, so it was replaced."
 
 
 def check(match_id: UUID, keys: Collection[str] | None = None) -> tuple[list[Stored], str | None]:
     """The log, and its first fault. `keys` are the trusted signers; with None, any is taken."""
-    events, (seed, signer, signature, status, reached) = log.stored_with(match_id, _MATCH)
+    events, (seed, signer, signature, status, last, reached) = log.stored_with(match_id, _MATCH)
     if fault := _in_chain(match_id, seed, events):
         return events, fault
     if not signature and (status != PLAYING or len(events) < (reached or 0)):
@@ -26,7 +28,7 @@ def check(match_id: UUID, keys: Collection[str] | None = None) -> tuple[list[Sto
         return events, "The signature is not over its last hash, so it was changed or cut short."
     if signature and keys is not None and signer.hex() not in keys:
         return events, f"The signer, {signer.hex()}, is not trusted."
-    return events, None
+    return events, None if events[-1].hash == last else NOT_AS_PACKED
 
 
 def _in_chain(match_id: UUID, seed: bytes, events: Sequence[Stored]) -> str | None:

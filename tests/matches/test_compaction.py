@@ -19,7 +19,7 @@ from finalcard.jobs.kinds import LONG
 from finalcard.ledger import entering
 from finalcard.matches import chain, journal, log, playing, signing, snapshots
 from finalcard.matches.compact import blocks, compacting, zstd
-from finalcard.matches.models import Event, Keyframe, PackedLog, RefusedCommand, Snapshot
+from finalcard.matches.models import Event, Keyframe, Match, PackedLog, RefusedCommand, Snapshot
 from tests.records.tables import finish, id_of, play, table
 from tests.support.client import ok, problem
 from tests.support.jobs import run_jobs
@@ -200,6 +200,20 @@ def test_damage_to_the_packed_form_is_found(packed, how):
 
     assert auditing.audit(id_of(packed), signing.keyring().public_keys).verdict.failure
     assert packed["id"] in failing("verify_all", "--quick")
+
+
+def test_a_packed_log_that_was_replaced_and_signed_again_is_found(packed):
+    link, hashed, forged = chain.linker(bytes(Match.objects.get().seed)), bytes(32), []
+    for seq, body, _hash in log.stored(id_of(packed)):
+        body = body.replace(b'"bot_delay_ms":0', b'"bot_delay_ms":1')
+        forged.append(blocks.Stored(seq, body, hashed := link(hashed, body)))
+    with tampering():
+        PackedLog.objects.update(blocks=blocks.pack(forged))
+        Match.objects.update(signature=signing.sign(hashed.hex())[1])
+    command("rebuild")
+
+    assert "it was replaced" in failing("verify_all")
+    assert "it was replaced" in failing("verify_all", "--quick")
 
 
 def test_the_worker_takes_what_has_ended_and_been_settled(ada, duel, match):
