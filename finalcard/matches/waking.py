@@ -50,6 +50,8 @@ def idle_at(match: StoredMatch) -> datetime:
     seconds = settings.IDLE_SECONDS
     if seating.is_slow(match.state):
         seconds = max(seconds, seating.turn_length(match.state))
+    elif turn := seating.turn_seconds(match.state):  # whoever stays must get a whole turn first
+        seconds = max(seconds, turn * (len(seating.people(match.state)) + 1))
     return clock.parse(match.position.person_at) + timedelta(seconds=seconds)
 
 

@@ -97,6 +97,16 @@ def test_a_seat_gives_up_only_when_that_many_whole_turns_have_run_out(ada, bo, l
     assert ending(bo, match) == ("forfeit", ["loss", "win"])
 
 
+def test_a_short_idle_period_does_not_cut_a_long_turn_short(ada, bo, let_pass, settings):
+    settings.IDLE_SECONDS = 120
+    match = seat_together(ada, bo, deck=SLOW_DECK, turn_seconds=300, forfeit_after=1)
+    let_pass(299, match)
+    assert bo.view(match)["status"] == "playing"
+    let_pass(2, match)
+
+    assert ending(bo, match) == ("forfeit", ["loss", "win"])
+
+
 def test_at_a_slow_table_a_bot_takes_the_seat_at_the_second_missed_turn(ada, bo, let_pass):
     match = seat_together(ada, bo, deck=SLOW_DECK, turn_hours=24)
     for is_away in (False, True):
