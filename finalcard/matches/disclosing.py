@@ -2,22 +2,20 @@
 
 from uuid import UUID
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from finalcard.common import clock
 from finalcard.common.rows import Parts, rows
 from finalcard.engine.state import PLAYING
+from finalcard.matches import journal
 from finalcard.matches.creating import BOT_NAMES
 from finalcard.matches.forgetting import ERASED_NAME
-from finalcard.matches.models import Commitment, Delivery, Match, RefusedCommand, Seat
+from finalcard.matches.models import Commitment, Delivery, Match, Seat
 
 
 def disclose(player: UUID) -> Parts:
     seats = Seat.objects.order_by("created_at", "number")
     bots = seats.filter(match__creator=player, player=None)
-    refused = RefusedCommand.objects.filter(
-        match__seats__player=player, match__seats__number=F("seat")
-    )
     # A refused command can name a card in the hand.
     still_secret = Q(match__status=PLAYING) | Q(match__sealed_until__gt=clock.now())
     return {
@@ -36,10 +34,17 @@ def disclose(player: UUID) -> Parts:
         "bots_named": rows(
             bots.exclude(name__in=(*BOT_NAMES, ERASED_NAME)), "match", "number", "name"
         ),
-        "refused_commands": rows(
-            refused.exclude(still_secret).order_by("id"),
-            *("match", "seat", "version", "received_at", "command", "code"),
-        ),
+        "refused_commands": [
+            {
+                "match": each.match_id,
+                "seat": each.seat,
+                "version": each.version,
+                "received_at": clock.stamp(each.received_at),
+                "command": each.command,
+                "code": each.code,
+            }
+            for each in journal.sent_from(seats.filter(player=player).exclude(still_secret))
+        ],
         "commitments": rows(
             Commitment.objects.filter(Q(player=player) | Q(entropy__has_key=str(player))),
             *("digest", "created_at"),

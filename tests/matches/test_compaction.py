@@ -78,6 +78,7 @@ def every_read(player, match):
     match_id, refusals = id_of(match), journal.refusals(id_of(match))
     return [
         *(answer.content for answer in answers),
+        player.read("/me/data")["refused_commands"][0],
         [log.hash_at(match_id, seq) for seq in (0, 1, 100, last, last + 1)],
         [log.having([match_id], kind) for kind in ("seat_left", "match_started", "match_finished")],
         log.entries_in([(match_id, -5, 3), (match_id, 150, 420), (match_id, last, last + 9)]),
