@@ -71,7 +71,7 @@ class Evidence:
         )
         self._start = Position(State(state.seed)).after(self.entries[: self.command[0].seq - 1])
         self._refusals = [one for one in journal.refusals(match.id) if one.seat < state.seats]
-        self.rules = wording.rules_of(self.command, self.event, state.options)
+        self.rules = wording.rules_of(self.command, self.event, state)
         self.options = state.options.as_data()
         self.finding = calls.finding(
             self.entries, self.command, self._refusals, self.names, complainant

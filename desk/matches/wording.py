@@ -6,9 +6,11 @@ from typing import Any
 
 from finalcard.common import clock
 from finalcard.engine import events as ev
+from finalcard.engine import giving_up
 from finalcard.engine.cards import CARDS, WILDS, spoken
 from finalcard.engine.commands import TIMER
 from finalcard.engine.options import Options
+from finalcard.engine.state import State
 from finalcard.matches.chain import Entry
 
 _CALL = (
@@ -28,9 +30,14 @@ _CHALLENGE = (
 _DEBT = "After a Draw Two or a Wild Draw Four the next seat owes 2 or 4 more cards."
 _DEAL = "Every deal follows from the seed, whose hash was fixed before the first one."
 _TIMER = "A turn lasts {length}. Then the service finishes it as a Smart bot would."
+_LAST_TURN = "A turn lasts {length}. Whoever misses {count} in a row gives up as the last runs out."
 _RESIGNING = (
     "A person who resigns, is erased or misses too many turns gives up, and a Smart bot plays their"
     " seat. They lose, unless their rivals had all given up first. With no person left, it ends."
+)
+_FIRST_RESIGNING = (
+    "This match began under the first rules. A person who resigns loses, and a Smart bot plays"
+    " their seat to the end, so their rivals can lose too. With no person left, it ends."
 )
 _FORFEIT = "When every other side has given up, the last one wins at once."
 _RULES = {
@@ -66,18 +73,20 @@ _DRAW_RULES = {
 }
 
 
-def rules_of(command: Sequence[Entry], event: Entry, options: Options) -> list[str]:
+def rules_of(command: Sequence[Entry], event: Entry, state: State) -> list[str]:
     """The rule behind `event`, then that behind the move that caused it."""
     moves = [entry for entry in command if entry.type == ev.CARD_PLAYED] or [command[0]]
-    rules = [_rule(entry, options) for entry in (event, *moves)]
+    rules, options = [_rule(entry, state) for entry in (event, *moves)], state.options
     if command[0].data.get("by") == TIMER and (options.turn_hours or options.turn_seconds):
         hours, seconds = options.turn_hours, options.turn_seconds
-        rules.append(_TIMER.format(length=f"{hours} h" if hours else f"{seconds} seconds"))
+        length = f"{hours} h" if hours else f"{seconds} seconds"
+        rule = _LAST_TURN if command[0].type == ev.SEAT_LEFT else _TIMER
+        rules.append(rule.format(length=length, count=options.forfeit_after))
     return list(dict.fromkeys(filter(None, rules)))
 
 
-def _rule(event: Entry, options: Options) -> str | None:
-    kind = event.type
+def _rule(event: Entry, state: State) -> str | None:
+    kind, options = event.type, state.options
     reason = event.data.get("reason") if kind == ev.CARDS_DRAWN else None
     if kind in (ev.CALL_MADE, ev.CALL_OMITTED, ev.SEAT_CAUGHT) or reason == "caught":
         return CALL_RULES[options.call]
@@ -92,7 +101,9 @@ def _rule(event: Entry, options: Options) -> str | None:
         )
     if event.data.get("forfeit"):
         return _FORFEIT
-    return _RESIGNING if event.data.get("resigned") else _RULES.get(kind)
+    if event.data.get("resigned"):
+        return _RESIGNING if giving_up.has_forfeits(state) else _FIRST_RESIGNING
+    return _RULES.get(ev.SEAT_HURRIED if event.data.get("reason") == "hurried" else kind)
 
 
 def _debt_rule(options: Options) -> str:
