@@ -1,5 +1,6 @@
 """A player's recovery code. Signing in with one is in `signing_in`."""
 
+from collections.abc import Sequence
 from typing import Annotated, TypedDict
 
 from drf_spectacular.utils import extend_schema
@@ -35,6 +36,10 @@ class MyRecoveryCode(Endpoint):
     def post(self, request: Request) -> Created[MadeRecoveryCode]:
         """Makes a code that `POST /tokens` takes in place of a password. It replaces the last."""
         return Created({"recovery_code": recovery.make(self.caller)})
+
+    def _meaning(self, without: Sequence[str] = ()) -> bytes:
+        """No other token gets the answer again, or revoking that one would not lock it out."""
+        return self.caller.fingerprint.encode()
 
 
 urlpatterns = routes(("me/recovery-code", MyRecoveryCode))

@@ -26,8 +26,8 @@ def disclose(player: UUID) -> Parts:
         ),
         "recovery_codes": rows(RecoveryCode.objects.filter(player=player), "created_at"),
         "sanctions": rows(Sanction.objects.filter(player=player), "kind", "reason", "until"),
-        # Not the answers, which hold tokens, hands and other people's names.
+        # Not the answers, which hold tokens, hands and others' names, nor the keys that fetch them.
         "idempotency_keys": rows(
-            Answer.objects.filter(player=player).order_by("created_at"), "key", "created_at"
+            Answer.objects.filter(player=player).order_by("created_at"), "created_at"
         ),
     }

@@ -112,6 +112,17 @@ def test_a_lost_answer_is_given_again_only_for_its_key_and_while_its_code_stands
     problem(use(code, "k", new_password=NEW_PASSWORD), 401, "unauthenticated")
 
 
+def test_another_device_cannot_have_the_code_repeated_to_it(account):
+    """It would then hold a code that revoking it does not cancel."""
+    code, stolen = make(account, "made-on-the-phone"), sign_in()
+
+    again = stolen.post("/me/recovery-code", headers={"Idempotency-Key": "made-on-the-phone"})
+
+    problem(again, 422, "idempotency_key_reused")
+    assert "made-on-the-phone" not in stolen.get("/me/data").raise_for_status().text
+    assert make(account, "made-on-the-phone") == code
+
+
 def test_of_many_uses_at_once_one_wins(transactional_db, servers):
     code = make(Api().guest())
 
