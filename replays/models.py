@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from finalcard.common import clock
 from finalcard.matches.models import Match
 
 
@@ -11,3 +12,4 @@ class Review(models.Model):
     seat = models.SmallIntegerField()
     version = models.SmallIntegerField()  # of the method that made it
     result = models.JSONField()
+    made_at = models.DateTimeField(default=clock.now, db_index=True)

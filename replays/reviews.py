@@ -1,10 +1,11 @@
 """Getting a review made, and keeping it."""
 
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import QuerySet
 
-from finalcard.common import limits
+from finalcard.common import clock, limits
 from finalcard.common.problems import Problem
 from finalcard.jobs import queue
 from finalcard.jobs.running import Run
@@ -14,6 +15,8 @@ from replays.models import Review
 from replays.review import REVIEW_VERSION, ShownReview, review
 
 JOB = "review"
+KEPT_FOR = timedelta(days=7)  # one is several times the size of its match's packed log
+FORGOTTEN_AT_A_TIME = 500  # far more than can be made between two tidyings
 
 
 def review_of(match_id: UUID, seat: int, asker: object, origin: str = "") -> ShownReview | None:
@@ -43,6 +46,11 @@ def make(run: Run) -> None:
 def drop_cache(matches: QuerySet[Match]) -> int:
     """Forgets their reviews, and says how many. Each is made again when it is next asked for."""
     return Review.objects.filter(match__in=matches).delete()[0]
+
+
+def forget_old() -> None:
+    old = Review.objects.filter(made_at__lt=clock.now() - KEPT_FOR).order_by("made_at")
+    Review.objects.filter(pk__in=old.values("pk")[:FORGOTTEN_AT_A_TIME]).delete()
 
 
 def _row(match_id: UUID, seat: int) -> QuerySet[Review]:

@@ -16,6 +16,7 @@ from tests.records.tables import finish, id_of
 from tests.support.jobs import due, run_jobs
 
 STEPS = [("replays", "0003_reviews_as_jobs"), ("analysis", "0002_analyses_as_jobs")]
+LATER = ("replays", "0004_review_made_at")
 
 
 def test_waiting_reviews_and_analyses_are_made_without_being_asked_for_again(duel, monkeypatch):
@@ -24,8 +25,10 @@ def test_waiting_reviews_and_analyses_are_made_without_being_asked_for_again(due
     day = days.begin(days.today() - timedelta(days=1))
     loader = MigrationLoader(connection)
     before = loader.project_state(STEPS, at_end=False)
+    between = loader.project_state(LATER, at_end=False)
     with connection.schema_editor() as editor:
         editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        loader.get_migration(*LATER).unapply(between.clone(), editor)
         for step in STEPS:
             loader.get_migration(*step).unapply(before.clone(), editor)
         old_reviews = before.apps.get_model("replays", "Review").objects
@@ -39,6 +42,7 @@ def test_waiting_reviews_and_analyses_are_made_without_being_asked_for_again(due
 
         for step in STEPS:
             loader.get_migration(*step).apply(before.clone(), editor)
+        loader.get_migration(*LATER).apply(between, editor)
 
     assert len(due()) == 2  # the analysis, and one of the asker's reviews
     assert queue.find("review", f"{duel['id']} 1 {REVIEW_VERSION}").progress == []
