@@ -2,26 +2,13 @@
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
 
+from finalcard.common.arguments import whole_number
 from finalcard.engine.options import OPTION_TYPES
 from finalcard.engine.setup import LEVEL_ALIASES, LEVELS
 
 MAX_MATCHES = 1_000_000
 _BOOLEANS = {"true": True, "on": True, "false": False, "off": False}
-
-
-def whole_number(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        try:
-            number = int(text)
-        except ValueError:
-            number = least - 1
-        if not least <= number <= most:
-            raise ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
-        return number
-
-    return read
 
 
 def name(text: str) -> str:

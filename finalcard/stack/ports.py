@@ -3,12 +3,12 @@
 import errno
 import os
 import socket
-from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
+from argparse import ArgumentParser
 
 import psutil
 
 from finalcard.common import variables
+from finalcard.common.arguments import whole_number
 from finalcard.stack.checks import checked_settings
 from finalcard.stack.errors import StackError
 
@@ -16,25 +16,16 @@ LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def number_up_to(highest: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not (text.isdecimal() and 1 <= int(text) <= highest):
-            raise ArgumentTypeError(f"{text!r} is not a number from 1 to {highest}")
-        return int(text)
-
-    return number
-
-
 def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default=LOOPBACK, help="address to listen on (%(default)s)")
     parser.add_argument(
-        "--port", type=number_up_to(65_535), default=8000, help="port to listen on (%(default)s)"
+        "--port", type=whole_number(1, 65_535), default=8000, help="port to listen on (%(default)s)"
     )
 
 
 def add_count_argument(parser: ArgumentParser, option: str, meaning: str) -> None:
     parser.add_argument(
-        option, type=number_up_to(64), default=1, metavar="N", help=f"{meaning} (1)"
+        option, type=whole_number(1, 64), default=1, metavar="N", help=f"{meaning} (1)"
     )
 
 

@@ -53,7 +53,9 @@ def test_a_process_that_ends_after_it_was_listed_is_passed_over():
 def test_a_failed_child_is_reported_with_the_cause_from_its_log(tmp_path):
     child = Role("web", ["web", "--port=none"], {}, tmp_path / "web.log")
     child.spawn()
-    with pytest.raises(StackError, match=r"web ended with status 2: .*'none' is not a number"):
+    with pytest.raises(
+        StackError, match=r"web ended with status 2: .*'none' is not a whole number"
+    ):
         child.finish()
 
 

@@ -18,6 +18,7 @@ from django.db import connections
 from django.db.models import Q, QuerySet
 from tqdm import tqdm
 
+from finalcard.common.arguments import whole_number
 from finalcard.engine.state import PLAYING
 from finalcard.matches.models import Match
 from finalcard.stack.process import die_with
@@ -28,7 +29,9 @@ MOST_JOBS, AT_A_TIME = 64, 4
 
 
 def add_jobs(parser: ArgumentParser) -> None:
-    parser.add_argument("--jobs", type=_jobs, default=1, metavar="N", help="processes to use")
+    parser.add_argument(
+        "--jobs", type=whole_number(1, MOST_JOBS), default=1, metavar="N", help="processes to use"
+    )
 
 
 def add_choice(parser: ArgumentParser) -> None:
@@ -97,12 +100,6 @@ def _shares(rows: QuerySet[Any]) -> Iterator[list[UUID]]:
 
 def _do(work: Callable[[UUID], T], ids: list[UUID]) -> list[tuple[UUID, T]]:
     return [(id, work(id)) for id in ids]
-
-
-def _jobs(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= MOST_JOBS):
-        raise ArgumentTypeError(f"it is a whole number from 1 to {MOST_JOBS}")
-    return int(text)
 
 
 def _day(text: str) -> datetime:

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils.text import slugify
 
-from finalcard.stack.ports import number_up_to
+from finalcard.common.arguments import whole_number
 from lab.bench.figures import markdown
 from lab.faults.checks import CHECKS
 from lab.faults.evidence import Evidence
@@ -29,7 +29,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--faults",
-            type=number_up_to(MOST_FAULTS),
+            type=whole_number(1, MOST_FAULTS),
             default=100,
             metavar="N",
             help=f"how many (default %(default)s); {len(KINDS)} is each kind once",

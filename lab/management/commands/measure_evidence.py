@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from tqdm import trange
 
-from bots_worker.management.arguments import whole_number
+from finalcard.common.arguments import whole_number
 from lab.trials import evidence
 
 TRIALS = {"Farming": evidence.farming_cases, "Scouting": evidence.scouting_cases}

@@ -9,9 +9,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from bots_worker.management.arguments import whole_number
 from bots_worker.policies import expert, network
 from bots_worker.position import CHANCE_WEIGHTS
+from finalcard.common.arguments import whole_number
 
 SHIPPED = {"expert": expert.WEIGHTS, "chance": CHANCE_WEIGHTS}
 SHIPPED_SEED = 1
