@@ -76,12 +76,11 @@ class HistorySeat(SeatKind, SeatResult):
     away: bool
 
 
-class HistoryEntry(TypedDict):
+class _FromView(TypedDict):
     id: Id
     status: Status
     ending: Ending | None
     version: int
-    seen_to: Annotated[int, "The last event that you have marked as seen."]
     voided: bool
     practice: bool
     daily: Day | None
@@ -90,10 +89,14 @@ class HistoryEntry(TypedDict):
     round: int
     turn: int | None
     deadline: Annotated[Time | None, "When the turn timer runs out."]
-    seat: Annotated[int, "Yours; in Pass and Play, the first of yours."]
     my_seats: list[int]
-    seats: list[HistorySeat]
     winners: list[int]
+
+
+class HistoryEntry(_FromView):
+    seen_to: Annotated[int, "The last event that you have marked as seen."]
+    seat: Annotated[int, "Yours; in Pass and Play, the first of yours."]
+    seats: list[HistorySeat]
     outcome: Annotated[SeatOutcome | None, "For `seat`; null while it runs."]
     ranked: Annotated[bool, "It has been counted towards the leaderboard and XP."]
     unranked: Annotated[Unranked | None, "Why not. Null if it is ranked, or may yet be."]
@@ -248,21 +251,8 @@ def _entry(
         return None
     seat = view["my_seats"][0]
     return {
-        "id": view["id"],
-        "status": view["status"],
-        "ending": view["ending"],
-        "version": view["version"],
+        **only(_FromView, view),
         "seen_to": view["version"] if seen_to is None else seen_to,
-        "voided": view["voided"],
-        "practice": view["practice"],
-        "daily": view["daily"],
-        "ruleset": view["ruleset"],
-        "options": view["options"],
-        "round": view["round"],
-        "turn": view["turn"],
-        "deadline": view["deadline"],
-        "my_seats": view["my_seats"],
-        "winners": view["winners"],
         "seat": seat,
         "seats": [only(HistorySeat, shown) for shown in view["seats"]],
         "outcome": view["seats"][seat]["outcome"],
