@@ -21,12 +21,13 @@ from finalcard.matches.models import Match
 from finalcard.players.models import Player
 from finalcard.players.tokens import create_guest
 from lab.bench.client import Client, drive
-from lab.bench.figures import Figure, ms, percentile
+from lab.bench.figures import Figure, ms, percentile, spread
 from lab.bench.live import AIM, Samples, sit
 from lab.bench.rig import Rig
 from replays.analysis import field
 
 SMALL, TIMES, TABLES = 200, 10, 50
+NO_MOVES = "no bot moved"
 SEED = bytes(32)  # both days have the same deals, so that their matches are as long
 
 
@@ -97,8 +98,8 @@ def a_days_field(rig: Rig) -> Iterator[Figure]:
     beside = first.lateness + second.lateness + again.lateness
     yield Figure(
         f"{name}: bot lateness meanwhile, at {len(tokens)} tables",
-        _spread(beside),
-        f"{_spread(alone)} with no analysis",
+        spread(beside) if beside else NO_MOVES,
+        f"{spread(alone) if alone else NO_MOVES} with no analysis",
         f"p99 under {ms(AIM)}",
         bool(beside) and percentile(beside, 0.99) < AIM,
     )
@@ -106,12 +107,6 @@ def a_days_field(rig: Rig) -> Iterator[Figure]:
         f"{name}: afterwards",
         f"{ms(percentile(reads, 0.5))} to read it; {again.seconds:.1f} s to follow a void",
     )
-
-
-def _spread(values: list[float]) -> str:
-    if not values:
-        return "no bot moved"
-    return f"p99 {ms(percentile(values, 0.99))}, median {ms(percentile(values, 0.5))}"
 
 
 def _played(days_ago: int, size: int) -> date:

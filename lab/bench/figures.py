@@ -42,3 +42,7 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 def ms(seconds: float) -> str:
     return f"{seconds * 1000:.{2 if seconds < 0.01 else 0}f} ms"
+
+
+def spread(seconds: Sequence[float]) -> str:
+    return f"p99 {ms(percentile(seconds, 0.99))}, median {ms(percentile(seconds, 0.5))}"

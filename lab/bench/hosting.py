@@ -17,7 +17,7 @@ from finalcard.integrations import registry
 from finalcard.players.models import App
 from finalcard.stack.ports import free_port
 from lab.bench.client import Client, bearer, drive, new_key
-from lab.bench.figures import Figure, ms, percentile
+from lab.bench.figures import Figure, ms, percentile, spread
 from lab.bench.rig import Rig
 from lab.bench.scripts import commands
 
@@ -144,8 +144,8 @@ def one_app(rig: Rig) -> Iterator[Figure]:
         waits = [heard.get(turn, math.inf) - due for turn, due in both.due.items()]
         yield Figure(
             f"{load}: from sending a move to {name}",
-            f"{_spread(waits)}; {waits.count(math.inf)} of {len(waits):,} lost",
-            f"{_spread(both.latencies)} to the move's own answer",
+            f"{spread(waits)}; {waits.count(math.inf)} of {len(waits):,} lost",
+            f"{spread(both.latencies)} to the move's own answer",
             f"p99 under {ms(AIM)}, and none lost",
             percentile(waits, 0.99) < AIM and math.inf not in waits,
         )
@@ -166,7 +166,3 @@ async def _until(is_done: Callable[[], bool]) -> None:
     limit = time.monotonic() + PATIENCE
     while not is_done() and time.monotonic() < limit:
         await asyncio.sleep(0.05)
-
-
-def _spread(waits: list[float]) -> str:
-    return f"p99 {ms(percentile(waits, 0.99))}, median {ms(percentile(waits, 0.5))}"

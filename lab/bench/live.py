@@ -17,7 +17,7 @@ from finalcard.matches.models import Match
 from finalcard.players.tokens import create_guest
 from finalcard.stack.process import of_each
 from lab.bench.client import Client, drive
-from lab.bench.figures import Figure, ms, percentile
+from lab.bench.figures import Figure, ms, percentile, spread
 from lab.bench.rig import Rig
 from lab.bench.scripts import scripted
 
@@ -71,12 +71,11 @@ def tables(rig: Rig) -> Iterator[Figure]:
         ("stored to streamed", samples.streamed),
         ("bot lateness", samples.lateness),
     ):
-        p99 = percentile(values, 0.99)
         yield Figure(
             f"{len(tokens)} tables at a person's pace, each with a stream: {name}",
-            f"p99 {ms(p99)}, median {ms(percentile(values, 0.5))}{pace}",
+            spread(values) + pace,
             target=f"p99 under {ms(AIM)}",
-            met=p99 < AIM,
+            met=percentile(values, 0.99) < AIM,
         )
         pace = ""
     yield rush
