@@ -1,6 +1,6 @@
 """Where this process last saw each running match. A move is tried on that, which saves a read.
 
-It is only a guess: nothing decided on one stands until the database has confirmed its basis.
+It may be stale: nothing decided on one stands until the database has confirmed its basis.
 """
 
 import threading

@@ -205,14 +205,14 @@ def write(match_id: UUID, act: Callable[[Writer], None], sender: Sender | None =
     patience = outages.deadlines.lock if outages.deadlines else math.inf
     until, pause, races = time.monotonic() + patience, 0.0, 0
     with fibres.one_at_a_time(match_id):
-        guess = cache.recall(match_id) if sender else None
+        cached = cache.recall(match_id) if sender else None
         while races < RACES_BEFORE_LOCKING:
-            match, is_guess, guess = guess or snapshots.load(match_id), bool(guess), None
+            match, is_cached, cached = cached or snapshots.load(match_id), bool(cached), None
             writer = Writer(match, sender)
             try:
                 act(writer)
             except Problem:
-                if is_guess:
+                if is_cached:
                     continue
                 raise
             verdict = _try_to_store(writer, alone=pause > 0)

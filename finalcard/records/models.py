@@ -9,11 +9,9 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from finalcard.daily.models import Standing
-from finalcard.engine.outcomes import OUTCOMES
 from finalcard.matches.models import Match
 from finalcard.players.models import Player
 
-WIN, DRAW, LOSS = OUTCOMES
 ALL = "all"  # a board's period or rule set
 
 

@@ -46,7 +46,7 @@ def test_a_move_with_its_key_is_one_statement(ada, match):
     assert len(statements) == 1
 
 
-def test_a_move_that_the_guess_would_refuse_is_accepted(bob, match):
+def test_a_move_that_the_cache_would_refuse_is_accepted(bob, match):
     elsewhere(match, Command(0, Move("draw")))
     if snapshots.load(UUID(match["id"])).state.turn == 0:
         elsewhere(match, Command(0, Move("pass")))
@@ -55,7 +55,7 @@ def test_a_move_that_the_guess_would_refuse_is_accepted(bob, match):
     assert not RefusedCommand.objects.exists()
 
 
-def test_a_move_that_the_guess_would_accept_is_refused_at_the_true_version(ada, match):
+def test_a_move_that_the_cache_would_accept_is_refused_at_the_true_version(ada, match):
     playing.void(UUID(match["id"]))
 
     refusal = problem(ada.command(match, "play", card=QUICK_HAND[1]), 409, "match_finished")

@@ -1,4 +1,4 @@
-// The match at a glance: its rounds, its options, where it came from and the reader's disputes.
+// The match's details: its rounds, its options, where it came from and the reader's disputes.
 
 import { el, fill, listed, plural } from "../../shared/render/dom.js";
 import { duration, missedTurns } from "../../shared/render/durations.js";

@@ -6,7 +6,7 @@ import { isBan, isUnknownToken, Problem, request, setToken, token } from "./api.
 let arriving = null;
 
 /** @param {string} [name] */
-export async function ensurePlayer(name) {
+async function ensurePlayer(name) {
   if (token()) return;
   arriving ??= request("POST", "/guests", name ? { name } : {})
     .then((guest) => setToken(guest.token))

@@ -15,7 +15,7 @@ import { colourName } from "./theme.js";
  * @typedef {ReturnType<typeof grammar>} Grammar
  */
 
-export const RULESET_NAMES = { final_card: "Final Card", ono: "ONO", scuffed: "Scuffed" };
+const RULESET_NAMES = { final_card: "Final Card", ono: "ONO", scuffed: "Scuffed" };
 export const LEVEL_NAMES = { casual: "Easy", smart: "Medium", master: "Hard", expert: "Expert" };
 
 /** @param {Api.RulesetName} ruleset */

@@ -66,7 +66,7 @@ export const whenWas = (stamp) =>
   });
 
 /** @param {string} stamp */
-export function timeUntil(stamp) {
+function timeUntil(stamp) {
   const minutes = Math.max(1, Math.ceil((Date.parse(stamp) - serviceNow()) / 60_000));
   const words =
     minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
