@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from finalcard.common import keyset
 
 PAGE_SIZE = 25
-OLDEST_FIRST, NEWEST_FIRST = ("created_at", "id"), ("-created_at", "-id")
+NEWEST_FIRST = ("-created_at", "-id")
 
 
 class Cursor(NamedTuple):
