@@ -16,7 +16,6 @@ export const ICON_PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   check: "M5 12.5l4.5 4.5L19 7.5",
   plus: "M12 5v14M5 12h14",
-  minus: "M5 12h14",
   menu: "M4 7h16M4 12h16M4 17h16",
   play: "M8 5l11 7-11 7z",
   clockwise: "M20 12a8 8 0 1 1-2.6-5.9M19 3v4.5h-4.5",

@@ -4,8 +4,6 @@ import { awaited } from "../client/readiness.js";
 import { el } from "../render/dom.js";
 import { icon } from "../render/icons.js";
 
-/** @typedef {ReturnType<typeof openDialog>} Dialog */
-
 let opened = 0;
 
 /**
