@@ -64,12 +64,11 @@ def test_a_move_that_the_cache_would_accept_is_refused_at_the_true_version(ada, 
 
 
 def test_a_name_that_changed_with_no_event_is_not_shown_again(ada, bob, match):
-    ok(bob.post(f"/matches/{match['id']}/leave"))
-    erasure.erase(UUID(bob.player["id"]))
+    Seat.objects.filter(player_id=bob.player["id"]).update(name="Robert")
 
     view = ok(ada.command(match, "play", card=QUICK_HAND[1]))["view"]
 
-    assert view["seats"][1]["name"] == "Erased player"
+    assert view["seats"][1]["name"] == "Robert"
 
 
 def test_a_wrong_snapshot_that_has_been_rebuilt_is_not_written_back(ada, match):
