@@ -55,7 +55,7 @@ def _require_known(document: dict[str, Any]) -> None:
         if name in document and document[name] not in known:
             raise ValueError(f"`asked.{name}` is one of {', '.join(known)}.")
     for name, value in document.get("options", {}).items():
-        kind = OPTION_TYPES.get(name, type(value))
+        kind: Any = OPTION_TYPES.get(name, type(value))
         if type(value) is not kind or (name in OPTION_VALUES and value not in OPTION_VALUES[name]):
             raise ValueError(
                 f"`asked.options` has a value for {name!a:.60} that no match can have."

@@ -2723,7 +2723,6 @@ class HistoryEntry(TypedDict):
     status: Status | str
     ending: Ending | str | None
     version: int
-    seen_to: int
     voided: bool
     practice: bool
     daily: str | None
@@ -2732,10 +2731,11 @@ class HistoryEntry(TypedDict):
     round: int
     turn: int | None
     deadline: str | None
-    seat: int
     my_seats: list[int]
-    seats: list[HistorySeat]
     winners: list[int]
+    seen_to: int
+    seat: int
+    seats: list[HistorySeat]
     outcome: SeatOutcome | str | None
     ranked: bool
     unranked: Unranked | None
