@@ -11,6 +11,7 @@ from lab.faults.client import Client
 from lab.faults.site import Site
 
 WAITING_SECONDS = 120
+EXPORT_SECONDS = 200  # above the service's own limit, since exports give way to play
 _UNPACKED = f"SELECT id::text FROM matches_match WHERE ended_at IS NOT NULL AND packing <> {PACKED}"
 # Triggers fire in the order of their names, so by this one the log's rows have been deleted.
 _FIT_GATE = f"""
@@ -52,6 +53,7 @@ def killed(site: Site) -> Iterator[None]:
 
 def export_the_unpacked(site: Site, client: Client) -> None:
     """An export counts as one from before only if its match is still unpacked afterwards."""
+    client.http.timeout = EXPORT_SECONDS
     unpacked = _unpacked(site)
     wanted = [m for m in site.evidence.matches if m.id in unpacked and not m.export_before]
     exports = [client.with_token(m.token).get(f"/matches/{m.id}/export") for m in wanted]

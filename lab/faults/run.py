@@ -17,7 +17,8 @@ from lab.faults.tables import tables
 
 STARTING_SECONDS, FINISHING_SECONDS = 60, 180
 READING_SECONDS = 1800
-EXPORT_EVERY_SECONDS = 15  # a worker compacts a match 30 s after its end
+# A worker compacts a match 30 s after its end.
+EXPORT_EVERY_SECONDS, FINISHING_EXPORT_SECONDS = 15, 5
 CHECKPOINT = "/ledger/checkpoint"
 
 
@@ -69,9 +70,13 @@ def _playing(site: Site, seed: str) -> Iterator[None]:
         wait_until(lambda: any(match.streamed for match in site.evidence.matches), STARTING_SECONDS)
         yield
         site.finishing.set()
-        until = time.monotonic() + FINISHING_SECONDS
+        until, client = time.monotonic() + FINISHING_SECONDS, site.client()
+        is_up = all(outage.recovered for outage in site.evidence.outages)
         for thread in site.threads:
-            thread.join(until - time.monotonic())
+            while thread.is_alive() and (left := until - time.monotonic()) > 0:
+                thread.join(min(left, FINISHING_EXPORT_SECONDS))
+                if is_up and thread.is_alive():
+                    compaction.export_the_unpacked(site, client)
     finally:
         site.finishing.set()
         site.called_off.set()

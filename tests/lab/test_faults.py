@@ -2,6 +2,8 @@
 
 import copy
 import io
+import math
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -23,6 +25,7 @@ def gathered(faults):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(outages, "LONG_STALL_SECONDS", 0.7)
         patch.setattr(outages, "LONG_CLOCK_SECONDS", 1.5)
+        patch.setattr("lab.faults.run.EXPORT_EVERY_SECONDS", math.inf)  # only once play is ending
         patch.setattr(client, "TIMEOUT_SECONDS", 200)  # a busy machine is no fault
         return run(len(faults), "0", faults)
 
@@ -30,10 +33,10 @@ def gathered(faults):
 @pytest.fixture
 def evidence(gathered):
     """A copy to spoil, cut down to one followed match of a person's."""
-    compared = (m for m in gathered.matches if m.export_before)
-    match = next(m for m in compared if m.streamed and len(m.acknowledged) > 2)
+    match = next(m for m in gathered.matches if m.streamed and len(m.acknowledged) > 2)
     kept = copy.copy(gathered)
-    kept.matches, kept.stored_matches = [match], {match.id}
+    kept.matches = [replace(match, export_before=match.export)]
+    kept.stored_matches = {match.id}
     return copy.deepcopy(kept)
 
 
