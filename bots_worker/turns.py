@@ -62,7 +62,7 @@ def _due(writer: Writer) -> Sequence[Command | Order]:
     # What follows costs a person something, so none of it happens while they cannot reach us.
     # All of it goes by one reading of the clock, which could jump between two.
     on_the_clock = now - match.ahead
-    reach = uptime.reach(on_the_clock)
+    reach = uptime.reach(on_the_clock, seating.time_allowed(match.state))
     if reach is None:
         return []
     since, until = reach.since + match.ahead, reach.until + match.ahead  # in the log's terms

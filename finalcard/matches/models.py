@@ -224,6 +224,7 @@ class Uptime(models.Model):
 
     since = models.DateTimeField()
     beat_at = models.DateTimeField()
+    stalled_at = models.DateTimeField(null=True)  # the end of the last brief gap
 
 
 class Outage(models.Model):

@@ -12,6 +12,8 @@ logger = logging.getLogger(__name__)
 BEAT = timedelta(milliseconds=500)
 NEXT_BEAT_WITHIN = timedelta(milliseconds=600)
 LONGEST_SILENCE = timedelta(seconds=3)
+# A gap too short to be an outage can still take most of a short turn.
+STALL, SHORT_TURN_SECONDS = timedelta(seconds=1), 15
 LONGEST_CLOCK = timedelta(minutes=1)
 MEND_AGAIN_AFTER = timedelta(seconds=30)
 OUTAGES_KEPT_FOR = timedelta(days=30)  # well over the longest turn
@@ -26,7 +28,11 @@ _BEAT = """
         beat_at = CASE
             WHEN uptime.beat_at BETWEEN %(now)s AND %(soon)s THEN uptime.beat_at ELSE %(now)s END,
         since = CASE
-            WHEN uptime.beat_at BETWEEN %(recently)s AND %(soon)s THEN uptime.since ELSE %(now)s END
+            WHEN uptime.beat_at BETWEEN %(recently)s AND %(soon)s THEN uptime.since
+            ELSE %(now)s END,
+        stalled_at = CASE
+            WHEN uptime.beat_at < %(just_now)s THEN %(now)s
+            WHEN uptime.stalled_at <= %(soon)s THEN uptime.stalled_at END
     RETURNING since = %(now)s, (SELECT beat_at FROM last)
 """
 _BREAK = "UPDATE matches_uptime SET since = %(now)s"
@@ -110,7 +116,7 @@ class Heartbeat:
             db.query(_NOTE_OUTAGE, {"began": clock.now() - lasted, "now": clock.now()})
         now = clock.now()
         times = {"now": now, "recently": now - longest_gap, "soon": now + clock.TOLERANCE}
-        [(was_out, last_beat)] = db.query(_BEAT, times)
+        [(was_out, last_beat)] = db.query(_BEAT, times | {"just_now": now - STALL})
         self._was_away, self._wrote_at = False, began
         self._watch.check(last_beat)
         if was_out:  # so that running clocks are restarted now, and not as they run out
@@ -118,10 +124,13 @@ class Heartbeat:
             db.query(_FORGET, {"long_ago": now - OUTAGES_KEPT_FOR, "soon": times["soon"]})
 
 
-def reach(now: datetime | None = None) -> Reach | None:
+def reach(now: datetime | None = None, turn_seconds: int = 0) -> Reach | None:
     """None once the web processes have all been silent for too long."""
     now = now or clock.now()
-    for since, beat_at in db.query("SELECT since, beat_at FROM matches_uptime"):
+    rows = db.query("SELECT since, beat_at, stalled_at FROM matches_uptime")
+    for since, beat_at, stalled_at in rows:
+        if stalled_at and 0 < turn_seconds < SHORT_TURN_SECONDS:
+            since = max(since, stalled_at)
         is_recent = now - LONGEST_SILENCE <= beat_at <= now + clock.TOLERANCE
         return Reach(since, beat_at) if is_recent else None
     return Reach(datetime.min.replace(tzinfo=UTC), now)

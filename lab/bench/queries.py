@@ -37,8 +37,8 @@ _FILL = """
         FROM person, generate_series(0, %(each)s - 1) nth,
             LATERAL (SELECT %(today)s - 1 - (person.n + nth) %% %(days)s AS day) played;
     INSERT INTO matches_match (id, seed, created_at, origin, voided, ranking_version, entered,
-            ruleset, practice, status, daily, ended_at)
-        SELECT copy.id, seed, at, '', false, 1, 0, ruleset, false, 'finished', day, at
+            ruleset, practice, status, daily, ended_at, packing)
+        SELECT copy.id, seed, at, '', false, 1, 0, ruleset, false, 'finished', day, at, 1
         FROM copy, matches_match WHERE matches_match.id = %(match)s;
     INSERT INTO matches_snapshot (match_id, version, position, has_people, failures, ahead_ms)
         SELECT id, version, position, true, 0, 0 FROM copy, matches_snapshot

@@ -19,9 +19,11 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from api.shared.holding import EVENT_STREAM
+from desk.models import Report
 from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.wsgi import application
+from tests.api.test_reports import rule
 from tests.records.tables import finish, id_of
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, _messages, ok
@@ -52,6 +54,7 @@ class World:
         ended = ada.start(**one_round, deck=QUICK_DECK)
         play_to_the_end(ended, ada)
         shared = seat_together(ada, bob, bots=1, deck=QUICK_DECK, jump_in=True, turn_seconds=15)
+        waiting = seat_together(bob, ada, deck=QUICK_DECK)
         pass_and_play = ada.start(seats=[HUMAN, HUMAN], deck=QUICK_DECK)
         bots_alone = bob.start(ruleset="ono", seats=[BOT] * 2, seed="22" * 32)
         work(bots_alone)
@@ -62,6 +65,9 @@ class World:
         dispute = ok(ada.post(f"/matches/{ended['id']}/disputes", json=reason), 201)
         report = {"match": ended["id"], "reason": "The deal looks odd."}
         reported = ok(ada.post("/reports", json=report), 201)
+        voided = ada.start()
+        spoilt = ok(ada.post(f"/matches/{voided['id']}/disputes", json=reason), 201)
+        rule(Report.objects.get(id=spoilt["id"]).case_id, "voided")
         daily, today = ok(ada.post("/daily/today/matches"), 201), clock.now().date()
         with mock.patch.object(days, "TARGET_SCORE", 1):
             yesterday = today - timedelta(days=1)
@@ -78,7 +84,7 @@ class World:
         self.app.acting_for("cy")
         seated = {"seats": [{"player": "cy"}, BOT], "metadata": {"round": 1}}
         ok(self.app.post("/app/matches", json=seated), 201)
-        matches = (shared, ended, pass_and_play, bots_alone, daily, past)
+        matches = (shared, ended, pass_and_play, bots_alone, daily, past, waiting)
 
         self.values = {
             ("matches", "id"): [m["id"] for m in matches],
@@ -97,6 +103,10 @@ class World:
             "raise_dispute": reason | {"seq": 1},
             "create_report": report,
             "mark_rulings_read": {"through": 1},
+            "mark_match_seen": {"version": 1},
+            "mark_room_seen": {"seq": 1},
+            "mark_endings_seen": {"until": clock.stamp(clock.now())},
+            "create_appeal": {"match": voided["id"], "reason": "It was fair."},
             "create_token": {"name": "Scoreboard", "scope": "read"},
             "create_app_match": seated,
             "create_branch": {"at": 5},

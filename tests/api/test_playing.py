@@ -102,7 +102,7 @@ def test_a_malformed_command_is_a_400_that_names_the_cause(ada, duel, command, f
     [
         ({"ruleset": "snap"}, "ruleset", "snap"),
         ({"options": {"stackin": True}}, "options.stackin", "stacking"),
-        ({"options": {"turn_seconds": 10}}, "options.turn_seconds", "15 to 45"),
+        ({"options": {"turn_seconds": 1}}, "options.turn_seconds", "2 to 3"),
         ({"ruleset": "ono", "seats": [BOT] * 7}, "seats", "2 to 6"),
         ({"ruleset": "ono", "seats": [BOT] * 5, "options": {"teams": True}}, "options.teams", "4"),
         ({"seats": []}, "seats", "not 0"),

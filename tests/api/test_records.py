@@ -17,7 +17,7 @@ from tests.support.matches import work
 SUNDAY_NIGHT = datetime(2031, 3, 9, 23, tzinfo=UTC)
 NOTHING = dict.fromkeys(
     ("played", "wins", "draws", "losses", "rounds_won", "best_round", "daily_wins"), 0
-)
+) | {"stand_in_wins": 0}
 
 
 @pytest.fixture(autouse=True)

@@ -95,6 +95,7 @@ def require_records(player, ended):
         "draws": 0,
         "losses": len(ended) - sum(won),
         "rounds_won": sum(won),
+        "stand_in_wins": 0,
         "best_round": max(points),
         "daily_wins": 0,
     }

@@ -2,7 +2,8 @@
 
 import pytest
 
-from finalcard.matches import forgetting
+from bots_worker import turns
+from finalcard.matches import forgetting, uptime
 from tests.bots_worker.test_turns import SLOW_DECK, seconds_left, senders, wait  # noqa: F401
 from tests.records.tables import id_of
 from tests.support.client import HUMAN, ok, problem
@@ -105,6 +106,23 @@ def test_a_short_idle_period_does_not_cut_a_long_turn_short(ada, bo, let_pass, s
     let_pass(2, match)
 
     assert ending(bo, match) == ("forfeit", ["loss", "win"])
+
+
+def test_a_stall_too_short_to_be_an_outage_costs_nobody_a_short_turn(ada, bo, let_pass):
+    (heartbeat := uptime.Heartbeat()).beat()
+    let_pass(0.5)
+    short, long = (
+        seat_together(ada, bo, deck=SLOW_DECK, turn_seconds=seconds, forfeit_after=1)
+        for seconds in (2, 15)
+    )
+    let_pass(2.2)
+    heartbeat.beat()
+
+    for match in (short, long):
+        turns.advance(id_of(match), ada.view(match)["version"])
+
+    assert (senders(ada, short), senders(ada, long)) == ([("restart_clock", "service")], [])
+    assert seconds_left(ada.view(short)) == 2
 
 
 def test_at_a_slow_table_a_bot_takes_the_seat_at_the_second_missed_turn(ada, bo, let_pass):

@@ -30,8 +30,9 @@ _COPY = """
             (id, name, demo, program, ref, name_borrowed, username_hidden, preferences, created_at)
         SELECT rival, 'Rival', false, false, '', false, false, '{}', at FROM copy;
     INSERT INTO matches_match (id, seed, created_at, origin, voided, ranking_version, entered,
-            ruleset, practice, status)
-        SELECT copy.id, seed, at, '', false, 1, 0, ruleset, false, status FROM copy, matches_match;
+            ruleset, practice, status, packing)
+        SELECT copy.id, seed, at, '', false, 1, 0, ruleset, false, status, 1
+        FROM copy, matches_match;
     INSERT INTO matches_snapshot (match_id, version, position, has_people, failures, ahead_ms)
         SELECT id, version, position, true, 0, 0 FROM copy, matches_snapshot;
     INSERT INTO matches_seat (match_id, number, player_id, name, created_at, seen_at)

@@ -38,7 +38,7 @@ def test_a_room_needs_no_settings(ada):
         ({"ruleset": "scuffed", "size": 11}, "size", "10"),
         ({"size": "4"}, "size", "integer"),
         ({"size": 3, "options": {"teams": True}}, "options.teams", "4 or 6"),
-        ({"options": {"turn_seconds": 5}}, "options.turn_seconds", "15 to 45"),
+        ({"options": {"turn_seconds": 1}}, "options.turn_seconds", "2 to 3"),
         ({"options": {"stackng": True}}, "options.stackng", "Unknown"),
         ({"ruleset": "poker"}, "ruleset", "poker"),
         ({"bot_level": "genius"}, "bot_level", "genius"),
