@@ -26,7 +26,8 @@ def committed(player):
 
 def ended(match, *players):
     for player in players:
-        ok(player.post(f"/matches/{match['id']}/resign"))
+        if player.view(match)["status"] == "playing":
+            ok(player.post(f"/matches/{match['id']}/resign"))
     return players[0].read(f"/matches/{match['id']}/export")
 
 

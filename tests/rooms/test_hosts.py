@@ -33,7 +33,7 @@ def open_feed(member):
     return feed
 
 
-@pytest.mark.parametrize("how", ["left", "erased", "silent"])
+@pytest.mark.parametrize("how", ["left", "silent"])
 def test_a_room_need_not_wait_for_a_match_that_nobody_is_at(ada, bo, wait, how):
     room = open_room(ada)
     first = start(ada, room)
@@ -47,8 +47,6 @@ def test_a_room_need_not_wait_for_a_match_that_nobody_is_at(ada, bo, wait, how):
 
     if how == "left":
         ok(ada.post(f"{room}/leave"))
-    elif how == "erased":
-        ada.delete("/me")
     else:
         wait(61)
 
@@ -56,8 +54,17 @@ def test_a_room_need_not_wait_for_a_match_that_nobody_is_at(ada, bo, wait, how):
     problem(bo.post(f"{room}/start"), 409, "match_running")
     assert ok(bo.post(f"{room}/start", **anyway), 201)["match"] != first["id"]
     problem(bo.post(f"{room}/start", **anyway), 409, "match_running")
-    if how != "erased":
-        assert ok(ada.post(f"/matches/{first['id']}/return"))["view"]["status"] == "playing"
+    assert ok(ada.post(f"/matches/{first['id']}/return"))["view"]["status"] == "playing"
+
+
+def test_nor_for_one_whose_only_person_is_erased(ada, bo):
+    room = open_room(ada)
+    first = start(ada, room)
+    ok(bo.post(f"{room}/join"))
+    ada.delete("/me")
+
+    assert bo.view(first)["ending"] == "resigned"
+    assert start(bo, room) != first
 
 
 def test_silence_does_not_desert_a_slow_table(ada, bo, wait):

@@ -43,7 +43,10 @@ def test_members_page_through_the_rooms_matches_newest_first(ada, bo, cy):
     )
     view = ada.view(first)
     assert (ended["id"], ended["winners"]) == (first["id"], view["winners"])
-    assert ended["seats"] == [{"name": s["name"], "score": s["score"]} for s in view["seats"]]
+    assert ended["seats"] == [
+        {name: seat[name] for name in ("name", "score", "outcome", "moves", "stand_in_moves")}
+        for seat in view["seats"]
+    ]
     problem(cy.get(f"{room}/matches"), 403, "forbidden")
 
 
@@ -86,7 +89,7 @@ def test_places_say_which_match_waits_for_whom(ada, bo, cy):
     nothing = {"room": room[-5:], "removed": False, "match": None, "away": False, "on_turn": False}
 
     def places(player):
-        return player.read("/me/places")["results"]
+        return [{name: it[name] for name in nothing} for it in player.read("/me/places")["results"]]
 
     assert (places(bo), places(cy)) == ([nothing], [])
     match = start(ada, room)

@@ -12,7 +12,7 @@ def test_a_code_is_read_in_any_case_and_shows_the_room_before_joining(ada, bo):
     room = open_room(ada)
     typed = f"/rooms/%20{room[-5:].lower()}%20"
 
-    assert bo.read(f"{typed}/") == ada.read(room)
+    assert bo.read(f"{typed}/") == ada.read(room) | {"present": None}
     assert names(ok(bo.post(f"{typed}/join"))) == ["Ada", "Bo"]
 
 

@@ -22,7 +22,17 @@ def test_a_room_needs_no_settings(ada):
         "status": "lobby",
         "match": None,
         "host": ada.player["id"],
-        "members": [{"id": ada.player["id"], "name": "Ada", "team": None}],
+        "members": [
+            {
+                "id": ada.player["id"],
+                "name": "Ada",
+                "team": None,
+                "username": None,
+                "program": False,
+            }
+        ],
+        "present": [ada.player["id"]],
+        "locked": False,
         "ruleset": "final_card",
         "options": ada.read("/rulesets")["results"][0]["options"],
         "size": 4,
