@@ -76,7 +76,11 @@ def lift_after_erasure(player_id: UUID, staff: Staff, reason: str, seen: str | N
         Subject(player=player_id).require(seen)
     if not is_held:
         raise problems.conflict("not_sanctioned", "There is nothing of that kind to undo.")
-    return Act.objects.create(kind=UNBANNED, player_id=player_id, reason=reason, **staff.signature)
+    done = Act.objects.create(kind=UNBANNED, player_id=player_id, reason=reason, **staff.signature)
+    appeals = Case.objects.filter(against__player_id=player_id, against__kind=BANNED)
+    for each in appeals.filter(status=OPEN):
+        rulings.rule(each.id, staff, UPHELD, reason)
+    return done
 
 
 def _require_no_shorter(new: Act, old: Act) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from desk.models import Case
 from tests.desk.cases import dispute_page, player_page, raise_dispute, report
-from tests.records.tables import finish, table
+from tests.records.tables import finish, sign_up, table
 from tests.support.client import ok, problem
 from tests.support.rooms import open_room, say
 
@@ -105,3 +105,13 @@ def test_erasure_takes_the_words_out_of_an_appeal(ada, desk):
 
     assert "brother" not in desk.rule(page, "upheld")
     assert Case.objects.values_list("name", "status").get() == ("", "upheld")
+
+
+def test_lifting_an_erased_players_ban_answers_their_appeal(ada, desk):
+    desk.act(page := player_page(ada := sign_up(ada, "ada")), "banned")
+    ok(appeal(ada), 201)
+    assert ada.delete("/me").status_code == 204
+
+    desk.send(page, "lift", reason="A mistake.")
+
+    assert Case.objects.get().status == "upheld"
