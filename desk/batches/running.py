@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from desk import log
+from desk.apps import PERMISSION
 from desk.cases import rulings, transcripts
 from desk.models import BATCH_BEGUN, MATCH, REINSTATE, VOIDED, Act, Batch, Case
 from desk.shared.clearance import Staff
@@ -96,8 +97,8 @@ def _rule(batch: Batch, match_id: UUID) -> None:
     Subject(matches=[match_id]).hold(None)
     staff, match = Staff(batch.staff), Match.objects.prefetch_related("seats").get(id=match_id)
     since = Act.objects.filter(match=match, id__gt=batch.acts.earliest("id").id)
-    if not batch.staff.is_active:
-        raise problems.conflict("deactivated", "Whoever began the batch has been deactivated.")
+    if not (batch.staff.is_staff and batch.staff.has_perm(PERMISSION)):  # nor if deactivated
+        raise problems.conflict("not_staff", "Whoever began the batch no longer works the desk.")
     if why := obstacle(match, staff, batch.undoes):
         raise problems.conflict("obstacle", why)
     if since.exists():
