@@ -195,6 +195,7 @@ class Ruling(StaffAct):
     outcome = models.TextField()
     reason = models.TextField()
     confidential = models.BooleanField(default=False)  # players read it once the match is open
+    batch = models.ForeignKey("Batch", models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta(StaffAct.Meta):
         ordering = ["id"]
@@ -202,6 +203,11 @@ class Ruling(StaffAct):
     @property
     def words(self) -> str:
         return in_words(self.outcome)
+
+    @property
+    def waits_for_batch(self) -> bool:
+        """A batch has one reason, which may tell a secret of any of its matches."""
+        return bool(self.confidential and self.batch and self.batch.may_tell_secret)
 
 
 class Batch(StaffAct):
@@ -278,7 +284,7 @@ class Act(StaffAct):
 
     @property
     def may_tell_secret(self) -> bool:
-        if self.kind == BATCH_BEGUN and self.batch:
+        if self.batch and (self.kind == BATCH_BEGUN or self.batch.confidential):
             return self.batch.may_tell_secret
         return bool(self.match and not stored.is_open(self.match.status, self.match.sealed_until))
 

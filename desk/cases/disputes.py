@@ -119,7 +119,7 @@ def shown(dispute: Dispute, player: UUID) -> ShownDispute:
 
 
 def shown_ruling(ruling: Ruling, match: Match | None) -> ShownRuling:
-    held_back = (
+    held_back = ruling.waits_for_batch or (
         match and ruling.confidential and not stored.is_open(match.status, match.sealed_until)
     )
     return {

@@ -35,7 +35,7 @@ def rule(
     concerned = Q(id=case_id)
     if outcome == REINSTATE:
         concerned |= Q(match=case.match) & (Q(status=VOIDED) | Q(kind=APPEAL, status=OPEN))
-    terms = {"reason": reason, **staff.signature}
+    terms = {"reason": reason, "batch": batch, **staff.signature}
     made = {}
     for each in Case.objects.filter(concerned).order_by("created_at").select_for_update():
         if each.status != VOIDED or outcome == REINSTATE:
@@ -44,7 +44,7 @@ def rule(
         made[each.id] = each.rulings.create(outcome=outcome, confidential=confidential, **terms)
         alerts.announce(made[each.id])
     about = batch.player_id if batch else case.player_id
-    case.acts.create(kind=outcome, player_id=about, match=case.match, batch=batch, **terms)
+    case.acts.create(kind=outcome, player_id=about, match=case.match, **terms)
     notices.of_rulings(list(made.values()))
     return made[case_id]
 

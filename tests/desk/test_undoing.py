@@ -9,7 +9,7 @@ from django.db import connection
 
 from desk.cases import opening, rulings
 from desk.cheating import planting
-from desk.models import Act, Batch
+from desk.models import Act, Batch, Case
 from desk.sanctions import acts
 from desk.shared.clearance import Staff
 from finalcard.common import clock
@@ -17,7 +17,7 @@ from finalcard.common.problems import Problem
 from finalcard.daily import days
 from finalcard.jobs.models import Job
 from finalcard.ledger import auditing, entering
-from finalcard.matches.models import Match
+from finalcard.matches.models import PACKED, Match
 from tests.desk.cases import dispute_page, player_page, raise_dispute, report
 from tests.records.tables import every_record, finish, id_of, sign_up, table
 from tests.support.client import BOT, HUMAN, ok
@@ -70,6 +70,7 @@ def test_a_void_and_its_reinstatement_leave_every_public_answer_as_it_was(api, d
         pages = [dispute_page(raise_dispute(ada, match, 2)) for match in (duel, daily)]
         for page in pages:
             desk.rule(page, "voided")
+        assert Match.objects.get(id=daily["id"]).packing == PACKED  # by the jobs that have run
         during = answers()
         for page in pages:
             assert "recorded: reinstated" in desk.rule(page, "reinstate", "A mistake.")
@@ -214,16 +215,33 @@ def test_a_batch_goes_on_from_where_its_worker_died(desk, monkeypatch):
     )
 
 
-def test_a_batch_holds_back_a_reason_that_tells_a_secret(ada, desk, short_days):
+def test_a_batch_stops_when_its_moderator_leaves_the_desk(ada, bo, desk):
+    finish(match := table(ada, bo))
+    desk.send(f"{player_page(ada)}void/", "batch", match=match["id"], reason="Spite.")
+
+    desk.user.groups.clear()
+    run_jobs()
+
+    assert not Match.objects.get().voided and Batch.objects.get().is_finished
+
+
+def test_a_batch_holds_back_a_secret_until_all_its_matches_are_open(ada, bo, desk, short_days):
     finish(daily := ok(ada.post("/daily/today/matches"), 201))
-    page = f"{player_page(ada)}void/"
-    assert "It tells a secret" in desk.read(page, match=daily["id"])
+    finish(duel := table(ada, bo))
+    page, ids = f"{player_page(ada)}void/", [daily["id"], duel["id"]]
+    assert "It tells a secret" in desk.read(page, match=ids)
 
-    batch = desk.batch(page, "The top card is a 7.", match=daily["id"], confidential="on")
+    batch = desk.batch(page, "The top card is a 7.", match=ids, confidential="on")
 
-    assert ada.read("/me/rulings")["results"][0]["reason"] is None
-    for path in (batch, player_page(ada), "/admin/desk/act/"):
-        assert "top card" not in desk.read(path)
+    def reasons():
+        return [one["reason"] for who in (ada, bo) for one in who.read("/me/rulings")["results"]]
+
+    assert reasons() == [None] * 3
+    case = Case.objects.get(match=duel["id"]).get_absolute_url()
+    for path in (batch, case, player_page(ada), player_page(bo), "/admin/desk/act/"):
+        assert "card is a 7" not in desk.read(path)
+    with clock.stopped_at(clock.now() + timedelta(days=1)):
+        assert reasons() == ["The top card is a 7."] * 3
 
 
 def test_lifting_a_ban_gives_back_rooms_the_hosts_role_and_the_daily_attempt(
