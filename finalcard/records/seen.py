@@ -23,5 +23,7 @@ def mark_endings(player: UUID, until: datetime) -> None:
 
 def by_match(player: UUID, matches: list[UUID]) -> dict[UUID, int | None]:
     """In Pass and Play, the first of the player's seats keeps it."""
-    seats = Seat.objects.filter(player_id=player, match_id__in=matches).order_by("-number")
-    return dict(seats.values_list("match_id", "seen_to"))
+    # The player is picked out here, or Postgres may go through their whole history.
+    seats = Seat.objects.filter(match_id__in=matches).order_by("-number")
+    found = seats.values_list("match_id", "player_id", "seen_to")
+    return {match: seen_to for match, holder, seen_to in found if holder == player}

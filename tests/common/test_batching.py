@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from finalcard.common import counts, db, fibres, outages
+from finalcard.common import broker, counts, db, fibres, outages
 from finalcard.common.batching import Batch, together
 from tests.serving.test_queueing import run
 
@@ -63,7 +63,7 @@ def test_what_fibres_count_holds_across_processes_after_a_flush(api):
     def count():
         totals.append(counts.add("rate:shared", 1, 60).total)
 
-    counts.add("rate:shared", 10, 60)  # another process
+    broker.attempt(("SET", "rate:shared", 10, "EX", 60))  # another process
     together([count, count])
     counts.flush()
     together([count])

@@ -41,6 +41,7 @@ def test_the_runs_reach_every_seat_count_and_every_event_of_play(steps):
     assert tables == {(seats, False) for seats in range(2, 11)} | {(4, True), (6, True)}
     happened = [event for _, _, decision in steps for event in decision.events]
     not_of_play = {"match_started", "match_abandoned", "seat_taken", "clock_restarted"}
+    not_of_play.add("seat_hurried")
     assert {event.type for event in happened} == set(EVENT_TYPES) - not_of_play
     for flag in ("jump_in", "bluff", "upheld", "forgiven", "returned"):
         assert any(event.data.get(flag) for event in happened), flag

@@ -46,5 +46,5 @@ def test_a_room_and_a_history_say_who_is_an_account_or_a_program(api):
 
     seats = [seat["player"] for seat in hal.read("/me/matches")["results"][0]["seats"]]
     assert {(one["username"], one["program"]) for one in seats} == {("Hal", True), (None, False)}
-    marks = [(one.get("username"), one.get("program")) for one in hal.read(room)["members"]]
-    assert marks == [("Hal", True), (None, None)]
+    marks = [(one["username"], one["program"]) for one in hal.read(room)["members"]]
+    assert marks == [("Hal", True), (None, False)]
