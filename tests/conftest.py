@@ -31,7 +31,7 @@ SLOW_PATHS = (
     *("tests/api/test_analysis.py", "tests/api/test_openapi", "tests/api/test_review"),
     *("tests/api/test_pictures.py", "tests/api/test_sharing.py", "tests/replays/test_lettering.py"),
     *("tests/bots_worker/test_arena.py", "tests/bots_worker/test_expert.py"),
-    *("tests/engine/test_properties.py"),
+    "tests/engine/test_properties.py",
     *("tests/replays/test_export_limits.py", "tests/replays/test_review_judging.py"),
     *("tests/players/test_sanctions.py", "tests/players/test_usernames.py"),
 )

@@ -109,6 +109,12 @@ def earliest() -> dict[bool, datetime | None]:
     return dict(zip((True, False), db.query(_EARLIEST)[0], strict=True))
 
 
+def tables_due_soon(most: int) -> int:
+    """How many tables with people will need a worker within a lease, counting no further."""
+    due = Snapshot.objects.filter(has_people=True, wake_at__lte=clock.now() + LEASE)
+    return due[:most].count()
+
+
 def back_off(match_id: UUID, version: int, most: int = MAX_BACK_OFF_SECONDS) -> None:
     """A match that keeps failing is tried ever more rarely, so that it holds up no other."""
     values = {"match": match_id, "version": version, "now": clock.now()}

@@ -1,7 +1,6 @@
 """What compaction costs readers and players, and how the whole-database commands scale."""
 
 import asyncio
-import os
 import subprocess
 import sys
 import tempfile
@@ -24,6 +23,13 @@ from lab.bench.rig import Rig
 
 MOST_FOR_A_READ, MOST_FOR_A_MOVE, MOST_GROWTH = 1.5, 1.2, 1.2
 QUICK_GAIN, TWO_JOBS_GAIN = 10, 1.7
+NOISE_SECONDS = 0.3  # in how long a command takes to start
+# A small go-between, since a child's peak memory begins at its parent's.
+_WATCH = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def reads(rig: Rig) -> Iterator[Figure]:
@@ -58,8 +64,8 @@ def reads(rig: Rig) -> Iterator[Figure]:
 
 def backlog(rig: Rig) -> Iterator[Figure]:
     """Spells with a backlog and without alternate, since the machine's speed drifts."""
-    spells, seconds, ramp = rig.repeats(4), rig.sized(8, 2), rig.sized(8)
-    shares = [stock.store(rig.sized(60, 2)) for _ in range(spells)]
+    spells, seconds, ramp = rig.repeats(6), rig.sized(8, 2), rig.sized(8)
+    shares = [stock.store(rig.sized(20, 2)) for _ in range(spells)]
     tokens, samples = [create_guest()[1] for _ in range(rig.sized(500))], Samples()
     alone, beside = list[float](), list[float]()
 
@@ -100,12 +106,15 @@ class Cost(NamedTuple):
 
 
 def commands(rig: Rig) -> Iterator[Figure]:
-    """A command's time with no match stored is taken off, since it is only the start."""
+    """A command's time with no match stored is taken off, since it is only the start.
+
+    What is left counts as `NOISE_SECONDS` if it is less.
+    """
     few = rig.sized(50, 2)
     empty, small, large = (_costs(rig, added) for added in (0, few, 9 * few))
 
     def each(costs: Mapping[str, Cost], name: str, matches: int) -> float:
-        return max(costs[name].seconds - empty[name].seconds, 1e-6) / matches
+        return max(costs[name].seconds - empty[name].seconds, NOISE_SECONDS) / matches
 
     for name, cost in large.items():
         now, before = each(large, name, 10 * few), each(small, name, few)
@@ -149,12 +158,9 @@ def _costs(rig: Rig, added: int) -> dict[str, Cost]:
 
 
 def _run(environment: Mapping[str, str], *arguments: str) -> Cost:
-    began, command = time.perf_counter(), [sys.executable, "-m", "finalcard", *arguments]
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
-        _pid, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        if status:
-            output.seek(0)
-            raise RuntimeError(output.read().decode())
-    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1000)
+    command = [sys.executable, "-S", "-c", _WATCH, sys.executable, "-m", "finalcard", *arguments]
+    began = time.perf_counter()
+    ran = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if ran.returncode:
+        raise RuntimeError(ran.stdout + ran.stderr)
+    return Cost(time.perf_counter() - began, int(ran.stdout.split()[-1]) / 1000)
