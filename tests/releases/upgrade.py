@@ -114,7 +114,8 @@ def test_a_data_folder_with_matches_running_comes_through_whole(release, old, tm
         up.end()
 
         go_back(old, up, tmp_path / "back")
-        before[room]["commitment"] = ANY  # Backups leave out the secrets of matches to come.
+        if "commitment" in before[room]:  # Backups leave out the secrets of matches to come.
+            before[room]["commitment"] = ANY
         assert answers(ada, before) == before
         assert play(ada, alone)["status"] == "finished"
     finally:
