@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 
 from finalcard.common.rows import Parts, rows
-from finalcard.players.models import Answer, Player, RecoveryCode, Sanction, Token
+from finalcard.players.models import Answer, Block, Player, RecoveryCode, Sanction, Token
 
 
 def disclose(player: UUID) -> Parts:
@@ -26,6 +26,10 @@ def disclose(player: UUID) -> Parts:
         ),
         "recovery_codes": rows(RecoveryCode.objects.filter(player=player), "created_at"),
         "sanctions": rows(Sanction.objects.filter(player=player), "kind", "reason", "until"),
+        # Not who has blocked them, which they are never told.
+        "blocks": rows(
+            Block.objects.filter(player=player).order_by("created_at"), "blocked", "created_at"
+        ),
         # Not the answers, which hold tokens, hands and others' names, nor the keys that fetch them.
         "idempotency_keys": rows(
             Answer.objects.filter(player=player).order_by("created_at"), "created_at"

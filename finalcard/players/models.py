@@ -157,6 +157,15 @@ class Sanction(models.Model):
     until = models.DateTimeField(null=True)  # null is for good
 
 
+class Block(models.Model):
+    """`player` will not be paired with `blocked`, nor be invited by them."""
+
+    pk = models.CompositePrimaryKey("player_id", "blocked_id")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    blocked = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=clock.now)
+
+
 class HeldUsername(models.Model):
     """What is left of the ban of an erased account: hashes of its username's `names.Shapes`."""
 
