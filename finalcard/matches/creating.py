@@ -83,6 +83,8 @@ def create_match(
     began_at: str | None = None,
     history: Iterable[Earlier] = (),
     metadata: str | None = None,
+    pool: str = "",
+    public: bool = False,
 ) -> StoredMatch:
     """`began_at` and `history` are for a branch, which starts with its parent's commands."""
     if creator:
@@ -107,6 +109,8 @@ def create_match(
         origin=creator.origin if creator else "",
         sealed_until=sealed_until,
         metadata=metadata,
+        pool=pool,
+        public=public or bool(pool),
         **snapshots.searchable(match.position),
     )
     Seat.objects.bulk_create(

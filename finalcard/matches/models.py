@@ -29,6 +29,8 @@ class Match(models.Model):
     sealed_until = models.DateTimeField(null=True)  # the end of a Daily Match's day
     # From the app that started it, and for it alone. It is JSON, which `jsonb` would rewrite.
     metadata = models.TextField(null=True)
+    pool = models.TextField(default="", db_default="")  # empty too if bots filled a pool's table
+    public = models.BooleanField(default=False, db_default=False)  # only then may it be listed
     voided = models.BooleanField(default=False)
     reinstatements = models.SmallIntegerField(default=0, db_default=0)
     ranking_version = models.SmallIntegerField(default=OWN_MOVES_RANK)
