@@ -14,8 +14,10 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from api.alerts.feeds import AlertFeed
-from api.apps import metadata
+from api.apps import lists, metadata
+from api.apps.lists import AppLeader, AppMatch, AppPlayer
 from api.matches.routes import ENTROPY, NewMatch, NewSeat, start_match
+from api.records.rankings import ranked_page
 from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import BearerToken
 from api.shared.endpoint import Endpoint, canonical, routes
@@ -27,7 +29,7 @@ from finalcard.common import clock, problems
 from finalcard.engine.declaring import Time
 from finalcard.engine.options import MAX_SEATS
 from finalcard.engine.view import View
-from finalcard.integrations import outbox, registry
+from finalcard.integrations import listing, outbox, registry
 from finalcard.integrations.messages import Payload
 from finalcard.matches import viewing
 from finalcard.matches.creating import Creator, Sitter
@@ -35,6 +37,7 @@ from finalcard.matches.models import Delivery
 from finalcard.players import profiles, sanctions, tokens
 from finalcard.players.models import BAN, App, Player
 from finalcard.players.rights import Right
+from finalcard.records import leaderboard
 from finalcard.rooms import membership
 
 _REF = OpenApiParameter(
@@ -47,12 +50,6 @@ _REF = OpenApiParameter(
 
 class AppPlayerChanges(Body):
     name = PersonName(required=False, allow_null=True)
-
-
-class AppPlayer(TypedDict):
-    id: UUID
-    ref: str
-    name: str
 
 
 class NewAppSeat(NewSeat):
@@ -99,6 +96,20 @@ class AppEndpoint(Endpoint):
 
 
 class AppPlayers(AppEndpoint):
+    @extend_schema("list_app_players", [PageQuery])
+    def get(self, request: Request) -> Ok[Page[AppPlayer]]:
+        """Your players with their records, in the order of their refs."""
+        own = Player.objects.filter(app_id=self.caller.id).select_related("user")
+        found, next_url = page(request, own, ["ref"])
+        return listed(lists.shown_players(found), next_url)
+
+
+class OneAppPlayer(AppEndpoint):
+    @extend_schema("get_app_player", [_REF])
+    def get(self, request: Request, ref: str) -> Ok[AppPlayer]:
+        """One of your players, with their record. A match counts a moment after it ends."""
+        return Ok(lists.shown_players([registry.own_player(self.caller.id, ref)])[0])
+
     @extend_schema("put_app_player", [_REF], AppPlayerChanges)
     def put(self, request: Request, ref: str) -> Ok[AppPlayer] | Created[AppPlayer]:
         """Makes one of your players (201), or renames them (200)."""
@@ -108,20 +119,27 @@ class AppPlayers(AppEndpoint):
             sanctions.require_free(player.id, BAN)
             profiles.change(player.id, name, {})
             membership.show_new_name(player.id)
-        shown: AppPlayer = {"id": player.id, "ref": ref, "name": name or player.name}
+            player.name = name
+        [shown] = lists.shown_players([player])
         return Created(shown) if is_new else Ok(shown)
 
     @extend_schema("erase_app_player", [_REF])
     def delete(self, request: Request, ref: str) -> NoContent:
         """Erases one of your players, as `DELETE /me` does."""
-        if not (player := registry.find_player(self.caller.id, ref)):
-            raise problems.not_found("player of yours")
-        erasure.erase(player.id)
+        erasure.erase(registry.own_player(self.caller.id, ref).id)
         return NoContent()
 
 
 class AppMatches(AppEndpoint):
     may_differ_in_repeats = ENTROPY
+
+    @extend_schema("list_app_matches", [lists.AppMatchesQuery])
+    def get(self, request: Request) -> Ok[Page[AppMatch]]:
+        """The matches that you seated, and any others of your players, newest first."""
+        asked = self.query(lists.AppMatchesQuery)
+        own = listing.matches_of(self.caller.id, asked)
+        found, next_url = page(request, own, listing.ORDERS[asked["order"]])
+        return listed(lists.shown_matches(self.caller.id, found), next_url)
 
     @extend_schema("create_app_match", request=NewAppMatch)
     def post(self, request: Request) -> Created[View]:
@@ -158,6 +176,17 @@ class AppMatches(AppEndpoint):
             else:
                 raise problems.invalid(f"seats.{number}.player", "You have no such player.")
         return sitters
+
+
+class AppLeaderboard(AppEndpoint):
+    @extend_schema("get_app_leaderboard", [lists.AppLeaderboardQuery])
+    def get(self, request: Request) -> Ok[Page[AppLeader]]:
+        """Your players, by their wins or points in ranked matches."""
+        asked = self.query(lists.AppLeaderboardQuery)
+        board = listing.board(self.caller.id, asked["period"], asked["ruleset"], asked["programs"])
+        order = leaderboard.ORDERS[asked["by"]]
+        ranked = ranked_page(request, board, order, lists.shown_leader, None)
+        return listed(ranked["results"], ranked["next"])
 
 
 class AppStream(AppEndpoint, StreamEndpoint):
@@ -227,7 +256,9 @@ def _shown(app_id: UUID, deliveries: Sequence[Delivery]) -> list[WebhookDelivery
 
 
 urlpatterns = routes(
-    ("app/players/<str:ref>", AppPlayers),
+    ("app/players", AppPlayers),
+    ("app/players/<str:ref>", OneAppPlayer),
+    ("app/leaderboard", AppLeaderboard),
     ("app/matches", AppMatches),
     ("app/stream", AppStream),
     ("app/webhook", AppWebhook),

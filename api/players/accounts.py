@@ -114,21 +114,25 @@ def profile_of(player_id: UUID) -> Profile:
         "username": player.username,
         "program": player.program,
         "created_at": clock.stamp(player.created_at),
-        "record": {
-            "played": record.played,
-            "wins": record.wins,
-            "stand_in_wins": record.stand_in_wins,
-            "draws": record.draws,
-            "losses": record.losses,
-            "rounds_won": record.rounds_won,
-            "best_round": record.best_round,
-            "daily_wins": record.daily_wins,
-        },
+        "record": shown_record(record),
         "xp": record.xp,
         "level": level,
         "level_xp": xp.needed_for(level),
         "next_level_xp": xp.needed_for(level + 1),
         "preferences": dict.fromkeys(Preferences.__annotations__) | player.preferences,
+    }
+
+
+def shown_record(record: Record) -> PlayerRecord:
+    return {
+        "played": record.played,
+        "wins": record.wins,
+        "stand_in_wins": record.stand_in_wins,
+        "draws": record.draws,
+        "losses": record.losses,
+        "rounds_won": record.rounds_won,
+        "best_round": record.best_round,
+        "daily_wins": record.daily_wins,
     }
 
 

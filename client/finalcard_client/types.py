@@ -172,9 +172,12 @@ class WebhookDelivery(TypedDict):
     next_attempt_at: str | None
 
 
-class BranchPoint(TypedDict):
-    match: str
-    at: int
+class Competitor(TypedDict):
+    id: str
+    name: str
+    username: str | None
+    demo: bool
+    program: NotRequired[bool]
 
 
 class SeatPlayer(TypedDict):
@@ -183,10 +186,20 @@ class SeatPlayer(TypedDict):
     program: bool
 
 
-class AppPlayer(TypedDict):
-    id: str
-    ref: str
-    name: str
+class BranchPoint(TypedDict):
+    match: str
+    at: int
+
+
+class PlayerRecord(TypedDict):
+    played: int
+    wins: int
+    stand_in_wins: int
+    draws: int
+    losses: int
+    rounds_won: int
+    best_round: int
+    daily_wins: int
 
 
 class Webhook(TypedDict):
@@ -199,12 +212,14 @@ class NewCommitment(TypedDict):
     commitment: str
 
 
-class Competitor(TypedDict):
-    id: str
-    name: str
-    username: str | None
-    demo: bool
-    program: NotRequired[bool]
+class DailyStanding(TypedDict):
+    rank: int
+    player: Competitor
+    match: str
+    won: bool
+    score: int
+    rounds: int
+    finished_at: str
 
 
 class Unranked(TypedDict):
@@ -359,17 +374,6 @@ class Failure(TypedDict):
         | str
     )
     reason: str
-
-
-class PlayerRecord(TypedDict):
-    played: int
-    wins: int
-    stand_in_wins: int
-    draws: int
-    losses: int
-    rounds_won: int
-    best_round: int
-    daily_wins: int
 
 
 class Appeal(TypedDict):
@@ -2045,6 +2049,30 @@ class WebhookDeliveryList(TypedDict):
     next: str | None
 
 
+class AppLeader(TypedDict):
+    rank: int
+    ref: str
+    player: Competitor
+    played: int
+    wins: int
+    points: int
+
+
+class AppSeat(TypedDict):
+    kind: Literal["human", "bot"] | str
+    score: int
+    outcome: SeatOutcome | str | None
+    moves: int
+    stand_in_moves: int
+    name: str
+    player: SeatPlayer | None
+    away: bool
+    ref: str | None
+    level: NotRequired[Level | str]
+    resigned: NotRequired[bool]
+    gave_up: NotRequired[Literal["resigned", "erased", "timeouts"] | str]
+
+
 class LegalMove(TypedDict):
     type: MoveType | str
     card: NotRequired[Card | str]
@@ -2070,14 +2098,16 @@ class SeatView(TypedDict):
     gave_up: NotRequired[Literal["resigned", "erased", "timeouts"] | str]
 
 
-class DailyStanding(TypedDict):
-    rank: int
-    player: Competitor
-    match: str
-    won: bool
-    score: int
-    rounds: int
-    finished_at: str
+class AppPlayer(TypedDict):
+    id: str
+    ref: str
+    name: str
+    username: str | None
+    banned: bool
+    created_at: str
+    record: PlayerRecord
+    xp: int
+    level: int
 
 
 class DailyAttempt(TypedDict):
@@ -2597,6 +2627,31 @@ class PatchedProfileChanges(TypedDict):
     program: NotRequired[bool]
 
 
+class AppLeaderList(TypedDict):
+    results: list[AppLeader]
+    next: str | None
+
+
+class AppMatch(TypedDict):
+    id: str
+    status: Status | str
+    ending: Ending | str | None
+    version: int
+    voided: bool
+    practice: bool
+    daily: str | None
+    ruleset: RulesetName | str
+    options: Options
+    round: int
+    turn: int | None
+    deadline: str | None
+    winners: list[int]
+    seats: list[AppSeat]
+    metadata: Any
+    started_at: str
+    ended_at: str | None
+
+
 class View(TypedDict):
     version: int
     status: Status | str
@@ -2631,6 +2686,11 @@ class View(TypedDict):
     deadline: str | None
     my_seats: list[int]
     seats: list[SeatView]
+
+
+class AppPlayerList(TypedDict):
+    results: list[AppPlayer]
+    next: str | None
 
 
 class DailyDay(TypedDict):
@@ -2793,6 +2853,11 @@ class MatchMessageMatchMessageView(TypedDict):
 MatchMessage: TypeAlias = (
     MatchMessageMatchMessageMessage | MatchMessageMatchMessageView | MatchMessageUnknown
 )
+
+
+class AppMatchList(TypedDict):
+    results: list[AppMatch]
+    next: str | None
 
 
 class DailyDayList(TypedDict):

@@ -70,6 +70,12 @@ def find_player(app_id: UUID, ref: str) -> Player | None:
     return Player.objects.filter(app_id=app_id, ref=checked_ref(ref)).first()
 
 
+def own_player(app_id: UUID, ref: str) -> Player:
+    if player := find_player(app_id, ref):
+        return player
+    raise problems.not_found("player of yours")
+
+
 def ensure_player(app_id: UUID, ref: str, name: str, origin: str) -> tuple[Player, bool]:
     """The player, and whether they are new. One who is not keeps their name."""
     if player := find_player(app_id, ref):

@@ -18,12 +18,15 @@ def week_of(day: date) -> str:
     return day.strftime("%G-W%V")
 
 
+def stored_period(period: str) -> str:
+    return week_of(clock.now().date()) if period == WEEK else ALL
+
+
 def lists(player: Player) -> bool:
     return player.is_account and not player.demo
 
 
 def board(period: str, ruleset: str, of_programs: bool = False) -> QuerySet[Tally]:
-    stored_period = week_of(clock.now().date()) if period == WEEK else ALL
-    tallies = Tally.objects.filter(listed=True, period=stored_period, ruleset=ruleset)
+    tallies = Tally.objects.filter(listed=True, period=stored_period(period), ruleset=ruleset)
     tallies = programs.league(tallies, of_programs)
     return sanctions.in_good_standing(tallies).select_related("player__user")
