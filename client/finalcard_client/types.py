@@ -2231,11 +2231,14 @@ class Round(TypedDict):
 
 
 class SkillAndLuck(TypedDict):
+    seat: int
     won: int
     even: float
     skill: float
     calls: float
     luck: float
+    margin: float
+    among_equals: bool
     rounds: list[RoundSkill]
     truncated: bool
 

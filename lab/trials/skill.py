@@ -30,11 +30,11 @@ class SkillTrial:
         (events, seed), seat = self._played(number), self.setup.levels.index(None)
         deals = deals_for(events, seed, seat)
 
-        def chances(turn: Turn, moves: Sequence[Move]) -> Mapping[Move, float]:
+        def chances(turn: Turn, moves: Sequence[Move]) -> Mapping[Move, skill.Chance]:
             """The review's own figures, for just the two moves that are wanted."""
             dealer, chance = dealing_at(turn)
             estimates = estimate(dealer, seat, moves, deals, chance)
-            return {move: round(each.mean, 3) for move, each in estimates.items()}
+            return {move: skill.Chance(round(each.mean, 3)) for move, each in estimates.items()}
 
         return skill.shares(events, seed, seat, chances)
 

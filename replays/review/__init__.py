@@ -111,12 +111,19 @@ def deals_for(events: Sequence[Fact], seed: bytes, seat: int) -> int:
     return max(MIN_DEALS, min(USUAL_WORK // max(1, work_a_deal), MAX_DEALS))
 
 
+def copied_in(events: Sequence[Fact]) -> int:
+    """How many of a branch's events repeat its parent's. Its own player had no part in those."""
+    parent = ev.data_of(events[0], ev.MATCH_STARTED)["parent"]
+    return parent["at"] if parent else 0
+
+
 def turns(events: Sequence[Fact], seed: bytes, seat: int, forced: bool = False) -> Iterator[Turn]:
     """Each of `seat`'s moves that was chosen from several, or even from one if `forced`."""
-    state = State(seed)
+    state, copied = State(seed), copied_in(events)
     knowledge = Knowledge(state.setup)
     for event in events:
-        if ev.opens_command(event) and event.data["command"].get("seat") == seat:
+        is_new = state.version >= copied and ev.opens_command(event)
+        if is_new and event.data["command"].get("seat") == seat:
             command = stored_command(event.data)
             moves = [move for move in legal(state, seat) if move != CALL]
             if isinstance(command, Command) and command.move in moves and (forced or moves[1:]):

@@ -52,24 +52,27 @@ def estimate(
     estimates = {}
     for move in moves:
         trials = [_trial(state, Command(seat, move, True, BOT), dealer.events) for state in states]
-        by_network = [fmean(column) for column in zip(*trials, strict=True)]
-        estimates[move] = Estimate([fmean(trial) for trial in trials], by_network)
+        estimates[move] = _of_trials(trials)
     return estimates
 
 
-def cost_of_not_calling(dealer: Dealer, seat: int, play: Move, deals: int, chance: Random) -> float:
+def cost_of_not_calling(
+    dealer: Dealer, seat: int, play: Move, deals: int, chance: Random
+) -> Estimate:
     """The chance of winning that `play` loses if no call goes with it, or follows it."""
-    gaps = []
+    called, silent = [], []
     for state in [dealer.deal(chance) for _deal in range(deals)]:
         # A person takes the seat, since a bot would make the call a moment later.
         levels = [None if n == seat else level for n, level in enumerate(state.setup.levels)]
         seated = replace(state, setup=replace(state.setup, levels=tuple(levels)))
-        called, silent = (
-            fmean(_trial(seated, Command(seat, play, call), dealer.events))
-            for call in (True, False)
-        )
-        gaps.append(called - silent)
-    return fmean(gaps)
+        called.append(_trial(seated, Command(seat, play, True), dealer.events))
+        silent.append(_trial(seated, Command(seat, play, False), dealer.events))
+    return _of_trials(called).less(_of_trials(silent))
+
+
+def _of_trials(trials: Sequence[Sequence[float]]) -> Estimate:
+    by_network = [fmean(column) for column in zip(*trials, strict=True)]
+    return Estimate([fmean(trial) for trial in trials], by_network)
 
 
 def _trial(state: State, command: Command, before: list[Event]) -> list[float]:

@@ -117,7 +117,6 @@ def test_par_is_the_match_that_the_bots_own_worker_would_play_and_it_never_ranks
     assert (api.read(f"/daily/{DAY}"), api.read(f"/daily/{DAY}/matches")) == before
     results = [(line["won"], line["score"], -line["rounds"]) for line in before[0]["results"]]
     assert par["beaten_by"] == sum(r > (par["won"], par["score"], -par["rounds"]) for r in results)
-    problem(api.get(f"/matches/{par['match']}/skill"), 404, "not_found")
 
     setup = snapshots.load(UUID(par["match"])).state.setup
     work(twin := create_match(setup, [Sitter()] * 4, seed=SEED).id)
@@ -265,7 +264,9 @@ def test_skill_comes_from_the_review_as_the_measurement_has_it(
     assert told["won"] == sum(each["winner"] == 0 for each in rounds_of(api, casual))
     assert told["won"] == pytest.approx(told["even"] + told["skill"] + told["luck"], abs=0.002)
     assert told["even"] == len(told["rounds"]) / 4 and told["skill"] != 0
-    assert made(api, f"/matches/{smart}/skill")["skill"] == 0
+    assert told["margin"] > 0 and told["among_equals"]
+    like_smart = made(api, f"/matches/{smart}/skill")
+    assert (like_smart["skill"], like_smart["margin"]) == (0, 0)
 
 
 def test_an_attempt_says_why_it_is_unranked_as_soon_as_it_is(api, time_machine):

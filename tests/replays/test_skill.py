@@ -7,13 +7,14 @@ from finalcard.engine.decide import decide, start
 from finalcard.engine.setup import LEVELS, Setup
 from lab.trials import skill as skill_trial
 from replays.review import skill
+from replays.review.estimates import Estimate
 from replays.review.skill import RoundShare
 from tests.support.matches import QUICK_DECK, QUICK_HAND
 
 
 @pytest.mark.parametrize(("call", "late", "costs"), [(1, 0, False), (0, 1, False), (0, 0, True)])
 def test_a_call_costs_only_if_it_never_came(call, late, costs, monkeypatch):
-    monkeypatch.setattr(skill, "cost_of_not_calling", lambda *_: 0.25)
+    monkeypatch.setattr(skill, "cost_of_not_calling", lambda *_: Estimate([0.2, 0.3], [0.25, 0.25]))
     setup = Setup.of("final_card", [None, "smart"], practice=True, deck=tuple(QUICK_DECK))
     commands = [Command(0, Move("play", card), bool(call)) for card in QUICK_HAND]
     commands[-1:-1] = [Command(0, CALL)] * late
@@ -25,6 +26,7 @@ def test_a_call_costs_only_if_it_never_came(call, late, costs, monkeypatch):
     [share] = skill.shares(events, bytes(32), 0, lambda *_: {})
 
     assert (share.calls, share.luck) == ((-0.25, 0.75) if costs else (0, 0.5))
+    assert share.margin == pytest.approx(0.1 if costs else 0)
 
 
 def test_calls_left_out_cost_casual_some_chance_of_winning():
