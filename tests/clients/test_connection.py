@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from finalcard_client import Client, NoAnswer, Problem, bots, connection
+from finalcard_client import Client, NoAnswer, Problem, retrying, sse
+from finalcard_client.synchronous import bots, waiting
 
 LOST, REFUSED = httpx.ReadError("lost"), httpx.ConnectError("refused")
 
@@ -15,9 +16,8 @@ LOST, REFUSED = httpx.ReadError("lost"), httpx.ConnectError("refused")
 @pytest.fixture(autouse=True)
 def pauses(monkeypatch):
     slept = []
-    clock = SimpleNamespace(sleep=slept.append, monotonic=lambda: sum(slept))
-    for module in (connection, bots):
-        monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(retrying, "time", SimpleNamespace(monotonic=lambda: sum(slept)))
+    monkeypatch.setattr(waiting, "sleep", slept.append)
     return slept
 
 
@@ -170,3 +170,66 @@ def test_each_connection_renews_its_patience_and_is_told_of_until_the_token_is_r
         next(client.stream(on_connect=lambda: connections.append(1)))
 
     assert (raised.value.status, len(connections)) == (401, 20)
+
+
+PAGE = httpx.Response(200, html="<h1>Sign in to the Wi-Fi</h1>")
+FALSE_JSON = httpx.Response(200, content=b"<h1>", headers={"Content-Type": "application/json"})
+GATEWAYS = httpx.Response(403, text="{}", headers={"Content-Type": "application/problem+json"})
+CALLS = {
+    "request": lambda client: client.view("m"),
+    "pages": lambda client: next(client.matches()),
+    "stream": lambda client: next(client.stream()),
+    "picture": lambda client: client.picture("m"),
+    "export": lambda client: client.export("m"),
+    "lines": lambda client: next(client.exports()),
+}
+
+
+@pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+@pytest.mark.parametrize("answer", [PAGE, FALSE_JSON, GATEWAYS, httpx.Response(200)])
+def test_what_a_proxy_says_in_place_of_the_service_is_our_own_error(call, answer, pauses):
+    with pytest.raises(NoAnswer, match=r"GET http://service\.test"):
+        call(scripted(answer))
+
+    assert pauses == []
+
+
+def test_a_stream_whose_data_is_not_json_is_our_own_error():
+    with pytest.raises(NoAnswer):
+        next(scripted(stream(b"data: <h1>\n\n")).stream())
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("size", [1, 2, 3, 1000])
+def test_a_stream_is_parsed_as_the_standard_says_however_it_is_cut(end, size):
+    lines = ["\ufeffevent:turn", "data:[", "data", "data:  é\u2028]", "id:7", "retry: 5", "", ""]
+    lines += [": alive", "", "id: a\0b", "data: a: b", "", "data: cut short", ""]
+    sent, parser = end.join(lines).encode(), sse.Parser()
+
+    got = [it for at in range(0, len(sent), size) for it in parser.feed(sent[at : at + size])]
+
+    assert got == [{"event": "turn", "data": "[\n\n é\u2028]", "id": "7"}, {"data": "a: b"}]
+
+
+def test_a_message_has_a_limit():
+    with pytest.raises(NoAnswer, match="characters long"):
+        list(sse.Parser().feed(b"data: " + b"x" * sse.MOST_CHARACTERS))
+
+
+def test_a_bot_that_plays_for_ever_outlasts_a_day_of_every_kind_of_outage(pauses):
+    seats = {"id": "m", "status": "playing", "my_seats": [0], "seats": [{"away": False}], "seat": 0}
+    mine = seats | {"version": 9, "turn": 0, "turn_id": 3, "legal": [{"type": "draw"}]}
+    ended = seats | {"status": "finished", "version": 10, "seed": None}
+    unwell = [PAGE, httpx.Response(404), httpx.ProxyError("no"), problem(503, "unavailable")]
+    client = scripted(
+        *(stream(LOST), ok({"results": [{"id": "m"}, {"id": "lost"}], "next": None}), ok(mine)),
+        *[REFUSED] * 12_000,
+        *unwell,
+        ok({"view": mine | {"turn": 1}}),
+        problem(404, "not_found"),  # the service came back restored, without the other match
+        *unwell * 10,
+        *(stream(LOST), ok({"results": [], "next": None}), ok(ended)),
+    )
+
+    assert next(client.play_all(lambda view: view["legal"][0], forever=True)) == ended
+    assert sum(pauses) > 86_400 and client.patience == 60

@@ -16,6 +16,14 @@ def test_its_types_are_those_of_todays_document(todays_document):
     assert is_current, "Run `./run .ci/client_types.py`."
 
 
+def test_its_synchronous_half_is_made_from_todays_asynchronous_one():
+    made = runpy.run_path(str(INSTALLATION / ".ci/client_sync.py"))["sources"]()
+
+    stale = [file.name for file, source in made.items() if file.read_text("utf-8") != source]
+
+    assert made and not stale, "Run `./run .ci/client_sync.py`."
+
+
 def test_its_wheel_is_typed_and_needs_only_httpx(tmp_path):
     build = ["uv", "build", "--quiet", "--wheel", "--out-dir", tmp_path, "client"]
     subprocess.run(build, cwd=INSTALLATION, check=True)

@@ -4,7 +4,8 @@ import httpx
 import pytest
 
 from finalcard.integrations import registry
-from finalcard_client import App, Client, Problem, bots
+from finalcard_client import App, Client, Problem
+from finalcard_client.synchronous import bots
 from tests.support.client import BOT, HUMAN
 from tests.support.matches import QUICK_DECK
 

@@ -8,8 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from finalcard.common.addresses import is_this_machine
-from finalcard_client import Client
-from finalcard_client.connection import _is_this_machine
+from finalcard_client import Client, addresses
 
 
 @contextlib.contextmanager
@@ -47,7 +46,7 @@ def test_only_another_host_is_reached_through_it(monkeypatch, tmp_path, variable
     assert relayed == [f"http://cards.example/api/v1/{path}" for path in ("me", "keys")]
 
 
-@pytest.mark.parametrize("is_local", [is_this_machine, _is_this_machine])
+@pytest.mark.parametrize("is_local", [is_this_machine, addresses.is_this_machine])
 def test_this_machine_has_many_names(is_local):
     own = ("127.8.0.1", "::1", "::ffff:127.0.0.1", "0.0.0.0", "localhost.", "cards.localhost")
 

@@ -11,7 +11,7 @@ from finalcard.ledger import entering, tree
 from finalcard.matches.models import Commitment
 from finalcard.rooms import entropy
 from finalcard_client import Problem
-from finalcard_client.entropy import offer
+from finalcard_client.synchronous.entropy import offer
 from tests.proofs.conftest import client_of
 from tests.support import rooms
 from tests.support.client import BOT, HUMAN, ok, problem

@@ -1,16 +1,18 @@
-"""Playing matches with a function from a view to a move."""
+# Do not edit: `.ci/client_sync.py` generates this from ../asynchronous.
+"""Playing matches with a function from a view to a move.
 
-import time
+A bot is asked on its own turns. Final Card is called for it, unless its move says `"call": False`.
+"""
+
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
 from typing import Any, Protocol
 
 from finalcard_client.errors import Error, Problem
-from finalcard_client.types import Command, Event, HistoryEntry, LegalMove, MyMessage, Outcome, View
-
-# It is asked on its own turns. Final Card is called for it, unless its move says `"call": False`.
-Bot = Callable[[View], LegalMove | Command]
+from finalcard_client.synchronous import waiting
+from finalcard_client.synchronous.waiting import Bot
+from finalcard_client.types import Command, Event, HistoryEntry, MyMessage, Outcome, View
 
 LONG_POLL_SECONDS = 30
 PAUSE_SECONDS = 1.0
@@ -18,7 +20,7 @@ _NEWS = ("match_started", "turn", "match_ended")
 
 
 class Player(Protocol):
-    """What playing needs of a `Client`."""
+    """What playing needs of a client."""
 
     patience: float
 
@@ -45,24 +47,39 @@ def play_all(
     """`stream` gives None for each new connection."""
     running: dict[str, int] = {}  # each with the version up to which its turns have been taken
     missed: set[str] = set()
+
+    def attend(match: str, seat: int | None = None) -> View | None:
+        """Takes the match's waiting turns. None if a restore has taken the match away."""
+        try:
+            view = _reclaim(client, client.view(match, seat))
+            view = _take_turns(client, bot, view)
+        except Problem as problem:
+            if problem.status != 404:
+                raise
+            running.pop(match, None)
+            return None
+        if match in running:
+            running[match] = view["version"]
+        return view
+
     for message in stream:
         if message is None:
             before, running = running, _running(client)
             missed = before.keys() - running.keys()  # they ended while there was no connection
-            yield from map(client.view, missed)
-            for match in running:
-                view = _reclaim(client, client.view(match))
-                running[match] = _take_turns(client, bot, view)["version"]
+            for match in (*missed, *running):
+                if (view := attend(match)) and match in missed:
+                    yield view
         elif message["event"] not in _NEWS or (match := message["data"]["match"]) in missed:
             continue
         elif message["event"] == "match_started":
             running.setdefault(match, 0)
-        elif message["event"] == "turn" and message["data"]["version"] > running.get(match, 0):
-            view = client.view(match, message["data"]["seat"])
-            running[match] = _take_turns(client, bot, view)["version"]
+        elif message["event"] == "turn":
+            if message["data"]["version"] > running.setdefault(match, 0):
+                attend(match, message["data"]["seat"])
         elif message["event"] == "match_ended":
             running.pop(match, None)
-            yield client.view(match)
+            if view := attend(match):
+                yield view
         # The caller may just have started another, of which the stream has yet to tell.
         if not (forever or running or (running := _running(client))):
             return
@@ -75,7 +92,7 @@ def _wait_for_news(client: Player, view: View) -> None:
     try:
         impatient.events(view["id"], view["version"], wait=LONG_POLL_SECONDS)
     except Error:  # the next view waits for the service, or raises
-        time.sleep(PAUSE_SECONDS)
+        waiting.sleep(PAUSE_SECONDS)
 
 
 def _running(client: Player) -> dict[str, int]:
@@ -87,7 +104,8 @@ def _reclaim(client: Player, view: View) -> View:
     for number in view["my_seats"]:
         seat = view["seats"][number]
         if view["status"] == "playing" and seat["away"] and not seat.get("resigned"):
-            view = _unless_too_late(client, view, partial(client.come_back, view["id"], number))
+            come_back = partial(client.come_back, view["id"], number)
+            view = _unless_too_late(client, view, come_back)
     return view
 
 
@@ -99,14 +117,15 @@ def _take_turns(client: Player, bot: Bot, view: View) -> View:
             continue
         if not view["legal"]:  # the seat has resigned
             break
-        move: Command = {"call": True, **bot(view)}
+        chosen: Command = waiting.call(bot, view)
+        move: Command = {"call": True, **chosen}
         view = _unless_too_late(client, view, partial(client.move, view, move))
     return view
 
 
-def _unless_too_late(client: Player, view: View, send: Callable[[], Outcome]) -> View:
+def _unless_too_late(client: Player, view: View, send: Callable[[], Any]) -> View:
     try:
-        return send()["view"]
+        return (send())["view"]
     except Problem as problem:
         if not problem.is_lost_race:
             raise

@@ -1,11 +1,17 @@
+# Do not edit: `.ci/client_sync.py` generates this from ../asynchronous.
 """What one player can do."""
 
+import math
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from copy import copy
 from datetime import date
 from typing import Any, Literal, Self, Unpack
 
-from finalcard_client import bots, entropy, types
-from finalcard_client.connection import LONG_TIMEOUT, Connection
+from finalcard_client import types
+from finalcard_client.synchronous import bots, entropy
+from finalcard_client.synchronous.connection import JSON, PNG, Connection
+from finalcard_client.synchronous.waiting import Bot
 
 Seat = int | Literal["all", "none"] | None
 
@@ -17,7 +23,8 @@ class Client(Connection):
     def guest(cls, url: str, name: str = "", **connection: Any) -> Self:
         """A new player. Keep its `token`, which is shown only this once."""
         client = cls(url, **connection)
-        client.token = client.request("POST", "/guests", {"name": name} if name else {})["token"]
+        guest = client.request("POST", "/guests", {"name": name} if name else {})
+        client.token = guest["token"]
         return client
 
     def create_match(
@@ -74,25 +81,29 @@ class Client(Connection):
         self, match: str, after: int = 0, *, seat: Seat = None, wait: float = 0
     ) -> list[types.Event]:
         """Those after the `seq` given. If there is none yet, waits up to `wait` seconds for one."""
-        return list(self.pages(f"/matches/{match}/events", after=after, seat=seat, wait=wait))
+        pages = self.pages(f"/matches/{match}/events", after=after, seat=seat, wait=wait)
+        return list(pages)
 
     def follow(
         self, match: str, after: int = 0, *, seat: Seat = None
     ) -> Iterator[types.MatchMessage]:
         """Each event once and in order, with views between. The last message is the final view."""
         has_ended = False
-        for message in self._stream(f"/matches/{match}/stream", after=after, seat=seat):
-            has_ended = message["event"] == "view" and message["data"]["status"] != "playing"
-            yield message
+        stream = self._stream(f"/matches/{match}/stream", after=after, seat=seat)
+        with closing(stream):
+            for message in stream:
+                has_ended = message["event"] == "view" and message["data"]["status"] != "playing"
+                yield message
         if not has_ended:  # the connection dropped between the last event and its view
             yield {"event": "view", "data": self.view(match, seat)}
 
     def follow_room(self, code: str, after: int = 0) -> Iterator[types.RoomMessage]:
         """Each event once and in order, with the room between. Raises once you are no member."""
-        for message in self._stream(f"/rooms/{code}/stream", after=after):
-            if message["event"] == "room":
-                entropy.offer(self, message["data"])
-            yield message
+        with closing(self._stream(f"/rooms/{code}/stream", after=after)) as stream:
+            for message in stream:
+                if message["event"] == "room":
+                    entropy.offer(self, message["data"])
+                yield message
 
     def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.MyMessage]:
         """News of all your matches, without end.
@@ -102,18 +113,21 @@ class Client(Connection):
         """
         return self._stream("/me/stream", on_connect)
 
-    def play(self, bot: bots.Bot, view: types.View) -> types.View:
+    def play(self, bot: Bot, view: types.View) -> types.View:
         """Has `bot` play your seats in one match, and returns the final view. Raises `Rigged`."""
         return self._checked(bots.play(self, bot, view))
 
-    def play_all(self, bot: bots.Bot, *, forever: bool = False) -> Iterator[types.View]:
+    def play_all(self, bot: Bot, *, forever: bool = False) -> Iterator[types.View]:
         """Has `bot` play all your matches from one stream, and yields each final view.
 
-        It plays only while it is iterated. It stops when none is running, unless `forever`.
+        It plays only while it is iterated. It stops when none is running, unless `forever`,
+        which also waits out an outage of any length.
         """
-        return map(
-            self._checked, bots.play_all(self, bot, self._connections("/me/stream"), forever)
-        )
+        client = copy(self)
+        client.patience = math.inf if forever else self.patience
+        with closing(client._connections("/me/stream")) as stream:
+            for ended in bots.play_all(client, bot, stream, forever):
+                yield client._checked(ended)
 
     def _checked(self, ended: types.View) -> types.View:
         if ended["seed"] and self.kept:
@@ -122,20 +136,20 @@ class Client(Connection):
 
     def picture(self, match: str, seat: Seat = None, *, at: int | None = None) -> bytes:
         """The table as a PNG: now, or after the event whose `seq` is `at`."""
-        path, query = f"/matches/{match}/table.png", {"seat": seat, "at": at}
-        return self._send("GET", path, None, None, query, LONG_TIMEOUT).content
+        return self._download(f"/matches/{match}/table.png", PNG, seat=seat, at=at)
 
     def export(self, match: str) -> types.ExportFile:
         """Raises `Rigged` if it is not what you asked for, or your entropy was not used."""
-        answer = self._send("GET", f"/matches/{match}/export", None, None, {}, LONG_TIMEOUT)
+        export = self._download(f"/matches/{match}/export", JSON)
         if match not in self.kept:
             entropy.bind_offers(self)
-        return entropy.checked(self, answer.json(), match)
+        return entropy.checked(self, export, match)
 
     def exports(self, **which: Any) -> Iterator[types.ExportFile]:
         """Your open matches. Narrow them with `since`, `until` and `ruleset`."""
         entropy.bind_offers(self)
-        return (entropy.checked(self, each) for each in self._lines("/me/exports", which))
+        for export in self._lines("/me/exports", which):
+            yield entropy.checked(self, export)
 
     def daily_exports(self, day: date | str) -> Iterator[types.ExportFile]:
         """Everybody's Daily Matches of a past day."""

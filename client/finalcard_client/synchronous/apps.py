@@ -1,13 +1,15 @@
+# Do not edit: `.ci/client_sync.py` generates this from ../asynchronous.
 """What an app can do: a server that acts for many people."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, Unpack
 from urllib.parse import quote
 
-from finalcard_client import entropy, types
-from finalcard_client.connection import Connection
+from finalcard_client import types
 from finalcard_client.keeping import Part
-from finalcard_client.players import Client
+from finalcard_client.synchronous import entropy
+from finalcard_client.synchronous.connection import Connection
+from finalcard_client.synchronous.players import Client
 
 
 class App(Connection):
@@ -24,7 +26,7 @@ class App(Connection):
         """Acts as that player, with the app's own connections and `kept`. It costs no request."""
         kept = Part(self.kept, ref)
         client = Client(self.url, self.token, patience=self.patience, http=self.http, kept=kept)
-        client.presets = self.presets
+        client.presets, client._places = self.presets, self._places
         client.headers = self.headers | {"Finalcard-Player": ref}
         return client
 
@@ -35,12 +37,13 @@ class App(Connection):
         return entropy.start_match(self, "/app/matches", match, key)
 
     def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.AppMessage]:
-        """`Client.stream` for all of its players."""
+        """A player's `stream`, for all of its players."""
         return self._stream("/app/stream", on_connect)
 
     def exports(self, **which: Any) -> Iterator[types.ExportFile]:
         """The open matches that it has seated."""
-        return (entropy.checked(self, each) for each in self._lines("/me/exports", which))
+        for export in self._lines("/me/exports", which):
+            yield entropy.checked(self, export)
 
     def webhook(self) -> types.Webhook:
         """Where its messages go, and whether they are being sent."""

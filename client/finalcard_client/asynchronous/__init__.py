@@ -1,0 +1,1 @@
+"""`AsyncClient` and `AsyncApp`. `.ci/client_sync.py` makes `synchronous` from these files."""

@@ -1,0 +1,131 @@
+"""Playing matches with a function from a view to a move.
+
+A bot is asked on its own turns. Final Card is called for it, unless its move says `"call": False`.
+"""
+
+from collections.abc import AsyncIterator, Callable
+from copy import copy
+from functools import partial
+from typing import Any, Protocol
+
+from finalcard_client.asynchronous import waiting
+from finalcard_client.asynchronous.waiting import Bot
+from finalcard_client.errors import Error, Problem
+from finalcard_client.types import Command, Event, HistoryEntry, MyMessage, Outcome, View
+
+LONG_POLL_SECONDS = 30
+PAUSE_SECONDS = 1.0
+_NEWS = ("match_started", "turn", "match_ended")
+
+
+class Player(Protocol):
+    """What playing needs of a client."""
+
+    patience: float
+
+    def matches(self, **which: Any) -> AsyncIterator[HistoryEntry]: ...
+    async def view(self, match: str, seat: int | None = None) -> View: ...
+    async def events(self, match: str, after: int, *, wait: float) -> list[Event]: ...
+    async def move(self, view: View, move: Command) -> Outcome: ...
+    async def come_back(self, match: str, seat: int) -> Outcome: ...
+
+
+async def play(client: Player, bot: Bot, view: View) -> View:
+    if not view["my_seats"]:
+        raise ValueError("You hold no seat in that match.")
+    view = await _reclaim(client, view)
+    while (view := await _take_turns(client, bot, view))["status"] == "playing":
+        await _wait_for_news(client, view)
+        view = await _reclaim(client, await client.view(view["id"]))
+    return view
+
+
+async def play_all(
+    client: Player, bot: Bot, stream: AsyncIterator[MyMessage | None], forever: bool
+) -> AsyncIterator[View]:
+    """`stream` gives None for each new connection."""
+    running: dict[str, int] = {}  # each with the version up to which its turns have been taken
+    missed: set[str] = set()
+
+    async def attend(match: str, seat: int | None = None) -> View | None:
+        """Takes the match's waiting turns. None if a restore has taken the match away."""
+        try:
+            view = await _reclaim(client, await client.view(match, seat))
+            view = await _take_turns(client, bot, view)
+        except Problem as problem:
+            if problem.status != 404:
+                raise
+            running.pop(match, None)
+            return None
+        if match in running:
+            running[match] = view["version"]
+        return view
+
+    async for message in stream:
+        if message is None:
+            before, running = running, await _running(client)
+            missed = before.keys() - running.keys()  # they ended while there was no connection
+            for match in (*missed, *running):
+                if (view := await attend(match)) and match in missed:
+                    yield view
+        elif message["event"] not in _NEWS or (match := message["data"]["match"]) in missed:
+            continue
+        elif message["event"] == "match_started":
+            running.setdefault(match, 0)
+        elif message["event"] == "turn":
+            if message["data"]["version"] > running.setdefault(match, 0):
+                await attend(match, message["data"]["seat"])
+        elif message["event"] == "match_ended":
+            running.pop(match, None)
+            if view := await attend(match):
+                yield view
+        # The caller may just have started another, of which the stream has yet to tell.
+        if not (forever or running or (running := await _running(client))):
+            return
+
+
+async def _wait_for_news(client: Player, view: View) -> None:
+    """It is never tried again, since a service that comes back restored may be short of `view`."""
+    impatient = copy(client)
+    impatient.patience = 0
+    try:
+        await impatient.events(view["id"], view["version"], wait=LONG_POLL_SECONDS)
+    except Error:  # the next view waits for the service, or raises
+        await waiting.sleep(PAUSE_SECONDS)
+
+
+async def _running(client: Player) -> dict[str, int]:
+    return {match["id"]: 0 async for match in client.matches(status="playing", limit=200)}
+
+
+async def _reclaim(client: Player, view: View) -> View:
+    """A seat goes to the service's bot during a long silence, and then waits for nobody."""
+    for number in view["my_seats"]:
+        seat = view["seats"][number]
+        if view["status"] == "playing" and seat["away"] and not seat.get("resigned"):
+            come_back = partial(client.come_back, view["id"], number)
+            view = await _unless_too_late(client, view, come_back)
+    return view
+
+
+async def _take_turns(client: Player, bot: Bot, view: View) -> View:
+    """Moves for as long as the match is waiting on the caller."""
+    while view["status"] == "playing" and (turn := view["turn"]) in view["my_seats"]:
+        if view["seat"] != turn:
+            view = await client.view(view["id"], turn)
+            continue
+        if not view["legal"]:  # the seat has resigned
+            break
+        chosen: Command = await waiting.call(bot, view)
+        move: Command = {"call": True, **chosen}
+        view = await _unless_too_late(client, view, partial(client.move, view, move))
+    return view
+
+
+async def _unless_too_late(client: Player, view: View, send: Callable[[], Any]) -> View:
+    try:
+        return (await send())["view"]
+    except Problem as problem:
+        if not problem.is_lost_race:
+            raise
+        return await client.view(view["id"], view["seat"])

@@ -1,0 +1,157 @@
+"""What one player can do."""
+
+import math
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing
+from copy import copy
+from datetime import date
+from typing import Any, Literal, Self, Unpack
+
+from finalcard_client import types
+from finalcard_client.asynchronous import bots, entropy
+from finalcard_client.asynchronous.connection import JSON, PNG, AsyncConnection
+from finalcard_client.asynchronous.waiting import Bot
+
+Seat = int | Literal["all", "none"] | None
+
+
+class AsyncClient(AsyncConnection):
+    """A player, or with no token a spectator. `request` and `pages` reach every other route."""
+
+    @classmethod
+    async def guest(cls, url: str, name: str = "", **connection: Any) -> Self:
+        """A new player. Keep its `token`, which is shown only this once."""
+        client = cls(url, **connection)
+        guest = await client.request("POST", "/guests", {"name": name} if name else {})
+        client.token = guest["token"]
+        return client
+
+    async def create_match(
+        self, *, key: str | None = None, **match: Unpack[types.NewMatch]
+    ) -> types.View:
+        """Adds entropy to the seed, unless you give a `seed`, and keeps what you asked for."""
+        return await entropy.start_match(self, "/matches", match, key)
+
+    async def open_room(self, **settings: Unpack[types.NewRoom]) -> types.Room:
+        """This and the other room methods add entropy to the room's next match."""
+        return await entropy.open_room(self, settings)
+
+    async def join_room(self, code: str) -> types.Room:
+        return await entropy.offer(self, await self.request("POST", f"/rooms/{code}/join"))
+
+    async def start_room(self, code: str) -> types.Room:
+        """Starts its match, or a rematch."""
+        await entropy.offer(self, await self.request("GET", f"/rooms/{code}"))
+        return await entropy.offer(self, await self.request("POST", f"/rooms/{code}/start"))
+
+    async def receipt(self, match: str) -> types.SignedReceipt:
+        """The service's signed word for the log so far."""
+        return await self.request("GET", f"/matches/{match}/receipt")
+
+    def matches(self, **which: Any) -> AsyncIterator[types.HistoryEntry]:
+        """Yours, newest first. `status="playing"` finds those that are running."""
+        return self.pages("/me/matches", **which)
+
+    async def view(self, match: str, seat: Seat = None) -> types.View:
+        return await self.request("GET", f"/matches/{match}", seat=seat)
+
+    async def move(
+        self, view: types.View, move: types.LegalMove | types.Command, *, key: str | None = None
+    ) -> types.Outcome:
+        """Moves for the seat and the turn that `view` shows, so it never lands on a later one."""
+        command = {"seat": view["seat"], "turn_id": view["turn_id"], **move}
+        return await self.request("POST", f"/matches/{view['id']}/commands", command, key=key)
+
+    async def leave(self, match: str, seat: int | None = None) -> types.Outcome:
+        """Hands your seat to a bot until you come back."""
+        return await self.request("POST", f"/matches/{match}/leave", {"seat": seat})
+
+    async def come_back(self, match: str, seat: int | None = None) -> types.Outcome:
+        return await self.request("POST", f"/matches/{match}/return", {"seat": seat})
+
+    async def hurry(self, match: str) -> types.Outcome:
+        """Starts a countdown for the person on turn, at a table with no timer."""
+        return await self.request("POST", f"/matches/{match}/hurry")
+
+    async def resign(self, match: str, seat: int | None = None) -> types.Outcome:
+        return await self.request("POST", f"/matches/{match}/resign", {"seat": seat})
+
+    async def events(
+        self, match: str, after: int = 0, *, seat: Seat = None, wait: float = 0
+    ) -> list[types.Event]:
+        """Those after the `seq` given. If there is none yet, waits up to `wait` seconds for one."""
+        pages = self.pages(f"/matches/{match}/events", after=after, seat=seat, wait=wait)
+        return [event async for event in pages]
+
+    async def follow(
+        self, match: str, after: int = 0, *, seat: Seat = None
+    ) -> AsyncIterator[types.MatchMessage]:
+        """Each event once and in order, with views between. The last message is the final view."""
+        has_ended = False
+        stream = self._stream(f"/matches/{match}/stream", after=after, seat=seat)
+        async with aclosing(stream):
+            async for message in stream:
+                has_ended = message["event"] == "view" and message["data"]["status"] != "playing"
+                yield message
+        if not has_ended:  # the connection dropped between the last event and its view
+            yield {"event": "view", "data": await self.view(match, seat)}
+
+    async def follow_room(self, code: str, after: int = 0) -> AsyncIterator[types.RoomMessage]:
+        """Each event once and in order, with the room between. Raises once you are no member."""
+        async with aclosing(self._stream(f"/rooms/{code}/stream", after=after)) as stream:
+            async for message in stream:
+                if message["event"] == "room":
+                    await entropy.offer(self, message["data"])
+                yield message
+
+    def stream(
+        self, on_connect: Callable[[], object] | None = None
+    ) -> AsyncIterator[types.MyMessage]:
+        """News of all your matches, without end.
+
+        Each connection repeats the turns that are waiting, and calls `on_connect`: that is the time
+        to look for matches that began or ended while there was none.
+        """
+        return self._stream("/me/stream", on_connect)
+
+    async def play(self, bot: Bot, view: types.View) -> types.View:
+        """Has `bot` play your seats in one match, and returns the final view. Raises `Rigged`."""
+        return await self._checked(await bots.play(self, bot, view))
+
+    async def play_all(self, bot: Bot, *, forever: bool = False) -> AsyncIterator[types.View]:
+        """Has `bot` play all your matches from one stream, and yields each final view.
+
+        It plays only while it is iterated. It stops when none is running, unless `forever`,
+        which also waits out an outage of any length.
+        """
+        client = copy(self)
+        client.patience = math.inf if forever else self.patience
+        async with aclosing(client._connections("/me/stream")) as stream:
+            async for ended in bots.play_all(client, bot, stream, forever):
+                yield await client._checked(ended)
+
+    async def _checked(self, ended: types.View) -> types.View:
+        if ended["seed"] and self.kept:
+            await self.export(ended["id"])
+        return ended
+
+    async def picture(self, match: str, seat: Seat = None, *, at: int | None = None) -> bytes:
+        """The table as a PNG: now, or after the event whose `seq` is `at`."""
+        return await self._download(f"/matches/{match}/table.png", PNG, seat=seat, at=at)
+
+    async def export(self, match: str) -> types.ExportFile:
+        """Raises `Rigged` if it is not what you asked for, or your entropy was not used."""
+        export = await self._download(f"/matches/{match}/export", JSON)
+        if match not in self.kept:
+            await entropy.bind_offers(self)
+        return await entropy.checked(self, export, match)
+
+    async def exports(self, **which: Any) -> AsyncIterator[types.ExportFile]:
+        """Your open matches. Narrow them with `since`, `until` and `ruleset`."""
+        await entropy.bind_offers(self)
+        async for export in self._lines("/me/exports", which):
+            yield await entropy.checked(self, export)
+
+    def daily_exports(self, day: date | str) -> AsyncIterator[types.ExportFile]:
+        """Everybody's Daily Matches of a past day."""
+        return self._lines(f"/daily/{day}/exports", {})

@@ -1,0 +1,1 @@
+"""`Client` and `App`. All but `waiting.py` is generated from `asynchronous`."""
