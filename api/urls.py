@@ -7,7 +7,14 @@ _MODULES = (
     *("replays.routes", "proofs.routes", "proofs.ledger", "replays.exports"),
     *("players.guests", "rooms.routes", "players.accounts", "records.routes"),
     *("daily.routes", "daily.analysis", "cases.disputes", "cases.reports", "cases.appeals"),
-    *("replays.reviews", "replays.skill", "replays.branches", "replays.pictures", "daily.sharing"),
+    *(
+        "replays.reviews",
+        "replays.skill",
+        "replays.branches",
+        "replays.what_if",
+        "replays.pictures",
+        "daily.sharing",
+    ),
     *("alerts.routes", "apps.routes", "players.scoped_tokens", "players.signing_in"),
     *("players.recovery", "players.data", "about", "monitoring", "schema.pages"),
 )

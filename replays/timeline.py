@@ -58,8 +58,8 @@ def stored_frames(
         return []
     start = log.position_at(match.id, match.state.seed, first - 1)
     entries = log.entries(match.id, first - 1, last + 1)  # one more says if a command goes on
-    frames = _frames(match, viewer, player, start, entries)
-    return [frame for frame in frames if frame["event"]["seq"] <= last]
+    found = frames(match, viewer, player, start, entries)
+    return [frame for frame in found if frame["event"]["seq"] <= last]
 
 
 def stored_view(match: StoredMatch, viewer: Viewer, player: UUID | None, at: int | None) -> View:
@@ -79,10 +79,10 @@ def verified_frames(verdict: Verdict, viewer: Viewer) -> Iterator[Frame]:
     match = StoredMatch(
         match_id, end, [None for _seat in seats], names, voided=bool(verdict.voided)
     )
-    return _frames(match, viewer, None, Position(State(end.state.seed)), verdict.entries)
+    return frames(match, viewer, None, Position(State(end.state.seed)), verdict.entries)
 
 
-def _frames(
+def frames(
     match: StoredMatch,
     viewer: Viewer,
     player: UUID | None,

@@ -2000,6 +2000,12 @@ class NewDispute(TypedDict):
     receipt: NotRequired[SignedReceipt | None]
 
 
+class NewLine(TypedDict):
+    at: int
+    seat: NotRequired[int | None]
+    moves: NotRequired[list[Command]]
+
+
 class NewMatch(TypedDict):
     ruleset: NotRequired[RulesetName]
     options: NotRequired[OptionOverrides]
@@ -2755,6 +2761,13 @@ class MatchSplits(TypedDict):
 class Step(TypedDict):
     event: Event
     changes: ViewChanges
+
+
+class WhatIf(TypedDict):
+    steps: list[Step]
+    view: View
+    made_at: list[int]
+    real_through: int
 
 
 class Profile(TypedDict):

@@ -41,6 +41,7 @@ REVIEWS = Rate("new reviews", 30, 600)
 ANALYSES = Rate("new analyses", 30, 600)
 PICTURES = Rate("pictures", 300, 60)
 BRANCHES = Rate("branches", 60, 600)
+WHAT_IFS = Rate("what-ifs", 300, 60)
 STORED = Rate("bytes stored", settings.STORAGE_MB * 10**6, 86_400)
 ADDRESS_STORED = Rate("bytes stored from one address", 4 * STORED.most, 86_400)
 

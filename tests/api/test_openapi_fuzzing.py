@@ -110,6 +110,7 @@ class World:
             "create_token": {"name": "Scoreboard", "scope": "read"},
             "create_app_match": seated,
             "create_branch": {"at": 5},
+            "what_if": {"at": 5},
             "sign_up": account | {"username": "grace"},
             "sign_in": account,
             "change_password": {"current_password": PASSWORD, "new_password": PASSWORD.upper()},
