@@ -6,7 +6,17 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from bots_worker.policies.sight import Sight, sight_of
 from finalcard.engine import events as ev
-from finalcard.engine.commands import BOT, CALL, TIMER, Command, LegalMove, Move, stored_command
+from finalcard.engine.commands import (
+    BOT,
+    CALL,
+    SENDERS,
+    TIMER,
+    Command,
+    LegalMove,
+    Move,
+    stored_command,
+)
+from finalcard.engine.declaring import OneOf
 from finalcard.engine.events import Event, Fact
 from finalcard.engine.evolve import apply
 from finalcard.engine.legal import legal
@@ -16,7 +26,7 @@ from replays.review.estimates import Estimate, estimate
 from replays.review.knowledge import Dealer, Knowledge
 from replays.review.reasons import reason
 
-REVIEW_VERSION = 1
+REVIEW_VERSION = 2
 
 MISTAKE, INACCURACY = 0.08, 0.03  # the least loss of win chance that earns each mark
 UNCERTAINTY_IN_ERRORS = 2.0
@@ -35,6 +45,8 @@ class Alternative(TypedDict):
     win_chance: Annotated[float, "The estimated chance, 0 to 1, of winning the round."]
     uncertainty: Annotated[float, "Two standard errors of the estimate."]
     played: bool
+    mark: Annotated[Mark | None, "What it would earn. Null if it cannot be told from the best."]
+    reason: Annotated[str, "How it compares with the best."]
 
 
 class Decision(TypedDict):
@@ -42,6 +54,7 @@ class Decision(TypedDict):
     at: Annotated[int, "The position before the move: the `at` for a branch."]
     round: int
     played: LegalMove
+    by: Annotated[str, OneOf(SENDERS), "Who made the move."]
     win_chance: float
     loss: Annotated[float, "The best move's `win_chance`, less the played one's."]
     mark: Mark | None
@@ -153,23 +166,27 @@ def judge(turn: Turn, deals: int) -> Decision:
     chances = {move: round(each.mean, 3) for move, each in estimates.items()}
     ranked = sorted(turn.moves, key=lambda move: (-chances[move], move != played))
     best = ranked[0]
-    loss = round(chances[best] - chances[played], 3)
-    mark = _mark(loss, estimates[best], estimates[played])
+    losses = {move: round(chances[best] - chances[move], 3) for move in ranked}
+    marks = {move: _mark(losses[move], estimates[best], estimates[move]) for move in ranked}
+    reasons = {move: reason(sight, move, best, losses[move], bool(marks[move])) for move in ranked}
     return {
         "seq": at + 1,
         "at": at,
         "round": sight.view["round"],
         "played": played.as_data(),
+        "by": turn.command.by,
         "win_chance": chances[played],
-        "loss": loss,
-        "mark": mark,
-        "reason": _who_moved(turn) + reason(sight, played, best, loss, mark is not None),
+        "loss": losses[played],
+        "mark": marks[played],
+        "reason": _who_moved(turn) + reasons[played],
         "alternatives": [
             {
                 "move": move.as_data(),
                 "win_chance": chances[move],
                 "uncertainty": _uncertainty(estimates[move]),
                 "played": move == played,
+                "mark": marks[move],
+                "reason": reasons[move],
             }
             for move in ranked
         ],

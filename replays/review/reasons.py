@@ -13,7 +13,7 @@ def reason(sight: Sight, played: Move, best: Move, loss: float, marked: bool) ->
     if not loss:
         return "No other move was found to be better."
     if not marked:
-        return f"{_phrase(best)} may have been a little better, but the gap is too small to count."
+        return "The review cannot tell this move from the best: any gap is too small to count."
     if best.card and len(sight.hand) == 1:
         return f"{_phrase(best)} would have won the round."
     appraisal = Appraisal(sight)

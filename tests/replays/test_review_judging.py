@@ -1,6 +1,7 @@
 """The review: its shape, its marks, its limits, and that it knows only what the seat knew."""
 
 import json
+import re
 from collections import Counter
 from random import Random
 
@@ -61,6 +62,12 @@ def test_every_real_decision_is_listed_with_its_legal_moves(log):
         assert chances == sorted(chances, reverse=True) and 0 <= chances[-1] <= chances[0] <= 1
         assert decision["loss"] == pytest.approx(chances[0] - decision["win_chance"])
         assert not decision["mark"] or decision["loss"] > own["uncertainty"]
+        assert (own["mark"], own["reason"]) == (decision["mark"], decision["reason"])
+        for option in options:
+            gap = chances[0] - option["win_chance"]
+            assert not option["mark"] or gap > max(option["uncertainty"], options[0]["uncertainty"])
+            names_a_better = re.search("was better|would have won", option["reason"])
+            assert bool(option["mark"]) == bool(names_a_better)
 
 
 def test_the_costliest_are_marked_first_and_then_by_loss(log):
