@@ -3,8 +3,8 @@
 
 import { shake } from "../../shared/render/motion.js";
 import { clearToast, complainOfMove, toast } from "../../shared/ui/notices.js";
+import { pickAmong } from "../../shared/ui/pickers.js";
 import { holdAnew } from "../../shared/ui/taps.js";
-import { pickAmong } from "./pickers.js";
 import { playSound } from "./sounds.js";
 import { guardTyping } from "./typing.js";
 

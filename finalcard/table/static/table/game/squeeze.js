@@ -1,7 +1,7 @@
 // Keeps the hand and the buttons on a small screen, by giving up the table's ornaments one by one.
 // How much must go depends on the seats, the open hands and the cards held, which CSS cannot count.
 
-const STEPS = ["ornaments", "margins", "faces"]; // css/squeeze.css says what each gives up
+const STEPS = ["ornaments", "margins", "faces"]; // shared/css/squeeze.css has each of them
 
 /** @param {HTMLElement} table */
 export function squeeze(table) {

@@ -1,10 +1,10 @@
 // Asks which of a card's legal plays is meant: a wild's colour, or whom a 7 swaps with.
 
-import { colourShape, miniHand, parts } from "../../shared/render/cards.js";
-import { el, fill, plural } from "../../shared/render/dom.js";
-import { avatar, teamName } from "../../shared/render/seats.js";
-import { colourName } from "../../shared/render/theme.js";
-import { openDialog } from "../../shared/ui/dialogs.js";
+import { colourShape, miniHand, parts } from "../render/cards.js";
+import { el, fill, plural } from "../render/dom.js";
+import { avatar, teamName } from "../render/seats.js";
+import { colourName } from "../render/theme.js";
+import { openDialog } from "./dialogs.js";
 
 /** @typedef {(move: Api.LegalMove, view: Api.View) => { root: HTMLElement, draw(view: Api.View): void }} Choice */
 
