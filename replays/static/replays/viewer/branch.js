@@ -1,12 +1,12 @@
 // "Play on from here": starts a branch and opens it at the table.
 
+import { whileWanted } from "../../shared/client/intent.js";
 import { botDelay } from "../../shared/client/pace.js";
 import { asPlayer } from "../../shared/client/player.js";
 import { el } from "../../shared/render/dom.js";
 import { LEVEL_NAMES, seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { form } from "../../shared/ui/forms.js";
-import { counted } from "../parts.js";
 
 /**
  * @import { Replay } from "./replay.js"
@@ -45,19 +45,18 @@ export function offerBranch(replay, seq, usualSeat) {
     seat,
     seatName(seats, seat) + (seat === turn ? " (on turn)" : ""),
   ]);
-  const where = isOver
-    ? "just before the match ended"
-    : `after event ${counted(at)}, in round ${round}`;
+  const where = isOver ? "just before the match ended" : `at this point in round ${round}`;
 
   /** @param {Record<string, string>} values */
   async function start({ seat, level }) {
+    const isWanted = whileWanted();
     const branch = await asPlayer("POST", `/matches/${match.id}/branches`, {
       at,
       seat: Number(seat),
       level: /** @type {Api.Level} */ (level) || undefined,
       bot_delay_ms: botDelay(),
     });
-    location.assign(`/#/match/${branch.id}`);
+    if (isWanted()) location.assign(`/#/match/${branch.id}`);
   }
 
   openDialog(

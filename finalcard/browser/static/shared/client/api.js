@@ -1,6 +1,7 @@
 // Requests to the public API. A request keeps one Idempotency-Key through all its retries.
 
 import { setReachable } from "./connection.js";
+import { whileWanted } from "./intent.js";
 import { awaited } from "./readiness.js";
 import { forgetAllBut, readText, writeText } from "./saved.js";
 import { SIGNED_OUT, setErasureUnanswered, setSignedOut, wasSignedOut } from "./signed-out.js";
@@ -9,6 +10,7 @@ export const API = "/api/v1";
 const TIMEOUT_MS = 10_000;
 const RETRY_WAITS_MS = [300, 700, 1500, 3000, 3000, 3000];
 const LONGEST_RETRY_AFTER_S = 3;
+const CALLED_OFF = "You moved on before the service answered, so that was not sent again.";
 // Whatever else is saved belongs to the player, such as the names typed for Pass and Play.
 const OF_THE_DEVICE = ["theme", "muted", "pace"];
 
@@ -183,6 +185,7 @@ async function send(
   };
   const url = path.startsWith(API) ? path : API + path;
   const waits = retry ? [...RETRY_WAITS_MS] : [];
+  const isWanted = retry && method !== "GET" ? whileWanted() : () => true;
   let wentUnanswered = false;
 
   for (;;) {
@@ -194,6 +197,9 @@ async function send(
     setReachable(init, !(unreachable && again));
     if (again) {
       await pause(Math.max(waits.shift(), answer.wait * 1000));
+      if (isWanted()) continue;
+      setReachable(init, true);
+      throw Object.assign(new Problem(0, { detail: CALLED_OFF }), { wentUnanswered });
     } else if (answer.status >= 200 && answer.status < 300) {
       if (sentToken) setErasureUnanswered(false);
       return answer.body;
