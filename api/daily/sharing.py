@@ -14,14 +14,14 @@ from finalcard.engine.declaring import Url
 
 class SharedResult(TypedDict):
     text: Annotated[str, "A few lines, of which the last is `url`."]
-    url: Annotated[Url, "The day's page."]
-    streak: Annotated[int, "As it stood on that day; 0 if you were not ranked."]
+    url: Annotated[Url, "The day's page, which has a link preview."]
+    streak: Annotated[int, "As it stood on that day; 0 if that day did not count."]
 
 
 class MyStreak(Endpoint):
     @extend_schema("get_streak")
     def get(self, request: Request) -> Ok[streaks.Streak]:
-        """How many UTC days in a row you have been ranked in the Daily Match, win or lose."""
+        """How many UTC days in a row you have played the Daily Match, win or lose."""
         return Ok(streaks.of_player(self.caller.id))
 
 
@@ -34,7 +34,7 @@ class DayResult(Endpoint):
         """
         day = days.find(day_named(date)).date
         lines, streak = sharing.result(self.caller.id, day)
-        url = f"{request.build_absolute_uri('/')}#/daily/{day}"
+        url = request.build_absolute_uri(f"/daily/{day}")
         return Ok({"text": "\n".join([*lines, url]), "url": url, "streak": streak})
 
 

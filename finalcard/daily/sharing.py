@@ -6,7 +6,7 @@ from uuid import UUID
 
 from finalcard.common.plurals import counted
 from finalcard.common.problems import Problem
-from finalcard.daily import attempts, days, streaks
+from finalcard.daily import attempts, days, standings, streaks
 from finalcard.engine.state import FINISHED
 from finalcard.matches import snapshots
 
@@ -29,8 +29,10 @@ def result(player_id: UUID, on: date) -> Result:
     score, target = state.scores[days.SEAT], state.options.target_score
     won = days.SEAT in state.winners
     filled = _SQUARES if won else min(_SQUARES - 1, score * _SQUARES // max(1, target))
-    streak = streaks.ending_on(on, streaks.ranked_days(player_id, days.today()))
-    note = " (practice)" if attempt.practice else "" if streak else " (not ranked)"
+    streak = streaks.ending_on(on, streaks.counted_days(player_id))
+    note = (
+        " (practice)" if attempt.practice else "" if standings.is_ranked(match) else " (not ranked)"
+    )
     points, rounds = counted(score, "point"), counted(state.round, "round")
     verdict = f"🏆 Won with {points}" if won else f"Scored {points}"
     bar = "🟨" * filled + "⬛" * (_SQUARES - filled)

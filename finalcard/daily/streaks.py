@@ -1,68 +1,75 @@
-"""Days in a row on which a player was ranked. Nothing is stored, so voids and erasures hold."""
+"""Days in a row that a player has played. Nothing is stored, so voids and erasures hold.
+
+A day counts if its first attempt was played to the end in person, by the end of the next day. So
+one that runs past midnight is not ranked, but keeps the streak.
+"""
 
 from collections.abc import Collection
 from datetime import date, timedelta
 from typing import Annotated, TypedDict
 from uuid import UUID
 
+from django.db.models import F, Q, QuerySet
+
 from finalcard.daily import days, standings
-from finalcard.daily.models import Attempt, Standing
-from finalcard.engine import events as ev
+from finalcard.daily.models import Attempt
 from finalcard.engine.declaring import OneOf
-from finalcard.matches import log, snapshots
+from finalcard.engine.state import FINISHED, PLAYING
 
 OPEN, COUNTED, MISSED = TODAY = ("open", "counted", "missed")
 _DAY = timedelta(days=1)
 
 
 class Streak(TypedDict):
-    current: Annotated[int, "Days in a row with a ranked attempt, up to today."]
+    current: Annotated[int, "Days in a row that count, up to today."]
     best: int
     today: Annotated[
         str,
         OneOf(TODAY),
         "While it is `open`, `current` runs to yesterday. Once it is `missed`, it is 0.",
     ]
+    unfinished: Annotated[
+        UUID | None, "Yesterday's match, if it can still count. Until then `current` skips it."
+    ]
 
 
 def of_player(player_id: UUID) -> Streak:
     """A streak stands while today can still add to it, and no longer."""
     today = days.today()
-    ranked = ranked_days(player_id, today)
-    if today in ranked:
-        status, current = COUNTED, ending_on(today, ranked)
-    elif _is_lost(player_id, today):
+    yesterday, counted = today - _DAY, counted_days(player_id)
+    recent = _firsts(player_id).filter(day__gte=yesterday)
+    running = _in_person(recent.filter(match__status=PLAYING, match__voided=False))
+    if today not in counted and today not in running and recent.filter(day=today).exists():
         status, current = MISSED, 0
     else:
-        status, current = OPEN, ending_on(today - _DAY, ranked)
-    lasts = (day for day in ranked if day + _DAY not in ranked)
-    best = max((ending_on(day, ranked) for day in lasts), default=0)
-    return {"current": current, "best": best, "today": status}
+        before = ending_on(yesterday - _DAY if yesterday in running else yesterday, counted)
+        status, current = (COUNTED, before + 1) if today in counted else (OPEN, before)
+    lasts = (day for day in counted if day + _DAY not in counted)
+    best = max([current, *(ending_on(day, counted) for day in lasts)])
+    return {"current": current, "best": best, "today": status, "unfinished": running.get(yesterday)}
 
 
-def ranked_days(player_id: UUID, today: date) -> set[date]:
-    """The last two are read from their logs: a worker enters a standing only after a moment."""
-    yesterday = today - _DAY
-    settled = Standing.objects.filter(player_id=player_id, day__lt=yesterday, match__voided=False)
-    recent = Attempt.objects.filter(player_id=player_id, practice=False, day__in=(yesterday, today))
-    return set(settled.values_list("day_id", flat=True)) | {
-        attempt.day_id
-        for attempt in recent
-        if standings.is_ranked(snapshots.load(attempt.match_id))
-    }
+def counted_days(player_id: UUID) -> set[date]:
+    """Only the logs of attempts that have no standing are read: the late and the unsettled."""
+    finished = _firsts(player_id).filter(match__status=FINISHED, match__voided=False)
+    is_ranked = Q(match__standing__isnull=False)
+    others = finished.filter(~is_ranked, match__ended_at__lt=F("match__sealed_until") + _DAY)
+    return {*finished.filter(is_ranked).values_list("day_id", flat=True), *_in_person(others)}
 
 
-def ending_on(day: date, ranked: Collection[date]) -> int:
+def ending_on(day: date, counted: Collection[date]) -> int:
     length = 0
-    while day - length * _DAY in ranked:
+    while day - length * _DAY in counted:
         length += 1
     return length
 
 
-def _is_lost(player_id: UUID, today: date) -> bool:
-    """Of a day on which the player is not ranked."""
-    first = Attempt.objects.filter(player_id=player_id, practice=False, day=today).first()
-    if first is None:
-        return False
-    match = snapshots.load(first.match_id)
-    return match.has_ended or bool(log.entries(match.id, types=[ev.SEAT_LEFT]))
+def _firsts(player_id: UUID) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(player_id=player_id, practice=False)
+
+
+def _in_person(attempts: QuerySet[Attempt]) -> dict[date, UUID]:
+    """The matches of those whose seat no bot has taken."""
+    matches = dict(attempts.values_list("day_id", "match_id"))
+    left = standings.with_seat_left(list(matches.values())) if matches else set()
+    return {day: match for day, match in matches.items() if match not in left}

@@ -1,8 +1,10 @@
 """The Daily Match's streak and its result to copy, with the clock under control."""
 
 from datetime import timedelta
+from operator import itemgetter
 
 import pytest
+from django.core.management import call_command
 
 from finalcard.daily import days
 from finalcard.matches import playing
@@ -23,7 +25,7 @@ def clock(time_machine, monkeypatch):
 
 
 def streak(player):
-    return tuple(player.read("/me/streak").values())
+    return itemgetter("current", "best", "today")(player.read("/me/streak"))
 
 
 def play_days(player, clock, count):
@@ -51,8 +53,8 @@ def test_a_streak_lasts_until_a_whole_day_has_been_missed(api, ada, clock):
     problem(api.get("/me/streak"), 401, "unauthenticated")
 
 
-@pytest.mark.parametrize(("ends", "days_in_a_row"), [(MIDNIGHT - MILLISECOND, 2), (MIDNIGHT, 0)])
-def test_the_last_moment_counts_before_any_worker_has_settled_it(ada, clock, ends, days_in_a_row):
+@pytest.mark.parametrize("ends", [MIDNIGHT - MILLISECOND, MIDNIGHT])
+def test_the_last_moment_counts_before_any_worker_has_settled_it(ada, clock, ends):
     play_days(ada, clock, 1)
     match = attempt(ada)
     assert streak(ada) == (1, 1, "open")
@@ -62,8 +64,40 @@ def test_the_last_moment_counts_before_any_worker_has_settled_it(ada, clock, end
     clock.move_to(MIDNIGHT, tick=False)
 
     shared = ada.read(f"/daily/{TODAY}/share")
-    assert streak(ada)[0] == shared["streak"] == days_in_a_row
-    assert ("(not ranked)" in shared["text"]) == (days_in_a_row == 0)
+    assert streak(ada)[0] == shared["streak"] == 2
+    assert ("(not ranked)" in shared["text"]) == (ends == MIDNIGHT)
+
+
+def test_a_match_that_runs_past_midnight_is_unranked_but_keeps_the_streak(ada, clock):
+    play_days(ada, clock, 2)
+    clock.move_to(MIDNIGHT - timedelta(minutes=10), tick=False)
+    late = attempt(ada)
+    clock.move_to(MIDNIGHT + timedelta(minutes=10), tick=False)
+    assert (streak(ada), ada.read("/me/streak")["unfinished"]) == ((2, 2, "open"), late["id"])
+
+    finish(late)
+    assert (streak(ada), ada.read("/me/streak")["unfinished"]) == ((3, 3, "open"), None)
+    for _day in range(3):
+        finish(attempt(ada))
+        clock.shift(DAY)
+    call_command("rebuild")
+
+    assert streak(ada) == (6, 6, "open")
+    assert ada.read(f"/daily/{TODAY}")["attempt"]["unranked"]["code"] == "late"
+    playing.void(id_of(late))
+    assert streak(ada) == (3, 3, "open")
+
+
+@pytest.mark.parametrize(("delay", "leaves"), [(DAY, False), (timedelta(), True)])
+def test_a_late_match_does_not_count_after_a_whole_day_or_a_stand_in(ada, clock, delay, leaves):
+    match = attempt(ada)
+    clock.move_to(MIDNIGHT + delay, tick=False)
+    for step in ("leave", "return") * leaves:
+        ok(ada.post(f"/matches/{match['id']}/{step}"))
+    assert ada.read("/me/streak")["unfinished"] is None
+
+    assert finish(match).status == "finished"
+    assert streak(ada) == (0, 0, "open")
 
 
 @pytest.mark.parametrize("way_out", ["leave", "resign"])
@@ -91,7 +125,7 @@ def test_the_result_says_only_what_the_standings_do(ada, clock):
     problem(ada.get("/daily/today/share"), 404, "not_found")
     finish(attempt(ada))
     attempt(ada)  # a second try does not replace it
-    line, url = ada.read("/daily/today")["me"], f"http://localhost/#/daily/{TODAY}"
+    line, url = ada.read("/daily/today")["me"], f"http://localhost/daily/{TODAY}"
 
     assert ada.read("/daily/today/share") == {
         "text": f"Final Card Daily {TODAY}\n{'🟨' * 10}\n"
@@ -112,3 +146,13 @@ def test_a_loss_in_practice_is_shared_as_one(ada, monkeypatch):
     assert title == "Final Card Daily 2031-03-01 (practice)"
     assert (len(bar), bar.count("🟨")) == (10, state.scores[0] // 20)
     assert verdict == f"Scored {state.scores[0]} points in {state.round} rounds"
+
+
+def test_a_days_page_has_a_preview_that_no_deal_or_result_changes(api, ada, client):
+    before = client.get(f"/daily/{TODAY}").text
+    finish(attempt(ada))
+
+    assert client.get(ada.read("/daily/today/share")["url"]).text == before
+    assert '<meta property="og:title" content="The Daily Match of 5 March 2031">' in before
+    for date in ("2031-03-06", "2031-02-30", "soon"):
+        assert client.get(f"/daily/{date}").status_code == 404

@@ -15,6 +15,10 @@ import { settingsScreen } from "./screens/settings.js";
 import { botsScreen, passAndPlayScreen } from "./screens/setup.js";
 import { recoverScreen } from "./screens/signing-in.js";
 
+// A screen that has an address of its own, for the sake of a link's preview.
+if (location.pathname !== "/")
+  history.replaceState(null, "", `/${location.hash || `#${location.pathname}`}`);
+
 showBansWhenMet();
 startRouter([
   [/^$/, homeScreen],
