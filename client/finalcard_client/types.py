@@ -465,6 +465,7 @@ class Streak(TypedDict):
     current: int
     best: int
     today: Literal["open", "counted", "missed"] | str
+    unfinished: str | None
 
 
 class MadeToken(TypedDict):
@@ -2218,6 +2219,8 @@ class Alternative(TypedDict):
     win_chance: float
     uncertainty: float
     played: bool
+    mark: Literal["mistake", "inaccuracy"] | str | None
+    reason: str
 
 
 class Round(TypedDict):
@@ -2741,6 +2744,7 @@ class Decision(TypedDict):
     at: int
     round: int
     played: LegalMove
+    by: Sender | str
     win_chance: float
     loss: float
     mark: Literal["mistake", "inaccuracy"] | str | None

@@ -1,5 +1,7 @@
 """The streak, and copying a day's result with and without the clipboard API."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -42,13 +44,18 @@ def pasted(page):
 
 def test_a_phone_on_plain_http_copies_the_result_as_the_match_ends(live, new_page, played):
     player, match = played
-    sitter = visit(page := new_page("phone"), live, player, f"match/{match}", NO_API)
+    page = new_page("phone", timezone_id="Asia/Kolkata", viewport={"width": 320, "height": 568})
+    sitter = visit(page, live, player, f"match/{match}", NO_API)
+    told = r"\d+\w\w of \d+ so far1-day streakThe next deal comes at 05:30 your time"
+    expect(page.locator(".daily-result")).to_contain_text(re.compile(told))
+    expect(page.locator(".score.is-mine")).to_be_in_viewport(ratio=1)
     sitter.press("Share result")
-    expect(page.get_by_text("1-day streak")).to_be_visible()
     sitter.press("Copy")
 
     expect(page.get_by_text("Result copied.")).to_be_visible()
     assert pasted(page) == player.read("/daily/today/share")["text"]
+    sitter.open()
+    expect(page.get_by_role("link", name="Daily Match")).to_contain_text("Done for today")
 
 
 def test_the_days_page_copies_it_too(live, new_page, played, axe):

@@ -12,6 +12,7 @@ import { rulesOf } from "../screens/help.js";
 import { optionChips } from "../screens/options.js";
 import { lookAndSound } from "../screens/settings.js";
 import { askToLeave, askToResign } from "./leaving.js";
+import { wayBack } from "./playing-on.js";
 import { hasResigned } from "./session.js";
 import { isMuted, setMuted } from "./sounds.js";
 
@@ -93,6 +94,7 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
       ),
       isPlaying && view.last_round && button("", instead(showScores), icon("crown"), "Last round"),
       subjects.length > 0 && button("", report, icon("flag"), "Report"),
+      wayBack(view),
       home.root,
       isSeated && button("", leave, icon("leave"), "Leave match"),
       isSeated && button("", resign, icon("close"), "Resign"),

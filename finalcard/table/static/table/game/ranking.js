@@ -6,7 +6,7 @@ import { el } from "../../shared/render/dom.js";
 import { toast } from "../../shared/ui/notices.js";
 
 // A worker settles a match a moment after it ends. The record says the same, if it takes longer.
-const WAITS_MS = [200, 500, 1000, 2000, 4000, 8000];
+export const SETTLING_WAITS_MS = [200, 500, 1000, 2000, 4000, 8000];
 
 /** @param {Api.View} view */
 export function unrankedNote(view) {
@@ -14,7 +14,7 @@ export function unrankedNote(view) {
   const note = el("p.muted.small.centred.unranked", { role: "status" });
 
   async function findOut() {
-    for (const wait of WAITS_MS) {
+    for (const wait of SETTLING_WAITS_MS) {
       await pause(wait);
       if (!note.isConnected) return;
       const { ranked, unranked } = await request("GET", `/me/matches/${view.id}`);
@@ -33,10 +33,12 @@ export function unrankedNote(view) {
  */
 export function warnIfUnranked({ id, daily, practice, status, my_seats: held }, signal) {
   if (!daily || practice || status !== "playing" || !held.length) return;
+  const hope = async () =>
+    (await request("GET", "/me/streak")).unfinished === id ? " Finish it for your streak." : "";
   async function findOut() {
     const { unranked, status: now } = await request("GET", `/me/matches/${id}`);
     if (signal.aborted || now !== "playing") return;
-    if (unranked) toast(`This attempt is not ranked. ${unranked.detail}`, "alert");
+    if (unranked) toast(`This attempt is not ranked. ${unranked.detail}${await hope()}`, "alert");
     else afterMidnight(`${daily}T24:00:00Z`, ask, signal);
   }
   /** @returns {Promise<unknown>} */

@@ -9,6 +9,7 @@ import { createChat } from "../rooms/chat.js";
 import { createNextStep } from "../rooms/next-step.js";
 import { Room } from "../rooms/room.js";
 import { startAgain } from "../screens/starting.js";
+import { isOwnBranch, tryAgain } from "./playing-on.js";
 
 /**
  * @import { Drawer } from "./drawer.js"
@@ -57,6 +58,7 @@ function invitedTo({ id }) {
 
 /** @param {Api.View} view */
 function againAlone(view) {
+  if (isOwnBranch(view)) return tryAgain(view);
   if (view.daily) {
     const standings = { href: `#/daily/${view.daily}` };
     return el("a.btn.btn-gold", standings, icon("trophy"), "See the standings");
@@ -65,7 +67,8 @@ function againAlone(view) {
     ({ kind }, seat) => kind === "human" && !view.my_seats.includes(seat),
   );
   if (hasOthers || view.my_seats.length === 0) return null;
-  return button(".btn-gold", () => startAgain(view), icon("clockwise"), "Play again");
+  const words = view.practice ? "Play a match that counts" : "Play again";
+  return button(".btn-gold", () => startAgain(view), icon("clockwise"), words);
 }
 
 /**

@@ -22,7 +22,9 @@ import { button } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
 import { shareButton } from "../screens/sharing.js";
 import { secondsLeft } from "./clock.js";
+import { dailyResult } from "./daily-result.js";
 import { fairnessNote } from "./fairness.js";
+import { matchAgainstOriginal, roundAgainstOriginal, wayBack } from "./playing-on.js";
 import { unrankedNote } from "./ranking.js";
 import { hasResigned } from "./session.js";
 import { playSound } from "./sounds.js";
@@ -61,13 +63,14 @@ function winnersWin(view, winners, me) {
  */
 function scores(view, round) {
   const target = view.options.target_score;
+  const own = view.my_seats.length === 1 && view.my_seats[0];
   /** @param {[number, Api.View["seats"][number]]} entry */
   const row = ([number, seat]) => {
     const scored = round?.winners.includes(number);
     const won = view.ending ? seat.outcome === "win" : scored;
     const hand = round?.hands[number];
     return el(
-      won ? "li.score.is-winner" : "li.score",
+      `li.score${won ? ".is-winner" : ""}${number === own ? ".is-mine" : ""}`,
       { "--share": target ? Math.min(1, seat.score / target) : 0 },
       avatar(seat, number),
       el(
@@ -150,14 +153,10 @@ export function showRound(view, me, { wasAskedFor = false } = {}) {
     whyPlayGoesOn(view) || (target > 0 && `First to ${target} wins.`),
   );
   const title = `${winnersWin(view, round.winners, me)} round ${round.round}`;
-  const dialog = open(
-    title,
-    words,
-    view,
-    round,
-    cheers(view, round.winners, me),
+  const dialog = open(title, words, view, round, cheers(view, round.winners, me), [
+    roundAgainstOriginal(view),
     el(".actions", null, el("p.your-turn", null, awaited, clock), next),
-  );
+  ]);
   next.focus({ preventScroll: true });
 
   /** @param {Api.View | null} now The view, if it is waiting for the player. */
@@ -169,6 +168,16 @@ export function showRound(view, me, { wasAskedFor = false } = {}) {
     if (!wasAskedFor && left !== null && left <= SECONDS_KEPT_FOR_THE_TURN) dialog.close();
   }
   return { dialog, noteTurn };
+}
+
+/**
+ * A match shows its seed once it is open, and only then can it be reviewed.
+ * @param {Api.View} view
+ * @param {number | null} me
+ */
+function retryLink({ id, seed, my_seats: held }, me) {
+  const href = `/replays/${id}/retry${held.includes(me) ? `?seat=${me}` : ""}`;
+  return seed && held.length > 0 && el("a.btn", { href }, icon("bolt"), "Retry my mistakes");
 }
 
 /**
@@ -192,6 +201,8 @@ export function showEnd(view, me, sequel, recap) {
     null,
     again.root,
     shareButton(view),
+    wayBack(view),
+    retryLink(view, me),
     el("a.btn", { href: `/replays/${view.id}` }, icon("play"), "Watch the replay"),
     view.daily &&
       view.practice &&
@@ -203,7 +214,8 @@ export function showEnd(view, me, sequel, recap) {
     sequel.toChat(() => dialog.close()),
     home.root,
   );
-  const below = [actions, recap, unrankedNote(view), fairnessNote(view)];
+  const meaning = [dailyResult(view), matchAgainstOriginal(view)];
+  const below = [meaning, actions, recap, unrankedNote(view), fairnessNote(view)];
   const dialog = open(headline(view, me), words, view, lastRound, isWin, below);
   for (const part of [again, home]) whileOpen(dialog, sequel.changes, part.draw);
   /** @type {HTMLElement} */ (actions.querySelector(".btn")).focus({ preventScroll: true });

@@ -8,6 +8,7 @@ import { button, toggle } from "../../shared/ui/forms.js";
 import { countdown, filtered, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { go, reload } from "../../shared/ui/router.js";
 import { createCalendar, dayName } from "./calendar.js";
+import { midnightWarning, nextDeal } from "./daily-words.js";
 import { matchRow, ownLine, rankedRow } from "./people.js";
 import { sharingPanel } from "./sharing.js";
 import { startDaily } from "./starting.js";
@@ -32,15 +33,27 @@ function resultOf({ status, voided, won, score, rounds, practice, unranked }) {
 }
 
 /**
+ * Only the service knows whether midnight has come, so it is asked for today's and not a date's.
+ * @param {Api.DailyDay} today
+ */
+const playToday = (today) => [
+  midnightWarning(today),
+  button(".btn-gold.btn-large", () => startDaily("today"), icon("cards"), "Play today’s match"),
+];
+
+/**
  * @param {Api.DailyStandings} day
  * @param {Api.HistoryEntry[]} attempts The player's latest.
+ * @param {Api.DailyDay} today
  */
-function playPanel({ date, sealed, ends_at: endsAt, attempt }, attempts) {
+function playPanel(day, attempts, today) {
+  const { date, sealed, ends_at: endsAt, attempt } = day;
   const isFirstRunning = attempt?.status === "playing";
   const running = isFirstRunning
     ? attempt.match
     : attempts.find(({ status }) => status === "playing")?.id;
   const mayRank = sealed && (!attempt || (isFirstRunning && !attempt.unranked));
+  const isTodayOpen = !today.attempt; // as for a friend who follows a link a day late
   const words = mayRank
     ? [
         "Everyone gets the same deals, against three Medium bots, to 500. Your first attempt is ranked if you finish it in the next ",
@@ -48,17 +61,14 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }, attempts) {
         ".",
       ]
     : sealed
-      ? ["The next deal, and this one’s analysis, come in ", countdown(endsAt), "."]
-      : "This day has ended. Replay any entry, or play its deals as practice.";
-  // Only the service knows whether midnight has come, so it is asked for today's and not this date's.
-  const start = mayRank
-    ? button(".btn-gold.btn-large", () => startDaily("today"), icon("cards"), "Play today’s match")
-    : button(
-        running ? "" : ".btn-gold.btn-large",
-        () => startDaily(date),
-        icon("cards"),
-        "Play as practice",
-      );
+      ? [nextDeal(day), " This one’s analysis opens then."]
+      : `This day has ended${isTodayOpen ? ", but you can still be ranked in today’s match" : ""}.`;
+  const practice = button(
+    running || isTodayOpen ? "" : ".btn-gold.btn-large",
+    () => startDaily(date),
+    icon("cards"),
+    "Play as practice",
+  );
   const resume = button(
     ".btn-gold.btn-large",
     () => go(`/match/${running}`),
@@ -71,8 +81,9 @@ function playPanel({ date, sealed, ends_at: endsAt, attempt }, attempts) {
     el("div", null, el("span.chip.chip-gold", null, sealed ? "Today" : "Archive")),
     el("h2", null, dayName(date)),
     el("p", null, attempt && `${resultOf(attempt)} `, words),
-    running && resume,
-    !(isFirstRunning && !attempt.practice) && start,
+    running && [mayRank && midnightWarning(day), resume],
+    isTodayOpen && playToday(today),
+    !mayRank && !(isFirstRunning && !attempt.practice) && practice,
     !sealed && analysisLink(date, "The day’s analysis"),
   );
 }
@@ -116,9 +127,10 @@ function attemptRow(match, first) {
 /**
  * `own` is the id of the player's own ended attempt at the day, if there is one.
  * @param {Api.DailyStandings} day
+ * @param {{ accounts: boolean, programs: boolean }} filter
  * @param {string} [own]
  */
-function standings(day, own) {
+function standings(day, { accounts, programs }, own) {
   const [base, compare] = own
     ? [own, "Compare with mine"]
     : [day.winner?.match, "Compare with first"];
@@ -153,13 +165,14 @@ function standings(day, own) {
   const hint = day.sealed
     ? "Other people’s replays open at midnight UTC."
     : !own && "Finish this day yourself to compare your attempt with any of these.";
+  const nobody = `${programs ? "No program" : "Nobody"}${accounts ? " with an account" : ""}`;
   return [
     ownLine(day, row),
     pagedRows(
       day,
       load,
       row,
-      day.sealed ? "Nobody has finished yet." : "Nobody was ranked on this day.",
+      `${nobody} ${day.sealed ? "is ranked yet" : "was ranked on this day"}.`,
     ),
     day.results.length > 0 && hint && el("p.muted.small", null, hint),
   ];
@@ -181,7 +194,7 @@ export async function dailyScreen({ date = "today", signal, show }) {
   ]);
   const own = day.me?.match ?? attempts?.results.find(({ status }) => status === "finished")?.id;
   const list = await filtered({ accounts: false, programs: false }, async (query) =>
-    standings(query.accounts || query.programs ? await standingsOf(query) : day, own),
+    standings(query.accounts || query.programs ? await standingsOf(query) : day, query, own),
   );
   const hasPrograms = ofPrograms.results.length > 0;
   const narrow =
@@ -198,7 +211,7 @@ export async function dailyScreen({ date = "today", signal, show }) {
     el(
       ".stack",
       null,
-      playPanel(day, attempts?.results ?? []),
+      playPanel(day, attempts?.results ?? [], day.sealed ? day : archive.results[0]),
       sharing,
       day.sealed && yesterdayPanel(archive.results[1], day.date),
       panel("Standings", narrow, list.root),

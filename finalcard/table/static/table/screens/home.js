@@ -15,6 +15,7 @@ import { setTitle } from "../../shared/ui/router.js";
 import { cover } from "../../shared/ui/summons.js";
 import { hasResigned } from "../game/session.js";
 import { roomRow } from "../rooms/doors.js";
+import { dailyNews } from "./daily-words.js";
 import { awaitsMe, endingRow, isPressing, matchRow } from "./people.js";
 import { hearBack, newRulings, waitingRows } from "./rulings.js";
 import { lastChoice, lastMode, startAgainstBots } from "./starting.js";
@@ -48,14 +49,17 @@ const LINKS = [
   ["#/settings", "sliders", "Settings"],
 ];
 
-/** @param {(typeof MODES)[number]} tile */
-function modeTile([mode, href, colour, picture, title, words]) {
+/**
+ * @param {(typeof MODES)[number]} tile
+ * @param {AbortSignal} signal
+ */
+function modeTile([mode, href, colour, picture, title, words], signal) {
   return el(
     "a.mode",
     { href, "data-colour": colour },
     el("span.mode-picture", null, icon(picture)),
     el("strong", null, title),
-    el("small", null, words),
+    el("small", null, mode === "daily" ? dailyNews(words, signal) : words),
     mode === lastMode() && el("span.chip", null, "Last played"),
   );
 }
@@ -181,7 +185,11 @@ export async function homeScreen({ signal, show }) {
     ".stack",
     null,
     own,
-    el("nav.modes", { "aria-label": "Modes" }, MODES.map(modeTile)),
+    el(
+      "nav.modes",
+      { "aria-label": "Modes" },
+      MODES.map((tile) => modeTile(tile, signal)),
+    ),
     el("nav.links", { "aria-label": "More" }, links),
   );
   setTitle("");

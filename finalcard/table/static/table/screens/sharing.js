@@ -7,12 +7,17 @@ import { icon } from "../../shared/render/icons.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button, copyable } from "../../shared/ui/forms.js";
 import { panel } from "../../shared/ui/page.js";
+import { streakName } from "./daily-words.js";
 
 /** @param {Api.Streak} streak */
-function outlook({ current, today }) {
+function outlook({ current, today, unfinished }) {
+  if (unfinished) {
+    const resume = el("a", { href: `#/match/${unfinished}` }, "Finish yesterday’s match");
+    return [resume, " today, and it still counts."];
+  }
   if (today === "counted") return "Today counts. Come back tomorrow to add to it.";
-  if (today === "missed") return "Today’s attempt is not ranked. You can start again tomorrow.";
-  return `Finish today’s match before midnight UTC to ${current ? "keep it" : "start one"}, win or lose.`;
+  if (today === "missed") return "Today’s attempt does not count. You can start again tomorrow.";
+  return `Play today’s match to ${current ? "keep it" : "start one"}, win or lose.`;
 }
 
 /** @param {Api.Streak} streak */
@@ -25,7 +30,7 @@ function streakLine(streak) {
     el(
       "div",
       null,
-      el("strong", null, current ? `${current}-day streak` : "No streak"),
+      el("strong", null, streakName(streak)),
       best > current && [" ", el("span.chip", null, `Best: ${plural(best, "day")}`)],
       el("p.muted.small", null, outlook(streak)),
     ),
@@ -74,7 +79,7 @@ export async function sharingPanel({ date, attempt }) {
     mine("/me/streak"),
     attempt?.status === "finished" && !attempt.voided && resultOn(date),
   ]);
-  if (!streak || !(streak.best || attempt)) return null;
+  if (!streak || !(streak.best || streak.unfinished || attempt)) return null;
   return panel(null, streakLine(streak), result && resultBox(result));
 }
 

@@ -1,6 +1,7 @@
 // Starts each kind of match, and remembers the last choice made for it.
 
 import { request } from "../../shared/client/api.js";
+import { whileWanted } from "../../shared/client/intent.js";
 import { botDelay } from "../../shared/client/pace.js";
 import { asPlayer } from "../../shared/client/player.js";
 import { read, write } from "../../shared/client/saved.js";
@@ -55,8 +56,10 @@ export function adoptPreferences({ mode, bot_level: level, player_count: size, r
  * @param {Api.NewSeat[]} seats
  */
 async function startMatch(ruleset, options, seats) {
+  const isWanted = whileWanted();
   const { commitment } = await asPlayer("POST", "/commitments", {});
   const preset = (await rulesets())[ruleset]; // second, since it passes over a revoked token
+  if (!isWanted()) return;
   const sent = { commitment, entropy: newEntropy() };
   const table = { ruleset, options, seats, bot_delay_ms: botDelay() };
   const view = await request("POST", "/matches", { ...table, ...sent });
@@ -68,7 +71,7 @@ async function startMatch(ruleset, options, seats) {
   };
   const firstPerson = seats.findIndex(({ kind }) => kind === "human");
   keep(view.id, { ...sent, asked, seat: Math.max(firstPerson, 0) });
-  go(`/match/${view.id}`);
+  if (isWanted()) go(`/match/${view.id}`);
 }
 
 /** @param {Choice} choice */
@@ -91,9 +94,23 @@ export async function startPassAndPlay(choice) {
 
 /** @param {string} date */
 export async function startDaily(date) {
+  const isWanted = whileWanted();
   const view = await asPlayer("POST", `/daily/${date}/matches`, { bot_delay_ms: botDelay() });
   remember("daily");
-  go(`/match/${view.id}`);
+  if (isWanted()) go(`/match/${view.id}`);
+}
+
+/**
+ * The same seat, point and bots as a branch had.
+ * @param {Api.View} view
+ */
+export async function startBranchAgain({ parent, seats, my_seats: [seat] }) {
+  const isWanted = whileWanted();
+  // Bots of several levels can only be those that the original gave.
+  const [level, other] = new Set(seats.map((each) => each.level).filter(Boolean));
+  const asked = { at: parent.at, seat, level: other ? undefined : level, bot_delay_ms: botDelay() };
+  const branch = await request("POST", `/matches/${parent.match}/branches`, asked);
+  if (isWanted()) go(`/match/${branch.id}`);
 }
 
 /**
