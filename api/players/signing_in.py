@@ -67,6 +67,7 @@ class HeldToken(TypedDict):
     current: Annotated[bool, "It is the one that sent this request."]
     name: str | None
     scope: Annotated[str | None, "`read` or `play`; null if it has every right."]
+    app: Annotated[bool, "It stands for the app that you claimed this player from."]
 
 
 class Accounts(Endpoint):
@@ -92,6 +93,9 @@ class Tokens(Endpoint):
     def get(self, request: Request) -> Ok[Page[HeldToken]]:
         """Where you are signed in, newest first. The tokens themselves are not kept."""
         held = Token.objects.filter(player_id=self.caller.id)
+        held = held.exclude(
+            key__isnull=False, scope=rights.PLAY
+        )  # the app's grant stands for these
         return paged(request, held, ["-id"], lambda token: shown_token(token, self.caller))
 
     @extend_schema("sign_in", request=SignIn)
@@ -130,7 +134,8 @@ def shown_token(token: Token, caller: Caller) -> HeldToken:
         "created_at": clock.stamp(token.created_at),
         "current": token.id == caller.token_id,
         "name": token.name or None,
-        "scope": token.scope if token.scope != rights.FULL else None,
+        "scope": {rights.FULL: None, rights.GRANT: rights.PLAY}.get(token.scope, token.scope),
+        "app": token.scope == rights.GRANT,
     }
 
 

@@ -474,6 +474,7 @@ class MadeToken(TypedDict):
     current: bool
     name: str | None
     scope: str | None
+    app: bool
     token: str
 
 
@@ -503,6 +504,7 @@ class HeldToken(TypedDict):
     current: bool
     name: str | None
     scope: str | None
+    app: bool
 
 
 class Options(TypedDict):

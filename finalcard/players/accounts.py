@@ -115,14 +115,19 @@ def hash_new_password(user: User, new: str) -> str:
 
 @transaction.atomic
 def make_token(caller: Caller, name: str, scope: str) -> tuple[str, Token]:
+    token = tokens.issue_token(lock_for_new_token(caller), scope, name)
+    return token, tokens.stored(token)
+
+
+def lock_for_new_token(caller: Caller) -> Player:
+    """Raises unless they may have one more scoped token."""
     player = profiles.lock(caller.id)
     if not tokens.caller_of(caller.token_id):  # a change of password has overtaken this
         raise tokens.unknown()
-    if player.tokens.filter(scope__in=rights.CHOSEN_SCOPES).count() >= MAX_TOKENS:
+    if player.tokens.filter(scope__in=rights.CHOSEN_SCOPES, key=None).count() >= MAX_TOKENS:
         detail = f"You may have {MAX_TOKENS} scoped tokens. Revoke one first."
         raise problems.conflict("too_many_tokens", detail)
-    token = tokens.issue_token(player, scope, name)
-    return token, tokens.stored(token)
+    return player
 
 
 @transaction.atomic

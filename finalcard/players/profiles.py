@@ -52,16 +52,27 @@ def hold_still(player_id: UUID) -> Player:
     return load(player_id)
 
 
+def require_unclaimed(player: Player) -> None:
+    """For what only an app does. Call it with the player locked, or held still."""
+    if player.is_account:
+        detail = "The person has claimed this player, so the app can now only play for them."
+        raise problems.forbidden(detail)
+
+
 @transaction.atomic
 def change(
     player_id: UUID,
     name: str | None,
     preferences: Mapping[str, object],
     reserved: Iterable[str] = (),
+    *,
+    by_app: bool = False,
 ) -> None:
     """What is not given stays as it was. Matches keep the name that they began with."""
     player = lock(player_id)
     if name and name != player.name:
+        if by_app:
+            require_unclaimed(player)
         sanctions.require_may_be_called(player_id, name, "name")
         if player.user and not may_take(player.user, name, reserved):
             raise problems.invalid("name", NAME_TAKEN)

@@ -7,6 +7,7 @@ from finalcard.common import problems
 FULL, READ, PLAY = "full", "read", "play"
 APP = "app"  # an app's key
 ACTING = "acting"  # an app's key, with the header that names one of its players
+GRANT = "grant"  # held by nobody: while it exists, an app may play for a player who claimed theirs
 CHOSEN_SCOPES = (READ, PLAY)
 
 

@@ -33,7 +33,8 @@ class Caller(NamedTuple):
 
 
 _CALLER = f"""
-    SELECT player.id, player.name, token.id, ban.reason, ban.until, token.scope, player.app_id,
+    SELECT player.id, player.name, token.id, ban.reason, ban.until, token.scope,
+        CASE WHEN token.key_id IS NOT NULL THEN player.app_id END,
         token.digest, token.scope = '{rights.FULL}' AND %(now)s > coalesce(
             token.used_at + interval '1 day', token.created_at + interval '1 hour'
         )
@@ -51,12 +52,14 @@ _VALID = f"""
     )
 """
 # Each of an app's keys gets a token for each player that it acts for, at first use. So tickets,
-# streams, bans and revoking work for those players as they do for any other.
+# streams, bans and revoking work for those players as they do for any other. The player's lock
+# makes it come wholly before a claim or a revocation, or after.
 _ACT = f"""
     INSERT INTO players_token (digest, player_id, key_id, name, scope, created_at)
-    SELECT %(digest)s, player.id, key.id, '', '{rights.ACTING}', %(now)s
+    SELECT %(digest)s, player.id, key.id, '',
+        CASE WHEN player.user_id IS NULL THEN '{rights.ACTING}' ELSE '{rights.PLAY}' END, %(now)s
     FROM players_token key JOIN players_player player ON player.app_id = key.player_id
-    WHERE key.id = %(key)s AND player.ref = %(ref)s FOR KEY SHARE
+    WHERE key.id = %(key)s AND player.ref = %(ref)s FOR KEY SHARE OF key FOR SHARE OF player
     ON CONFLICT DO NOTHING
 """
 
@@ -80,17 +83,17 @@ def guest_name() -> str:
 
 def issue_token(player: Player, scope: str = rights.FULL, name: str = "") -> str:
     token = (APP_KEY_PREFIX if scope == rights.APP else "") + secrets.token_urlsafe(32)
-    Token.objects.create(player=player, digest=_digest(token), scope=scope, name=name)
+    Token.objects.create(player=player, digest=digest_of(token), scope=scope, name=name)
     return token
 
 
 def stored(token: str) -> Token:
-    return Token.objects.get(digest=_digest(token))
+    return Token.objects.get(digest=digest_of(token))
 
 
 def caller_with(token: str, ref: str | None = None) -> Caller | None:
     """With `ref`, `token` is an app's key, and the caller is that player of the app's."""
-    digest = _digest(token, ref)
+    digest = digest_of(token, ref)
     _last_seen.pop(digest, None)
     caller = _find("token.digest", digest)
     if caller is None and ref is not None:
@@ -104,7 +107,7 @@ def caller_with(token: str, ref: str | None = None) -> Caller | None:
 
 def likely_caller_with(token: str, ref: str | None = None) -> Caller | None:
     """Saves a move a statement. Its write checks again for a revoked token, and for a ban."""
-    return _last_seen.get(_digest(token, ref)) or caller_with(token, ref)
+    return _last_seen.get(digest_of(token, ref)) or caller_with(token, ref)
 
 
 def caller_of(token_id: int) -> Caller | None:
@@ -143,13 +146,13 @@ def _begin_acting(key: str, ref: str) -> Caller | None:
         raise problems.forbidden("Only an app's key can be sent with `Finalcard-Player`.")
     if not re.fullmatch(REF_PATTERN, ref):
         raise problems.invalid("Finalcard-Player", REF_RULE)
-    digest = _digest(key, ref)
+    digest = digest_of(key, ref)
     db.query(_ACT, {"digest": digest, "key": app.token_id, "ref": ref, "now": clock.now()})
     if caller := _find("token.digest", digest):
         return caller
     raise problems.not_found("player of yours: `PUT /app/players/REF` makes one")
 
 
-def _digest(token: str, ref: str | None = None) -> bytes:
+def digest_of(token: str, ref: str | None = None) -> bytes:
     # A token is 256 random bits, so a slow hash would add nothing. No header holds a line break.
     return hashlib.sha256((token if ref is None else f"{token}\n{ref}").encode()).digest()

@@ -19,11 +19,12 @@ from finalcard.stack.programs import program
 TABLES = """
     SELECT count(*) FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema')
 """
-# After a restore, a match that was played since the backup may have shown any of these secrets.
-UNSPENT = "matches_commitment"
-_DROP_UNSPENT = f"""
-    DO $$ BEGIN IF to_regclass('{UNSPENT}') IS NOT NULL THEN DELETE FROM {UNSPENT}; END IF; END $$
-"""
+# Each of these secrets is for one use, which may have come after the backup.
+UNSPENT = ("matches_commitment", "accounts_claimlink", "accounts_authorizationcode")
+_DROP_UNSPENT = "; ".join(
+    f"DO $$ BEGIN IF to_regclass('{table}') IS NOT NULL THEN DELETE FROM {table}; END IF; END $$"
+    for table in UNSPENT
+)
 # Tickets, open pages and other people's programs may hold ids that were given out after the backup.
 # Going on from the time in milliseconds passes them all, however often it is restored.
 _PASS_LOST_IDS = """
@@ -81,7 +82,7 @@ class Database:
 
     def dump(self, file: BinaryIO) -> None:
         """One consistent snapshot, taken while the service runs."""
-        options = ["--format=custom", f"--exclude-table-data={UNSPENT}"]
+        options = ["--format=custom", *(f"--exclude-table-data={table}" for table in UNSPENT)]
         self._run("pg_dump", self._own_session(), *options, target=file)
 
     def load(self, file: BinaryIO) -> None:
