@@ -9,9 +9,12 @@ from typing import Any
 
 from django.utils.module_loading import import_string
 
+# Given a pool's new `StoredMatch`, in the transaction that makes it.
+STARTING_IN_A_POOL = ("finalcard.ratings.starting.note",)
+
 # Given the locked `StoredMatch`, after it has ended, and after each void or reinstatement. It may
 # be given a match any number of times, so a listener makes its rows agree with what it is given.
-SETTLING = ("finalcard.records.settling.settle",)
+SETTLING = ("finalcard.records.settling.settle", "finalcard.ratings.settling.settle",)
 
 # Given the player's id, while the player still exists. The order is that of their locks.
 ERASING = (
@@ -31,6 +34,7 @@ DISCLOSING = (
     "finalcard.rooms.disclosing.disclose",
     "finalcard.daily.disclosing.disclose",
     "finalcard.records.disclosing.disclose",
+    "finalcard.ratings.disclosing.disclose",
     "desk.disclosing.disclose",
 )
 

@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "finalcard.jobs",
     "finalcard.players",
     "finalcard.matches",
+    "finalcard.ratings",
     "finalcard.rooms",
     "finalcard.daily",
     "finalcard.records",

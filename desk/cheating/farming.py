@@ -9,6 +9,7 @@ from uuid import UUID
 
 from desk.cheating.flags import Flag, share
 from finalcard.engine.outcomes import DRAW, LOSS, WIN
+from finalcard.engine import seating
 from finalcard.records import conduct
 
 LATEST, RIVALS = 200, 5  # how many of a player's matches are read, and of their rivals judged
@@ -171,7 +172,7 @@ def won_by_stand_in(results: Iterable[Played]) -> list[UUID]:
         for each in results
         if each.ranked
         and each.outcome == WIN
-        and not conduct.is_own_work(each.moves or 0, each.moved_for or 0)
+        and not seating.is_own_work(each.moves or 0, each.moved_for or 0)
     ]
 
 

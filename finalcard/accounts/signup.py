@@ -21,7 +21,8 @@ def sign_up(username: str, password: str, guest_id: UUID | None = None) -> tuple
         if guest_id:
             membership.lock_rooms_of(guest_id)
         player, token = accounts.sign_up(user, guest_id)
-        player.tallies.update(listed=leaderboard.lists(player))
+        player.tallies.update(listed=player.is_listed)
+        player.ratings.update(listed=player.is_listed)
         player.standings.update(is_account=True)
         membership.show_new_name(player.id)
         return player, token, recovery.issue(player)

@@ -18,6 +18,11 @@ def people(state: State) -> list[int]:
     return [seat for seat, level in enumerate(state.setup.levels) if level is None]
 
 
+def is_own_work(moves: int, moved_for: int) -> bool:
+    """A stand-in and the timer made a quarter of the moves at most."""
+    return 4 * moved_for <= moves
+
+
 def is_paused(state: State) -> bool:
     """Bots do not play on while every person is away."""
     return bool(state.away) and len(state.away) == len(people(state))

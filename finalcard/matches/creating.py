@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from finalcard import hooks
 from finalcard.common import db, limits, storage
 from finalcard.common.names import told_apart
 from finalcard.engine.blinding import Blinding, seed_from
@@ -119,6 +120,8 @@ def create_match(
     )
     Snapshot.objects.create(match_id=match.id, version=0, has_people=any(holders))
     match.details = snapshots.details_of(match.id)
+    if pool:
+        hooks.run(hooks.STARTING_IN_A_POOL, match)
     writer.store()
     return match
 

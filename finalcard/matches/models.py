@@ -51,6 +51,9 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["origin"], condition=Q(status=PLAYING), name="running_by_origin"),
             models.Index(
+                fields=["-created_at", "id"], condition=Q(status=PLAYING, public=True), name="live"
+            ),
+            models.Index(
                 fields=["ended_at"], condition=~Q(status=PLAYING) & _UNENTERED, name="unentered"
             ),
             models.Index(

@@ -65,6 +65,11 @@ class Player(models.Model):
         return self.user_id is not None
 
     @property
+    def is_listed(self) -> bool:
+        """On the leaderboards."""
+        return self.is_account and not self.demo
+
+    @property
     def username(self) -> str | None:
         return self.user.get_username() if self.user else None
 

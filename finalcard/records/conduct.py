@@ -9,6 +9,7 @@ from finalcard.engine.commands import DRAW, PASS, PLAYER, TURN_MOVES
 from finalcard.engine.events import Fact
 from finalcard.engine.evolve import fold
 from finalcard.engine.legal import legal
+from finalcard.engine.seating import is_own_work
 from finalcard.engine.state import PENALTY, State
 
 
@@ -16,11 +17,6 @@ from finalcard.engine.state import PENALTY, State
 class Conduct:
     chances: int = 0  # the person's own turns on which they could either play or decline to
     declined: int = 0
-
-
-def is_own_work(moves: int, moved_for: int) -> bool:
-    """A stand-in and the timer made a quarter of the moves at most."""
-    return 4 * moved_for <= moves
 
 
 def of_seats(seed: bytes, events: Iterable[Fact], seats: Iterable[int]) -> dict[int, Conduct]:

@@ -22,10 +22,6 @@ def stored_period(period: str) -> str:
     return week_of(clock.now().date()) if period == WEEK else ALL
 
 
-def lists(player: Player) -> bool:
-    return player.is_account and not player.demo
-
-
 def board(period: str, ruleset: str, of_programs: bool = False) -> QuerySet[Tally]:
     tallies = Tally.objects.filter(listed=True, period=stored_period(period), ruleset=ruleset)
     tallies = programs.league(tallies, of_programs)

@@ -26,7 +26,7 @@ class Result(models.Model):
     outcome = models.TextField()
     rounds_won = models.IntegerField(default=0)
     best_round = models.IntegerField(default=0)
-    by_stand_in = models.BooleanField(default=False)  # see `conduct.is_own_work`
+    by_stand_in = models.BooleanField(default=False)  # see `seating.is_own_work`
 
     # These count only in a ranked match.
     ranked = models.BooleanField(default=False)

@@ -1,4 +1,4 @@
-"""What an ended match was worth to each player. It depends on that match's log and nothing else."""
+"""What an ended match was worth to each player. It depends on that match and nothing else."""
 
 from collections.abc import Iterable
 from itertools import takewhile
@@ -6,12 +6,13 @@ from uuid import UUID
 
 from finalcard.common import clock
 from finalcard.engine import events as ev
-from finalcard.engine import giving_up, outcomes
+from finalcard.engine import giving_up, outcomes, seating
 from finalcard.engine.outcomes import DRAW, LOSS, WIN
 from finalcard.engine.state import ABANDONED, FINISHED
 from finalcard.matches import log
 from finalcard.matches.chain import Entry
 from finalcard.matches.stored import StoredMatch
+from finalcard.ratings.models import RatedSeat
 from finalcard.records import challenges, conduct, xp
 from finalcard.records.conduct import Conduct
 from finalcard.records.models import Result
@@ -35,7 +36,7 @@ def of_match(
     for player, seat in seats.items():
         found.append(result := _result(match, player, events, may_rank))
         moves, moved_for = match.state.moves[seat], match.state.moved_for[seat]
-        result.by_stand_in = not conduct.is_own_work(moves, moved_for)
+        result.by_stand_in = not seating.is_own_work(moves, moved_for)
         if played := conducts.get(seat):
             result.moves, result.moved_for = moves, moved_for
             result.chances, result.declined = played.chances, played.declined
@@ -67,7 +68,7 @@ def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: boo
         and ended["round"] not in by_stand_in
     ]
     result.rounds_won, result.best_round = len(rounds), max(rounds, default=0)
-    result.ranked = may_rank and not passed_to and state.ending != outcomes.FORFEIT
+    result.ranked = may_rank and not passed_to and not _is_unrated_forfeit(match, seat)
     forfeited = seat in state.resigned or (state.status == ABANDONED and result.outcome == LOSS)
     if result.ranked and not forfeited:
         won = result.outcome == WIN
@@ -76,6 +77,12 @@ def _result(match: StoredMatch, player: UUID, events: list[Entry], may_rank: boo
         result.xp = xp.for_match(state.status == FINISHED, won, len(rounds), result.points)
         result.feats = challenges.feats_of(seat, events)
     return result
+
+
+def _is_unrated_forfeit(match: StoredMatch, seat: int) -> bool:
+    """A friend could hand over any number of these, but not those that are rated."""
+    rated = RatedSeat.objects.filter(match_id=match.id, number=seat).exclude(rivals=[])
+    return match.state.ending == outcomes.FORFEIT and not rated.exists()
 
 
 def _resigns(event: Entry, seat: int) -> bool:

@@ -66,7 +66,7 @@ def _apply_to_boards(player: Player, changes: Sequence[Change]) -> None:
         tally = before.get((period, ruleset)) or Tally(
             player=player, period=period, ruleset=ruleset
         )
-        tally.listed = leaderboard.lists(player)
+        tally.listed = player.is_listed
         for result, sign in changed:
             tally.played += sign
             tally.wins += sign * (result.outcome == WIN)

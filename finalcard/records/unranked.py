@@ -1,6 +1,6 @@
 """Why a match does not count towards a player's rankings, in words for them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, TypedDict
 from uuid import UUID
 
@@ -32,10 +32,10 @@ class Unranked(TypedDict):
 
 
 def in_history(
-    matches: Iterable[StoredMatch], player: UUID, results: Mapping[UUID, Result]
+    matches: Iterable[StoredMatch], player: UUID, results: Mapping[UUID, Result], rated: Container[UUID]
 ) -> dict[UUID, Unranked]:
     """By match. One that is ranked, or may yet be, is left out."""
-    codes = {match.id: _code(match, player, results.get(match.id)) for match in matches}
+    codes = {it.id: _code(it, player, results.get(it.id), it.id in rated) for it in matches}
     return _reasons(codes, results)
 
 
@@ -57,12 +57,12 @@ def _reasons(
     }
 
 
-def _code(match: StoredMatch, player: UUID, result: Result | None) -> str | None:
+def _code(match: StoredMatch, player: UUID, result: Result | None, is_rated: bool) -> str | None:
     if code := _code_of_any(match):
         return code
     if len(match.seats_of(player)) > 1:
         return "pass_and_play"
-    if match.state.ending == FORFEIT:
+    if match.state.ending == FORFEIT and not is_rated:
         return "forfeit"
     if result and result.ranked:
         return None

@@ -12,6 +12,7 @@ from finalcard.engine.commands import PLAYER
 from finalcard.matches import playing
 from finalcard.matches.models import ANY_MOVES_RANK, Match
 from finalcard.matches.writing import writing
+from finalcard.engine import seating
 from finalcard.records import conduct
 from finalcard.records.models import Result
 from tests.records.tables import every_record, finish, id_of, order, play, sign_up, table
@@ -33,7 +34,7 @@ def left_to_a_bot(account, guest):
     ("moves", "moved_for", "ranks"), [(0, 0, True), (8, 2, True), (7, 2, False), (1, 1, False)]
 )
 def test_exactly_a_quarter_still_ranks(moves, moved_for, ranks):
-    assert conduct.is_own_work(moves, moved_for) is ranks
+    assert seating.is_own_work(moves, moved_for) is ranks
 
 
 def test_a_seat_left_to_a_bot_earns_nothing_and_its_rival_still_does(api, ada):

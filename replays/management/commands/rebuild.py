@@ -11,6 +11,7 @@ from finalcard.daily import standings
 from finalcard.matches import snapshots
 from finalcard.matches.management import bulk
 from finalcard.players.models import Player
+from finalcard.ratings import settling as ratings
 from finalcard.records import settling
 from replays import reviews
 from replays.analysis import making
@@ -18,8 +19,8 @@ from replays.analysis import making
 
 class Command(BaseCommand):
     help = (
-        "Makes every snapshot, keyframe, record and standing again from the logs. It is safe while "
-        "matches are played, and may be stopped at any time."
+        "Makes every snapshot, keyframe, record, rating and standing again from the logs. It is "
+        "safe while matches are played, and may be stopped at any time."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -35,7 +36,7 @@ class Command(BaseCommand):
             rebuilt, broken = rebuilt + (not error), broken + bool(error)
             if error:
                 self.stderr.write(f"The log of {match_id} cannot be folded: {error}")
-        for _done in bulk.each(players, settling.recount, jobs, "Records"):
+        for _done in bulk.each(players, _recount, jobs, "Records"):
             pass
         standings.recount_players()
         reviews.drop_cache(matches)  # each is computed again when it is next asked for
@@ -50,6 +51,12 @@ def _rebuild(match_id: UUID) -> str | None:
         with transaction.atomic():
             snapshots.rebuild(match_id)
             settling.rebuild(match_id)
+            ratings.rebuild(match_id)
     except snapshots.DAMAGED_LOG as error:
         return repr(error)
     return None
+
+
+def _recount(player_id: UUID) -> None:
+    settling.recount(player_id)
+    ratings.recount(player_id)

@@ -1,0 +1,1 @@
+"""Ratings: how well each player does against strangers, in each pool."""
