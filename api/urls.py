@@ -16,6 +16,6 @@ _MODULES = (
         "daily.sharing",
     ),
     *("alerts.routes", "apps.routes", "players.scoped_tokens", "players.signing_in"),
-    *("players.recovery", "players.data", "about", "monitoring", "schema.pages"),
+    *("players.recovery", "players.data", "players.public", "about", "monitoring", "schema.pages"),
 )
 urlpatterns = [route for name in _MODULES for route in import_module(f"api.{name}").urlpatterns]

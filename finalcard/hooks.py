@@ -14,7 +14,10 @@ STARTING_IN_A_POOL = ("finalcard.ratings.starting.note",)
 
 # Given the locked `StoredMatch`, after it has ended, and after each void or reinstatement. It may
 # be given a match any number of times, so a listener makes its rows agree with what it is given.
-SETTLING = ("finalcard.records.settling.settle", "finalcard.ratings.settling.settle",)
+SETTLING = (
+    "finalcard.records.settling.settle",
+    "finalcard.ratings.settling.settle",
+)
 
 # Given the player's id, while the player still exists. The order is that of their locks.
 ERASING = (

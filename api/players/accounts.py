@@ -6,6 +6,7 @@ from uuid import UUID
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
+from api.records.ratings import Ratings, ratings_of
 from api.shared import shapes
 from api.shared.answers import NoContent, Ok
 from api.shared.endpoint import Endpoint, routes
@@ -62,6 +63,7 @@ class Profile(TypedDict):
     program: bool
     created_at: Time
     record: PlayerRecord
+    ratings: Ratings
     xp: int
     level: int
     level_xp: Annotated[int, "The XP at which this level began."]
@@ -75,7 +77,7 @@ class Me(Endpoint):
 
     @extend_schema("get_me")
     def get(self, request: Request) -> Ok[Profile]:
-        """Your record, XP and preferences. A match counts a moment after it ends."""
+        """Your record, ratings, XP and preferences. A match counts a moment after it ends."""
         return Ok(profile_of(self.caller.id))
 
     @extend_schema("update_me", request=ProfileChanges)
@@ -115,6 +117,7 @@ def profile_of(player_id: UUID) -> Profile:
         "program": player.program,
         "created_at": clock.stamp(player.created_at),
         "record": shown_record(record),
+        "ratings": ratings_of(player.id),
         "xp": record.xp,
         "level": level,
         "level_xp": xp.needed_for(level),

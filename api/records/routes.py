@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -16,7 +16,7 @@ from api.shared.answers import NoContent, Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Integer, Moment, Word
 from api.shared.paging import Page, PageQuery, listed, page
-from finalcard.common import clock
+from finalcard.common import clock, problems
 from finalcard.common.problems import Problem
 from finalcard.daily import days
 from finalcard.engine.declaring import Id, Time, only
@@ -28,9 +28,13 @@ from finalcard.engine.view import SeatPlayer, SeatResult
 from finalcard.matches import snapshots, viewing
 from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
+from finalcard.ratings import changes, current
+from finalcard.ratings.changes import Effect, OwnRatingChange, Unrated
+from finalcard.ratings.models import Rating
 from finalcard.records import challenges, history, leaderboard, seen, unranked
 from finalcard.records.models import ALL, Progress, Result, Tally
 from finalcard.records.unranked import Unranked
+from finalcard.rooms.pools import POOLS, PoolId
 
 
 @extend_schema_field({"type": "string", "pattern": r"^(true|false|today|\d{4}-\d{2}-\d{2})$"})
@@ -101,6 +105,9 @@ class HistoryEntry(_FromView):
     ranked: Annotated[bool, "It has been counted towards the leaderboard and XP."]
     unranked: Annotated[Unranked | None, "Why not. Null if it is ranked, or may yet be."]
     xp: Annotated[int, "What it earned, apart from challenges."]
+    pool: Annotated[PoolId | None, "Null unless it is a pool's match, with no bot at the table."]
+    rating: Annotated[OwnRatingChange | None, "What it did to your rating, once it is settled."]
+    unrated: Annotated[Unrated | None, "Why a pool's match does nothing to your rating."]
     started_at: Time
     ended_at: Time | None
 
@@ -120,7 +127,8 @@ class DailyChallenges(Page[DailyChallenge]):
 
 
 class LeaderboardQuery(PageQuery):
-    by = Word("measure", leaderboard.ORDERS, default="wins")
+    by = Word("measure", (*leaderboard.ORDERS, "rating"), default="wins")
+    pool = Word("pool", POOLS, default="duel", help_text="For `by=rating`.")
     period = Word("period", leaderboard.PERIODS, default=ALL, help_text="Weeks begin on Monday.")
     ruleset = Word("rule set", (ALL, *RULESETS), default=ALL)
     programs = programs_switch()
@@ -129,9 +137,11 @@ class LeaderboardQuery(PageQuery):
 class Leader(TypedDict):
     rank: Annotated[int, "Equals share a rank."]
     player: Competitor
-    played: int
+    played: Annotated[int, "Ranked matches; by rating, the rated ones in that pool."]
     wins: int
-    points: int
+    points: Annotated[int, "By rating, this is 0."]
+    rating: NotRequired[Annotated[int, "There when ranked by rating, like `margin`."]]
+    margin: NotRequired[int]
 
 
 class Leaders(Ranked[Leader]):
@@ -208,8 +218,17 @@ class Leaderboard(Endpoint):
 
     @extend_schema("get_leaderboard", [LeaderboardQuery])
     def get(self, request: Request) -> Ok[Leaders]:
-        """Accounts, by their wins or points in ranked matches."""
+        """Accounts, by their wins or points in ranked matches, or by their rating in a pool.
+
+        A rating is ranked once its margin is small.
+        """
         asked = self.query(LeaderboardQuery)
+        if asked["by"] == "rating":
+            for name in ("period", "ruleset"):
+                if asked[name] != ALL:
+                    raise problems.invalid(name, "A rating is for all time, and for one `pool`.")
+            ratings = current.board(asked["pool"], asked["programs"])
+            return Ok(ranked_page(request, ratings, current.ORDER, _rated, self.player_id))
         board = leaderboard.board(asked["period"], asked["ruleset"], asked["programs"])
         order = leaderboard.ORDERS[asked["by"]]
         return Ok(ranked_page(request, board, order, _leader, self.player_id))
@@ -229,10 +248,20 @@ def _entries(started: Mapping[UUID, datetime], player: UUID) -> list[HistoryEntr
     earned = Result.objects.filter(player=player, match__in=list(started))
     by_match = {result.match_id: result for result in earned}
     matches = snapshots.load_all(list(started))
-    whys = unranked.in_history(matches.values(), player, by_match)
+    effects = changes.of_matches(player, matches)
+    rated = {id for id, effect in effects.items() if effect.has_rivals}
+    whys = unranked.in_history(matches.values(), player, by_match, rated)
     seen_to = seen.by_match(player, list(started))
     entries = (
-        _entry(matches[id], at, player, by_match.get(id), whys.get(id), seen_to.get(id))
+        _entry(
+            matches[id],
+            at,
+            player,
+            by_match.get(id),
+            whys.get(id),
+            seen_to.get(id),
+            effects.get(id, Effect()),
+        )
         for id, at in started.items()
     )
     return [entry for entry in entries if entry]
@@ -245,6 +274,7 @@ def _entry(
     result: Result | None,
     why: Unranked | None,
     seen_to: int | None,
+    effect: Effect,
 ) -> HistoryEntry | None:
     view = viewing.view(match, None, player)
     if not view["my_seats"]:  # erased since the page was read
@@ -259,6 +289,9 @@ def _entry(
         "ranked": bool(result and result.ranked),
         "unranked": why,
         "xp": result.xp if result else 0,
+        "pool": effect.pool,
+        "rating": effect.change,
+        "unrated": effect.unrated,
         "started_at": clock.stamp(started_at),
         "ended_at": match.position.at if match.has_ended else None,
     }
@@ -271,6 +304,18 @@ def _leader(tally: Tally, rank: int) -> Leader:
         "played": tally.played,
         "wins": tally.wins,
         "points": tally.points,
+    }
+
+
+def _rated(row: Rating, rank: int) -> Leader:
+    return {
+        "rank": rank,
+        "player": competitor(row.player),
+        "played": row.played,
+        "wins": row.wins,
+        "points": 0,
+        "rating": row.rating,
+        "margin": row.skill.margin,
     }
 
 

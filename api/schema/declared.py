@@ -44,7 +44,6 @@ _PLAIN: dict[Any, Schema] = {
     Any: {},
     bool: {"type": "boolean"},
     date: {"type": "string", "format": "date"},
-    dict[str, Any]: {"type": "object", "additionalProperties": {}},
     float: {"type": "number", "format": "double"},
     int: {"type": "integer"},
     str: {"type": "string"},
@@ -95,7 +94,7 @@ def name_of(field: Declared) -> str:
 
 def _components(field: Declared) -> Iterator[tuple[str, Schema]]:
     inner: list[Declared] = []
-    if get_origin(field.hint) is list:
+    if get_origin(field.hint) in (list, dict):
         inner = [_item_of(field)]
     elif get_origin(field.hint) in (Union, UnionType):
         inner = [declared(member) for member in get_args(field.hint)]
@@ -112,7 +111,7 @@ def _is_shape(hint: Any) -> bool:
 
 
 def _item_of(field: Declared) -> Declared:
-    return declared(get_args(field.hint)[0])
+    return declared(get_args(field.hint)[-1])
 
 
 def description_of(shape: type) -> Schema:
@@ -126,6 +125,8 @@ def _value(field: Declared) -> Schema:
         return ref(name_of(field))
     if get_origin(hint) is list:
         return {"type": "array", "items": schema_of(_item_of(field))}
+    if get_origin(hint) is dict:
+        return {"type": "object", "additionalProperties": schema_of(_item_of(field))}
     if get_origin(hint) is Literal:
         return enum(get_args(hint))
     if choice := field.mark(OneOf):

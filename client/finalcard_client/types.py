@@ -306,6 +306,8 @@ class Leader(TypedDict):
     played: int
     wins: int
     points: int
+    rating: NotRequired[int]
+    margin: NotRequired[int]
 
 
 class Consistency(TypedDict):
@@ -376,6 +378,13 @@ class Failure(TypedDict):
     reason: str
 
 
+class Rating(TypedDict):
+    rating: int
+    margin: int
+    played: int
+    provisional: bool
+
+
 class Appeal(TypedDict):
     id: str
     against: Literal["banned", "muted", "name_reset", "voided"] | str
@@ -394,6 +403,19 @@ class DailyChallenge(TypedDict):
     progress: int
     done: bool
     xp: int
+
+
+class OwnRatingChange(TypedDict):
+    rating: int
+    change: int
+    margin: int
+    played: int
+    gave_up: bool
+
+
+class Unrated(TypedDict):
+    code: Literal["met_often", "newcomer", "no_result", "voided"] | str
+    detail: str
 
 
 class Place(TypedDict):
@@ -476,6 +498,34 @@ class MadeToken(TypedDict):
     scope: str | None
     app: bool
     token: str
+
+
+class PublicProfile(TypedDict):
+    id: str
+    name: str
+    username: str | None
+    demo: bool
+    created_at: str
+    record: PlayerRecord
+    level: int
+    ratings: dict[str, Rating]
+    program: NotRequired[bool]
+
+
+class RatingChange(TypedDict):
+    rating: int
+    change: int
+    margin: int
+    played: int
+
+
+class RatingPoint(TypedDict):
+    rating: int
+    change: int
+    margin: int
+    played: int
+    match: str
+    ended_at: str
 
 
 class RoomMember(TypedDict):
@@ -2194,6 +2244,20 @@ class Leaders(TypedDict):
     me: Leader | None
 
 
+class HistorySeat(TypedDict):
+    kind: Literal["human", "bot"] | str
+    score: int
+    outcome: SeatOutcome | str | None
+    moves: int
+    stand_in_moves: int
+    name: str
+    player: SeatPlayer | None
+    away: bool
+    level: NotRequired[Level | str]
+    resigned: NotRequired[bool]
+    gave_up: NotRequired[Literal["resigned", "erased", "timeouts"] | str]
+
+
 class DisputeList(TypedDict):
     results: list[Dispute]
     next: str | None
@@ -2295,18 +2359,33 @@ class DailyChallenges(TypedDict):
     ends_at: str
 
 
-class HistorySeat(TypedDict):
-    kind: Literal["human", "bot"] | str
-    score: int
+class HistoryEntry(TypedDict):
+    id: str
+    status: Status | str
+    ending: Ending | str | None
+    version: int
+    voided: bool
+    practice: bool
+    daily: str | None
+    ruleset: RulesetName | str
+    options: Options
+    round: int
+    turn: int | None
+    deadline: str | None
+    my_seats: list[int]
+    winners: list[int]
+    seen_to: int
+    seat: int
+    seats: list[HistorySeat]
     outcome: SeatOutcome | str | None
-    moves: int
-    stand_in_moves: int
-    name: str
-    player: SeatPlayer | None
-    away: bool
-    level: NotRequired[Level | str]
-    resigned: NotRequired[bool]
-    gave_up: NotRequired[Literal["resigned", "erased", "timeouts"] | str]
+    ranked: bool
+    unranked: Unranked | None
+    xp: int
+    pool: Literal["duel", "four"] | str | None
+    rating: OwnRatingChange | None
+    unrated: Unrated | None
+    started_at: str
+    ended_at: str | None
 
 
 class PlaceList(TypedDict):
@@ -2321,6 +2400,29 @@ class ReportList(TypedDict):
 
 class RulingNoticeList(TypedDict):
     results: list[RulingNotice]
+    next: str | None
+
+
+class PlayerMatch(TypedDict):
+    id: str
+    status: Status | str
+    ending: Ending | str | None
+    voided: bool
+    ruleset: RulesetName | str
+    options: Options
+    round: int
+    winners: list[int]
+    pool: Literal["duel", "four"] | str | None
+    seats: list[HistorySeat]
+    started_at: str
+    ended_at: str | None
+    seat: int
+    outcome: SeatOutcome | str | None
+    rating: RatingChange | None
+
+
+class RatingPointList(TypedDict):
+    results: list[RatingPoint]
     next: str | None
 
 
@@ -2726,6 +2828,21 @@ class DaySplit(TypedDict):
     table: SplitTable
 
 
+class PublicMatch(TypedDict):
+    id: str
+    status: Status | str
+    ending: Ending | str | None
+    voided: bool
+    ruleset: RulesetName | str
+    options: Options
+    round: int
+    winners: list[int]
+    pool: Literal["duel", "four"] | str | None
+    seats: list[HistorySeat]
+    started_at: str
+    ended_at: str | None
+
+
 class Outcome(TypedDict):
     events: list[Event]
     view: View
@@ -2783,6 +2900,7 @@ class Profile(TypedDict):
     program: bool
     created_at: str
     record: PlayerRecord
+    ratings: dict[str, Rating]
     xp: int
     level: int
     level_xp: int
@@ -2800,30 +2918,14 @@ class PersonalData(TypedDict):
     player: Profile
 
 
-class HistoryEntry(TypedDict):
-    id: str
-    status: Status | str
-    ending: Ending | str | None
-    version: int
-    voided: bool
-    practice: bool
-    daily: str | None
-    ruleset: RulesetName | str
-    options: Options
-    round: int
-    turn: int | None
-    deadline: str | None
-    my_seats: list[int]
-    winners: list[int]
-    seen_to: int
-    seat: int
-    seats: list[HistorySeat]
-    outcome: SeatOutcome | str | None
-    ranked: bool
-    unranked: Unranked | None
-    xp: int
-    started_at: str
-    ended_at: str | None
+class HistoryEntryList(TypedDict):
+    results: list[HistoryEntry]
+    next: str | None
+
+
+class PlayerMatchList(TypedDict):
+    results: list[PlayerMatch]
+    next: str | None
 
 
 class ReplayedFile(TypedDict):
@@ -2899,6 +3001,11 @@ class DayAnalysis(TypedDict):
     me: DailyStanding | None
 
 
+class PublicMatchList(TypedDict):
+    results: list[PublicMatch]
+    next: str | None
+
+
 class FrameList(TypedDict):
     results: list[Frame]
     next: str | None
@@ -2914,11 +3021,6 @@ class Review(TypedDict):
 
 class StepList(TypedDict):
     results: list[Step]
-    next: str | None
-
-
-class HistoryEntryList(TypedDict):
-    results: list[HistoryEntry]
     next: str | None
 
 

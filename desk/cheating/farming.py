@@ -8,9 +8,8 @@ from typing import NamedTuple
 from uuid import UUID
 
 from desk.cheating.flags import Flag, share
-from finalcard.engine.outcomes import DRAW, LOSS, WIN
 from finalcard.engine import seating
-from finalcard.records import conduct
+from finalcard.engine.outcomes import DRAW, LOSS, WIN
 
 LATEST, RIVALS = 200, 5  # how many of a player's matches are read, and of their rivals judged
 REGULAR = 3  # meetings; guests who were met less often are judged as one rival

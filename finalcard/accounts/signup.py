@@ -8,7 +8,6 @@ from finalcard.matches.creating import BOT_NAMES
 from finalcard.matches.forgetting import ERASED_NAME
 from finalcard.players import accounts, recovery
 from finalcard.players.models import Player
-from finalcard.records import leaderboard
 from finalcard.rooms import membership
 
 RESERVED_NAMES = (*BOT_NAMES, ERASED_NAME)

@@ -10,8 +10,8 @@ from finalcard.ratings import counting, places, skill
 from finalcard.ratings.models import RatedSeat, Step
 
 _WORDS = {
-    counting.MET_OFTEN: "You have met too often lately. Play other people, and it will count again.",
-    counting.NEWCOMER: f"A rival counts once they have had {counting.NEWCOMER_MATCHES} rated matches.",
+    counting.MET_OFTEN: "You have met too often. It counts again once you have both played others.",
+    counting.NEWCOMER: f"A rival needs {counting.NEWCOMER_MATCHES} rated matches to count for you.",
     "no_result": "You neither beat nor lost to anyone who counts for your rating.",
     "voided": "An admin voided this match.",
 }
@@ -44,7 +44,12 @@ class Effect(NamedTuple):
 
 def shown(step: Step) -> RatingChange:
     now = step.skill
-    return {"rating": now.rating, "change": step.change, "margin": now.margin, "played": step.played}
+    return {
+        "rating": now.rating,
+        "change": step.change,
+        "margin": now.margin,
+        "played": step.played,
+    }
 
 
 def of_matches(player: UUID, matches: Mapping[UUID, StoredMatch]) -> dict[UUID, Effect]:

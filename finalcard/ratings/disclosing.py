@@ -10,7 +10,7 @@ def disclose(player: UUID) -> Parts:
     return {
         "ratings": rows(
             Rating.objects.filter(player=player).order_by("pool"),
-            *("pool", "rating", "mu", "sigma", "played", "established", "listed"),
+            *("pool", "rating", "mu", "sigma", "played", "wins", "established", "listed"),
         ),
         "rated_seats": rows(
             RatedSeat.objects.filter(player=player).order_by("created_at"),

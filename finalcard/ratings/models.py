@@ -58,7 +58,8 @@ class Step(_Skilled):
     won = models.BooleanField()
     rivals = ArrayField(ArrayField(models.FloatField()))  # each one's mu and sigma
     change = models.IntegerField()
-    played = models.IntegerField()
+    played = models.IntegerField()  # so far, like `wins`
+    wins = models.IntegerField()
 
     class Meta:
         indexes = [
@@ -74,6 +75,7 @@ class Rating(_Skilled):
     pool = models.TextField()
     rating = models.IntegerField()
     played = models.IntegerField()
+    wins = models.IntegerField()
     established = models.BooleanField()
     listed = models.BooleanField()
 

@@ -15,7 +15,7 @@ from finalcard.ratings.models import RatedSeat, Rating, Step
 from finalcard.ratings.skill import FITS, Meeting, Skill
 
 _ORDER = ("ended_at", "match_id")
-_WORKED_OUT = ("mu", "sigma", "change", "played")
+_WORKED_OUT = ("mu", "sigma", "change", "played", "wins")
 
 
 def settle(match: StoredMatch) -> None:
@@ -73,14 +73,19 @@ def _work_out(player: Player, pool: str, since: datetime | None = None) -> None:
     """The player must be locked."""
     steps = Step.objects.filter(player=player, pool=pool).order_by(*_ORDER)
     last = steps.filter(ended_at__lt=since).last() if since else None
-    now, played = (last.skill, last.played) if last else (Skill(), 0)
+    now, played, wins = (last.skill, last.played, last.wins) if last else (Skill(), 0, 0)
     later = list(steps.filter(ended_at__gte=since) if since else steps)
     for step in later:
-        before, now, played = now, skill.after(now, _meeting(step), FITS[pool]), played + 1
-        step.mu, step.sigma, step.played = now.mu, now.sigma, played
+        before, now = now, skill.after(now, _meeting(step), FITS[pool])
+        played, wins = played + 1, wins + step.won
+        step.mu, step.sigma, step.played, step.wins = now.mu, now.sigma, played, wins
         step.change = now.rating - before.rating
     Step.objects.bulk_create(
-        later, 1000, update_conflicts=True, unique_fields=["pk"], update_fields=_WORKED_OUT
+        later,
+        1000,
+        update_conflicts=True,
+        unique_fields=["match", "player"],
+        update_fields=_WORKED_OUT,
     )
     if not played:
         player.ratings.filter(pool=pool).delete()
@@ -90,6 +95,7 @@ def _work_out(player: Player, pool: str, since: datetime | None = None) -> None:
         pool=pool,
         rating=now.rating,
         played=played,
+        wins=wins,
         established=now.is_established,
         listed=player.is_listed,
         **now._asdict(),

@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 
 from finalcard.common import clock
 from finalcard.players import programs, sanctions
-from finalcard.players.models import Player
 from finalcard.records.models import ALL, Tally
 
 WEEK = "week"

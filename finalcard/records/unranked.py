@@ -32,7 +32,10 @@ class Unranked(TypedDict):
 
 
 def in_history(
-    matches: Iterable[StoredMatch], player: UUID, results: Mapping[UUID, Result], rated: Container[UUID]
+    matches: Iterable[StoredMatch],
+    player: UUID,
+    results: Mapping[UUID, Result],
+    rated: Container[UUID],
 ) -> dict[UUID, Unranked]:
     """By match. One that is ranked, or may yet be, is left out."""
     codes = {it.id: _code(it, player, results.get(it.id), it.id in rated) for it in matches}

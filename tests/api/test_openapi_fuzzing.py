@@ -24,6 +24,7 @@ from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.wsgi import application
 from tests.api.test_reports import rule
+from tests.ratings.tables import pool_match
 from tests.records.tables import finish, id_of
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, _messages, ok
@@ -58,6 +59,8 @@ class World:
         pass_and_play = ada.start(seats=[HUMAN, HUMAN], deck=QUICK_DECK)
         bots_alone = bob.start(ruleset="ono", seats=[BOT] * 2, seed="22" * 32)
         work(bots_alone)
+        finish(pool_match(ada, bob))
+        pool_match(bob, ada)
         lobby, busy = open_room(ada, bob), open_room(bob, ada)
         say(bob, lobby, "Hello")
         start(bob, busy)
@@ -95,6 +98,7 @@ class World:
             ("reports", "id"): [reported["id"]],
             ("rooms", "code"): [room.rsplit("/", 1)[1] for room in (lobby, busy)],
             ("rooms", "player"): [bob.player["id"], ada.player["id"]],
+            ("players", "player"): ["ada", ada.player["id"]],
             ("tokens", "id"): [ada.read("/tokens")["results"][0]["id"]],
             ("daily", "date"): ["today", str(today), str(yesterday)],
         }

@@ -8,12 +8,11 @@ from django.core.management import call_command
 
 from bots_worker.policies.turns import HISTORY, timer_command
 from finalcard.daily import days
+from finalcard.engine import seating
 from finalcard.engine.commands import PLAYER
 from finalcard.matches import playing
 from finalcard.matches.models import ANY_MOVES_RANK, Match
 from finalcard.matches.writing import writing
-from finalcard.engine import seating
-from finalcard.records import conduct
 from finalcard.records.models import Result
 from tests.records.tables import every_record, finish, id_of, order, play, sign_up, table
 from tests.support.client import ok, problem
