@@ -19,10 +19,11 @@ from finalcard.common.feeds import Feed, message
 from finalcard.engine.state import PLAYING
 from finalcard.integrations import messages
 from finalcard.integrations.messages import About
-from finalcard.matches import alerts, cache, presence, snapshots
+from finalcard.matches import access, alerts, cache, presence, snapshots, viewing
 from finalcard.matches.alerts import Alert
 from finalcard.matches.models import Seat
 from finalcard.matches.stored import Mark, StoredMatch
+from finalcard.matches.viewing import Voice
 from finalcard.players.models import Player
 
 # Rows are stamped before they are committed, so whatever is newer than this is looked at again.
@@ -40,8 +41,9 @@ class _Told:
 
 
 class AlertFeed(Feed):
-    def __init__(self, listener: UUID, *, is_app: bool) -> None:
+    def __init__(self, listener: UUID, *, is_app: bool, views: bool = False, voice: Voice | None = None) -> None:
         self.topic, self.listener, self.is_app = alerts.topic(listener), listener, is_app
+        self.views, self.voice = views, voice
         self.swept_at = clock.now()
         self._hints: deque[UUID] = deque()
         self._may_be_ruling = False
@@ -115,7 +117,16 @@ class AlertFeed(Feed):
         if match.has_ended:
             del self._running[match.id]
             self._ended[match.id] = clock.now()
+        if self.views:
+            news = [self._with_view(alert, match) for alert in news]
         return [(alert, told.about) for alert in news]
+
+    def _with_view(self, alert: Alert, match: StoredMatch) -> Alert:
+        if alert.type not in (alerts.TURN, alerts.MATCH_ENDED):
+            return alert
+        viewer = access.viewer_for(match, alert.player, alert.data.get("seat"))
+        view = viewing.view(match, viewer, alert.player, voice=self.voice)
+        return alert._replace(data=alert.data | {"view": view})
 
     def _written(self, alert: Alert, match: About, ref: str) -> bytes:
         _player, _app, kind, data = alert

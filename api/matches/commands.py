@@ -15,12 +15,13 @@ from api.shared.answers import Ok
 from api.shared.auth import BearerToken
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import LARGEST_NUMBER, Body, Boolean, Integer, Word
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.common import clock, db, storage
 from finalcard.engine.cards import WILDS
 from finalcard.engine.commands import MOVE_TYPES, Move
 from finalcard.engine.view import View
 from finalcard.matches import playing, viewing
-from finalcard.matches.viewing import SentEvent
+from finalcard.matches.viewing import SentEvent, Voice
 from finalcard.matches.writing import Sender, Span
 from finalcard.players import rights, tokens
 from finalcard.players.idempotency import Moved
@@ -58,6 +59,10 @@ class Outcome(TypedDict):
 
 class MoveEndpoint(Endpoint):
     lanes = {"POST": Lane.MOVE}
+    voice: Voice | None = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        self.voice = voice_asked(self)  # now, so that a bad query makes no move
 
     def get_authenticators(self) -> list[BaseAuthentication]:
         return [BearerToken(tokens.likely_caller_with)]
@@ -69,8 +74,8 @@ class MoveEndpoint(Endpoint):
 
     def told(self, outcome: playing.Outcome) -> Ok[Outcome]:
         match, entries, viewer = outcome
-        events = viewing.events(match, entries, viewer)
-        view = viewing.view(match, viewer, self.caller.id)
+        events = viewing.events(match, entries, viewer, self.voice)
+        view = viewing.view(match, viewer, self.caller.id, voice=self.voice)
         # Sorted, as the log is, so that the answer to a repeat has the same bytes.
         return Ok({"events": events, "view": view}, sort_keys=True)
 
@@ -79,9 +84,15 @@ class MoveEndpoint(Endpoint):
         with clock.stopped_at(first.at):  # a Daily Match may have been unsealed since
             return self.told(outcome)
 
+    def handle_exception(self, exc: Exception) -> Any:
+        if self.voice and isinstance(exc, playing.Refused):
+            view = viewing.view(exc.match, exc.seat, None, voice=self.voice)
+            exc.extra["labels"] = view["labels"]
+        return super().handle_exception(exc)
+
 
 class Commands(MoveEndpoint):
-    @extend_schema("send_command", request=Command)
+    @extend_schema("send_command", [WordsQuery], request=Command)
     def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Makes a move. The answer is sent once the move is stored; a refusal changes nothing."""
         sender = self.sender
@@ -99,7 +110,7 @@ class Commands(MoveEndpoint):
 
 
 class Leave(MoveEndpoint):
-    @extend_schema("leave_match", request=OwnSeat)
+    @extend_schema("leave_match", [WordsQuery], request=OwnSeat)
     def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Hands your seat to a bot. The match pauses while every person is away."""
         seat = self.body(OwnSeat).get("seat")
@@ -107,7 +118,7 @@ class Leave(MoveEndpoint):
 
 
 class Return(MoveEndpoint):
-    @extend_schema("return_to_match", request=OwnSeat)
+    @extend_schema("return_to_match", [WordsQuery], request=OwnSeat)
     def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Takes your seat back, with the hand as the bot left it. Any legal command does too."""
         seat = self.body(OwnSeat).get("seat")
@@ -115,7 +126,7 @@ class Return(MoveEndpoint):
 
 
 class Hurry(MoveEndpoint):
-    @extend_schema("hurry_match", request=OwnSeat)
+    @extend_schema("hurry_match", [WordsQuery], request=OwnSeat)
     def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Gives the person on turn at an untimed table until `deadline` to move.
 
@@ -129,10 +140,11 @@ class Resign(MoveEndpoint):
     rights = {"POST": Right.READ}
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request)
         if self.caller.scope != rights.APP:  # an app plays no seat, but may end its table of bots
             rights.require(self.caller.scope, Right.PLAY)
 
-    @extend_schema("resign_match", request=OwnSeat)
+    @extend_schema("resign_match", [WordsQuery], request=OwnSeat)
     def post(self, request: Request, id: UUID) -> Ok[Outcome]:
         """Gives your seat up for good: a loss, or a draw if the seat's `may_go` is true.
 

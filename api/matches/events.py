@@ -19,6 +19,7 @@ from api.shared.endpoint import routes
 from api.shared.fields import Body, Integer
 from api.shared.holding import EVENT_STREAM, StreamEndpoint, hold
 from api.shared.paging import Page, url_with
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.common import problems
 from finalcard.matches.viewing import SentEvent
 from finalcard.players.rights import Right
@@ -57,15 +58,15 @@ class NewTicket(Body):
 class Events(MatchEndpoint):
     lanes = {"GET": Lane.LOOP}
 
-    @extend_schema("list_events", [EventsQuery])
+    @extend_schema("list_events", [EventsQuery, WordsQuery])
     def get(self, request: Request, id: UUID) -> Ok[Page[SentEvent]]:
         """The events after `after`, as that seat may know them, a thousand at a time."""
         asked = self.query(EventsQuery)
         match, viewer = self.look(id, asked["seat"])
-        after = asked["after"]
-        events, reached = next_page(match, after, viewer, self.who, orjson.dumps)
+        after, voice = asked["after"], voice_asked(self)
+        events, reached = next_page(match, after, viewer, voice, self.who, orjson.dumps)
         if asked["wait"] and reached == after and not match.has_ended:
-            feed = MatchPoll(id, self.caller_or_none, viewer, after, self.origin)
+            feed = MatchPoll(id, self.caller_or_none, viewer, after, self.origin, voice)
             feed.notice(match)
             hold(self, feed, asked["wait"])
         more = reached < match.state.version
@@ -76,7 +77,7 @@ class Events(MatchEndpoint):
 class Stream(StreamEndpoint, MatchEndpoint):
     lanes = {"GET": Lane.LOOP}
 
-    @extend_schema("stream_match", [StreamQuery], responses={(200, EVENT_STREAM): str, 204: None})
+    @extend_schema("stream_match", [StreamQuery, WordsQuery], responses={(200, EVENT_STREAM): str, 204: None})
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Server-Sent Events.
 
@@ -86,10 +87,10 @@ class Stream(StreamEndpoint, MatchEndpoint):
         """
         asked = self.query(StreamQuery) | dict(request.auth or {})  # type: ignore[arg-type]
         match, viewer = self.look(id, asked["seat"])
-        after = self.resume_from(asked["after"])
+        after, voice = self.resume_from(asked["after"]), voice_asked(self)
         if match.has_ended and after >= match.state.version:
             return NoContent()
-        return self.stream(MatchStream(id, self.caller_or_none, viewer, after, self.origin))
+        return self.stream(MatchStream(id, self.caller_or_none, viewer, after, self.origin, voice))
 
 
 class Tickets(MatchEndpoint):

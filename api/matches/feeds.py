@@ -13,7 +13,7 @@ from finalcard.common.feeds import Feed, message
 from finalcard.engine.visibility import Viewer
 from finalcard.matches import cache, log, presence, snapshots, viewing
 from finalcard.matches.stored import Mark, StoredMatch, topic
-from finalcard.matches.viewing import SentEvent
+from finalcard.matches.viewing import SentEvent, Voice
 from finalcard.players.tokens import Caller
 from finalcard.serving import lanes
 from finalcard.serving.queueing import Who
@@ -26,33 +26,33 @@ Events = Sequence[SentEvent]
 
 
 def next_page(
-    match: StoredMatch, after: int, viewer: Viewer, who: Who, written: Callable[[Events], bytes]
+    match: StoredMatch, after: int, viewer: Viewer, voice: Voice | None, who: Who, written: Callable[[Events], bytes]
 ) -> tuple[bytes, int]:
     """The events after `after` as `written` gives them, and the `seq` that they reach."""
     through = max(after, min(match.state.version, after + EVENTS_PER_PAGE))
     if through - after <= COSTLY_EVENTS:
-        return written(_events(match, after, through, viewer)), through
+        return written(_events(match, after, through, viewer, voice)), through
     events: list[SentEvent] = []
     for first in range(after, through, EVENTS_PER_PIECE):
         last = min(through, first + EVENTS_PER_PIECE)
-        events += lanes.in_turn(who, partial(_events, match, first, last, viewer))
+        events += lanes.in_turn(who, partial(_events, match, first, last, viewer, voice))
     return written(events), through
 
 
-def _events(match: StoredMatch, after: int, through: int, viewer: Viewer) -> Events:
+def _events(match: StoredMatch, after: int, through: int, viewer: Viewer, voice: Voice | None) -> Events:
     entries = log.entries(match.id, after, through) if after < through else []
-    return viewing.events(match, entries, viewer)
+    return viewing.events(match, entries, viewer, voice)
 
 
 class MatchFeed(Feed):
     """`viewer` has passed the access gate, and no later event takes that right away."""
 
     def __init__(
-        self, match_id: UUID, caller: Caller | None, viewer: Viewer, after: int, origin: str = ""
+        self, match_id: UUID, caller: Caller | None, viewer: Viewer, after: int, origin: str = "", voice: Voice | None = None
     ) -> None:
         self.topic = topic(match_id)
         self.match_id, self.viewer, self.after, self.origin = match_id, viewer, after, origin
-        self.player = caller.id if caller else None
+        self.player, self.voice = caller.id if caller else None, voice
         self.shows_presence = False
         self.seats: tuple[int, ...] = ()
         self.mark: Mark | None = None  # of the match, when it was last read to its end
@@ -69,7 +69,7 @@ class MatchFeed(Feed):
         match = snapshots.load(self.match_id)
         self.notice(match)
         who = Who(str(self.player or self.origin), self.origin)
-        news, through = next_page(match, self.after, self.viewer, who, self.written)
+        news, through = next_page(match, self.after, self.viewer, self.voice, who, self.written)
         if through >= match.state.version and self.mark != match.mark:
             news += self.closing(match)
         self._reach(through, match, match.mark)
@@ -82,7 +82,7 @@ class MatchFeed(Feed):
         matches = dict(zip(match_ids, snapshots.read_all(match_ids), strict=True))
         alike: dict[tuple[object, ...], list[Self]] = {}
         for feed in feeds:
-            key = (feed.topic, feed.after, feed.viewer, feed.seats, feed.mark)
+            key = (feed.topic, feed.after, feed.viewer, feed.seats, feed.mark, feed.voice)
             alike.setdefault(key, []).append(feed)
         due = []
         for group in alike.values():
@@ -96,7 +96,7 @@ class MatchFeed(Feed):
         news: dict[Self, bytes] = {}
         for (match, first, group), entries in zip(due, log.entries_in(ranges), strict=True):
             cache.remember(match)
-            shared = cls.written(viewing.events(match, entries, first.viewer))
+            shared = cls.written(viewing.events(match, entries, first.viewer, first.voice))
             shared, mark = shared + first.closing(match), match.mark
             for feed in group:
                 news[feed] = shared
@@ -128,7 +128,7 @@ class MatchStream(MatchFeed):
         return b"".join([message(event, id=event["seq"]) for event in events])
 
     def closing(self, match: StoredMatch) -> bytes:
-        return message(viewing.view(match, self.viewer, self.player), event="view")
+        return message(viewing.view(match, self.viewer, self.player, voice=self.voice), event="view")
 
     def _reach(self, through: int, match: StoredMatch, mark: Mark) -> None:
         # A cursor past the log's end, as after a restore, would silently miss the next moves.

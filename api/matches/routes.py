@@ -14,6 +14,7 @@ from api.shared.answers import Created, Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Hex, PersonName, Word
 from api.shared.paging import Page, listed
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.common import limits, storage
 from finalcard.engine.blinding import Blinding
 from finalcard.engine.cards import FRESH_DECK
@@ -25,6 +26,7 @@ from finalcard.matches import access, cache, commitments, presence, snapshots, v
 from finalcard.matches.access import SeatAsked
 from finalcard.matches.creating import Blind, Creator, Sitter, create_match
 from finalcard.matches.stored import StoredMatch
+from finalcard.matches.viewing import Voice
 from finalcard.players import sanctions
 from finalcard.players.rights import Right
 from finalcard.players.tokens import Caller
@@ -123,8 +125,8 @@ def start_match(asked: dict[str, Any], sitters: list[Sitter], creator: Creator) 
     return create_match(setup, sitters, creator, seed=seed, blind=blind, metadata=metadata)
 
 
-def view_of_new(match: StoredMatch, player: UUID) -> View:
-    return viewing.view(match, access.viewer_for(match, player, None), player)
+def view_of_new(match: StoredMatch, player: UUID, voice: Voice | None = None) -> View:
+    return viewing.view(match, access.viewer_for(match, player, None), player, voice=voice)
 
 
 class Rulesets(Endpoint):
@@ -166,24 +168,24 @@ class Commitments(Endpoint):
 class Matches(Endpoint):
     may_differ_in_repeats = ENTROPY
 
-    @extend_schema("create_match", request=NewMatch)
+    @extend_schema("create_match", [WordsQuery], request=NewMatch)
     def post(self, request: Request) -> Created[View]:
         """Starts a match. You hold every human seat, so several of them is Pass and Play."""
-        asked = self.body(NewMatch)
+        asked, voice = self.body(NewMatch), voice_asked(self)
         seats = asked.get("seats", DEFAULT_SEATS)
         creator = Creator(self.caller.id, self.origin)
         match = start_match(asked | {"seats": seats}, _sitters(seats, self.caller), creator)
-        return Created(view_of_new(match, self.caller.id))
+        return Created(view_of_new(match, self.caller.id, voice))
 
 
 class MatchView(MatchEndpoint):
     lanes = {"GET": Lane.LOOP}
 
-    @extend_schema("get_match", [shapes.SeatQuery])
+    @extend_schema("get_match", [shapes.SeatQuery, WordsQuery])
     def get(self, request: Request, id: UUID) -> Ok[View]:
         """The table as one seat, or a spectator, sees it now."""
         match, viewer = self.look(id, self.query(shapes.SeatQuery)["seat"])
-        return Ok(viewing.view(match, viewer, self.player_id))
+        return Ok(viewing.view(match, viewer, self.player_id, voice=voice_asked(self)))
 
 
 def _sitters(seats: list[dict[str, str]], caller: Caller) -> list[Sitter]:

@@ -17,6 +17,10 @@ from finalcard.engine.options import Options
 TEXT = {"type": "string"}
 # Not a `date-time`: a generated client would write it back differently, and break the hash.
 HASHED_TIME = TEXT | {"description": "RFC 3339. It is hashed, so keep it exactly as it is."}
+_WORDS = {
+    "text": TEXT | {"description": "With `words`: the event in a sentence or two."},
+    "minor": {"type": "boolean", "description": "With `words`: a commentary can leave it out."},
+}
 
 
 def schemas(options: Schema) -> Schema:
@@ -48,7 +52,8 @@ def _event(kind: str, full: bool) -> Schema:
         "at": HASHED_TIME if full else TEXT | {"format": "date-time"},
         "data": _data(shape, full),
     }
-    return object_of(envelope | ({"hash": TEXT} if full else {}), {}) | description_of(shape)
+    fields = object_of(envelope | {"hash": TEXT}, {}) if full else object_of(envelope, _WORDS)
+    return fields | description_of(shape)
 
 
 def _data(shape: type, full: bool) -> Schema:

@@ -87,3 +87,6 @@ class View(_Table):
     deadline: Annotated[str | None, Format("date-time"), "When the turn runs out."]
     my_seats: list[int]
     seats: list[SeatView]
+    labels: NotRequired[Annotated[list[str], "With `words`: one for each entry of `legal`."]]
+    text: NotRequired[Annotated[str, "With `words`: what anyone may know, in a few lines."]]
+    hand_text: NotRequired[Annotated[str, "With `words`: a line for each hand that is shown."]]

@@ -9,6 +9,7 @@ from finalcard.engine import outcomes
 from finalcard.engine.declaring import Id, Time
 from finalcard.engine.outcomes import Ending, SeatOutcome
 from finalcard.engine.state import Status
+from finalcard.engine.view import View
 from finalcard.matches.stored import StoredMatch
 
 TURN, MATCH_STARTED, MATCH_ENDED, RULING = TYPES = (
@@ -28,6 +29,7 @@ class TurnAlert(AlertData):
     version: int
     turn_id: int
     deadline: Time | None
+    view: NotRequired[Annotated[View, "With `views`, on a stream: that seat's."]]
 
 
 class Seated(AlertData):
@@ -40,6 +42,7 @@ class MatchEndedAlert(AlertData):
     ending: Ending | None
     outcomes: Annotated[list[SeatOutcome | None], "By seat."]
     resigned: NotRequired[Annotated[list[int], "The seats that were given up."]]
+    view: NotRequired[Annotated[View, "With `views`, on a stream: that player's."]]
 
 
 class RulingAlert(AlertData):

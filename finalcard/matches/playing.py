@@ -50,12 +50,12 @@ class Refused(Problem):
         moves = [move.as_data() for move in seating.offered(match.state, seat)]
         version = match.state.version
         super().__init__(409, refusal.code, refusal.detail, version=version, legal=moves)
-        self.match_id, self.seat, self.version = match.id, seat, version
+        self.match, self.seat, self.version = match, seat, version
 
     def journal(self, command: dict[str, object], received_at: datetime) -> int:
         """Returns the bytes stored."""
         values = {
-            "match": self.match_id,
+            "match": self.match.id,
             "seat": self.seat,
             "version": self.version,
             "received_at": received_at,

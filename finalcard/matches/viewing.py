@@ -1,17 +1,29 @@
 """Views and events as they are sent: the engine's redaction, with ids, names and times added."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any, TypedDict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
 from uuid import UUID
 
 from finalcard.common import clock
+from finalcard.engine import events as ev
+from finalcard.engine import seating
 from finalcard.engine.declaring import Named, Time
-from finalcard.engine.state import PLAYING
+from finalcard.engine.state import PLAYING, State
 from finalcard.engine.view import SeatPlayer, View
 from finalcard.engine.visibility import Viewer, redact, table
+from finalcard.matches import log
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
+from finalcard.words import events as event_words
+from finalcard.words import moves, views
+from finalcard.words.cast import Cast
+
+# How words are put. Where a voice is None, no words are wanted.
+Voice = Literal["names", "you", "public"]
+VOICES: tuple[Voice, ...] = get_args(Voice)
+NAMES, YOU, PUBLIC = VOICES
+_WINS = (ev.ROUND_ENDED, ev.MATCH_FINISHED)
 
 
 class _SentEvent(TypedDict):
@@ -19,6 +31,8 @@ class _SentEvent(TypedDict):
     type: str
     at: Time
     data: dict[str, Any]
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 SentEvent = Annotated[_SentEvent, Named("Event")]  # `engine/events.py` declares each type's `data`
@@ -31,6 +45,7 @@ def view(
     position: Position | None = None,
     *,
     mid_command: bool = False,
+    voice: Voice | None = None,
 ) -> View:
     """The view now, or as it was at `position`. `viewer` must have come through `access`."""
     position = position or match.position
@@ -39,7 +54,7 @@ def view(
     shown = table(position.state, viewer, mid_command=mid_command, is_open=is_open, voided=voided)
     seats = enumerate(zip(shown["seats"], match.names, strict=True))
     deadline = match.deadline(position)
-    return {
+    sent: View = {
         "id": str(match.id),
         "hash": position.hash,
         **shown,
@@ -48,6 +63,11 @@ def view(
         "my_seats": match.seats_of(player),
         "voided": voided,
     }
+    if voice:
+        cast = Cast.at(sent["seats"], _you(viewer, voice))
+        sent["labels"] = moves.labels(sent, cast)
+        sent["text"], sent["hand_text"] = views.text(sent, cast), views.hand_text(sent, cast)
+    return sent
 
 
 def _player(match: StoredMatch, seat: int) -> SeatPlayer | None:
@@ -57,9 +77,40 @@ def _player(match: StoredMatch, seat: int) -> SeatPlayer | None:
     return {"id": str(holder), "username": details.username, "program": details.program}
 
 
-def events(match: StoredMatch, entries: Iterable[Entry], viewer: Viewer) -> list[SentEvent]:
+def events(
+    match: StoredMatch, entries: Iterable[Entry], viewer: Viewer, voice: Voice | None = None
+) -> list[SentEvent]:
+    """With a voice, `entries` must follow one another in the stored log."""
+    if voice and (entries := list(entries)):
+        return list(in_words(match, entries, viewer, voice, _seating_before(match, entries)))
     setup = match.state.setup
     return [
         {"seq": entry.seq, "type": entry.type, "at": entry.at, "data": redact(entry, setup, viewer)}
         for entry in entries
     ]
+
+
+def in_words(
+    match: StoredMatch, entries: Sequence[Entry], viewer: Viewer, voice: Voice, before: State
+) -> Iterator[SentEvent]:
+    """For a caller that has the state before `entries`, of which only the seating is read."""
+    cast = Cast.of(match.names, seating.people(before), before.resigned, _you(viewer, voice))
+    for entry, event in zip(entries, events(match, entries, viewer), strict=True):
+        data = redact(entry, match.state.setup, None) if voice == PUBLIC else event["data"]
+        cast = cast.after(entry.type, data)
+        event["text"] = event_words.text(entry.type, data, cast)
+        event["minor"] = event_words.is_minor(entry.type, data)
+        yield event
+
+
+def _seating_before(match: StoredMatch, entries: Sequence[Entry]) -> State:
+    """The latest state will do, unless the seating has changed in a way that the words depend on."""
+    state, after = match.state, entries[0].seq - 1
+    is_inherited = state.setup.parent and after < state.setup.parent["at"]
+    if is_inherited or (state.resigned and any(entry.type in _WINS for entry in entries)):
+        return log.position_at(match.id, state.seed, after).state
+    return state
+
+
+def _you(viewer: Viewer, voice: Voice) -> int | None:
+    return viewer if voice == YOU and isinstance(viewer, int) else None
