@@ -13,7 +13,8 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from api.alerts.feeds import AlertFeed
+from api.alerts.routes import ViewsQuery, alert_stream
+from api.shared.words import WordsQuery, voice_asked
 from api.apps import lists, metadata
 from api.apps.lists import AppLeader, AppMatch, AppPlayer
 from api.matches.routes import ENTROPY, NewMatch, NewSeat, start_match
@@ -141,7 +142,7 @@ class AppMatches(AppEndpoint):
         found, next_url = page(request, own, listing.ORDERS[asked["order"]])
         return listed(lists.shown_matches(self.caller.id, found), next_url)
 
-    @extend_schema("create_app_match", request=NewAppMatch)
+    @extend_schema("create_app_match", [WordsQuery], request=NewAppMatch)
     def post(self, request: Request) -> Created[View]:
         """Starts a match between your players. You take no seat, and get the spectator's view."""
         try:
@@ -150,9 +151,9 @@ class AppMatches(AppEndpoint):
                 asked["metadata"] = metadata.text_in(self.raw_body)
         except (RecursionError, orjson.JSONEncodeError):
             raise problems.invalid("metadata", "It is nested too deeply.") from None
-        creator = Creator(self.caller.id, self.origin)
+        creator, voice = Creator(self.caller.id, self.origin), voice_asked(self)
         match = start_match(asked, self._sitters(asked["seats"]), creator)
-        return Created(viewing.view(match, None, None))
+        return Created(viewing.view(match, None, None, voice=voice))
 
     def _meaning(self, without: Sequence[str] = ()) -> bytes:
         """Two bodies may differ only in digits that the usual reading rounds away."""
@@ -190,10 +191,10 @@ class AppLeaderboard(AppEndpoint):
 
 
 class AppStream(AppEndpoint, StreamEndpoint):
-    @extend_schema("stream_app", responses={(200, EVENT_STREAM): str})
+    @extend_schema("stream_app", [ViewsQuery, WordsQuery], responses={(200, EVENT_STREAM): str})
     def get(self, request: Request) -> HttpResponse:
         """`/me/stream` for all of your players. Each message also has `player` and `metadata`."""
-        return self.stream(AlertFeed(self.caller.id, is_app=True))
+        return alert_stream(self, is_app=True)
 
 
 class AppWebhook(AppEndpoint):

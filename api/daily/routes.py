@@ -9,6 +9,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
+from api.shared.words import WordsQuery, voice_asked
 from api.matches.routes import view_of_new
 from api.records.rankings import Competitor, Ranked, competitor, programs_switch, ranked_page
 from api.shared import shapes
@@ -118,15 +119,15 @@ class Attempts(Endpoint):
         found, next_url = page(request, visible, ["-created_at", "match_id"])
         return listed(_attempts(found), next_url)
 
-    @extend_schema("play_daily", [DATE], request=NewAttempt)
+    @extend_schema("play_daily", [DATE, WordsQuery], request=NewAttempt)
     def post(self, request: Request, date: str) -> Ok[View] | Created[View]:
         """Starts an attempt (201), or resumes your first if it is still running (200).
 
         Further attempts and past days are practice.
         """
-        delay = self.body(NewAttempt)["bot_delay_ms"]
+        delay, voice = self.body(NewAttempt)["bot_delay_ms"], voice_asked(self)
         match, resumed = attempts.start(self.caller.id, day_named(date), delay, self.origin)
-        view = view_of_new(match, self.caller.id)
+        view = view_of_new(match, self.caller.id, voice)
         return Ok(view) if resumed else Created(view)
 
 

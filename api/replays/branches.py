@@ -5,6 +5,7 @@ from uuid import UUID
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
+from api.shared.words import WordsQuery, voice_asked
 from api.matches.routes import MatchEndpoint, view_of_new
 from api.shared import shapes
 from api.shared.answers import Created
@@ -37,13 +38,13 @@ class NewBranch(Body):
 class Branches(MatchEndpoint):
     lanes = {"POST": Lane.COSTLY}
 
-    @extend_schema("create_branch", request=NewBranch)
+    @extend_schema("create_branch", [WordsQuery], request=NewBranch)
     def post(self, request: Request, id: UUID) -> Created[View]:
         """Starts a practice match from a point of an open one, with the same hidden cards.
 
         You take one seat and bots take the rest. The view's `parent` names the match and event.
         """
-        asked = self.body(NewBranch)
+        asked, voice = self.body(NewBranch), voice_asked(self)
         parent, _viewer = self.look(id, None)
         branch = create_branch(
             parent,
@@ -54,7 +55,7 @@ class Branches(MatchEndpoint):
             level=asked.get("level"),
             bot_delay_ms=asked["bot_delay_ms"],
         )
-        return Created(view_of_new(branch, self.caller.id))
+        return Created(view_of_new(branch, self.caller.id, voice))
 
 
 urlpatterns = routes(("matches/<uuid:id>/branches", Branches))

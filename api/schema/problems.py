@@ -62,6 +62,7 @@ PROBLEM: Schema = {
         },
         "version": {"type": "integer", "description": "With a refused move."},
         "legal": {"type": "array", "items": ref("LegalMove")},
+        "labels": {"type": "array", "items": {"type": "string"}, "description": "With `words`."},
         "reason": {"type": "string", "description": "With `banned` and `muted`."},
         "until": {
             "type": ["string", "null"],
