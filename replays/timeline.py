@@ -16,7 +16,7 @@ from finalcard.matches import log, viewing
 from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
-from finalcard.matches.viewing import SentEvent
+from finalcard.matches.viewing import SentEvent, Voice
 from replays.verify import Verdict
 
 
@@ -52,13 +52,18 @@ def steps(start: Position, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Po
 
 
 def stored_frames(
-    match: StoredMatch, viewer: Viewer, player: UUID | None, first: int, last: int
+    match: StoredMatch,
+    viewer: Viewer,
+    player: UUID | None,
+    first: int,
+    last: int,
+    voice: Voice | None = None,
 ) -> list[Frame]:
     if first > last:
         return []
     start = log.position_at(match.id, match.state.seed, first - 1)
     entries = log.entries(match.id, first - 1, last + 1)  # one more says if a command goes on
-    found = frames(match, viewer, player, start, entries)
+    found = frames(match, viewer, player, start, entries, voice)
     return [frame for frame in found if frame["event"]["seq"] <= last]
 
 
@@ -71,7 +76,9 @@ def stored_view(match: StoredMatch, viewer: Viewer, player: UUID | None, at: int
     return frame["view"]
 
 
-def verified_frames(verdict: Verdict, viewer: Viewer) -> Iterator[Frame]:
+def verified_frames(
+    verdict: Verdict, viewer: Viewer, voice: Voice | None = None
+) -> Iterator[Frame]:
     """The frames of an export, as far as it is sound. It names nobody, so seats go by number."""
     end, seats = verdict.position, range(verdict.position.state.seats)
     # The id is only shown, so it need not be one that this service could have made.
@@ -79,7 +86,7 @@ def verified_frames(verdict: Verdict, viewer: Viewer) -> Iterator[Frame]:
     match = StoredMatch(
         match_id, end, [None for _seat in seats], names, voided=bool(verdict.voided)
     )
-    return frames(match, viewer, None, Position(State(end.state.seed)), verdict.entries)
+    return frames(match, viewer, None, Position(State(end.state.seed)), verdict.entries, voice)
 
 
 def frames(
@@ -88,10 +95,13 @@ def frames(
     player: UUID | None,
     start: Position,
     entries: Sequence[Entry],
+    voice: Voice | None = None,
 ) -> Iterator[Frame]:
-    for entry, position, mid_command in steps(start, entries):
+    """Only the events get words, since a view's would change with nearly every step."""
+    told = viewing.events(match, entries, viewer, voice, start.state)
+    for event, (_entry, position, mid_command) in zip(told, steps(start, entries), strict=True):
         yield {
-            "event": viewing.events(match, [entry], viewer)[0],
+            "event": event,
             "view": viewing.view(match, viewer, player, position, mid_command=mid_command),
         }
 

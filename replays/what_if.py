@@ -16,6 +16,7 @@ from finalcard.engine.view import View
 from finalcard.matches import access, log, viewing
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
+from finalcard.matches.viewing import Voice
 from replays import timeline
 from replays.branches import MOST_EVENTS_A_COMMAND
 from replays.lines import Line, Tried, as_imagined
@@ -32,7 +33,12 @@ class WhatIf(TypedDict):
 
 
 def what_if(
-    match: StoredMatch, player: UUID | None, at: int, seat: int | None, moves: Sequence[Tried]
+    match: StoredMatch,
+    player: UUID | None,
+    at: int,
+    seat: int | None,
+    moves: Sequence[Tried],
+    voice: Voice | None = None,
 ) -> WhatIf:
     """`seat` makes `moves`, beginning once the command that holds event `at` is done."""
     access.require_open(match, "A what-if")  # first, so that no other refusal tells of the match
@@ -50,13 +56,13 @@ def what_if(
     seat = start.state.turn if seat is None else seat
     line = Line(start.state, seat, entries[:done], entries[done:])
     _play(line, moves)
-    frames = list(_frames(match, player, start, line))
+    frames = list(_frames(match, player, start, line, voice))
     view = frames[-1]["view"] if frames else viewing.view(match, seat, player, start)
     # Also for a seat that had been given up, which the match itself offered nothing.
     view["legal"] = [] if line.is_over else [move.as_data() for move in legal(line.state, seat)]
     return {
         "steps": timeline.as_changes(frames),
-        "view": view,
+        "view": viewing.worded(view, voice),
         "made_at": line.made_at,
         "real_through": start.state.version + len(line.real),
     }
@@ -87,12 +93,12 @@ def _answer(line: Line, to_come: Sequence[Tried]) -> None:
 
 
 def _frames(
-    match: StoredMatch, player: UUID | None, start: Position, line: Line
+    match: StoredMatch, player: UUID | None, start: Position, line: Line, voice: Voice | None
 ) -> Iterator[Frame]:
-    yield from timeline.frames(match, line.seat, player, start, line.real)
+    yield from timeline.frames(match, line.seat, player, start, line.real, voice)
     parting = start.after(line.real)
     parting.state = as_imagined(parting.state, line.seat)
     unruled = replace(match, voided=False)  # a void is a ruling on what did happen
-    for frame in timeline.frames(unruled, line.seat, player, parting, line.imagined):
+    for frame in timeline.frames(unruled, line.seat, player, parting, line.imagined, voice):
         frame["view"]["deadline"] = None
         yield frame

@@ -41,7 +41,9 @@ class _Told:
 
 
 class AlertFeed(Feed):
-    def __init__(self, listener: UUID, *, is_app: bool, views: bool = False, voice: Voice | None = None) -> None:
+    def __init__(
+        self, listener: UUID, *, is_app: bool, views: bool = False, voice: Voice | None = None
+    ) -> None:
         self.topic, self.listener, self.is_app = alerts.topic(listener), listener, is_app
         self.views, self.voice = views, voice
         self.swept_at = clock.now()

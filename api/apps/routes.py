@@ -14,7 +14,6 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from api.alerts.routes import ViewsQuery, alert_stream
-from api.shared.words import WordsQuery, voice_asked
 from api.apps import lists, metadata
 from api.apps.lists import AppLeader, AppMatch, AppPlayer
 from api.matches.routes import ENTROPY, NewMatch, NewSeat, start_match
@@ -25,6 +24,7 @@ from api.shared.endpoint import Endpoint, canonical, routes
 from api.shared.fields import Body, PersonName, Text
 from api.shared.holding import EVENT_STREAM, StreamEndpoint
 from api.shared.paging import Page, PageQuery, listed, page
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.accounts import erasure
 from finalcard.common import clock, problems
 from finalcard.engine.declaring import Time

@@ -9,7 +9,6 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 
-from api.shared.words import WordsQuery, voice_asked
 from api.matches.routes import view_of_new
 from api.records.rankings import Competitor, Ranked, competitor, programs_switch, ranked_page
 from api.shared import shapes
@@ -17,6 +16,7 @@ from api.shared.answers import Created, Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body
 from api.shared.paging import Page, PageQuery, listed, page
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import attempts, days, standings

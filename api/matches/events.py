@@ -77,7 +77,9 @@ class Events(MatchEndpoint):
 class Stream(StreamEndpoint, MatchEndpoint):
     lanes = {"GET": Lane.LOOP}
 
-    @extend_schema("stream_match", [StreamQuery, WordsQuery], responses={(200, EVENT_STREAM): str, 204: None})
+    @extend_schema(
+        "stream_match", [StreamQuery, WordsQuery], responses={(200, EVENT_STREAM): str, 204: None}
+    )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Server-Sent Events.
 

@@ -26,7 +26,12 @@ Events = Sequence[SentEvent]
 
 
 def next_page(
-    match: StoredMatch, after: int, viewer: Viewer, voice: Voice | None, who: Who, written: Callable[[Events], bytes]
+    match: StoredMatch,
+    after: int,
+    viewer: Viewer,
+    voice: Voice | None,
+    who: Who,
+    written: Callable[[Events], bytes],
 ) -> tuple[bytes, int]:
     """The events after `after` as `written` gives them, and the `seq` that they reach."""
     through = max(after, min(match.state.version, after + EVENTS_PER_PAGE))
@@ -39,7 +44,9 @@ def next_page(
     return written(events), through
 
 
-def _events(match: StoredMatch, after: int, through: int, viewer: Viewer, voice: Voice | None) -> Events:
+def _events(
+    match: StoredMatch, after: int, through: int, viewer: Viewer, voice: Voice | None
+) -> Events:
     entries = log.entries(match.id, after, through) if after < through else []
     return viewing.events(match, entries, viewer, voice)
 
@@ -48,7 +55,13 @@ class MatchFeed(Feed):
     """`viewer` has passed the access gate, and no later event takes that right away."""
 
     def __init__(
-        self, match_id: UUID, caller: Caller | None, viewer: Viewer, after: int, origin: str = "", voice: Voice | None = None
+        self,
+        match_id: UUID,
+        caller: Caller | None,
+        viewer: Viewer,
+        after: int,
+        origin: str = "",
+        voice: Voice | None = None,
     ) -> None:
         self.topic = topic(match_id)
         self.match_id, self.viewer, self.after, self.origin = match_id, viewer, after, origin
@@ -128,7 +141,9 @@ class MatchStream(MatchFeed):
         return b"".join([message(event, id=event["seq"]) for event in events])
 
     def closing(self, match: StoredMatch) -> bytes:
-        return message(viewing.view(match, self.viewer, self.player, voice=self.voice), event="view")
+        return message(
+            viewing.view(match, self.viewer, self.player, voice=self.voice), event="view"
+        )
 
     def _reach(self, through: int, match: StoredMatch, mark: Mark) -> None:
         # A cursor past the log's end, as after a restore, would silently miss the next moves.

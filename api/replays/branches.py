@@ -5,12 +5,12 @@ from uuid import UUID
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from api.shared.words import WordsQuery, voice_asked
 from api.matches.routes import MatchEndpoint, view_of_new
 from api.shared import shapes
 from api.shared.answers import Created
 from api.shared.endpoint import routes
 from api.shared.fields import Body, Integer
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.engine.options import MAX_SEATS
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
 from finalcard.engine.view import View

@@ -17,12 +17,13 @@ from api.shared.answers import Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Integer
 from api.shared.paging import Page, listed, url_with
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.common import broker, problems
 from finalcard.engine.declaring import Named
 from finalcard.engine.state import State
 from finalcard.engine.view import View
 from finalcard.engine.visibility import ALL, Viewer
-from finalcard.matches import access, signing
+from finalcard.matches import access, signing, viewing
 from finalcard.matches.position import Position
 from finalcard.players.rights import Right
 from finalcard.serving.lanes import Lane
@@ -66,23 +67,26 @@ class ReplayedFile(TypedDict):
 class Replay(MatchEndpoint):
     lanes = {"GET": Lane.COSTLY}
 
-    @extend_schema("replay_match", [ReplayQuery])
+    @extend_schema("replay_match", [ReplayQuery, WordsQuery])
     @method_decorator(gzip_page)
     def get(self, request: Request, id: UUID) -> Ok[Replayed]:
         """The view as it was after one event; or, with `from` or `to`, up to 500 events and views.
 
         `legal` is empty between the events of one command.
         """
-        asked = self.query(ReplayQuery)
+        asked, voice = self.query(ReplayQuery), voice_asked(self)
         match, viewer = self.look(id, asked["seat"])
         latest = match.state.version
         if "from" not in asked and "to" not in asked:
-            return Ok(timeline.stored_view(match, viewer, self.player_id, asked.get("at")))
+            view = timeline.stored_view(match, viewer, self.player_id, asked.get("at"))
+            return Ok(viewing.worded(view, voice))
         if "at" in asked:
             raise problems.invalid("at", "Ask for one frame with `at`, or a range, not both.")
         first, wanted = asked.get("from", 1), min(asked.get("to", latest), latest)
         last = min(wanted, first + FRAMES_PER_PAGE - 1)
-        frames = timeline.stored_frames(match, viewer, self.player_id, first, last)
+        frames = timeline.stored_frames(match, viewer, self.player_id, first, last, voice)
+        for frame in frames:
+            viewing.worded(frame["view"], voice)
         more = url_with(request, **{"from": last + 1}) if last < wanted else None
         return Ok(Page(results=frames, next=more))
 
@@ -90,19 +94,21 @@ class Replay(MatchEndpoint):
 class Timeline(MatchEndpoint):
     lanes = {"GET": Lane.COSTLY}
 
-    @extend_schema("list_steps", [TimelineQuery])
+    @extend_schema("list_steps", [TimelineQuery, WordsQuery])
     @method_decorator(gzip_page)
     def get(self, request: Request, id: UUID) -> Ok[Page[Step]]:
         """The frames of `/replay` in short, 2,000 at a time: each event and what it changed.
 
         Lay each step's `changes` over the view before it to get the view after it. In
-        `seats`, null stands for a seat that did not change.
+        `seats`, null stands for a seat that did not change. `words` are for the events alone.
         """
-        asked = self.query(TimelineQuery)
+        asked, voice = self.query(TimelineQuery), voice_asked(self)
         match, viewer = self.look(id, asked["seat"])
         latest = match.state.version
         last = min(latest, asked["after"] + STEPS_PER_PAGE)
-        frames = timeline.stored_frames(match, viewer, self.player_id, asked["after"] + 1, last)
+        frames = timeline.stored_frames(
+            match, viewer, self.player_id, asked["after"] + 1, last, voice
+        )
         more = url_with(request, after=last) if last < latest else None
         return listed(timeline.as_changes(frames), more)
 
@@ -152,20 +158,20 @@ class ReplayFile(Endpoint):
     keeps_answers = False  # a repeat gets the same anyway, and keeping it would store the match
     rights = {"POST": Right.READ}
 
-    @extend_schema("replay_export", [FileQuery], request=ExportFile)
+    @extend_schema("replay_export", [FileQuery, WordsQuery], request=ExportFile)
     def post(self, request: Request) -> Ok[ReplayedFile]:
         """Checks an export as `/verify` does, and replays it as far as it is sound.
 
         The match need not be this service's, and is not stored.
         """
-        asked = self.query(FileQuery)["seat"]
+        asked, voice = self.query(FileQuery)["seat"], voice_asked(self)
         viewer: Viewer = {None: ALL, access.SPECTATOR: None}.get(asked, asked)
         uploaded = read_export(self.raw_body, self.origin)
         verdict = verdict_on(uploaded)
         seats = verdict.position.state.seats
         if isinstance(viewer, int) and 0 < seats <= viewer:
             raise problems.invalid("seat", f"This match has seats 0 to {seats - 1}.")
-        steps = timeline.as_changes(timeline.verified_frames(verdict, viewer))
+        steps = timeline.as_changes(timeline.verified_frames(verdict, viewer, voice))
         return Ok({"verdict": verdict.as_data(), "steps": steps})
 
 

@@ -12,6 +12,7 @@ from api.matches.commands import Command
 from api.shared.answers import Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Integer
+from api.shared.words import WordsQuery, voice_asked
 from finalcard.common import limits, problems
 from finalcard.engine.commands import Move
 from finalcard.engine.options import MAX_SEATS
@@ -46,7 +47,7 @@ class WhatIfs(Endpoint):
     keeps_answers = False  # a repeat gets the same anyway
     rights = {"POST": Right.READ}
 
-    @extend_schema("what_if", request=NewLine)
+    @extend_schema("what_if", [WordsQuery], request=NewLine)
     @method_decorator(gzip_page)
     def post(self, request: Request, id: UUID) -> Ok[WhatIf]:
         """Plays a seat's moves from a point of an open match, with the same hidden cards.
@@ -54,7 +55,7 @@ class WhatIfs(Endpoint):
         It goes on to the seat's next decision, or to the end of the round, and stores nothing.
         While the moves are the real ones, so are the answers. After that, bots answer.
         """
-        asked = self.body(NewLine)
+        asked, voice = self.body(NewLine), voice_asked(self)
         seat, moves = asked.get("seat"), []
         for number, sent in enumerate(asked["moves"]):
             if seat is None:
@@ -64,7 +65,7 @@ class WhatIfs(Endpoint):
             move = Move(sent["type"], sent.get("card"), sent.get("colour"), sent.get("target"))
             moves.append(Tried(move, sent.get("call")))
         limits.spend(limits.WHAT_IFS, self.who.caller)
-        return Ok(what_if(snapshots.load(id), self.player_id, asked["at"], seat, moves))
+        return Ok(what_if(snapshots.load(id), self.player_id, asked["at"], seat, moves, voice))
 
 
 urlpatterns = routes(("matches/<uuid:id>/what-if", WhatIfs))

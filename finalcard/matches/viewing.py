@@ -1,6 +1,6 @@
 """Views and events as they are sent: the engine's redaction, with ids, names and times added."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
 from uuid import UUID
 
@@ -63,11 +63,16 @@ def view(
         "my_seats": match.seats_of(player),
         "voided": voided,
     }
+    return worded(sent, voice)
+
+
+def worded(view: View, voice: Voice | None) -> View:
+    """Adds the words to `view` itself, if any are wanted."""
     if voice:
-        cast = Cast.at(sent["seats"], _you(viewer, voice))
-        sent["labels"] = moves.labels(sent, cast)
-        sent["text"], sent["hand_text"] = views.text(sent, cast), views.hand_text(sent, cast)
-    return sent
+        cast = Cast.at(view["seats"], _you(view["seat"], voice))
+        view["labels"] = moves.labels(view, cast)
+        view["text"], view["hand_text"] = views.text(view, cast), views.hand_text(view, cast)
+    return view
 
 
 def _player(match: StoredMatch, seat: int) -> SeatPlayer | None:
@@ -78,33 +83,31 @@ def _player(match: StoredMatch, seat: int) -> SeatPlayer | None:
 
 
 def events(
-    match: StoredMatch, entries: Iterable[Entry], viewer: Viewer, voice: Voice | None = None
+    match: StoredMatch,
+    entries: Sequence[Entry],
+    viewer: Viewer,
+    voice: Voice | None = None,
+    before: State | None = None,
 ) -> list[SentEvent]:
-    """With a voice, `entries` must follow one another in the stored log."""
-    if voice and (entries := list(entries)):
-        return list(in_words(match, entries, viewer, voice, _seating_before(match, entries)))
+    """For words, `entries` must follow one another: in the stored log, or else from `before`."""
     setup = match.state.setup
-    return [
+    sent: list[SentEvent] = [
         {"seq": entry.seq, "type": entry.type, "at": entry.at, "data": redact(entry, setup, viewer)}
         for entry in entries
     ]
-
-
-def in_words(
-    match: StoredMatch, entries: Sequence[Entry], viewer: Viewer, voice: Voice, before: State
-) -> Iterator[SentEvent]:
-    """For a caller that has the state before `entries`, of which only the seating is read."""
-    cast = Cast.of(match.names, seating.people(before), before.resigned, _you(viewer, voice))
-    for entry, event in zip(entries, events(match, entries, viewer), strict=True):
-        data = redact(entry, match.state.setup, None) if voice == PUBLIC else event["data"]
-        cast = cast.after(entry.type, data)
-        event["text"] = event_words.text(entry.type, data, cast)
-        event["minor"] = event_words.is_minor(entry.type, data)
-        yield event
+    if voice and entries:
+        before = before or _seating_before(match, entries)
+        cast = Cast.of(match.names, seating.people(before), before.resigned, _you(viewer, voice))
+        for entry, event in zip(entries, sent, strict=True):
+            data = redact(entry, setup, None) if voice == PUBLIC else event["data"]
+            cast = cast.after(entry.type, data)
+            event["text"] = event_words.text(entry.type, data, cast)
+            event["minor"] = event_words.is_minor(entry.type, data)
+    return sent
 
 
 def _seating_before(match: StoredMatch, entries: Sequence[Entry]) -> State:
-    """The latest state will do, unless the seating has changed in a way that the words depend on."""
+    """The latest state will do, unless the words depend on a change of seating since."""
     state, after = match.state, entries[0].seq - 1
     is_inherited = state.setup.parent and after < state.setup.parent["at"]
     if is_inherited or (state.resigned and any(entry.type in _WINS for entry in entries)):
