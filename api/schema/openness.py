@@ -51,7 +51,8 @@ def _later_kind(members: list[Schema]) -> Schema | None:
                 if all(name in each for each in fields)
             }
             shared[tag] = {"type": "string", "not": {"enum": known}}
-            return object_of(shared, {}) | {"description": _LATER_KIND}
+            always = [name for name in shared if all(name in each["required"] for each in members)]
+            return object_of(shared, {}) | {"required": always, "description": _LATER_KIND}
     return None
 
 

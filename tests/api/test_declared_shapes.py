@@ -71,7 +71,7 @@ def test_a_real_view_has_exactly_the_declared_fields(api):
     shown = ada.start(seats=[HUMAN, BOT])
     resigned = ada.post(f"/matches/{shown['id']}/resign").json()["view"]
 
-    assert shown.keys() == dict(fields_of(view.View)).keys()
+    assert ada.view(shown, words=True).keys() == dict(fields_of(view.View)).keys()
     person, bot = resigned["seats"]
     assert (person | bot).keys() == dict(fields_of(view.SeatView)).keys()
 
