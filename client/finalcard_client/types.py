@@ -55,6 +55,10 @@ class NewHost(TypedDict):
     player: NotRequired[str | None]
 
 
+class NewOwnTicket(TypedDict):
+    views: NotRequired[bool]
+
+
 class NewReport(TypedDict):
     """
     Give `player`, or `match`, or `match` and `seat`, or `room` and `seq`.
@@ -801,6 +805,8 @@ class RoundDealt(TypedDict):
     type: Literal["round_dealt"]
     at: str
     data: RoundDealtData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class TurnStartedData(TypedDict):
@@ -820,6 +826,8 @@ class TurnStarted(TypedDict):
     type: Literal["turn_started"]
     at: str
     data: TurnStartedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class TurnSkippedData(TypedDict):
@@ -838,6 +846,8 @@ class TurnSkipped(TypedDict):
     type: Literal["turn_skipped"]
     at: str
     data: TurnSkippedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class TurnPassedData(TypedDict):
@@ -857,6 +867,8 @@ class TurnPassed(TypedDict):
     type: Literal["turn_passed"]
     at: str
     data: TurnPassedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class CardPlayedData(TypedDict):
@@ -879,6 +891,8 @@ class CardPlayed(TypedDict):
     type: Literal["card_played"]
     at: str
     data: CardPlayedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class CardsDrawnData(TypedDict):
@@ -900,6 +914,8 @@ class CardsDrawn(TypedDict):
     type: Literal["cards_drawn"]
     at: str
     data: CardsDrawnData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class DrawnCardFittedData(TypedDict):
@@ -919,6 +935,8 @@ class DrawnCardFitted(TypedDict):
     type: Literal["drawn_card_fitted"]
     at: str
     data: DrawnCardFittedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class PileReshuffledData(TypedDict):
@@ -939,6 +957,8 @@ class PileReshuffled(TypedDict):
     type: Literal["pile_reshuffled"]
     at: str
     data: PileReshuffledData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class DirectionReversedData(TypedDict):
@@ -957,6 +977,8 @@ class DirectionReversed(TypedDict):
     type: Literal["direction_reversed"]
     at: str
     data: DirectionReversedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class DebtRaisedData(TypedDict):
@@ -977,6 +999,8 @@ class DebtRaised(TypedDict):
     type: Literal["debt_raised"]
     at: str
     data: DebtRaisedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class DebtSettledData(TypedDict):
@@ -997,6 +1021,8 @@ class DebtSettled(TypedDict):
     type: Literal["debt_settled"]
     at: str
     data: DebtSettledData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class ChallengeDecidedData(TypedDict):
@@ -1017,6 +1043,8 @@ class ChallengeDecided(TypedDict):
     type: Literal["challenge_decided"]
     at: str
     data: ChallengeDecidedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class HandsSwappedData(TypedDict):
@@ -1038,6 +1066,8 @@ class HandsSwapped(TypedDict):
     type: Literal["hands_swapped"]
     at: str
     data: HandsSwappedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class HandsRotatedData(TypedDict):
@@ -1059,6 +1089,8 @@ class HandsRotated(TypedDict):
     type: Literal["hands_rotated"]
     at: str
     data: HandsRotatedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class CallOmittedData(TypedDict):
@@ -1077,6 +1109,8 @@ class CallOmitted(TypedDict):
     type: Literal["call_omitted"]
     at: str
     data: CallOmittedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class CallMadeData(TypedDict):
@@ -1096,6 +1130,8 @@ class CallMade(TypedDict):
     type: Literal["call_made"]
     at: str
     data: CallMadeData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class SeatCaughtData(TypedDict):
@@ -1115,6 +1151,8 @@ class SeatCaught(TypedDict):
     type: Literal["seat_caught"]
     at: str
     data: SeatCaughtData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class RoundEndedData(TypedDict):
@@ -1139,6 +1177,8 @@ class RoundEnded(TypedDict):
     type: Literal["round_ended"]
     at: str
     data: RoundEndedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class MatchFinishedData(TypedDict):
@@ -1159,6 +1199,8 @@ class MatchFinished(TypedDict):
     type: Literal["match_finished"]
     at: str
     data: MatchFinishedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class MatchAbandonedData(TypedDict):
@@ -1179,6 +1221,8 @@ class MatchAbandoned(TypedDict):
     type: Literal["match_abandoned"]
     at: str
     data: MatchAbandonedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class SeatLeftData(TypedDict):
@@ -1200,6 +1244,8 @@ class SeatLeft(TypedDict):
     type: Literal["seat_left"]
     at: str
     data: SeatLeftData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class SeatHurriedData(TypedDict):
@@ -1220,6 +1266,8 @@ class SeatHurried(TypedDict):
     type: Literal["seat_hurried"]
     at: str
     data: SeatHurriedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class SeatReturnedData(TypedDict):
@@ -1238,6 +1286,8 @@ class SeatReturned(TypedDict):
     type: Literal["seat_returned"]
     at: str
     data: SeatReturnedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class SeatTakenData(TypedDict):
@@ -1257,6 +1307,8 @@ class SeatTaken(TypedDict):
     type: Literal["seat_taken"]
     at: str
     data: SeatTakenData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class ClockRestartedData(TypedDict):
@@ -1277,6 +1329,8 @@ class ClockRestarted(TypedDict):
     type: Literal["clock_restarted"]
     at: str
     data: ClockRestartedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class StoredOptions(TypedDict):
@@ -1308,6 +1362,8 @@ class EventUnknown(TypedDict):
     type: Literal["(unknown)"]
     at: str
     data: Any
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 class FullMatchStartedData(TypedDict):
@@ -1913,42 +1969,15 @@ FullEvent: TypeAlias = (
 )
 
 
-class TurnAlert(TypedDict):
-    match: str
-    seat: int
-    version: int
-    turn_id: int
-    deadline: str | None
-
-
 class MatchStartedAlert(TypedDict):
     match: str
     seats: list[int]
     room: str | None
 
 
-class MatchEndedAlert(TypedDict):
-    match: str
-    status: Status | str
-    winners: list[int]
-    ending: Ending | str | None
-    outcomes: list[SeatOutcome | str | None]
-    resigned: NotRequired[list[int]]
-
-
 class RulingAlert(TypedDict):
     match: str
     dispute: str | None
-
-
-class AppTurnAlert(TypedDict):
-    match: str
-    seat: int
-    version: int
-    turn_id: int
-    deadline: str | None
-    player: str
-    metadata: Any
 
 
 class AppMatchStartedAlert(TypedDict):
@@ -1959,17 +1988,6 @@ class AppMatchStartedAlert(TypedDict):
     metadata: Any
 
 
-class AppMatchEndedAlert(TypedDict):
-    match: str
-    status: Status | str
-    winners: list[int]
-    ending: Ending | str | None
-    outcomes: list[SeatOutcome | str | None]
-    player: str
-    metadata: Any
-    resigned: NotRequired[list[int]]
-
-
 class AppRulingAlert(TypedDict):
     match: str
     dispute: str | None
@@ -1977,22 +1995,10 @@ class AppRulingAlert(TypedDict):
     metadata: Any
 
 
-class WebhookMessageWebhookTurn(TypedDict):
-    type: Literal["turn"]
-    timestamp: str
-    data: AppTurnAlert
-
-
 class WebhookMessageWebhookMatchStarted(TypedDict):
     type: Literal["match_started"]
     timestamp: str
     data: AppMatchStartedAlert
-
-
-class WebhookMessageWebhookMatchEnded(TypedDict):
-    type: Literal["match_ended"]
-    timestamp: str
-    data: AppMatchEndedAlert
 
 
 class WebhookMessageWebhookRuling(TypedDict):
@@ -2009,15 +2015,6 @@ class WebhookMessageUnknown(TypedDict):
     type: Literal["(unknown)"]
     timestamp: str
     data: Any
-
-
-WebhookMessage: TypeAlias = (
-    WebhookMessageWebhookTurn
-    | WebhookMessageWebhookMatchStarted
-    | WebhookMessageWebhookMatchEnded
-    | WebhookMessageWebhookRuling
-    | WebhookMessageUnknown
-)
 
 
 class Command(TypedDict):
@@ -2525,6 +2522,9 @@ class ViewChanges(TypedDict):
     deadline: NotRequired[str | None]
     my_seats: NotRequired[list[int]]
     seats: NotRequired[list[SeatView | None]]
+    labels: NotRequired[list[str]]
+    text: NotRequired[str]
+    hand_text: NotRequired[str]
 
 
 class Problem(TypedDict):
@@ -2536,6 +2536,7 @@ class Problem(TypedDict):
     errors: NotRequired[dict[str, list[str]]]
     version: NotRequired[int]
     legal: NotRequired[list[LegalMove]]
+    labels: NotRequired[list[str]]
     reason: NotRequired[str]
     until: NotRequired[str | None]
     player: NotRequired[str]
@@ -2585,15 +2586,6 @@ RoomMessage: TypeAlias = (
 )
 
 
-class MyMessageMyMessageTurn(TypedDict):
-    """
-    A Server-Sent Event's name, with its `data` parsed as JSON.
-    """
-
-    event: Literal["turn"]
-    data: TurnAlert
-
-
 class MyMessageMyMessageMatchStarted(TypedDict):
     """
     A Server-Sent Event's name, with its `data` parsed as JSON.
@@ -2601,15 +2593,6 @@ class MyMessageMyMessageMatchStarted(TypedDict):
 
     event: Literal["match_started"]
     data: MatchStartedAlert
-
-
-class MyMessageMyMessageMatchEnded(TypedDict):
-    """
-    A Server-Sent Event's name, with its `data` parsed as JSON.
-    """
-
-    event: Literal["match_ended"]
-    data: MatchEndedAlert
 
 
 class MyMessageMyMessageRuling(TypedDict):
@@ -2621,24 +2604,6 @@ class MyMessageMyMessageRuling(TypedDict):
     data: RulingAlert
 
 
-MyMessage: TypeAlias = (
-    MyMessageMyMessageTurn
-    | MyMessageMyMessageMatchStarted
-    | MyMessageMyMessageMatchEnded
-    | MyMessageMyMessageRuling
-    | MyMessageUnknown
-)
-
-
-class AppMessageAppMessageTurn(TypedDict):
-    """
-    A Server-Sent Event's name, with its `data` parsed as JSON.
-    """
-
-    event: Literal["turn"]
-    data: AppTurnAlert
-
-
 class AppMessageAppMessageMatchStarted(TypedDict):
     """
     A Server-Sent Event's name, with its `data` parsed as JSON.
@@ -2648,15 +2613,6 @@ class AppMessageAppMessageMatchStarted(TypedDict):
     data: AppMatchStartedAlert
 
 
-class AppMessageAppMessageMatchEnded(TypedDict):
-    """
-    A Server-Sent Event's name, with its `data` parsed as JSON.
-    """
-
-    event: Literal["match_ended"]
-    data: AppMatchEndedAlert
-
-
 class AppMessageAppMessageRuling(TypedDict):
     """
     A Server-Sent Event's name, with its `data` parsed as JSON.
@@ -2664,15 +2620,6 @@ class AppMessageAppMessageRuling(TypedDict):
 
     event: Literal["ruling"]
     data: AppRulingAlert
-
-
-AppMessage: TypeAlias = (
-    AppMessageAppMessageTurn
-    | AppMessageAppMessageMatchStarted
-    | AppMessageAppMessageMatchEnded
-    | AppMessageAppMessageRuling
-    | AppMessageUnknown
-)
 
 
 class MatchStartedData(TypedDict):
@@ -2704,6 +2651,8 @@ class MatchStarted(TypedDict):
     type: Literal["match_started"]
     at: str
     data: MatchStartedData
+    text: NotRequired[str]
+    minor: NotRequired[bool]
 
 
 Event: TypeAlias = (
@@ -2802,6 +2751,9 @@ class View(TypedDict):
     deadline: str | None
     my_seats: list[int]
     seats: list[SeatView]
+    labels: NotRequired[list[str]]
+    text: NotRequired[str]
+    hand_text: NotRequired[str]
 
 
 class AppPlayerList(TypedDict):
@@ -2979,6 +2931,69 @@ MatchMessage: TypeAlias = (
 )
 
 
+class TurnAlert(TypedDict):
+    match: str
+    seat: int
+    version: int
+    turn_id: int
+    deadline: str | None
+    view: NotRequired[View]
+
+
+class MatchEndedAlert(TypedDict):
+    match: str
+    status: Status | str
+    winners: list[int]
+    ending: Ending | str | None
+    outcomes: list[SeatOutcome | str | None]
+    resigned: NotRequired[list[int]]
+    view: NotRequired[View]
+
+
+class AppTurnAlert(TypedDict):
+    match: str
+    seat: int
+    version: int
+    turn_id: int
+    deadline: str | None
+    player: str
+    metadata: Any
+    view: NotRequired[View]
+
+
+class AppMatchEndedAlert(TypedDict):
+    match: str
+    status: Status | str
+    winners: list[int]
+    ending: Ending | str | None
+    outcomes: list[SeatOutcome | str | None]
+    player: str
+    metadata: Any
+    resigned: NotRequired[list[int]]
+    view: NotRequired[View]
+
+
+class WebhookMessageWebhookTurn(TypedDict):
+    type: Literal["turn"]
+    timestamp: str
+    data: AppTurnAlert
+
+
+class WebhookMessageWebhookMatchEnded(TypedDict):
+    type: Literal["match_ended"]
+    timestamp: str
+    data: AppMatchEndedAlert
+
+
+WebhookMessage: TypeAlias = (
+    WebhookMessageWebhookTurn
+    | WebhookMessageWebhookMatchStarted
+    | WebhookMessageWebhookMatchEnded
+    | WebhookMessageWebhookRuling
+    | WebhookMessageUnknown
+)
+
+
 class AppMatchList(TypedDict):
     results: list[AppMatch]
     next: str | None
@@ -3027,6 +3042,60 @@ class StepList(TypedDict):
 class RoomMatchList(TypedDict):
     results: list[RoomMatch]
     next: str | None
+
+
+class MyMessageMyMessageTurn(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["turn"]
+    data: TurnAlert
+
+
+class MyMessageMyMessageMatchEnded(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["match_ended"]
+    data: MatchEndedAlert
+
+
+MyMessage: TypeAlias = (
+    MyMessageMyMessageTurn
+    | MyMessageMyMessageMatchStarted
+    | MyMessageMyMessageMatchEnded
+    | MyMessageMyMessageRuling
+    | MyMessageUnknown
+)
+
+
+class AppMessageAppMessageTurn(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["turn"]
+    data: AppTurnAlert
+
+
+class AppMessageAppMessageMatchEnded(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["match_ended"]
+    data: AppMatchEndedAlert
+
+
+AppMessage: TypeAlias = (
+    AppMessageAppMessageTurn
+    | AppMessageAppMessageMatchStarted
+    | AppMessageAppMessageMatchEnded
+    | AppMessageAppMessageRuling
+    | AppMessageUnknown
+)
 
 
 Replay: TypeAlias = View | FrameList
