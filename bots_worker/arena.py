@@ -2,14 +2,20 @@
 
 import hashlib
 import math
+import random
+import sys
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from multiprocessing import Pool
 from random import Random
-from statistics import NormalDist
+from statistics import NormalDist, fmean, variance
 from typing import Any, NamedTuple, TypeVar
 
+from bots_worker.offline import loading
+from bots_worker.offline.match import BotFailed, Match
 from bots_worker.policies.levels import Policy
 from bots_worker.policies.sight import Memories
 from bots_worker.policies.turns import HISTORY, next_command
@@ -17,6 +23,7 @@ from finalcard.engine.decide import Decision, decide, start
 from finalcard.engine.events import Event
 from finalcard.engine.options import CALL_RULES, OPTION_TYPES, RULESETS
 from finalcard.engine.setup import TEAM_SEAT_COUNTS, Setup
+from finalcard.engine.shuffle import seed_hash
 from finalcard.engine.state import FINISHED, State
 
 Z_95 = NormalDist().inv_cdf(0.975)
@@ -66,6 +73,16 @@ def wilson(wins: int, trials: int) -> tuple[float, float]:
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
+def paired_interval(shares: Sequence[float]) -> tuple[float, float]:
+    """The 95% interval of a win rate, from the share of each deal's matches that were won.
+
+    One deal won and one lost are added, or a few deals that agree would seem to leave no doubt.
+    """
+    padded = [*shares, 0.0, 1.0]
+    centre, half = fmean(padded), Z_95 * math.sqrt(variance(padded) / len(padded))
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
 def random_rules(chance: Random) -> tuple[str, int, dict[str, Any]]:
     """A rule set, a number of seats and a value for every option."""
     ruleset = chance.choice(list(RULESETS))
@@ -79,6 +96,10 @@ def random_rules(chance: Random) -> tuple[str, int, dict[str, Any]]:
     return ruleset, seats, options
 
 
+class Stopped(Exception):
+    """An entrant raised an error or made an illegal move."""
+
+
 class Outcome(NamedTuple):
     entrants: Sequence[int]  # by seat, each an index into the contest's levels
     winners: Sequence[int]  # seats; none if the match was abandoned
@@ -90,10 +111,11 @@ class Outcome(NamedTuple):
 class Contest:
     """With no rule set, each match has random rules, and seats filled at random from `levels`."""
 
-    levels: tuple[str, ...]
+    levels: tuple[str, ...]  # or bots of the user's own, as `MODULE:FUNCTION`
     ruleset: str | None
     options: Mapping[str, Any] = field(default_factory=dict)
     seed: str = "0"
+    paired: bool = False  # each deal is played once from each seat
 
     def table(self, number: int) -> tuple[Setup, list[int]]:
         if self.ruleset is None:
@@ -103,14 +125,36 @@ class Contest:
         else:
             ruleset, seats, options = self.ruleset, len(self.levels), {}
             entrants = [(seat - number) % seats for seat in range(seats)]
-        levels = [self.levels[entrant] for entrant in entrants]
+        levels = [None if ":" in self.levels[each] else self.levels[each] for each in entrants]
         return Setup.of(ruleset, levels, {**options, **self.options}), entrants
 
     def play(self, number: int) -> Outcome:
         setup, entrants = self.table(number)
-        _events, state = play_out(setup, seed_for("arena", self.seed, number))
+        seed = seed_for("arena", self.seed, number // len(self.levels) if self.paired else number)
+        bots = [loading.entrant(self.levels[entrant]) for entrant in entrants]
+        match = Match(bots, setup.ruleset, setup.options.as_data(), seed.hex())
+        if None in setup.levels:
+            random.seed(seed_hash(seed))  # so that a bot which uses it does the same again
+        try:
+            with redirect_stdout(sys.stderr):  # whatever a bot prints
+                match.finish()
+        except BotFailed as failure:
+            raise Stopped(self._report(number, entrants, failure)) from None
+        state = match.state
         winners = state.winners if state.status == FINISHED else ()
         return Outcome(entrants, winners, state.round, state.version)
+
+    def _report(self, number: int, entrants: list[int], failure: BotFailed) -> str:
+        """Text, since a cause and its traceback do not pass between processes."""
+        view, cause = failure.view, failure.__cause__
+        lines = [
+            f"Match {number + 1:,} stopped. {failure}",
+            f"Seats: {' '.join(self.levels[entrant] for entrant in entrants)}",
+            f"Rules: {view['ruleset']}, with {view['options']}",
+        ]
+        if cause and (inside := cause.__traceback__):
+            lines.append("".join(traceback.format_exception(None, cause, inside.tb_next)).rstrip())
+        return "\n".join(lines)
 
 
 def in_parallel(work: Callable[[int], T], count: int, jobs: int) -> Iterator[T]:
@@ -125,11 +169,20 @@ def in_parallel(work: Callable[[int], T], count: int, jobs: int) -> Iterator[T]:
 def summary(contest: Contest, outcomes: Sequence[Outcome]) -> dict[str, Any]:
     played = Counter(entrant for outcome in outcomes for entrant in outcome.entrants)
     won = Counter(outcome.entrants[seat] for outcome in outcomes for seat in outcome.winners)
+
+    def interval(entrant: int) -> tuple[float, float]:
+        if not contest.paired:
+            return wilson(won[entrant], played[entrant])
+        wins = [each.entrants.index(entrant) in each.winners for each in outcomes]
+        size = len(contest.levels)
+        return paired_interval([fmean(wins[at : at + size]) for at in range(0, len(wins), size)])
+
     return {
         "matches": len(outcomes),
         "ruleset": contest.ruleset,
         "options": dict(contest.options),
         "seed": contest.seed,
+        "paired": contest.paired,
         "abandoned": sum(not outcome.winners for outcome in outcomes),
         "rounds": sum(outcome.rounds for outcome in outcomes),
         "longest_log": max(outcome.events for outcome in outcomes),
@@ -139,7 +192,7 @@ def summary(contest: Contest, outcomes: Sequence[Outcome]) -> dict[str, Any]:
                 "wins": won[entrant],
                 "played": played[entrant],
                 "rate": won[entrant] / played[entrant] if played[entrant] else None,
-                "interval": wilson(won[entrant], played[entrant]) if played[entrant] else None,
+                "interval": interval(entrant) if played[entrant] else None,
             }
             for entrant, level in enumerate(contest.levels)
         ],

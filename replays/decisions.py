@@ -15,7 +15,7 @@ from finalcard.engine.view import TableView
 from finalcard.engine.visibility import table
 from replays import reading
 from replays.reading import Export, Unreadable
-from replays.verify import verify
+from replays.verify import Unsigned, verify
 
 __all__ = ["Decision", "Unreadable", "decisions"]
 
@@ -39,7 +39,7 @@ def decisions(
 
     `source` is a file's path, or its bytes, holding one export or one a line; or a parsed export.
     Raises `Unreadable` on reaching a match that is no export, or does not verify. With `keys`, it
-    must be signed with one of them.
+    must be signed with one of them. Without, it may have been played offline.
     """
     if isinstance(source, dict):
         yield from _of_match(reading.of_document(source), keys)
@@ -58,7 +58,7 @@ def decisions(
 
 def _of_match(export: Export, keys: Collection[str] | None) -> Iterator[Decision]:
     verdict = verify(export, keys)
-    if verdict.failure:
+    if verdict.failure and not (keys is None and isinstance(verdict.failure, Unsigned)):
         raise Unreadable(f"Match {export.match} does not verify. {verdict.failure}")
     end, state = verdict.position.state, State(export.seed)
     # A branch begins with its parent's moves, which were not chosen again.

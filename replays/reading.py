@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 from finalcard.common import compression
 from finalcard.common.sizes import EXPORT_BYTES
 from finalcard.engine.seating import EVENT_LIMIT
+from finalcard.matches.chain import FORMAT
 
-FORMAT = "finalcard-match/1"
 MAX_EVENTS = EVENT_LIMIT + 100  # the command that reaches the limit is stored whole
 # Parsed JSON takes many times its size, so its marks are counted first. A match has fewer even if
 # every third event lists all the cards.
@@ -44,7 +44,8 @@ class Unreadable(ValueError):
 class Export:
     match: str
     seed: bytes
-    public_key: bytes | None  # None only for a stored match that is still running
+    # Both are None for a stored match that is still running, and empty for one played offline.
+    public_key: bytes | None
     signature: bytes | None
     events: list[Any]  # as found: nothing about them is known until they are verified
     secret: bytes | None = None
@@ -97,11 +98,12 @@ def of_document(document: object) -> Export:
         raise Unreadable("`match` must be a match's id.")
     if not isinstance(events, list) or not 0 < len(events) <= MAX_EVENTS:
         raise Unreadable(f"`events` must be a list of 1 to {MAX_EVENTS:,} events.")
+    is_unsigned = document.get("public_key", "") is None and document.get("signature", "") is None
     return Export(
         match,
         _hex(document, "seed", 32),
-        _hex(document, "public_key", 32),
-        _hex(document, "signature", 64),
+        b"" if is_unsigned else _hex(document, "public_key", 32),
+        b"" if is_unsigned else _hex(document, "signature", 64),
         events,
         None if document.get("secret") is None else _hex(document, "secret", 32),
     )

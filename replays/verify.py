@@ -38,6 +38,7 @@ CHECKS = (
 )
 SEES_EVERY_HAND = "The service sees every hand, and could have told a player."
 ASK_AGAIN = "Download this match's proof again."
+UNSIGNED = "It follows the rules, but it is unsigned, as a match played offline is."
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 _FIELDS = {"seq": int, "type": str, "at": str, "data": dict, "hash": str}
 
@@ -80,6 +81,10 @@ class Failure(Exception):
 
 class NoEvidence(Failure):
     """The reader's files are damaged or mixed up. That says nothing of the service."""
+
+
+class Unsigned(NoEvidence):
+    """The log is sound, but nobody vouches for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,8 +180,8 @@ class _Audit:
         self.entries.append(entry)
 
     def require_whole(self) -> None:
-        signed_early = self.export.signature and self.position.state.status == PLAYING
-        if self.expected or signed_early or not self.entries:
+        ends_early = self.export.signature is not None and self.position.state.status == PLAYING
+        if self.expected or ends_early or not self.entries:
             raise Failure("ending", len(self.entries) + 1, "It is missing: the log is cut short.")
 
     def findings(self, sent: Sent | None) -> tuple[list[str], list[str]]:
@@ -276,6 +281,8 @@ def _same(expected: Any, found: Any) -> bool:
 
 
 def _check_signature(export: Export, end: Position, keys: Collection[str] | None) -> list[str]:
+    if export.signature == export.public_key == b"":
+        raise Unsigned("signature", None, UNSIGNED)
     if not export.signature or not export.public_key:
         if end.state.status == PLAYING:
             return []

@@ -3,6 +3,7 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 
+from bots_worker.offline import loading
 from finalcard.common.arguments import whole_number
 from finalcard.engine.options import OPTION_TYPES
 from finalcard.engine.setup import LEVEL_ALIASES, LEVELS
@@ -19,8 +20,21 @@ def level(text: str) -> str:
     meant = LEVEL_ALIASES.get(name(text), name(text))
     if meant not in LEVELS:
         known = ", ".join((*LEVELS, *LEVEL_ALIASES))
-        raise ArgumentTypeError(f"there is no level {text!r}; choose from {known}")
+        raise ArgumentTypeError(
+            f"there is no level {text!r}; choose from {known}, or write MODULE:FUNCTION"
+        )
     return meant
+
+
+def entrant(text: str) -> str:
+    """A level, or `MODULE:FUNCTION`."""
+    if ":" not in text:
+        return level(text)
+    try:
+        loading.entrant(text.strip())
+    except loading.NoSuchBot as error:
+        raise ArgumentTypeError(str(error)) from None
+    return text.strip()
 
 
 def option(text: str) -> tuple[str, object]:

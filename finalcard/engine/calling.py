@@ -28,10 +28,9 @@ def call(draft: Draft, seat: int) -> None:
     draft.emit(ev.CALL_MADE, seat=seat, automatic=False)
 
 
-def catch(draft: Draft, command: Command) -> None:
-    """Makes an uncalled seat draw, if `command` closes its window."""
-    uncalled = draft.state.uncalled
-    if uncalled is None or uncalled == command.seat:
+def catch(draft: Draft, command: Command, uncalled: int) -> None:
+    """Makes the uncalled seat draw, if `command` closes its window."""
+    if uncalled == command.seat:
         return
     if command.move.type in CATCHING_MOVES[draft.state.options.call]:
         draft.emit(ev.SEAT_CAUGHT, seat=uncalled, catcher=command.seat)

@@ -44,13 +44,12 @@ class Move(NamedTuple):
     target: int | None = None
 
     def as_data(self) -> LegalMove:
-        data: LegalMove = {"type": self.type}
-        if self.card is not None:
-            data["card"] = self.card
-        if self.colour is not None:
-            data["colour"] = self.colour
-        if self.target is not None:
-            data["target"] = self.target
+        kind, card, colour, target = self
+        data: LegalMove = {"type": kind} if card is None else {"type": kind, "card": card}
+        if colour is not None:
+            data["colour"] = colour
+        if target is not None:
+            data["target"] = target
         return data
 
 
@@ -65,7 +64,8 @@ class Command(NamedTuple):
     turn_id: int | None = None
 
     def as_data(self) -> StoredCommand:
-        data: StoredCommand = {**self.move.as_data(), "seat": self.seat}
+        data: StoredCommand = self.move.as_data()  # type: ignore[assignment]
+        data["seat"] = self.seat
         if self.call:
             data["call"] = True
         return data

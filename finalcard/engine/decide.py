@@ -18,7 +18,7 @@ from finalcard.engine import (
 from finalcard.engine import events as ev
 from finalcard.engine.blinding import Blinding, StoredBlinding
 from finalcard.engine.cards import WILDS
-from finalcard.engine.commands import SERVICE, Command, Move, Order
+from finalcard.engine.commands import PLAYER, SERVICE, Command, Move, Order
 from finalcard.engine.draft import Draft
 from finalcard.engine.events import Event
 from finalcard.engine.legal import legal
@@ -44,20 +44,34 @@ def start(setup: Setup, seed: bytes, blinding: Blinding | None = None) -> Decisi
 def decide(state: State, command: Command | Order) -> Decision:
     """Raises `Refusal` if the rules do not allow `command`. Never changes `state`."""
     refusals.require_playing(state)
+    if not isinstance(command, Order):
+        command = accepted(state, command)
+    state = state.copy()
+    return Decision(advance(state, command), state)
+
+
+def advance(state: State, command: Command | Order) -> list[Event]:
+    """`decide` in place, for a caller that owns `state` and took the move from `legal`."""
+    draft = Draft(state, command.as_data(), command.by)
     if isinstance(command, Order):
-        draft = Draft(state, command.as_data(), command.by)
         orders.carry_out(draft, command)
     else:
-        command = _accepted(state, command)
-        draft = Draft(state, command.as_data(), command.by)
-        calling.catch(draft, command)
+        if state.uncalled is not None:
+            calling.catch(draft, command, state.uncalled)
         _carry_out(draft, command)
-    if draft.state.version >= seating.EVENT_LIMIT and draft.state.status == PLAYING:
+    if state.version >= seating.EVENT_LIMIT and state.status == PLAYING:
         giving_up.abandon(draft, "event_limit")
-    return Decision(draft.events, draft.state)
+    return draft.events
 
 
-def _accepted(state: State, command: Command) -> Command:
+def chosen(state: State, seat: int, move: Move, call: bool, by: str = PLAYER) -> Command:
+    """The command for a move from `legal`. A call that it does not need is never stored."""
+    card = move.card
+    call = bool(call) and card is not None and calling.leaves_one_card(state, seat, card)
+    return tuple.__new__(Command, (seat, move, call, by, None))
+
+
+def accepted(state: State, command: Command) -> Command:
     refusals.require_current_turn(state, command)
     refusals.require_seat(state, command.seat)
     command = _trimmed(state, command)
@@ -76,8 +90,7 @@ def _trimmed(state: State, command: Command) -> Command:
         colour = None
     if type(target) is not int or not seven_zero.needs_target(state, seat, card):
         target = None
-    call = command.call and calling.leaves_one_card(state, seat, card)
-    return Command(seat, Move(kind, card, colour, target), bool(call), command.by)
+    return chosen(state, seat, Move(kind, card, colour, target), command.call, command.by)
 
 
 def _carry_out(draft: Draft, command: Command) -> None:

@@ -29,18 +29,19 @@ def fold(state: State, events: Iterable[Fact]) -> State:
 def apply(state: State, kind: str, data: Data) -> None:
     """`evolve` in place, for a caller that owns `state`."""
     state.version += 1
-    if "command" in data and data["command"]["type"] in TURN_MOVES:
+    if "command" in data and (command := data["command"])["type"] in TURN_MOVES:
         state.turn_id += 1
         state.hurried = 0
-        if state.setup.levels[seat := data["command"]["seat"]] is None:
-            _count_move(state, seat, is_own=data["by"] == PLAYER)
+        if state.setup.levels[seat := command["seat"]] is None:
+            _count_move(state, seat, data["by"] == PLAYER)
     _CHANGES[kind](state, data)
 
 
 def _count_move(state: State, seat: int, is_own: bool) -> None:
     state.moves = _added(state.moves, seat, 1)
     if is_own:
-        state.missed = _added(state.missed, seat, -state.missed[seat])
+        if missed := state.missed[seat]:
+            state.missed = _added(state.missed, seat, -missed)
         state.turn_missed = False
         return
     state.moved_for = _added(state.moved_for, seat, 1)
@@ -49,7 +50,9 @@ def _count_move(state: State, seat: int, is_own: bool) -> None:
 
 
 def _added(counts: tuple[int, ...], seat: int, more: int) -> tuple[int, ...]:
-    return (*counts[:seat], counts[seat] + more, *counts[seat + 1 :]) if more else counts
+    changed = list(counts)
+    changed[seat] += more
+    return tuple(changed)
 
 
 def _set_hand(state: State, seat: int, hand: Cards) -> None:

@@ -33,13 +33,17 @@ def _on_turn(state: State, seat: int) -> list[Move]:
     if state.drawn:
         return _plays(state, seat, [state.drawn]) + drawing.instead_of_playing_drawn(state)
     plays = _plays(state, seat, filter(state.fitting.__contains__, hand))
-    return plays + drawing.instead_of_playing(state, holds_a_fit=bool(plays))
+    return plays + drawing.instead_of_playing(state, bool(plays))
 
 
 def _plays(state: State, seat: int, cards: Iterable[Card]) -> list[Move]:
     moves: list[Move] = []
-    for card in dict.fromkeys(cards):  # twins are one choice
-        if seven_zero.needs_target(state, seat, card):
+    taken = []
+    for card in cards:
+        if card in taken:  # twins are one choice
+            continue
+        taken.append(card)
+        if card in seven_zero.SEVENS and seven_zero.needs_target(state, seat, card):
             moves += [Move("play", card, None, to) for to in range(state.seats) if to != seat]
         else:
             moves += _PLAYS[card]

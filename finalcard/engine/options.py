@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Annotated, Any
 
 from finalcard.engine.declaring import Between, Named, OneOf, fields_of
@@ -14,7 +13,7 @@ MAX_TURN_HOURS = 168
 MAX_FORFEIT_AFTER = 10
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Options:
     """An option that is not a switch is marked with the values that it may have."""
 
@@ -33,14 +32,14 @@ class Options:
     forfeit_after: Annotated[int, Between(1, MAX_FORFEIT_AFTER, zero="never")] = 0
 
     def as_data(self) -> dict[str, int | bool | str]:
-        return dict(zip(OPTION_TYPES, _every_option(self), strict=True))
+        return self.__dict__.copy()
 
     def as_stored(self) -> dict[str, int | bool | str]:
         """A newer option is stored only when set, so a log from before it still verifies."""
         return {
             name: value
             for name, value in self.as_data().items()
-            if name in _ALWAYS_STORED or value != getattr(Options(), name)
+            if name in _ALWAYS_STORED or value != _DEFAULTS[name]
         }
 
 
@@ -51,7 +50,7 @@ OPTION_VALUES = {
     for mark in field.marks
     if isinstance(mark, Between | OneOf)
 }
-_every_option = attrgetter(*OPTION_TYPES)
+_DEFAULTS = Options().as_data()
 
 # The options of schema version 1. This never grows.
 _ALWAYS_STORED = frozenset(

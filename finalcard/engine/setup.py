@@ -154,7 +154,9 @@ class Setup:
             raise ImpossibleSetup("parent", "A branch is a practice match.")
 
     def _check_deck(self) -> None:
-        if self.deck and not self.practice:
+        if not self.deck:
+            return
+        if not self.practice:
             raise ImpossibleSetup("deck", "Only a practice match takes a deck.")
         for card in self.deck:
             if card not in CARDS:

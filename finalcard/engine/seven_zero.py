@@ -1,9 +1,11 @@
 """Sevens swap hands and zeros pass them round. Home of `seven_zero`."""
 
 from finalcard.engine import events as ev
-from finalcard.engine.cards import SYMBOL_OF, Card
+from finalcard.engine.cards import CARDS, SYMBOL_OF, Card
 from finalcard.engine.draft import Draft
 from finalcard.engine.state import State
+
+SEVENS = frozenset(card for card in CARDS if SYMBOL_OF[card] == "7")
 
 
 def moves_hands(state: State, seat: int, card: Card) -> bool:
@@ -11,7 +13,7 @@ def moves_hands(state: State, seat: int, card: Card) -> bool:
 
 
 def needs_target(state: State, seat: int, card: Card) -> bool:
-    return SYMBOL_OF[card] == "7" and moves_hands(state, seat, card)
+    return card in SEVENS and moves_hands(state, seat, card)
 
 
 def move_hands(draft: Draft, seat: int, target: int | None) -> None:

@@ -4,11 +4,12 @@ An event's field leaves only if its declaration says to whom. One that is unmark
 reaches nobody but a viewer who may see everything.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import Literal
 
 from finalcard.engine import events as ev
 from finalcard.engine import giving_up, outcomes, teams
+from finalcard.engine.commands import Move
 from finalcard.engine.declaring import Shown, fields_of
 from finalcard.engine.events import Data, Fact
 from finalcard.engine.seating import offered
@@ -32,12 +33,11 @@ SHOWN: dict[str, dict[str, Shown]] = {
 }
 
 
-def hands_seen(setup: Setup, viewer: Viewer) -> Container[int]:
-    seats = range(len(setup.levels))
-    if viewer == ALL:
-        return seats
-    # A number that is no seat is still odd or even, and must not join a team by it.
-    return teams.side(setup, viewer) if viewer is not None and viewer in seats else ()
+def hands_seen(setup: Setup, viewer: Viewer) -> Sequence[int]:
+    if isinstance(viewer, int):
+        # A number that is no seat is still odd or even, and must not join a team by it.
+        return teams.side(setup, viewer) if 0 <= viewer < len(setup.levels) else ()
+    return range(len(setup.levels)) if viewer == ALL else ()
 
 
 def redact(event: Fact, setup: Setup, viewer: Viewer) -> Data:
@@ -73,7 +73,7 @@ def table(
     return {
         "version": state.version,
         "status": state.status,
-        "ending": outcomes.ending(state, voided),
+        "ending": state.ending and outcomes.ending(state, voided),
         "practice": setup.practice,
         "daily": setup.daily,
         "parent": setup.parent,
@@ -85,7 +85,7 @@ def table(
         "turn": state.turn if in_play else None,
         "turn_id": state.turn_id,
         "phase": state.phase if in_play else None,
-        "top": state.top if dealt else None,
+        "top": state.discards[-1] if dealt else None,
         "colour": state.colour if dealt else None,
         "debt": state.debt,
         "draw_pile": len(state.pile),
@@ -93,8 +93,8 @@ def table(
         "uncalled": state.uncalled,
         "hurried": state.hurried > 0,
         "seat": seat,
-        "seats": [_seat(state, number, number in seen, voided) for number in range(state.seats)],
-        "legal": [move.as_data() for move in moves],
+        "seats": _seats(state, seen, voided),
+        "legal": list(map(Move.as_data, moves)) if moves else [],
         "last_round": state.last_round,
         "winners": list(state.winners),
         "seed_hash": seed_hash(state.seed),
@@ -102,23 +102,28 @@ def table(
     }
 
 
-def _seat(state: State, seat: int, hand_seen: bool, voided: bool) -> TableSeat:
-    level, hand = state.setup.levels[seat], state.hands[seat]
-    shown: TableSeat = {
-        "kind": "bot" if level else "human",
-        "away": seat in state.away,
-        "cards": len(hand),
-        "hand": list(hand) if hand_seen else None,
-        "score": state.scores[seat],
-        "outcome": outcomes.of_seat(state, seat, voided),
-        "moves": state.moves[seat],
-        "stand_in_moves": state.moved_for[seat],
-        "missed": state.missed[seat],
-        "may_go": not state.ending and giving_up.may_go(state, seat),
-    }
-    if level:
-        shown["level"] = level
-    if seat in state.resigned:
-        shown["resigned"] = True
-        shown["gave_up"] = outcomes.how_given_up(state, seat)
-    return shown
+def _seats(state: State, seen: Container[int], voided: bool) -> list[TableSeat]:
+    seats = []
+    for seat, level in enumerate(state.setup.levels):
+        hand = state.hands[seat]
+        shown: TableSeat = {
+            "kind": "bot" if level else "human",
+            "away": seat in state.away,
+            "cards": len(hand),
+            "hand": [*hand] if seat in seen else None,
+            "score": state.scores[seat],
+            "outcome": state.ending and outcomes.of_seat(state, seat, voided),
+            "moves": state.moves[seat],
+            "stand_in_moves": state.moved_for[seat],
+            "missed": state.missed[seat],
+            "may_go": False,
+        }
+        if level:
+            shown["level"] = level
+        if seat in state.resigned:
+            shown["resigned"] = True
+            shown["gave_up"] = outcomes.how_given_up(state, seat)
+        elif state.resigned and not state.ending:
+            shown["may_go"] = giving_up.may_go(state, seat)
+        seats.append(shown)
+    return seats

@@ -9,6 +9,7 @@ import orjson
 from finalcard.engine.events import Data, Fact
 from finalcard.engine.shuffle import keyed_hash
 
+FORMAT = "finalcard-match/1"  # of an export
 NO_HASH = "00" * 32
 
 

@@ -13,19 +13,20 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from rlcard.agents.random_agent import RandomAgent
 
-from finalcard.engine.commands import Command
+from bots_worker import offline
+from finalcard.engine.commands import Command, LegalMove
 from finalcard.engine.decide import decide, start
 from finalcard.engine.legal import legal
 from finalcard.engine.setup import Setup
 from finalcard.engine.state import PLAYING
-from finalcard.engine.visibility import table
+from finalcard.engine.view import View
 from finalcard.matches import log, snapshots
 from lab.bench.figures import Figure
 from lab.bench.rig import Rig
 from lab.bench.scripts import scripted
 
 # The nearest to RLCard's game: two seats, one round, a draw only when nothing fits, and no call.
-LIKE_RLCARD = Setup.of("ono", [None] * 2, {"challenge": False})
+LIKE_RLCARD = {"challenge": False}
 ROUNDS = 5
 
 
@@ -40,26 +41,45 @@ def engine(rig: Rig) -> Iterator[Figure]:
         environment.run(is_training=True)
         return int(environment.timestep - before)
 
-    def ours(with_views: bool) -> int:
-        state = start(LIKE_RLCARD, chance.randbytes(32)).state
+    setup = Setup.of("ono", [None] * 2, LIKE_RLCARD)
+
+    def bare() -> int:
+        state = start(setup, chance.randbytes(32)).state
         while state.status == PLAYING:
-            if with_views:
-                table(state, state.turn)
-            state = decide(
-                state, Command(state.turn, chance.choice(legal(state, state.turn)))
-            ).state
+            move = chance.choice(legal(state, state.turn))
+            state = decide(state, Command(state.turn, move)).state
         return state.turn_id - 1
 
-    bare, viewed, baseline = _rates(
-        rig, time.process_time, lambda: ours(False), lambda: ours(True), theirs
-    )
-    yield Figure(
-        "Engine: random play with its events, in memory",
-        f"{bare:,.0f} moves/s; {viewed:,.0f} with a view built for each move as well",
-        f"{baseline:,.0f} moves/s for RLCard's UNO `env.run`, which builds observations",
-        f"{bare / baseline:.2f} times, more than 1",
-        bare > baseline,
-    )
+    def bot(view: View) -> LegalMove:
+        return chance.choice(view["legal"])
+
+    def played() -> int:
+        return offline.play([bot, bot], "ono", LIKE_RLCARD)["turn_id"] - 1
+
+    aec = offline.env("ono", 2, LIKE_RLCARD)
+
+    def stepped() -> int:
+        aec.reset()
+        moves = 0
+        for _agent in aec.agent_iter():
+            seen, _reward, has_ended, is_cut_short, _info = aec.last()
+            if has_ended or is_cut_short:
+                aec.step(None)
+            else:
+                aec.step(chance.choice(seen["action_mask"].nonzero()[0]))
+                moves += 1
+        return moves
+
+    baseline, *rates = _rates(rig, time.process_time, theirs, bare, played, stepped)
+    names = ("`decide`, with its events", "`play`, with a view", "`env`, with an observation")
+    for name, rate, least in zip(names, rates, (1, 1.5, 1.5), strict=True):
+        yield Figure(
+            f"Engine: random play through {name} for each move",
+            f"{rate:,.0f} moves/s",
+            f"{baseline:,.0f} moves/s for RLCard's UNO `env.run`, which builds observations",
+            f"{rate / baseline:.2f} times, at least {least}",
+            rate >= least * baseline,
+        )
 
 
 class PeerMatch(Aggregate):

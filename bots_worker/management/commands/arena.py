@@ -20,9 +20,9 @@ class Command(BaseCommand):
         parser.add_argument(
             "levels",
             nargs="+",
-            type=arguments.level,
-            metavar="LEVEL",
-            help="one for each seat: casual, smart, master or expert (or easy, medium, hard)",
+            type=arguments.entrant,
+            metavar="BOT",
+            help="one for each seat: casual, smart, master, expert, or your own as MODULE:FUNCTION",
         )
         rules = parser.add_mutually_exclusive_group()
         rules.add_argument(
@@ -41,6 +41,11 @@ class Command(BaseCommand):
             metavar="NAME=VALUE",
             help="override one of the rule set's options; may be repeated",
         )
+        parser.add_argument(
+            "--paired",
+            action="store_true",
+            help="play each deal from each seat, to compare two versions of one bot",
+        )
         arguments.add_match_arguments(parser, matches=1000)
 
     def handle(self, *args: Any, **given: Any) -> None:
@@ -48,21 +53,29 @@ class Command(BaseCommand):
         if given["random_rules"] and options.get("teams"):
             raise CommandError("teams needs 4 or 6 seats, and --random-rules chooses the seats.")
         ruleset = None if given["random_rules"] else given["ruleset"] or DEFAULT_RULESET
-        contest = arena.Contest(tuple(given["levels"]), ruleset, options, given["seed"])
+        if paired := given["paired"]:
+            if given["random_rules"]:
+                raise CommandError("--paired needs one table, and --random-rules makes many.")
+            matches += -matches % len(given["levels"])
+        contest = arena.Contest(tuple(given["levels"]), ruleset, options, given["seed"], paired)
         try:
             contest.table(0)
         except ImpossibleSetup as error:
             raise CommandError(str(error)) from None
         outcomes = arena.in_parallel(contest.play, matches, given["jobs"])
         shown = tqdm(outcomes, total=matches, unit="match", disable=not given["verbosity"])
-        summary = arena.summary(contest, list(shown))
+        try:
+            summary = arena.summary(contest, list(shown))
+        except arena.Stopped as stopped:
+            raise CommandError(str(stopped)) from None
         self.stdout.write(json.dumps(summary) if given["json"] else _as_table(summary))
 
 
 def _as_table(summary: dict[str, Any]) -> str:
-    lines = [f"{'level':<8}{'wins':>9}{'played':>9}{'rate':>8}  95% interval"]
+    width = max(8, *(len(result["level"]) + 1 for result in summary["results"]))
+    lines = [f"{'bot':<{width}}{'wins':>9}{'played':>9}{'rate':>8}  95% interval"]
     for result in summary["results"]:
-        line = f"{result['level']:<8}{result['wins']:>9,}{result['played']:>9,}"
+        line = f"{result['level']:<{width}}{result['wins']:>9,}{result['played']:>9,}"
         if result["played"]:
             low, high = result["interval"]
             line += f"{result['rate']:>8.1%}  {low:.1%} to {high:.1%}"

@@ -70,6 +70,16 @@ function ofVerdict(replay, verdict, own) {
       content: findings,
     };
   }
+  if (failure.part === "signature" && failure.seq === null && !replay.source.isStored) {
+    const words = "Anyone can make such a file, so it is no proof that the match was played.";
+    return {
+      tone: "plain",
+      picture: "help",
+      label: "Unsigned",
+      title: "Nobody has signed this match",
+      content: () => [el("p", null, `${failure.reason} ${words}`), checkList(checked)],
+    };
+  }
   if (failure.part === "signer") {
     const content = () => [
       checkList(checked),

@@ -341,6 +341,7 @@ function checkAsked(file, { asked, seat }) {
 
 /** @param {Api.ExportFile} file @param {string[]} [keys] */
 async function checkSignature(file, keys) {
+  demand(file.signature !== null, "signature", null, "It is unsigned.");
   const last = unhex(hashesOf(file).at(-1));
   const isTrue = await isSigned(file.public_key, unhex(file.signature, 64), last);
   demand(isTrue, "signature", file.events.length, "The signature is not over its hash.");
