@@ -23,6 +23,8 @@ EM = 1000  # every measure here is in thousandths of the type's size
 
 # The pages' nunito.woff2, decompressed: HarfBuzz does not read that format.
 _NUNITO = Path(__file__).with_name("nunito.ttf")
+# Living scripts that conda-forge's Noto lacks, unchanged from Debian's fonts-noto-core 20201225.
+_BUNDLED = tuple(sorted(Path(__file__).with_name("noto").glob("*.ttf")))
 _NOTO_WEIGHT = 700  # which looks as heavy as Nunito's 800
 _ASKS_FOR_EMOJI = frozenset("\ufe0f\u20e3")
 # The same Han character is written differently in Japan, Korea and China.
@@ -101,7 +103,7 @@ def installed() -> tuple[Path, ...]:
     """Looked at for each picture, so that fetching the fonts needs no restart."""
     if fonts.missing():
         logs.warn_sparingly(logger, "Pictures lack fonts", "The `fonts` command fetches them.")
-    return tuple(fonts.files())
+    return (*fonts.files(), *_BUNDLED)
 
 
 @lru_cache(maxsize=16)

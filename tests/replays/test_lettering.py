@@ -31,17 +31,25 @@ def spelt(names, name, room=10_000):
     return [glyph.font.glyph_to_string(glyph.number) for glyph in glyphs(names, name, room)]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("Łukasz", "Nguyễn", "Дмитрий", "Ελένη", "Արամ", "ნინო", "محمد", "می‌خواهم", "שָׁלוֹם"),
-        *("प्रिया", "বাংলা", "தமிழ்", "తెలుగు", "ગુજરાતી", "ਪੰਜਾਬੀ", "සිංහල", "น้ำผึ้ง", "ខ្មែរ", "ሰላም"),
-        *("王小明", "陳美麗", "山田さくら", "김민준", "𝓐𝓭𝓪 ★", "🦊"),
-    ],
-)
-def test_every_letter_has_a_glyph(names, name):
-    assert "".join(shaping.typeface(BOLD, shaping.installed()).writable(name)) == name
-    assert all(glyph.number for glyph in glyphs(names, name))
+# A name or a word in each script that Unicode recommends for identifiers or lists as in
+# limited use, and a few more.
+NAMES = """
+    Łukasz Nguyễn Ọlábísí Дмитрий Әлия Ελένη Արամ ნინო محمد می‌خواهم ښکلا שָׁלוֹם ޢާއިޝާ ሰላም
+    प्रिया বাংলা தமிழ் తెలుగు ಕಾವ್ಯ ലക്ഷ്മി ଓଡ଼ିଆ ગુજરાતી ਪੰਜਾਬੀ සිංහල བསྟན་འཛིན
+    น้ำผึ้ง ສົມພອນ ខ្មែរ အောင်ဆန်းစုကြည် ၸၢႆးလူင် 王小明 陳美麗 山田さくら ケン 김민준 ㄇㄟˇ
+    ᠪᠠᠲᠤ ܡܪܝܡ ⵜⵉⵣⵉⵔⵉ ߞߊ߲ߕߍ 𞤀𞤤𞤭 ꕉꕜꕮ ꚠꚡꚢ ᏣᎳᎩ ᐃᓄᒃ 𐓏𐓘𐓻𐓘𐓻𐓟 ꆈꌠ ꓡꓲꓢꓴ ࡌࡀࡍࡃࡀ
+    ꦱꦸꦠꦺꦴ ᬩᬮᬶ ᮞᮥᮔ᮪ᮓ ᯅᯖᯂ᯲ ᜋᜎᜌ ꨌꩌ ꤊꤢꤛꤢ ᨲᩫ᩠ᩅ ᥖᥭᥰ ᦑᦺᦟᦹᧉ ꪼꪕ 𖼷𖽡 𖬖𖬰𖬝 𞄀𞄩𞄰
+    𑄌𑄋𑄴𑄟 𐴌𐴟𐴇𐴥𐴝 ꠍꠤꠟꠐꠤ ᱥᱟᱱᱛᱟᱲᱤ ꯃꯤꯇꯩ ᰛᰩᰵ ᤕᤠᤰᤌᤢᤱ 𑐣𑐾𑐰𑐵 ꢱꣃꢬꢵ 𞋒𞋀𞋉𞋃𞋕 𝓐𝓭𝓪★ 🦊
+""".split()  # noqa: SIM905
+
+
+def test_a_name_in_any_living_script_is_drawn_whole_with_its_initial(names):
+    typeface = shaping.typeface(BOLD, shaping.installed())
+    for name in NAMES:
+        assert "".join(typeface.writable(name)) == name
+        text = names.fitted(name, "Seat 3", 20, 10_000)
+        assert all(glyph.number for glyph in text.line.glyphs), name
+        assert names.initial(name, "3", 24).line != words("3", 24).line, name
 
 
 @pytest.mark.parametrize("emoji", ["🇯🇵", "👩‍👩‍👧", "👍🏽", "❤️", "1️⃣", "⚡"])
