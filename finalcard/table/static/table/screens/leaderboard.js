@@ -22,6 +22,13 @@ const RANKINGS = [
 const load = (path) => asAnyone("GET", path);
 
 /** @param {Query} query */
+function nobodyUnder({ period, ruleset, programs }) {
+  const who = programs === "true" ? "No program" : "Nobody with an account";
+  const where = [ruleset !== "all" && "in this rule set", period === "week" ? "this week" : "yet"];
+  return `${who} has been ranked ${where.filter(Boolean).join(" ")}.`;
+}
+
+/** @param {Query} query */
 async function ranking(query) {
   const board = await load(`/leaderboard?${new URLSearchParams({ ...query, limit: "20" })}`);
   /** @param {Api.Leader} line */
@@ -35,17 +42,7 @@ async function ranking(query) {
     );
     return rankedRow(line, board.me, `${line.played} played · ${other}`, figure);
   }
-  return [
-    ownLine(board, row),
-    pagedRows(
-      board,
-      load,
-      row,
-      query.programs === "true"
-        ? "No program is ranked here yet."
-        : "Nobody is ranked here yet. Sign up and finish a match to be the first.",
-    ),
-  ];
+  return [ownLine(board, row), pagedRows(board, load, row, nobodyUnder(query))];
 }
 
 /** @param {Visit} visit */
