@@ -114,7 +114,7 @@ def _line(line: SplitLine, attempts: int, names: Mapping[str, str]) -> SplitLine
     """Adds what a stored line lacks."""
     return {
         **line,
-        "share": round(line["attempts"] / attempts, 3),
+        "share": line["attempts"] / attempts,
         "few": line["attempts"] < ENOUGH_ATTEMPTS,
         "example": {**line["example"], "name": names.get(line["example"]["match"])},
     }

@@ -164,6 +164,7 @@ def test_the_field_and_its_splits_agree_with_the_logs(api, field, made, monkeypa
             took = [match for match, _at, move in here if move == line["move"]]
             won = [m for m in took if rounds[m][split["round"] - 1]["winner"] == 0]
             assert (line["attempts"], line["won"], line["few"]) == (len(took), len(won), True)
+            assert line["share"] == len(took) / len(here)  # or a page would round it twice
             assert line["example"]["match"] == min(took, key=ranks.get)
             assert line["example"]["name"] == field[line["example"]["match"]].player["name"]
     dissents = [

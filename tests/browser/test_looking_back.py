@@ -85,7 +85,11 @@ def test_a_day_is_played_analysed_after_midnight_practised_and_compared(
         axe(page)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    ada.open("daily").press("Play today’s match")
+    page.route(requests := re.compile(r"/api/v1/(?!.*stream)"), service.dated)
+    ada.open("daily")
+    expect(page.get_by_text("still counts for your streak")).to_be_visible()
+    page.unroute(requests)
+    ada.press("Play today’s match")
     expect(ada.hand).to_have_count(7)
     ranked = ada.match_id
     expect(page.locator(".fact-practice")).to_have_count(0)
@@ -95,27 +99,30 @@ def test_a_day_is_played_analysed_after_midnight_practised_and_compared(
 
     # The page is left open across midnight.
     page.goto("about:blank")  # or a late answer could still bring the true date
-    page.route(requests := re.compile(r"/api/v1/(?!.*stream)"), service.dated)
+    page.route(requests, service.dated)
     page.clock.set_system_time(service.now())
     ada.open("daily")
-    expect(page.locator(".daily-card")).to_contain_text(re.compile(r"analysis, come in \d\d\smin"))
+    expect(page.locator(".daily-card")).to_contain_text(re.compile(r"your time, in \d\d\smin"))
     expect(link("analysis")).to_have_count(0)
     service.move_to(days.end_of(day) + timedelta(minutes=1))
     page.clock.set_system_time(service.now())
     expect(ada.button("Play today’s match")).to_be_visible()
     page.unroute(requests)
 
-    link("Yesterday’s analysis").click()
+    # A friend's link to the day that has just ended.
+    page.goto(f"{service.stack.url}/daily/{day}")
+    expect(ada.button("Play today’s match")).to_be_visible()
+    link("The day’s analysis").click()
     expect(page.get_by_text("You came 5th of 5")).to_be_visible()
     expect(page.locator(".band.is-mine")).to_contain_text("5 players. You are here.")
-    expect(page.get_by_text("You won 0 of 1 round. An even share is 0.25.")).to_be_visible()
+    expect(page.get_by_text("You lost the round: the cards")).to_be_visible()
     biggest = page.get_by_role("article").first
-    expect(biggest).to_contain_text("Round 1: 5 attempts stood here")
+    expect(biggest).to_contain_text("Round 1: 5 players had this choice")
     expect(biggest.get_by_role("link")).to_contain_text(
         [
             re.compile(r"Ocean 7.*2 of 5"),
             re.compile(r"Draw.*2 of 5"),
-            re.compile(r"Ocean 6 You.*Too few"),
+            re.compile(r"Ocean 6 You.*0 of 1 won"),
         ]
     )
     fits()

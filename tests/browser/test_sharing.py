@@ -9,7 +9,7 @@ from finalcard.daily import attempts, days
 from tests.browser.sitting import Sitter
 from tests.conftest import database_of
 from tests.records.tables import id_of, play
-from tests.support.client import Api
+from tests.support.client import Api, eventually
 
 NO_API = "delete Navigator.prototype.clipboard"  # as on plain HTTP
 REFUSED = (
@@ -73,3 +73,17 @@ def test_it_never_says_copied_when_it_was_not(live, new_page, played):
 
     expect(page.get_by_text("It is selected: copy it from there.")).to_be_visible()
     expect(page.get_by_text("copied")).to_have_count(0)
+
+
+def test_an_empty_list_names_its_filter(live, new_page, played):
+    page = new_page("phone")
+    nobody = {"results": [], "me": None}  # other tests' accounts may have played today
+    page.route(
+        "**/daily/today?*accounts=true*",
+        lambda route: route.fulfill(json=route.fetch().json() | nobody),
+    )
+    eventually(lambda: played[0].read("/daily/today")["me"])
+    visit(page, live, played[0], "daily")
+    page.get_by_role("switch", name="Accounts only").check()
+
+    expect(page.get_by_text("Nobody with an account is ranked yet.")).to_be_visible()

@@ -10,9 +10,14 @@ const ENDINGS = { one: "st", two: "nd", few: "rd" };
 /** @param {number} rank */
 export const ordinal = (rank) => `${rank}${ENDINGS[ORDINALS.select(rank)] ?? "th"}`;
 
-/** @param {number} share */
-export const percent = (share) =>
-  share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;
+/**
+ * Only none is 0%, and only all is 100%.
+ * @param {number} share
+ */
+export function percent(share) {
+  if (share > 0 && share < 0.005) return "<1%";
+  return share < 1 && share >= 0.995 ? ">99%" : `${Math.round(share * 100)}%`;
+}
 
 /**
  * The attempt that shows a line, just before it made the move.
@@ -21,11 +26,13 @@ export const percent = (share) =>
 export const linePath = ({ example }) =>
   `/replays/${example.match}?at=${example.at}&seat=0&tab=field`;
 
-/** @param {Api.SplitLine} line */
-function outcome({ attempts, won, points, few }) {
-  const rate = few ? "" : ` (${percent(won / attempts)})`;
+/**
+ * Counts and no rate, which would invite a comparison that one deal cannot support.
+ * @param {Api.SplitLine} line
+ */
+function outcome({ attempts, won, points }) {
   const scored = won ? `, for ${won > 1 ? "an average of " : ""}${plural(points, "point")}` : "";
-  return `${won} of ${attempts} won the round${rate}${scored}.${few ? " Too few to judge." : ""}`;
+  return `${won} of ${attempts} won the round${scored}.`;
 }
 
 /**
@@ -42,7 +49,7 @@ export function splitLines({ lines, attempts, played, par }, playedBy) {
       null,
       el("strong", null, moveName(line.move)),
       isSameMove(played, line.move) && [" ", el("span.chip.chip-gold", null, playedBy)],
-      isSameMove(par, line.move) && [" ", el("span.chip", null, "Par")],
+      isSameMove(par, line.move) && [" ", el("span.chip", null, "Expert bot")],
       el("span.share-bar", { "--share": line.share }),
     );
     const details = el(
@@ -80,6 +87,10 @@ export function splitLines({ lines, attempts, played, par }, playedBy) {
   const alone = (move, who) =>
     move &&
     !lines.some((line) => isSameMove(move, line.move)) &&
-    el("p.muted.small", null, `${who}: ${moveName(move)}, which nobody in the field chose.`);
-  return [el("ol.split-lines", null, lines.map(row)), alone(played, playedBy), alone(par, "Par")];
+    el("p.muted.small", null, `${who}: ${moveName(move)}, which no ranked player chose.`);
+  return [
+    el("ol.split-lines", null, lines.map(row)),
+    alone(played, playedBy),
+    alone(par, "The Expert bot"),
+  ];
 }

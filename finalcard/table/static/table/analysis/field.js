@@ -44,9 +44,9 @@ function chart({ bands, par }, me) {
 export function fieldPanel(analysis, own) {
   const { attempts, bands, me, winner } = analysis;
   return panel(
-    "The field",
+    own ? "How everyone did" : null,
     el(
-      "p",
+      own ? "p" : "p.lead",
       null,
       me &&
         el(
@@ -58,6 +58,7 @@ export function fieldPanel(analysis, own) {
       `${bands.at(-1).attempts} of ${plural(attempts, "player")} beat the bots.`,
     ),
     chart(analysis, me ?? own),
+    el("p.muted.small", null, "Players by final score. Par is the Expert bot, on the same deals."),
     winner &&
       el(
         "a.btn.winners-replay",
@@ -82,7 +83,10 @@ export function roundsPanel({ rounds, seats, me }) {
         seat === mine ? "td.is-mine" : "td",
         { "--share": count / attempts, title: `${percent(count / attempts)} of ${attempts}` },
         count,
-        seat === par && [el("sup", { "aria-hidden": true }, "P"), aside("as in par")],
+        seat === par && [
+          el("sup", { "aria-hidden": true }, "P"),
+          aside("as in the Expert bot’s match"),
+        ],
         seat === mine && aside("as in your attempt"),
       );
     const played = el("td.muted", null, attempts);
@@ -91,8 +95,10 @@ export function roundsPanel({ rounds, seats, me }) {
   /** @param {string} words */
   const aside = (words) => el("span.visually-hidden", null, `, ${words}`);
   const head = ["Round", ...names, "Played"].map((name) => el("th", { scope: "col" }, name));
-  return panel(
-    "Who won each round",
+  return el(
+    "details.panel.on-request",
+    null,
+    el("summary", null, "Who won each round"),
     el(
       "table.round-wins",
       null,
@@ -102,7 +108,7 @@ export function roundsPanel({ rounds, seats, me }) {
     el(
       "p.muted.small",
       null,
-      "Each figure counts attempts. P marks the winner in par’s match",
+      "Each figure is how many players saw that seat win. P marks the winner in the Expert bot’s match",
       me ? ", and a gold ring the winner in yours." : ".",
     ),
   );

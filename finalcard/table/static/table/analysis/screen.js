@@ -1,4 +1,4 @@
-// A past day's analysis: par, the field, where it split, and the player's own skill and luck.
+// A past day's analysis: the player's own skill and luck, how others did, and where they parted.
 
 import { asAnyone, mine } from "../../shared/client/player.js";
 import { afterMidnight, whenMade } from "../../shared/client/waiting.js";
@@ -23,29 +23,28 @@ const SPLITS_AT_FIRST = 3;
  * @param {Api.DayAnalysis} analysis
  * @param {string} [own] The id of the player's own attempt.
  */
-function parPanel({ date, par, attempts }, own) {
+function parPanel({ par, attempts }, own) {
   const result = `${par.won ? "won with" : "lost, with"} ${plural(par.score, "point")} in ${plural(par.rounds, "round")}`;
   const pair = own ? `a=${own}&b=${par.match}` : `a=${par.match}`;
   return panel(
-    "Par",
+    "The Expert bot’s result",
     el(
       "p",
       null,
-      `The Expert bot played the same deals from your seat, and ${result}. `,
+      `It played the same deals from your seat, under the name Par, and ${result}. `,
       attempts > 0 && `${par.beaten_by} of ${plural(attempts, "player")} did better.`,
     ),
     el(
       ".actions",
       null,
-      el("a.btn", { href: `/replays/${par.match}` }, icon("play"), "Replay par"),
-      el("a.btn", { href: `/replays/compare?${pair}` }, "Compare with par"),
-      button("", () => startDaily(date), icon("cards"), "Play as practice"),
+      el("a.btn", { href: `/replays/${par.match}` }, icon("play"), "Replay it"),
+      el("a.btn", { href: `/replays/compare?${pair}` }, own ? "Compare with mine" : "Compare"),
     ),
   );
 }
 
 /** @param {Api.DayAnalysis} analysis */
-function splitsPanel({ splits, seats }) {
+function splitsPanel({ date, splits, seats }) {
   /**
    * @param {Api.DaySplit} split
    * @param {number} place
@@ -61,7 +60,7 @@ function splitsPanel({ splits, seats }) {
     return el(
       "article.stack.split",
       { hidden: place >= SPLITS_AT_FIRST, tabindex: -1 },
-      el("h3", null, `Round ${split.round}: ${plural(split.attempts, "attempt")} stood here`),
+      el("h3", null, `Round ${split.round}: ${plural(split.attempts, "player")} had this choice`),
       el(
         ".position",
         null,
@@ -80,10 +79,17 @@ function splitsPanel({ splits, seats }) {
     articles[SPLITS_AT_FIRST].focus();
   }
   const words = splits.length
-    ? "The positions at which most players left the commonest move. What followed is how this deal went, and not proof of the better move."
-    : "No two ranked attempts chose differently in the same position.";
+    ? "What followed is how this one deal went. It does not prove which move was better."
+    : "No two players chose differently in the same position.";
   return panel(
-    "Where the field split",
+    "Where players chose differently",
+    splits.length > 0 &&
+      el(
+        "a.btn",
+        { href: `/replays/retry?day=${date}` },
+        icon("bolt"),
+        "Try these choices yourself",
+      ),
     el("p.muted.small", null, words),
     articles,
     splits.length > SPLITS_AT_FIRST && more,
@@ -132,7 +138,12 @@ export async function analysisScreen({ date, signal, show }) {
       ? first
       : latest && { match: latest.id, score: latest.seats[0].score, unranked: latest.unranked };
   const hasField = analysis.attempts > 0;
-  const nobody = panel("The field", el("p.empty", null, "Nobody was ranked on this day."));
+  const nobody = panel(null, el("p.lead", null, "No person was ranked on this day."));
+  const invitation = panel(
+    null,
+    el("p", null, "Play this day’s deals, and see how much of your result is the cards."),
+    button(".btn-gold", () => startDaily(day.date), icon("cards"), "Play as practice"),
+  );
   show(
     framed(
       el(
@@ -141,8 +152,9 @@ export async function analysisScreen({ date, signal, show }) {
         el(
           ".stack",
           null,
+          own && skillPanel(own, signal),
           hasField ? fieldPanel(analysis, own) : nobody,
-          skillPanel(own, signal),
+          !own && invitation,
           parPanel(analysis, own?.match),
         ),
         hasField && [splitsPanel(analysis), roundsPanel(analysis)],

@@ -1,77 +1,58 @@
-// How much of the player's own attempt was skill, and how much was the cards.
+// How much of the player's own attempt was the cards, and how much their choices.
 
 import { asAnyone } from "../../shared/client/player.js";
 import { whenMade } from "../../shared/client/waiting.js";
-import { el, fill, plural } from "../../shared/render/dom.js";
+import { el, fill } from "../../shared/render/dom.js";
+import { icon } from "../../shared/render/icons.js";
+import { skillMethod, skillSentence } from "../../shared/render/skill.js";
 import { button } from "../../shared/ui/forms.js";
 import { explain } from "../../shared/ui/notices.js";
 import { panel } from "../../shared/ui/page.js";
 
-const METHOD =
-  "Skill sets each of your moves against a Medium bot’s, by what you could know then. Luck is the rest. " +
-  "Both are estimates, and one day says little.";
-
-/** @param {number} rounds */
-function signed(rounds) {
-  const size = Math.abs(rounds).toFixed(2);
-  return Number(size) ? `${rounds < 0 ? "−" : "+"}${size}` : size;
-}
-
 /**
- * @param {string} match
- * @param {Api.SkillAndLuck} parts
- */
-function figures(match, { won, even, skill, calls, luck, rounds, truncated }) {
-  const widest = Math.max(1, Math.abs(skill), Math.abs(luck));
-  /**
-   * @param {string} label
-   * @param {number} value
-   */
-  const part = (label, value) =>
-    el(
-      value < 0 ? ".part.is-less" : ".part",
-      { "--size": Math.abs(value) / widest },
-      el("dt", null, label),
-      el("dd", null, el("span.part-bar"), el("strong", null, signed(value))),
-    );
-  return [
-    el(
-      "p",
-      null,
-      el("strong", null, `You won ${won} of ${plural(rounds.length, "round")}. `),
-      `An even share is ${even}. The difference, in rounds:`,
-    ),
-    el("dl.parts", null, part("Your choices", skill), part("The cards", luck)),
-    calls <= -0.005 && el("p.small", null, `Of your choices, missed calls made ${signed(calls)}.`),
-    el("p.muted.small", null, METHOD, truncated && " The last moves were too many to review."),
-    el("a.btn", { href: `/replays/${match}?review=0` }, "See your costliest moves"),
-  ];
-}
-
-/**
- * @param {Pick<Api.DailyAttempt, "match" | "unranked"> | undefined} attempt
+ * @param {Pick<Api.DailyAttempt, "match" | "unranked">} attempt
  * @param {AbortSignal} signal
  */
-export function skillPanel(attempt, signal) {
-  const body = el(".stack");
+export function skillPanel({ match, unranked }, signal) {
+  const [lead, method] = [el(".stack.verdict"), el(".stack.muted.small")];
+  const more = el(
+    "details.on-request",
+    { hidden: true },
+    el("summary", null, "How this is worked out"),
+    method,
+  );
   async function load() {
-    const waiting = el("p.muted", { role: "status" }, "Reviewing each of your moves.");
-    fill(body, el("progress", { "aria-label": "Reviewing" }), waiting);
+    const waiting = el("p.muted", { role: "status" }, "Weighing your cards against your choices.");
+    fill(lead, waiting, el("progress", { "aria-label": "Reviewing" }));
     try {
-      const ask = () => asAnyone("GET", `/matches/${attempt.match}/skill`);
-      const parts = await whenMade(ask, { signal });
-      const note =
-        attempt.unranked && `This attempt is not in the field. ${attempt.unranked.detail}`;
-      if (parts) fill(body, note && el("p.muted.small", null, note), figures(attempt.match, parts));
+      const parts = await whenMade(() => asAnyone("GET", `/matches/${match}/skill`), { signal });
+      if (!parts) return;
+      fill(lead, el("p.lead", null, skillSentence(parts)));
+      fill(
+        method,
+        skillMethod(parts).map((words) => el("p", null, words)),
+      );
+      more.hidden = false;
     } catch (error) {
-      fill(body, el("p.error", { role: "alert" }, explain(error)), button("", load, "Try again"));
+      fill(lead, el("p.error", { role: "alert" }, explain(error)), button("", load, "Try again"));
     }
   }
-  if (attempt) load();
-  else
-    fill(
-      body,
-      el("p.muted", null, "Finish an attempt at this day, to see how much of it was skill."),
-    );
-  return panel("Skill and luck", body);
+  load();
+  return panel(
+    null,
+    lead,
+    unranked && el("p.muted.small", null, `This attempt is not ranked. ${unranked.detail}`),
+    el(
+      ".actions",
+      null,
+      el(
+        "a.btn.btn-gold",
+        { href: `/replays/${match}/retry?seat=0` },
+        icon("bolt"),
+        "Retry my mistakes",
+      ),
+      el("a.btn", { href: `/replays/${match}?review=0` }, "See your costliest moves"),
+    ),
+    more,
+  );
 }
