@@ -5,7 +5,7 @@ from importlib import import_module
 _MODULES = (
     *("matches.commands", "matches.events", "matches.routes"),
     *("replays.routes", "proofs.routes", "proofs.ledger", "replays.exports"),
-    *("players.guests", "rooms.routes", "players.accounts", "records.routes"),
+    *("players.guests", "rooms.routes", "pools.routes", "players.accounts", "records.routes"),
     *("daily.routes", "daily.analysis", "cases.disputes", "cases.reports", "cases.appeals"),
     *(
         "replays.reviews",

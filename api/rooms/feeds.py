@@ -1,28 +1,34 @@
 """A room's new events, for a stream that the gateway is holding."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Self
 from uuid import UUID
 
+from finalcard.common import broker, clock
 from finalcard.common.feeds import Feed, message
 from finalcard.engine.state import PLAYING
 from finalcard.players import tokens
 from finalcard.players.tokens import Caller
-from finalcard.rooms import history, presence, viewing
+from finalcard.rooms import access, history, presence, viewing
 from finalcard.rooms.models import Room
+
+ONLY_A_LOOK = timedelta(seconds=1)  # a client that closes a stream this soon is polling with it
 
 
 class RoomFeed(Feed):
-    def __init__(self, room_id: int, caller: Caller, after: int, site: str) -> None:
-        self.topic = history.topic(room_id)
-        self.room_id, self.caller, self.after, self.site = room_id, caller, after, site
+    def __init__(self, room: Room, caller: Caller, after: int, site: str) -> None:
+        self.pool_code = room.code if room.pool else None
+        self.topic = history.pool_topic(caller.id) if room.pool else history.topic(room.id)
+        self.room_id, self.caller, self.after, self.site = room.id, caller, after, site
+        self.opened_at = clock.now()
         self.shown: tuple[int, bool] | None = None  # the version, and whether a match was running
         self.present: list[UUID] = []  # as last shown
 
     def read(self) -> bytes:
         if not tokens.still_valid([self.caller.token_id]):
             raise tokens.unknown()
-        room = Room.objects.filter(id=self.room_id).first()
+        room = self._followed() or Room.objects.filter(id=self.room_id).first()
         if room is None or room.member(self.caller.id) is None:
             self.ended = True
             return self._events(room, self._departure(room)) if room else b""
@@ -34,6 +40,12 @@ class RoomFeed(Feed):
             self.shown, self.present = now, present
             news += message(viewing.view(room, self.site, self.caller.id), event="room")
         return news
+
+    def close(self) -> None:
+        """Another of their streams may still be open. It is woken, and so shows that they are."""
+        if self.pool_code and clock.now() - self.opened_at > ONLY_A_LOOK:
+            presence.note_gone(self.caller.id, self.pool_code)
+            broker.announce(self.topic)
 
     @classmethod
     def sweep(cls, feeds: Sequence[Self]) -> list[Self]:
@@ -50,6 +62,14 @@ class RoomFeed(Feed):
             for feed in feeds
             if now.get(feed.room_id) != feed.shown or present[feed.room_id] != feed.present
         ]
+
+    def _followed(self) -> Room | None:
+        """The pool's room that they are in by now."""
+        room = access.pool_room_of(self.caller.id, self.pool_code) if self.pool_code else None
+        if room:
+            self.room_id = room.id
+            presence.note_all([(room.id, self.caller.id)])
+        return room
 
     def _events(self, room: Room, through: int) -> bytes:
         events = room.events.filter(seq__gt=self.after, seq__lte=through).order_by("seq")

@@ -1,4 +1,4 @@
-"""Private rooms: the lobby, starting a match, chat and the room's stream."""
+"""Rooms: the lobby, starting a match, chat and the room's stream."""
 
 from typing import Any
 from uuid import UUID
@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from api.rooms import shapes as room_shapes
 from api.rooms.feeds import RoomFeed
-from api.shared.answers import Created, NoContent, Ok
+from api.shared.answers import Accepted, Created, NoContent, Ok
 from api.shared.auth import Ticket, ticket_url
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Integer, Shape
@@ -26,11 +26,13 @@ from finalcard.rooms import (
     hosting,
     matches,
     membership,
+    pooling,
     viewing,
 )
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Room
 from finalcard.rooms.viewing import ChatMessage, Invitation, Place, ShownRoom, ShownRoomMatch
+from finalcard.serving.lanes import Lane
 
 CODE = OpenApiParameter(
     "code", location="path", pattern=f"^[A-Za-z]{{{codes.LENGTH}}}$", description="In any case."
@@ -65,6 +67,8 @@ class RoomEndpoint(Endpoint):
 
 
 class Rooms(RoomEndpoint):
+    lanes = {"POST": Lane.NEW_TABLE}
+
     @extend_schema("list_rooms", [RoomsQuery])
     def get(self, request: Request) -> Ok[Page[ShownRoom]]:
         """The open rooms that you are in, newest first."""
@@ -123,7 +127,8 @@ class Leave(RoomEndpoint):
     def post(self, request: Request, code: str) -> Ok[ShownRoom]:
         """Gives up your place, and hands your seat in a running match to a bot.
 
-        The host's role passes to whoever joined first. The last to leave closes the room.
+        The host's role passes to whoever joined first. The last to leave closes the room. While a
+        pool's room is full and about to start, it is 409 `match_running`.
         """
         self.body(Body)
         return Ok(self.show(membership.leave(code, self.visitor)))
@@ -184,15 +189,25 @@ class Places(RoomEndpoint):
 
 
 class Start(RoomEndpoint):
+    lanes = {"POST": Lane.NEW_TABLE}
+
     @extend_schema("start_room_match", request=room_shapes.NewRoomMatch)
-    def post(self, request: Request, code: str) -> Created[ShownRoom]:
+    def post(self, request: Request, code: str) -> Created[ShownRoom] | Accepted[ShownRoom]:
         """For the host. Bots fill the empty seats, and seats are drawn by lot within the teams.
 
         Send it again for a rematch; until the match has ended, that is 409 `match_running`.
         If `members` are not exactly the room's, it is 409 `room_changed`.
+
+        In a pool's room any member may send it. After a match there, it agrees to a rematch, and
+        is 202 unless all the others have agreed already.
         """
         asked = self.body(room_shapes.NewRoomMatch)
-        return Created(self.show(hosting.start(code, self.visitor, **asked)))
+        room = access.find(code, self.visitor, lock=True)
+        if not room.pool:
+            hosting.start(room, self.visitor, **asked)
+        elif not pooling.start(room, self.visitor):
+            return Accepted(self.show(room))
+        return Created(self.show(room))
 
 
 class Entropy(RoomEndpoint):
@@ -239,7 +254,7 @@ class Stream(StreamEndpoint, RoomEndpoint):
         events. It ends when you leave or are removed, or the room closes.
         """
         after = self.resume_from(self.query(RoomStreamQuery)["after"])
-        return self.stream(RoomFeed(self.own_room(code).id, self.caller, after, self.site))
+        return self.stream(RoomFeed(self.own_room(code), self.caller, after, self.site))
 
 
 class Tickets(RoomEndpoint):

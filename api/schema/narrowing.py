@@ -6,6 +6,7 @@ from finalcard.rooms import history
 _PLAYER = {"player": ref("PlayerName")}
 _ROOM_DATA: dict[str, Schema] = {
     history.CHAT: _PLAYER | {"text": {"type": "string"}},
+    history.REMATCH_CHANGED: _PLAYER,
     history.MATCH_STARTED: {"match": {"type": "string", "format": "uuid"}},
     **dict.fromkeys(
         (history.JOINED, history.RENAMED, history.LEFT, history.REMOVED, history.HOST_CHANGED),

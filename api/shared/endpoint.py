@@ -29,7 +29,7 @@ from finalcard.players.idempotency import Claim, Moved, Reply
 from finalcard.players.models import BAN
 from finalcard.players.rights import Right
 from finalcard.players.tokens import Caller
-from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane, on_thread
+from finalcard.serving.lanes import ADMITTED, DEFERRED, Deferral, Lane, new_tables, on_thread
 from finalcard.serving.queueing import Who
 
 
@@ -89,8 +89,10 @@ class Endpoint(APIView):
             work = partial(self._move_once if lane is Lane.MOVE else self._post_once, work)
 
         # 3. The lane.
-        if lane is Lane.THREAD:
-            return on_thread(self.who, work)
+        if lane in (Lane.THREAD, Lane.NEW_TABLE):
+            return on_thread(self.who, work, lane)
+        if lane is Lane.MOVE:
+            new_tables.note_move()
         if lane in (Lane.COSTLY, Lane.BULKY) and fibres.on_loop():
             request.META[DEFERRED] = Deferral(self.who, lane)
             return NoContent()  # the gateway sends the pool's answer in its place

@@ -424,6 +424,7 @@ class Unrated(TypedDict):
 
 class Place(TypedDict):
     room: str
+    pool: Literal["duel", "four"] | str | None
     removed: bool
     match: str | None
     away: bool
@@ -2423,6 +2424,15 @@ class RatingPointList(TypedDict):
     next: str | None
 
 
+class Pool(TypedDict):
+    id: Literal["duel", "four"] | str
+    name: str
+    seats: int
+    ruleset: RulesetName | str
+    options: Options
+    waiting: int
+
+
 class Room(TypedDict):
     code: str
     invite_url: str
@@ -2439,6 +2449,15 @@ class Room(TypedDict):
     commitment: str | None
     locked: bool
     present: list[str] | None
+    pool: Literal["duel", "four"] | str | None
+    starts_at: str | None
+    paired_from: str | None
+    rematch: list[str]
+
+
+class RoomList(TypedDict):
+    results: list[Room]
+    next: str | None
 
 
 class ChatMessageList(TypedDict):
@@ -2554,6 +2573,7 @@ class RoomEvent(TypedDict):
             "host_changed",
             "settings_changed",
             "match_started",
+            "rematch_changed",
             "erased",
             "history_rewritten",
         ]
@@ -2880,14 +2900,14 @@ class PlayerMatchList(TypedDict):
     next: str | None
 
 
+class PoolList(TypedDict):
+    results: list[Pool]
+    next: str | None
+
+
 class ReplayedFile(TypedDict):
     verdict: Verdict
     steps: list[Step]
-
-
-class RoomList(TypedDict):
-    results: list[Room]
-    next: str | None
 
 
 class RoomMatch(TypedDict):

@@ -27,6 +27,9 @@ class Feed(ABC):
     def hint(self, subject: str) -> None:  # noqa: B027
         """Gets the word that came with an announcement, if one did. Runs on the event loop."""
 
+    def close(self) -> None:  # noqa: B027
+        """The client has hung up on its stream. Runs on the event loop, in a fibre."""
+
     @classmethod
     def read_all(cls, feeds: Sequence[Self]) -> list[bytes]:
         """Runs on a thread. A kind of feed that many may follow at once shares the work here."""

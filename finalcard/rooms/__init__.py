@@ -1,1 +1,1 @@
-"""Private rooms: where friends gather, talk and start matches."""
+"""Rooms, where friends gather, talk and start matches, and the pools, where strangers do."""

@@ -3,11 +3,18 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from finalcard.common import limits, problems
+from django.db.models import QuerySet
+
+from finalcard.common import db, limits, problems
 from finalcard.engine.state import PLAYING
 from finalcard.players import lockouts
 from finalcard.rooms import codes, presence
 from finalcard.rooms.models import Member, Room
+
+_POOL_ROOM = """
+    SELECT room_id FROM rooms_member
+    WHERE player_id = %(player)s AND codes <> '{}' AND (%(code)s = '' OR %(code)s = ANY(codes))
+"""
 
 
 class Visitor(NamedTuple):
@@ -25,9 +32,11 @@ def find(code: str, visitor: Visitor, *, lock: bool = False) -> Room:
 
 
 def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) -> Room:
-    rooms = Room.objects.select_for_update() if lock else Room.objects.all()
+    """A pool's room is found only by its members, under any code that they have been given."""
     spelt = codes.read_code(code)
-    room = rooms.filter(code=spelt).first() if spelt else None
+    if spelt and player and (pooled := pool_room_of(player, spelt, lock=lock)):
+        return pooled
+    room = _rooms(lock).filter(code=spelt, pool="").first() if spelt else None
     if room and room.member(player):
         return room  # whatever someone else at their address has been guessing
     # A right guess is refused too, or the answer would still tell right from wrong.
@@ -44,6 +53,19 @@ def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) 
     return room
 
 
+def pool_room_of(player: UUID, code: str = "", *, lock: bool = False) -> Room | None:
+    """It looks again if they are moved to another room meanwhile."""
+    while rows := db.query(_POOL_ROOM, {"player": player, "code": code}):
+        room = _rooms(lock).filter(id=rows[0][0]).first()
+        if room and room.member(player):
+            return room
+    return None
+
+
+def _rooms(lock: bool) -> QuerySet[Room]:
+    return Room.objects.select_for_update() if lock else Room.objects.all()
+
+
 def require_member(room: Room, visitor: Visitor) -> Member:
     if member := room.member(visitor.player):
         return member
@@ -52,8 +74,14 @@ def require_member(room: Room, visitor: Visitor) -> Member:
 
 def require_host(room: Room, visitor: Visitor, action: str) -> None:
     """`action` ends a sentence, such as "start a match"."""
+    require_private(room, "host")
     if require_member(room, visitor) != room.host:
         raise problems.forbidden(f"Only the host can {action}.")
+
+
+def require_private(room: Room, what: str) -> None:
+    if room.pool:
+        raise problems.forbidden(f"A pool's room has no {what}.")
 
 
 def require_lobby(room: Room) -> None:

@@ -22,6 +22,7 @@ def say(code: str, visitor: Visitor, text: str) -> RoomEvent:
         raise problems.invalid("text", "A message cannot contain control characters.")
     room = access.find(code, visitor, lock=True)
     member = access.require_member(room, visitor)
+    access.require_private(room, "chat")
     sanctions.require_free(visitor.player, MUTE)
     limits.spend(limits.CHAT_MESSAGES, visitor.player)
     return history.record(room, history.CHAT, member, text=text)

@@ -11,6 +11,7 @@ def disclose(player: UUID) -> Parts:
         "rooms": rows(
             Member.objects.filter(player=player).order_by("id"),
             *("name", "team", "removed", "let_back", "seen_at", "seen_to"),
+            *("codes", "rating", "paired_from", "agreed"),
             room="room__code",
         ),
         "room_events": rows(

@@ -11,6 +11,7 @@ from finalcard.rooms.models import Room
 
 IDLE_FOR = timedelta(hours=24)
 SLOW_IDLE_FOR = timedelta(days=14)  # twice the longest turn
+POOL_IDLE_FOR = timedelta(minutes=30)  # after its match. `pairing` closes those that are waiting
 ROOMS_AT_A_TIME = 200
 
 
@@ -23,7 +24,9 @@ def _idle_for(length: timedelta) -> Q:
 def expire_idle_rooms() -> None:
     """A room that is set up for a slow table waits longer, since its people look in seldom."""
     is_slow = Q(overrides__has_key="turn_hours") & Q(overrides__turn_hours__gt=0)
-    idle = Room.objects.filter(_idle_for(IDLE_FOR), ~is_slow | _idle_for(SLOW_IDLE_FOR))
+    private = _idle_for(IDLE_FOR) & (~is_slow | _idle_for(SLOW_IDLE_FOR))
+    played_out = ~Q(pool="") & ~Q(match=None) & _idle_for(POOL_IDLE_FOR)
+    idle = Room.objects.filter(private | played_out)
     while True:
         with transaction.atomic():
             rooms = list(idle.select_for_update(skip_locked=True, of=["self"])[:ROOMS_AT_A_TIME])

@@ -36,7 +36,7 @@ def open_room(visitor: Visitor, settings: Mapping[str, Any]) -> Room:
         Room.objects.filter(origin=visitor.origin).count,
         visitor.origin,
     )
-    _save_under_a_free_code(room)
+    save_under_a_free_code(room)
     membership.admit(room, visitor)
     return room
 
@@ -61,36 +61,42 @@ def change(
     return room
 
 
-@transaction.atomic
 def start(
-    code: str,
+    room: Room,
     visitor: Visitor,
     even_if_deserted: bool = False,
     members: Sequence[UUID] | None = None,
-) -> Room:
-    """The first match, or a rematch. Of two starts at once, the second finds a match running.
+) -> None:
+    """The locked room's first match, or a rematch. Of two starts at once, the second finds it.
 
     A deserted match is only left behind: its players can still go back to it. `members` are
     those whom the host believes to be in the room.
     """
-    room = access.find(code, visitor, lock=True)
     access.require_host(room, visitor, "start a match")
     if not (even_if_deserted and presence.is_deserted(room)):
         access.require_lobby(room)
     if members is not None and set(members) != {member.player_id for member in room.members}:
         raise problems.conflict("room_changed", "Someone has just joined or left. Look again.")
+    deal(room, Creator(visitor.player, visitor.origin))
+
+
+def deal(room: Room, creator: Creator | None) -> None:
+    """Starts the locked room's match. It is its pool's only if no bot has a seat."""
     seed, seats, blind = entropy.spend(room)
     match = create_match(
         _setup(room, seats, room.overrides),
         [Sitter(member.player_id, member.name) if member else Sitter() for member in seats],
-        Creator(visitor.player, visitor.origin),
+        creator,
         seed=seed,
         blind=blind,
+        pool=room.pool if all(seats) else "",
     )
     RoomMatch.objects.create(code=room.code, match_id=match.id)
-    room.match_id = match.id
+    room.match_id, room.starts_at = match.id, None
+    if any(member.agreed for member in room.members):
+        room.memberships.update(agreed=False)
+        del room.members
     history.record(room, history.MATCH_STARTED, match=str(match.id))
-    return room
 
 
 @transaction.atomic
@@ -107,6 +113,7 @@ def hand_over(code: str, visitor: Visitor, player: UUID) -> Room:
 def take_over(code: str, visitor: Visitor) -> Room:
     """Of two who try at once, the second finds a host who is present."""
     room = access.find(code, visitor, lock=True)
+    access.require_private(room, "host")
     member, host = access.require_member(room, visitor), room.host
     if host and host != member and host.player_id in presence.present(room):
         raise problems.conflict("host_present", "The host was here a moment ago.")
@@ -153,7 +160,7 @@ def _choices(room: Room) -> list[Any]:
     return [_rules(room), room.overrides, room.locked, [member.team for member in room.members]]
 
 
-def _save_under_a_free_code(room: Room) -> None:
+def save_under_a_free_code(room: Room) -> None:
     for _ in range(TRIES_FOR_A_FREE_CODE):
         room.code = codes.new_code()
         try:

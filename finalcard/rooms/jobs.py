@@ -1,4 +1,13 @@
-from finalcard.jobs.kinds import tidying
-from finalcard.rooms import expiry
+from datetime import timedelta
+
+from finalcard.jobs.kinds import SHORT, job, tidying
+from finalcard.jobs.running import Run
+from finalcard.rooms import expiry, pairing, waiting
+from finalcard.rooms.pools import POOLS
 
 tidying("idle rooms", expiry.expire_idle_rooms)
+
+
+@job("pairing", SHORT, due_keys=waiting.busy_pools)
+def pair(run: Run) -> timedelta | None:
+    return pairing.tend(POOLS[run.key])

@@ -1,13 +1,14 @@
 """Joining a room, leaving it, and being removed from it or let back."""
 
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from finalcard.common import broker, problems
+from finalcard.common import problems
 from finalcard.common.names import told_apart
 from finalcard.engine.state import PLAYING
 from finalcard.matches import commitments, playing
@@ -59,6 +60,8 @@ def show_new_name(player: UUID) -> None:
 def leave(code: str, visitor: Visitor) -> Room:
     """A bot takes the member's seat, if they have one in a running match."""
     room = access.find(code, visitor, lock=True)
+    if room.starts_at:  # or a player could look at each rival, and pick
+        raise problems.conflict("match_running", "The table is full, and its match is starting.")
     if member := room.member(visitor.player):
         match = room.match
         if match and room.status == PLAYING and match.seats.filter(player=visitor.player).exists():
@@ -122,12 +125,12 @@ def admit(room: Room, visitor: Visitor) -> None:
     add_member(room, visitor.player, visitor.name)
 
 
-def add_member(room: Room, player: UUID, name: str, team: int | None = None) -> Member:
+def add_member(room: Room, player: UUID, name: str, **place: Any) -> Member:
     if len(room.members) >= room.size:
         raise problems.conflict("room_full", f"All {room.size} seats in this room are taken.")
     room.memberships.filter(player_id=player, let_back=True).delete()
     member = room.memberships.create(
-        player_id=player, name=_name_for(room, player, name), team=team, seen_to=room.version
+        player_id=player, name=_name_for(room, player, name), seen_to=room.version, **place
     )
     room.members.append(member)
     seating.share_out_teams(room)
@@ -138,7 +141,10 @@ def add_member(room: Room, player: UUID, name: str, team: int | None = None) -> 
 def see_out(room: Room, member: Member) -> None:
     """The host's role passes to whoever has been there longest. The last one out closes it."""
     was_host = member == room.host
+    if room.pool:
+        history.announce(room)  # to them too
     room.members.remove(member)
+    room.starts_at = None
     if not room.members:
         close(room)
         return
@@ -150,7 +156,7 @@ def see_out(room: Room, member: Member) -> None:
 
 def close(room: Room) -> None:
     closing.send(Room, room_id=room.id)
-    broker.announce(history.topic(room.id))
+    history.announce(room)
     commitments.drop_room(room.id)
     Room.objects.filter(id=room.id).delete()
 

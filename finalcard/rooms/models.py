@@ -3,6 +3,7 @@
 from functools import cached_property
 from uuid import UUID
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from finalcard.common import clock
@@ -29,6 +30,17 @@ class Room(models.Model):
     opened_at = models.DateTimeField(default=clock.now)
     active_at = models.DateTimeField(default=clock.now)
     locked = models.BooleanField(default=False)
+    pool = models.TextField(default="")  # empty for a private room
+    starts_at = models.DateTimeField(null=True)  # at the latest, once a pool's room is full
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["pool", "starts_at"],
+                condition=~models.Q(pool="") & models.Q(match=None),
+                name="waiting_rooms",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.code
@@ -40,7 +52,9 @@ class Room(models.Model):
 
     @property
     def host(self) -> "Member | None":
-        """Whoever was given the role, or else the first to join, so it is never vacant."""
+        """Whoever was given the role, or else the first to join, so only a pool's room has none."""
+        if self.pool:
+            return None
         return max(self.members, key=lambda member: member.appointed, default=None)
 
     def member(self, player: UUID | None) -> "Member | None":
@@ -63,6 +77,12 @@ class Member(models.Model):
     appointed = models.BooleanField(default=False)  # as the host
     seen_at = models.DateTimeField(default=clock.now)
     seen_to = models.IntegerField(default=0)  # how far they have read the chat
+
+    # In a pool's room.
+    codes = ArrayField(models.TextField(), default=list)  # of this room, and those they came from
+    rating = models.IntegerField(null=True)  # when they joined
+    paired_from = models.DateTimeField(null=True)  # when they joined, or later if they abandon
+    agreed = models.BooleanField(default=False)  # to a rematch
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["room", "player"], name="one_membership")]

@@ -20,12 +20,14 @@ class Place(TypedDict):
 
 
 def of_player(player: UUID) -> list[Place]:
-    return [_place(room, player) for room in membership.rooms_of(player).order_by("id")]
+    """A place in a pool is not worth giving back."""
+    rooms = membership.rooms_of(player).filter(pool="").order_by("id")
+    return [_place(room, player) for room in rooms]
 
 
 @transaction.atomic
 def take_away(player: UUID) -> list[Place]:
-    places = [_place(room, player) for room in membership.lock_rooms_of(player)]
+    places = [_place(room, player) for room in membership.lock_rooms_of(player) if not room.pool]
     membership.leave_all(player)
     return places
 
@@ -44,7 +46,7 @@ def give_back(player: UUID, name: str, places: list[Place]) -> None:
     for place in sorted(places, key=lambda place: place["room"]):
         room = Room.objects.select_for_update().filter(id=place["room"]).first() or _reopened(place)
         if room and not room.member(player) and len(room.members) < room.size:
-            member = membership.add_member(room, player, name, place["team"])
+            member = membership.add_member(room, player, name, team=place["team"])
             if place["was_host"]:
                 hosting.appoint(room, member)
 

@@ -17,6 +17,7 @@ from finalcard.players.models import Player
 from finalcard.rooms import chat, matches, membership, presence, seating
 from finalcard.rooms.history import EVENT_TYPES
 from finalcard.rooms.models import ROOM_STATUSES, Member, Room, RoomEvent, RoomMatch
+from finalcard.rooms.pools import PoolId
 
 
 class RoomMember(TypedDict):
@@ -33,7 +34,7 @@ class ShownRoom(TypedDict):
     version: Annotated[int, "The `seq` of the room's last event."]
     status: Annotated[str, OneOf(ROOM_STATUSES), "`closed` once its last member has left."]
     match: Annotated[UUID | None, "The latest match, running or ended."]
-    host: Annotated[UUID | None, "A member's id; null only once closed."]
+    host: Annotated[UUID | None, "A member's id. Null in a pool's room, and once closed."]
     members: list[RoomMember]
     ruleset: RulesetName
     options: OptionsData
@@ -46,10 +47,19 @@ class ShownRoom(TypedDict):
         list[UUID] | None,
         "The members who have shown a sign in the grace period. Null unless you are one.",
     ]
+    pool: Annotated[PoolId | None, "Null for a private room."]
+    starts_at: Annotated[Time | None, "Once a pool's room is full: its match starts by then."]
+    paired_from: Annotated[
+        Time | None, "While you are held back for abandoning matches: you are not paired before it."
+    ]
+    rematch: Annotated[list[UUID], "The members of a pool's room who have agreed to a rematch."]
 
 
 def view(room: Room, site: str, player: UUID) -> ShownRoom:
     """`site` is the table's address, as `player` reaches it."""
+    member = room.member(player)
+    present = presence.present(room) if member else []
+    held_to = member.paired_from if member and not room.match_id else None
     return {
         "code": room.code,
         "invite_url": f"{site}#/room/{room.code}",
@@ -65,7 +75,11 @@ def view(room: Room, site: str, player: UUID) -> ShownRoom:
         "bot_delay_ms": room.bot_delay_ms,
         "commitment": commitments.of_room(room.id).digest if room.members else None,
         "locked": room.locked,
-        "present": presence.present(room) if room.member(player) else None,
+        "present": present if member else None,
+        "pool": room.pool or None,
+        "starts_at": clock.stamp(room.starts_at) if room.starts_at else None,
+        "paired_from": clock.stamp(held_to) if held_to and held_to > clock.now() else None,
+        "rematch": [m.player_id for m in room.members if m.agreed and m.player_id in present],
     }
 
 
@@ -157,6 +171,7 @@ def played(room: Room, link: RoomMatch) -> ShownRoomMatch:
 
 class Place(TypedDict):
     room: Annotated[str, "Its code."]
+    pool: Annotated[PoolId | None, "Null for a private room."]
     removed: Annotated[bool, "You are out of the room, and have only the seat."]
     match: Annotated[UUID | None, "Its running match, if you have a seat there."]
     away: Annotated[bool, "A bot has that seat."]
@@ -174,6 +189,7 @@ def place(member: Member) -> Place:
     is_deserted = (away or not match) and presence.is_deserted(member.room)
     return {
         "room": member.room.code,
+        "pool": member.room.pool or None,
         "removed": member.removed,
         "match": match.id if match else None,
         "away": away,
@@ -193,7 +209,7 @@ class ChatMessage(TypedDict):
 
 
 class RoomEventData(TypedDict):
-    player: NotRequired[Annotated[PlayerName, "In `chat`, `host_changed` and `member_…`."]]
+    player: NotRequired[Annotated[PlayerName, "Whose message it is, or whom it is about."]]
     text: NotRequired[Annotated[str, "In `chat`."]]
     match: NotRequired[Annotated[Id, "In `match_started`."]]
     was: NotRequired[Annotated[str, "In `member_renamed`: the old name, unless it was reset."]]

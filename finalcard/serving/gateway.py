@@ -102,7 +102,10 @@ class Gateway:
                 if not watch.is_dropped:
                     raise
             finally:
-                listener.cancel()
+                has_hung_up = not listener.cancel()
+        if has_hung_up and hold.wait is None:
+            with suppress(*db.DATABASE_AWAY):
+                await fibres.run(hold.feed.close)
 
     @contextmanager
     def _counted(self, hold: Hold) -> Iterator[None]:

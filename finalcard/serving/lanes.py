@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 from django.conf import settings
 
 from finalcard.common import db, fibres
+from finalcard.serving.pacing import Pacer
 from finalcard.serving.pool import ProcessPool
 from finalcard.serving.queueing import FairQueue, Who
 
@@ -27,6 +28,7 @@ class Lane(Enum):
     MOVE = auto()  # as LOOP; its own write checks its token and uses its idempotency key
     LOOP = auto()  # on the event loop, so it may use `db.query` but no model
     THREAD = auto()
+    NEW_TABLE = auto()  # as THREAD, but in a line of its own, which gives way to moves
     COSTLY = auto()  # in another process, at a low priority
     BULKY = auto()  # as COSTLY, with a body or an answer that may be many megabytes
 
@@ -53,6 +55,7 @@ class Threads:
 
 
 requests = Threads("requests", settings.WEB_THREADS)
+new_tables = Pacer("a new table", wait_seconds=60)
 pages = Threads("pages", 4)  # these need no database, so they answer while it does not
 probes = Threads("probes", 2)
 processes = ProcessPool(settings.COSTLY_PROCESSES)
@@ -60,12 +63,11 @@ transfers = FairQueue("a large transfer", 64, per_caller=4, per_address=16, wait
 _pieces = FairQueue("a long read of events", 1, per_caller=1, per_address=1, wait_seconds=10)
 
 
-def on_thread(who: Who, work: Callable[[], T]) -> T:
+def on_thread(who: Who, work: Callable[[], T], lane: Lane = Lane.THREAD) -> T:
     if not fibres.on_loop():
         return work()
-    return fibres.wait(
-        requests.run(who, partial(copy_context().run, db.with_live_connection, work))
-    )
+    run = partial(requests.run, who, partial(copy_context().run, db.with_live_connection, work))
+    return fibres.wait(new_tables.run(who, run) if lane is Lane.NEW_TABLE else run())
 
 
 def in_turn(who: Who, work: Callable[[], T]) -> T:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ class FairQueue:
         return turn
 
     def _serve(self) -> None:
-        while self._free and (who := min(self._eligible(), key=self._load, default=None)):
+        while self._free and (who := self._next()):
             callers = self._lines[who.origin] = self._lines.pop(who.origin)
             line = callers[who.caller] = callers.pop(who.caller)
             turn = line[0]
@@ -70,14 +70,19 @@ class FairQueue:
             self._count(who, 1)
             turn.set_result(None)
 
-    def _eligible(self) -> list[Who]:
-        return [
+    def _next(self) -> Who | None:
+        """A long line is seldom read to its end, since nearly all in it hold no place."""
+        idle = next((who for who in self._eligible() if not self._of_address[who.origin]), None)
+        return idle or min(self._eligible(), key=self._load, default=None)
+
+    def _eligible(self) -> Iterator[Who]:
+        return (
             Who(caller, origin)
             for origin, callers in self._lines.items()
             if self._of_address[origin] < self._per_address
             for caller in callers
             if self._of_caller[caller] < self._per_caller
-        ]
+        )
 
     def _load(self, who: Who) -> tuple[int, int]:
         return self._of_address[who.origin], self._of_caller[who.caller]

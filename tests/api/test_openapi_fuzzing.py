@@ -97,6 +97,7 @@ class World:
             ("disputes", "id"): [dispute["id"]],
             ("reports", "id"): [reported["id"]],
             ("rooms", "code"): [room.rsplit("/", 1)[1] for room in (lobby, busy)],
+            ("pools", "id"): ["duel", "four"],
             ("rooms", "player"): [bob.player["id"], ada.player["id"]],
             ("players", "player"): ["ada", ada.player["id"]],
             ("tokens", "id"): [ada.read("/tokens")["results"][0]["id"]],

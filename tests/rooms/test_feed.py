@@ -13,7 +13,7 @@ from tests.support.rooms import open_room, remove, say, start
 
 
 def drained_feed(member):
-    feed = RoomFeed(Room.objects.get().id, tokens.caller_with(member.token), 0, "/")
+    feed = RoomFeed(Room.objects.get(), tokens.caller_with(member.token), 0, "/")
     feed.read()
     assert (RoomFeed.sweep([feed]), feed.read()) == ([], b"")
     return feed

@@ -28,7 +28,7 @@ def ids(*members):
 
 
 def open_feed(member):
-    feed = RoomFeed(Room.objects.get().id, tokens.caller_with(member.token), 0, "/")
+    feed = RoomFeed(Room.objects.get(), tokens.caller_with(member.token), 0, "/")
     feed.read()
     return feed
 
