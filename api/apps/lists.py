@@ -7,13 +7,11 @@ from uuid import UUID
 import orjson
 
 from api.players.accounts import PlayerRecord, shown_record
-from api.records.rankings import Competitor, competitor, programs_switch
-from api.records.routes import HistorySeat, MatchesQuery
+from api.records.routes import HistorySeat, Leader, MatchesQuery
 from api.shared.fields import Moment, Word
-from api.shared.paging import PageQuery
 from finalcard.common import clock
 from finalcard.engine.declaring import Id, Time, only
-from finalcard.engine.options import RULESETS, OptionsData, RulesetName
+from finalcard.engine.options import OptionsData, RulesetName
 from finalcard.engine.outcomes import Ending
 from finalcard.engine.setup import Day
 from finalcard.engine.state import STATUSES, Status
@@ -23,8 +21,8 @@ from finalcard.matches.models import Match
 from finalcard.matches.stored import StoredMatch
 from finalcard.players import sanctions
 from finalcard.players.models import BAN, Player
-from finalcard.records import leaderboard, xp
-from finalcard.records.models import ALL, Record, Tally
+from finalcard.records import xp
+from finalcard.records.models import Record
 
 Ref = Annotated[str, "Your own id for the player."]
 
@@ -121,28 +119,5 @@ def _match(app_id: UUID, row: Match, match: StoredMatch) -> AppMatch:
     }
 
 
-class AppLeaderboardQuery(PageQuery):
-    by = Word("measure", ("wins", "points"), default="wins")
-    period = Word("period", leaderboard.PERIODS, default=ALL, help_text="Weeks begin on Monday.")
-    ruleset = Word("rule set", (ALL, *RULESETS), default=ALL)
-    programs = programs_switch()
-
-
-class AppLeader(TypedDict):
-    rank: Annotated[int, "Equals share a rank."]
+class AppLeader(Leader):
     ref: Ref
-    player: Competitor
-    played: int
-    wins: int
-    points: int
-
-
-def shown_leader(tally: Tally, rank: int) -> AppLeader:
-    return {
-        "rank": rank,
-        "ref": tally.player.ref,
-        "player": competitor(tally.player),
-        "played": tally.played,
-        "wins": tally.wins,
-        "points": tally.points,
-    }

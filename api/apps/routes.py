@@ -18,6 +18,7 @@ from api.apps import lists, metadata
 from api.apps.lists import AppLeader, AppMatch, AppPlayer
 from api.matches.routes import ENTROPY, NewMatch, NewSeat, start_match
 from api.records.rankings import ranked_page
+from api.records.routes import LeaderboardQuery, board_asked
 from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import BearerToken
 from api.shared.endpoint import Endpoint, canonical, routes
@@ -38,10 +39,9 @@ from finalcard.matches.models import Delivery
 from finalcard.players import profiles, sanctions, tokens
 from finalcard.players.models import BAN, App, Player
 from finalcard.players.rights import Right
-from finalcard.records import leaderboard
 from finalcard.rooms import membership
 
-_REF = OpenApiParameter(
+REF = OpenApiParameter(
     "ref",
     {"type": "string", "pattern": f"^{tokens.REF_PATTERN}$"},
     OpenApiParameter.PATH,
@@ -106,28 +106,28 @@ class AppPlayers(AppEndpoint):
 
 
 class OneAppPlayer(AppEndpoint):
-    @extend_schema("get_app_player", [_REF])
+    @extend_schema("get_app_player", [REF])
     def get(self, request: Request, ref: str) -> Ok[AppPlayer]:
         """One of your players, with their record. A match counts a moment after it ends."""
         return Ok(lists.shown_players([registry.own_player(self.caller.id, ref)])[0])
 
-    @extend_schema("put_app_player", [_REF], AppPlayerChanges)
+    @extend_schema("put_app_player", [REF], AppPlayerChanges)
     def put(self, request: Request, ref: str) -> Ok[AppPlayer] | Created[AppPlayer]:
-        """Makes one of your players (201), or renames them (200)."""
+        """Makes one of your players (201), or renames them (200) unless they are claimed."""
         name = self.body(AppPlayerChanges).get("name") or ""
         player, is_new = registry.ensure_player(self.caller.id, ref, name, self.origin)
         if name and name != player.name:
             sanctions.require_free(player.id, BAN)
-            profiles.change(player.id, name, {})
+            profiles.change(player.id, name, {}, by_app=True)
             membership.show_new_name(player.id)
             player.name = name
         [shown] = lists.shown_players([player])
         return Created(shown) if is_new else Ok(shown)
 
-    @extend_schema("erase_app_player", [_REF])
+    @extend_schema("erase_app_player", [REF])
     def delete(self, request: Request, ref: str) -> NoContent:
-        """Erases one of your players, as `DELETE /me` does."""
-        erasure.erase(registry.own_player(self.caller.id, ref).id)
+        """Erases one of your players, as `DELETE /me` does, unless they are claimed."""
+        erasure.erase(registry.own_player(self.caller.id, ref).id, by_app=True)
         return NoContent()
 
 
@@ -172,7 +172,8 @@ class AppMatches(AppEndpoint):
                 sitters.append(Sitter(None, seat.get("name", "")))
             elif player := players.get(seat["player"]):
                 sanctions.require_free(player.id, BAN, player=player.ref)
-                [name] = sanctions.seat_names(player.id, [seat.get("name", "")])
+                typed = "" if player.is_account else seat.get("name", "")
+                [name] = sanctions.seat_names(player.id, [typed])
                 sitters.append(Sitter(player.id, name or player.name))
             else:
                 raise problems.invalid(f"seats.{number}.player", "You have no such player.")
@@ -180,13 +181,15 @@ class AppMatches(AppEndpoint):
 
 
 class AppLeaderboard(AppEndpoint):
-    @extend_schema("get_app_leaderboard", [lists.AppLeaderboardQuery])
+    @extend_schema("get_app_leaderboard", [LeaderboardQuery])
     def get(self, request: Request) -> Ok[Page[AppLeader]]:
-        """Your players, by their wins or points in ranked matches."""
-        asked = self.query(lists.AppLeaderboardQuery)
-        board = listing.board(self.caller.id, asked["period"], asked["ruleset"], asked["programs"])
-        order = leaderboard.ORDERS[asked["by"]]
-        ranked = ranked_page(request, board, order, lists.shown_leader, None)
+        """`/leaderboard` for your own players, whether or not they have accounts."""
+        board, order, shown = board_asked(self.query(LeaderboardQuery), self.caller.id)
+
+        def with_ref(line: Any, rank: int) -> AppLeader:
+            return {**shown(line, rank), "ref": line.player.ref}
+
+        ranked = ranked_page(request, board, order, with_ref, None)
         return listed(ranked["results"], ranked["next"])
 
 

@@ -92,7 +92,8 @@ class Me(Endpoint):
         if given.get("program") is False and profiles.load(self.caller.id).program:
             raise problems.invalid("program", "A program's account stays one for good.")
         preferences = given.get("preferences", {})
-        profiles.change(self.caller.id, given.get("name"), preferences, signup.RESERVED_NAMES)
+        name, by_app = given.get("name"), bool(self.caller.app)
+        profiles.change(self.caller.id, name, preferences, signup.RESERVED_NAMES, by_app=by_app)
         if given.get("program"):
             profiles.declare_program(self.caller.id)
         if "name" in given:
@@ -102,7 +103,7 @@ class Me(Endpoint):
     @extend_schema("erase_me")
     def delete(self, request: Request) -> NoContent:
         """Erases you, for good. Your matches still replay and verify, without your name."""
-        erasure.erase(self.caller.id)
+        erasure.erase(self.caller.id, by_app=bool(self.caller.app))
         return NoContent()
 
 

@@ -1,10 +1,11 @@
 """A player's history and daily challenges, and the leaderboard."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 from uuid import UUID
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
@@ -222,16 +223,20 @@ class Leaderboard(Endpoint):
 
         A rating is ranked once its margin is small.
         """
-        asked = self.query(LeaderboardQuery)
-        if asked["by"] == "rating":
-            for name in ("period", "ruleset"):
-                if asked[name] != ALL:
-                    raise problems.invalid(name, "A rating is for all time, and for one `pool`.")
-            ratings = current.board(asked["pool"], asked["programs"])
-            return Ok(ranked_page(request, ratings, current.ORDER, _rated, self.player_id))
-        board = leaderboard.board(asked["period"], asked["ruleset"], asked["programs"])
-        order = leaderboard.ORDERS[asked["by"]]
-        return Ok(ranked_page(request, board, order, _leader, self.player_id))
+        return Ok(ranked_page(request, *board_asked(self.query(LeaderboardQuery)), self.player_id))
+
+
+def board_asked(
+    asked: Mapping[str, Any], app: UUID | None = None
+) -> tuple[QuerySet[Any], Sequence[str], Callable[[Any, int], Leader]]:
+    """Its lines, their order, and how one is shown."""
+    if asked["by"] == "rating":
+        for name in ("period", "ruleset"):
+            if asked[name] != ALL:
+                raise problems.invalid(name, "A rating is for all time, and for one `pool`.")
+        return current.board(asked["pool"], asked["programs"], app), current.ORDER, _rated
+    board = leaderboard.board(asked["period"], asked["ruleset"], asked["programs"], app)
+    return board, leaderboard.ORDERS[asked["by"]], _leader
 
 
 def _own_seat(match: UUID, player: UUID) -> Seat:

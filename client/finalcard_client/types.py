@@ -2108,11 +2108,13 @@ class WebhookDeliveryList(TypedDict):
 
 class AppLeader(TypedDict):
     rank: int
-    ref: str
     player: Competitor
     played: int
     wins: int
     points: int
+    ref: str
+    rating: NotRequired[int]
+    margin: NotRequired[int]
 
 
 class AppSeat(TypedDict):

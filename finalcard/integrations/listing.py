@@ -1,4 +1,4 @@
-"""What an app has: its matches, and its players' lines on the leaderboards."""
+"""Which matches are an app's."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,9 +7,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from finalcard.matches.models import Match, Seat
-from finalcard.players import programs, sanctions
-from finalcard.records import history, leaderboard
-from finalcard.records.models import Tally
+from finalcard.records import history
 
 ORDERS = {"started": ("-created_at", "id"), "ended": ("-ended_at", "id")}
 
@@ -25,12 +23,3 @@ def matches_of(app_id: UUID, asked: Mapping[str, Any]) -> QuerySet[Match]:
     # Each side of a union has an index, where an OR would go through everybody's matches.
     found = Match.objects.filter(id__in=seats.values("match_id").union(seated.values("id")))
     return found.exclude(ended_at=None) if asked["order"] == "ended" else found
-
-
-def board(app_id: UUID, period: str, ruleset: str, of_programs: bool) -> QuerySet[Tally]:
-    """Unlike the public one, it has players who have no account."""
-    tallies = Tally.objects.filter(
-        player__app_id=app_id, period=leaderboard.stored_period(period), ruleset=ruleset
-    )
-    tallies = programs.league(tallies, of_programs)
-    return sanctions.in_good_standing(tallies).select_related("player__user")

@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 from typing import TypeVar
+from uuid import UUID
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 M = TypeVar("M", bound=Model)
+
+
+def entrants(app: UUID | None) -> Q:
+    """An app's own ranking has all of its players, and the public one only those who are listed."""
+    return Q(player__app_id=app) if app else Q(listed=True)
 
 
 def rank_of(ranking: QuerySet[M], measure: str, row: M) -> int:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from finalcard.players import programs, sanctions
+from finalcard.players import programs, ranks, sanctions
 from finalcard.ratings.models import Rating
 from finalcard.ratings.skill import Skill
 
@@ -22,7 +22,7 @@ def of_players(pool: str, players: Collection[UUID]) -> dict[UUID, int]:
     return {player: skill.rating for player, skill in skills(pool, players).items()}
 
 
-def board(pool: str, of_programs: bool = False) -> QuerySet[Rating]:
-    ratings = Rating.objects.filter(pool=pool, established=True, listed=True)
+def board(pool: str, of_programs: bool = False, app: UUID | None = None) -> QuerySet[Rating]:
+    ratings = Rating.objects.filter(ranks.entrants(app), pool=pool, established=True)
     ratings = programs.league(ratings, of_programs)
     return sanctions.in_good_standing(ratings).select_related("player__user")

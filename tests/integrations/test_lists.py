@@ -6,6 +6,8 @@ import pytest
 
 from finalcard.common import clock
 from finalcard.players.models import BAN, Sanction
+from finalcard.ratings.models import Rating
+from tests.ratings.tables import beat
 from tests.records.tables import finish, table
 from tests.support.apps import AppApi
 from tests.support.client import ok, problem
@@ -96,3 +98,15 @@ def test_its_leaderboard_ranks_its_own_players_alone(host, ada):
         (2, loser, 0),
     ]
     assert ada.read("/leaderboard")["results"] == []
+
+
+def test_its_leaderboard_also_ranks_by_rating(host, ada):
+    bob, cy = host.acting_for("bob"), host.acting_for("cy")
+    for rival in (bob, ada):
+        beat(cy, rival)
+    Rating.objects.update(established=True)
+
+    board = every(host, "/app/leaderboard?by=rating&pool=duel")
+
+    assert [line["ref"] for line in board] == ["cy", "bob"]
+    assert board[0]["rating"] == cy.read("/me")["ratings"]["duel"]["rating"]
