@@ -52,19 +52,16 @@ def test_a_bot_gets_the_views_that_the_api_gives(api):
     options, offline = EVERY_SWITCH | {"target_score": 120, "turn_seconds": 600}, []
     end = play([recording(offline)] * 4, "final_card", options, SEED)
     me = api.guest()
-    match = me.start(seats=[HUMAN] * 4, options=options, seed=SEED)["id"]
+    match = me.start(seats=[HUMAN] * 4, options=options, seed=SEED)
 
     for given in offline:
         view = me.view(match, seat=given["seat"])
         assert comparable(view) == comparable(given) | {"my_seats": [0, 1, 2, 3]}
-        ok(me.command(match, view["legal"][0].pop("type"), **view["legal"][0], **_sent(view)))
+        move = first(view) | {"seat": view["seat"], "call": True}
+        ok(me.command(match, move.pop("type"), **move))
 
     assert comparable(me.view(match, seat=0)) == comparable(end) | {"my_seats": [0, 1, 2, 3]}
     assert end["round"] > 1 and end["seed"] == SEED
-
-
-def _sent(view):
-    return {"seat": view["seat"], "call": True}
 
 
 def test_a_view_is_plain_data_that_holds_no_secret_and_is_the_bots_to_spoil(tmp_path):

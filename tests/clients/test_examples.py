@@ -1,10 +1,11 @@
-"""The example host and bot, as programs, against a service with its limits on."""
+"""The example host, bot and chat bot, as programs, against a service with its limits on."""
 
 import json
 import runpy
 import subprocess
 import sys
 from collections import Counter
+from subprocess import PIPE
 
 import httpx
 import pytest
@@ -37,7 +38,7 @@ def example(service, tmp_path):
 
     def start(name, *arguments):
         command = [sys.executable, INSTALLATION / "examples" / name, "--url", service.url]
-        options = {"cwd": tmp_path, "env": {}, "stdout": subprocess.PIPE, "text": True}
+        options = {"cwd": tmp_path, "env": {}, "stdin": PIPE, "stdout": PIPE, "text": True}
         started.append(subprocess.Popen([*command, *arguments], **options))
         return started[-1]
 
@@ -111,3 +112,46 @@ def test_the_bot_plays_many_matches_at_once_and_downloads_them(example, tmp_path
     assert {ending["type"] for ending in endings} == {"match_finished"}
     wins = sum(ending["data"]["winners"] == [0] for ending in endings)
     assert printed[0] == f"Won {wins} of 16 against Smart."
+
+
+def test_the_chat_bot_is_killed_and_carries_on_with_every_turn_and_ending(
+    service, example, tmp_path
+):
+    create = [sys.executable, "-m", "finalcard", "create_app", "Chat"]
+    (tmp_path / "app.json").write_bytes(subprocess.check_output(create, env=service.environment))
+    people, heard = {"ada", "bo", "cy"}, []
+
+    def say(chat, ref, text):
+        print(ref, text, file=chat.stdin, flush=True)
+
+    def until(chat, start):
+        """Yields whoever is told a line that begins so."""
+        for line in chat.stdout:
+            heard.append(line)
+            if line.partition(" ")[2].startswith(start):
+                yield line[1:].split()[0], line
+
+    chat = example("chat.py", "app.json")
+    for ref in people:
+        say(chat, ref, "play")
+    prompted = {ref for _, (ref, _line) in zip(people, until(chat, "[1] "), strict=False)}
+    say(chat, "ada", "play")
+    next(until(chat, "You have a match running."))
+    chat.kill()
+    with App(service.url, json.loads((tmp_path / "app.json").read_bytes())["key"]) as app:
+        app.player("cy").resign(next(app.player("cy").matches())["id"])
+
+    chat, finished = example("chat.py", "app.json"), []
+    for ref, line in until(chat, ("[1] ", "Say `play` for")):
+        say(chat, ref, "1") if "[1] " in line else finished.append(ref)
+        if len(finished) == len(people):
+            break
+    chat.communicate(timeout=60)
+    again = example("chat.py", "app.json")
+    say(again, "bo", "play")
+    first = next(until(again, ("[1] ", "Say `play` for")))
+
+    assert prompted == set(finished) == people and chat.returncode == 0
+    assert first[0] == "bo" and "[1] " in first[1]  # and no ending is told twice
+    assert any(line.startswith("@ada You play") for line in heard)
+    assert len((INSTALLATION / "examples/chat.py").read_text().splitlines()) < 100

@@ -18,6 +18,13 @@ class AsyncApp(AsyncConnection):
         """Makes the player, or renames them."""
         return await self.request("PUT", _path_of(ref), {"name": name})
 
+    def players(self) -> AsyncIterator[types.AppPlayer]:
+        return self.pages("/app/players")
+
+    async def claim_link(self, ref: str) -> str:
+        """Where that person can make their player an account. Send it to them alone."""
+        return (await self.request("POST", f"{_path_of(ref)}/claim"))["url"]
+
     async def erase_player(self, ref: str) -> None:
         await self.request("DELETE", _path_of(ref))
 
@@ -28,6 +35,7 @@ class AsyncApp(AsyncConnection):
             self.url, self.token, patience=self.patience, http=self.http, kept=kept
         )
         client.presets, client._places = self.presets, self._places
+        client.words = self.words
         client.headers = self.headers | {"Finalcard-Player": ref}
         return client
 
@@ -37,11 +45,18 @@ class AsyncApp(AsyncConnection):
         """Seats the app's players, and returns the spectator's view. The entropy is the app's."""
         return await entropy.start_match(self, "/app/matches", match, key)
 
+    def matches(self, **which: Any) -> AsyncIterator[types.AppMatch]:
+        """Newest first. `order="ended"` with `ended_since` finds the endings that it missed."""
+        return self.pages("/app/matches", **which)
+
+    def leaderboard(self, **which: Any) -> AsyncIterator[types.AppLeader]:
+        return self.pages("/app/leaderboard", **which)
+
     def stream(
-        self, on_connect: Callable[[], object] | None = None
+        self, on_connect: Callable[[], object] | None = None, *, views: bool = False
     ) -> AsyncIterator[types.AppMessage]:
         """A player's `stream`, for all of its players."""
-        return self._stream("/app/stream", on_connect)
+        return self._stream("/app/stream", on_connect, views=views or None)
 
     async def exports(self, **which: Any) -> AsyncIterator[types.ExportFile]:
         """The open matches that it has seated."""

@@ -6,7 +6,7 @@ A bot is asked on its own turns. Final Card is called for it, unless its move sa
 from collections.abc import AsyncIterator, Callable
 from copy import copy
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from finalcard_client.asynchronous import waiting
 from finalcard_client.asynchronous.waiting import Bot
@@ -47,10 +47,10 @@ async def play_all(
     running: dict[str, int] = {}  # each with the version up to which its turns have been taken
     missed: set[str] = set()
 
-    async def attend(match: str, seat: int | None = None) -> View | None:
+    async def attend(match: str, seat: int | None = None, view: View | None = None) -> View | None:
         """Takes the match's waiting turns. None if a restore has taken the match away."""
         try:
-            view = await _reclaim(client, await client.view(match, seat))
+            view = await _reclaim(client, view or await client.view(match, seat))
             view = await _take_turns(client, bot, view)
         except Problem as problem:
             if problem.status != 404:
@@ -74,7 +74,7 @@ async def play_all(
             running.setdefault(match, 0)
         elif message["event"] == "turn":
             if message["data"]["version"] > running.setdefault(match, 0):
-                await attend(match, message["data"]["seat"])
+                await attend(match, message["data"]["seat"], message["data"].get("view"))
         elif message["event"] == "match_ended":
             running.pop(match, None)
             if view := await attend(match):
@@ -116,8 +116,7 @@ async def _take_turns(client: Player, bot: Bot, view: View) -> View:
             continue
         if not view["legal"]:  # the seat has resigned
             break
-        chosen: Command = await waiting.call(bot, view)
-        move: Command = {"call": True, **chosen}
+        move = cast(Command, {"call": True, **await waiting.call(bot, view)})
         view = await _unless_too_late(client, view, partial(client.move, view, move))
     return view
 

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, MutableMapping
 from contextlib import aclosing, nullcontext
 from datetime import date
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import httpx
 
@@ -29,7 +29,8 @@ class AsyncConnection:
 
     A failure that may pass is retried for `patience` seconds, which may be `math.inf`. Give `http`
     to choose a proxy or certificates. `kept` is where it remembers what it asked for and the
-    entropy that it sent: a `shelve`, say, if that should outlast the process.
+    entropy that it sent: a `shelve`, say, if that should outlast the process. With `words`, views
+    and events come with their words: give True, or the name of a voice.
     """
 
     def __init__(
@@ -40,12 +41,14 @@ class AsyncConnection:
         patience: float = PATIENCE,
         http: httpx.AsyncClient | None = None,
         kept: MutableMapping[str, Any] | None = None,
+        words: bool | Literal["names", "you", "public"] = False,
     ) -> None:
         self.url = url.strip().rstrip("/").removesuffix("/api/v1")
         if not self.url.lower().startswith(("http://", "https://")):
             raise ValueError("The service's address begins with http:// or https://.")
         self.token, self.patience = token and token.strip(), patience
         self.headers: dict[str, str] = {}
+        self.words = words
         self.kept = Recent() if kept is None else kept
         self.presets: dict[str, Any] = {}  # each rule set's options, once they are needed
         self._places = waiting.Semaphore(AT_ONCE)
@@ -172,6 +175,8 @@ class AsyncConnection:
             for name, value in query.items()
             if value is not None
         }
+        if self.words:
+            given = {"words": True, "voice": "names" if self.words is True else self.words} | given
         url = httpx.URL(f"{self.url}/api/v1/{path.lstrip('/')}").copy_merge_params(given)
         bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         headers = self.headers | bearer | headers

@@ -105,14 +105,15 @@ class AsyncClient(AsyncConnection):
                 yield message
 
     def stream(
-        self, on_connect: Callable[[], object] | None = None
+        self, on_connect: Callable[[], object] | None = None, *, views: bool = False
     ) -> AsyncIterator[types.MyMessage]:
         """News of all your matches, without end.
 
         Each connection repeats the turns that are waiting, and calls `on_connect`: that is the time
-        to look for matches that began or ended while there was none.
+        to look for matches that began or ended while there was none. With `views`, each turn and
+        each ending comes with your view.
         """
-        return self._stream("/me/stream", on_connect)
+        return self._stream("/me/stream", on_connect, views=views or None)
 
     async def play(self, bot: Bot, view: types.View) -> types.View:
         """Has `bot` play your seats in one match, and returns the final view. Raises `Rigged`."""
@@ -126,7 +127,7 @@ class AsyncClient(AsyncConnection):
         """
         client = copy(self)
         client.patience = math.inf if forever else self.patience
-        async with aclosing(client._connections("/me/stream")) as stream:
+        async with aclosing(client._connections("/me/stream", views=True)) as stream:
             async for ended in bots.play_all(client, bot, stream, forever):
                 yield await client._checked(ended)
 

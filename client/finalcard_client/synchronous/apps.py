@@ -19,6 +19,13 @@ class App(Connection):
         """Makes the player, or renames them."""
         return self.request("PUT", _path_of(ref), {"name": name})
 
+    def players(self) -> Iterator[types.AppPlayer]:
+        return self.pages("/app/players")
+
+    def claim_link(self, ref: str) -> str:
+        """Where that person can make their player an account. Send it to them alone."""
+        return (self.request("POST", f"{_path_of(ref)}/claim"))["url"]
+
     def erase_player(self, ref: str) -> None:
         self.request("DELETE", _path_of(ref))
 
@@ -27,6 +34,7 @@ class App(Connection):
         kept = Part(self.kept, ref)
         client = Client(self.url, self.token, patience=self.patience, http=self.http, kept=kept)
         client.presets, client._places = self.presets, self._places
+        client.words = self.words
         client.headers = self.headers | {"Finalcard-Player": ref}
         return client
 
@@ -36,9 +44,18 @@ class App(Connection):
         """Seats the app's players, and returns the spectator's view. The entropy is the app's."""
         return entropy.start_match(self, "/app/matches", match, key)
 
-    def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.AppMessage]:
+    def matches(self, **which: Any) -> Iterator[types.AppMatch]:
+        """Newest first. `order="ended"` with `ended_since` finds the endings that it missed."""
+        return self.pages("/app/matches", **which)
+
+    def leaderboard(self, **which: Any) -> Iterator[types.AppLeader]:
+        return self.pages("/app/leaderboard", **which)
+
+    def stream(
+        self, on_connect: Callable[[], object] | None = None, *, views: bool = False
+    ) -> Iterator[types.AppMessage]:
         """A player's `stream`, for all of its players."""
-        return self._stream("/app/stream", on_connect)
+        return self._stream("/app/stream", on_connect, views=views or None)
 
     def exports(self, **which: Any) -> Iterator[types.ExportFile]:
         """The open matches that it has seated."""

@@ -7,7 +7,7 @@ A bot is asked on its own turns. Final Card is called for it, unless its move sa
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from finalcard_client.errors import Error, Problem
 from finalcard_client.synchronous import waiting
@@ -48,10 +48,10 @@ def play_all(
     running: dict[str, int] = {}  # each with the version up to which its turns have been taken
     missed: set[str] = set()
 
-    def attend(match: str, seat: int | None = None) -> View | None:
+    def attend(match: str, seat: int | None = None, view: View | None = None) -> View | None:
         """Takes the match's waiting turns. None if a restore has taken the match away."""
         try:
-            view = _reclaim(client, client.view(match, seat))
+            view = _reclaim(client, view or client.view(match, seat))
             view = _take_turns(client, bot, view)
         except Problem as problem:
             if problem.status != 404:
@@ -75,7 +75,7 @@ def play_all(
             running.setdefault(match, 0)
         elif message["event"] == "turn":
             if message["data"]["version"] > running.setdefault(match, 0):
-                attend(match, message["data"]["seat"])
+                attend(match, message["data"]["seat"], message["data"].get("view"))
         elif message["event"] == "match_ended":
             running.pop(match, None)
             if view := attend(match):
@@ -117,8 +117,7 @@ def _take_turns(client: Player, bot: Bot, view: View) -> View:
             continue
         if not view["legal"]:  # the seat has resigned
             break
-        chosen: Command = waiting.call(bot, view)
-        move: Command = {"call": True, **chosen}
+        move = cast(Command, {"call": True, **waiting.call(bot, view)})
         view = _unless_too_late(client, view, partial(client.move, view, move))
     return view
 

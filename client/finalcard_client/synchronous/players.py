@@ -105,13 +105,16 @@ class Client(Connection):
                     entropy.offer(self, message["data"])
                 yield message
 
-    def stream(self, on_connect: Callable[[], object] | None = None) -> Iterator[types.MyMessage]:
+    def stream(
+        self, on_connect: Callable[[], object] | None = None, *, views: bool = False
+    ) -> Iterator[types.MyMessage]:
         """News of all your matches, without end.
 
         Each connection repeats the turns that are waiting, and calls `on_connect`: that is the time
-        to look for matches that began or ended while there was none.
+        to look for matches that began or ended while there was none. With `views`, each turn and
+        each ending comes with your view.
         """
-        return self._stream("/me/stream", on_connect)
+        return self._stream("/me/stream", on_connect, views=views or None)
 
     def play(self, bot: Bot, view: types.View) -> types.View:
         """Has `bot` play your seats in one match, and returns the final view. Raises `Rigged`."""
@@ -125,7 +128,7 @@ class Client(Connection):
         """
         client = copy(self)
         client.patience = math.inf if forever else self.patience
-        with closing(client._connections("/me/stream")) as stream:
+        with closing(client._connections("/me/stream", views=True)) as stream:
             for ended in bots.play_all(client, bot, stream, forever):
                 yield client._checked(ended)
 
