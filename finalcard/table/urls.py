@@ -14,6 +14,7 @@ _table = TemplateView.as_view(
 urlpatterns = [
     path("", strict_page(_table), name="table"),
     re_path(r"^daily(?:/(?P<date>[\w-]+))?/?$", day_page),
+    re_path(r"^players/[^/]+/?$", strict_page(_table)),
     # Browsers ask for this on pages that name no icon, such as the admin's.
     path("favicon.ico", RedirectView.as_view(url=static("shared/favicon.svg"))),
 ]

@@ -1,4 +1,4 @@
-"""History, rankings and the admin's search, as the number of matches grows."""
+"""History, rankings, profiles and the admin's search, as matches and accounts grow in number."""
 
 import time
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ _FILL = """
         SELECT id, 'Player ' || n, false, false, '', false, false, '{}', now()
         FROM person WHERE id <> %(reader)s;
     CREATE TEMPORARY TABLE copy AS
-        SELECT gen_random_uuid() AS id, person.id AS player, person.n, day,
+        SELECT gen_random_uuid() AS id, person.id AS player, person.n, nth, day,
             day + random() * interval '23 hours' AS at
         FROM person, generate_series(0, %(each)s - 1) nth,
             LATERAL (SELECT %(today)s - 1 - (person.n + nth) %% %(days)s AS day) played;
@@ -61,6 +61,28 @@ _FILL = """
         FROM copy;
     INSERT INTO records_tally (player_id, period, ruleset, listed, played, wins, points)
         SELECT id, 'all', 'all', true, %(each)s, n * %(each)s / %(players)s, n FROM person;
+"""
+
+# Everybody becomes a ranked account, and every copy public and rated. One in five players has one
+# that is still running.
+_RATE = """
+    INSERT INTO auth_user (username, password, is_superuser, first_name, last_name, email,
+            is_staff, is_active, date_joined)
+        SELECT 'account' || n, '', false, '', '', '', false, true, now() FROM person;
+    INSERT INTO players_username (user_id, written, caseless)
+        SELECT id, username, username FROM auth_user WHERE password = '';
+    UPDATE players_player SET user_id = auth_user.id FROM person, auth_user
+        WHERE players_player.id = person.id AND username = 'account' || n;
+    UPDATE matches_match SET pool = 'duel', public = true,
+            status = CASE WHEN n %% 5 = 1 AND nth = 0 THEN 'playing' ELSE status END
+        FROM copy WHERE matches_match.id = copy.id;
+    INSERT INTO ratings_step
+            (match_id, player_id, pool, ended_at, won, rivals, mu, sigma, change, played, wins)
+        SELECT id, player, 'duel', at, false, '{{1500, 80}}', 1500, 80, 0, nth, 0 FROM copy;
+    INSERT INTO ratings_rating
+            (player_id, pool, mu, sigma, rating, played, wins, established, listed)
+        SELECT id, 'duel', 1500, 80, 1200 + 600 * n / %(players)s, %(each)s, 0, true, true
+        FROM person;
 """
 
 
@@ -98,12 +120,14 @@ def _filled(rig: Rig, matches: int) -> Filled:
         "players": players,
     }
     with connection.cursor() as cursor:
-        cursor.execute(_FILL, values | {"each": MATCHES_A_PLAYER, "days": DAYS})
+        for statements in (_FILL, _RATE):
+            cursor.execute(statements, values | {"each": MATCHES_A_PLAYER, "days": DAYS})
         cursor.execute("VACUUM ANALYZE")
     day = reader.attempts.latest("created_at").day_id
     browser = Client()
     browser.force_login(User.objects.create_superuser("bench"))
     session = browser.cookies[settings.SESSION_COOKIE_NAME]
+    profile = f"/api/v1/players/account{players // 2}"
     search = "/admin/desk/auditedmatch/?q="
     return Filled(
         rig,
@@ -112,6 +136,11 @@ def _filled(rig: Rig, matches: int) -> Filled:
             "History": "/api/v1/me/matches",
             "Leaderboard, with one's own rank": "/api/v1/leaderboard",
             "A day's standings, with one's own rank": f"/api/v1/daily/{day}",
+            "A profile": profile,
+            "A profile's matches": f"{profile}/matches",
+            "A profile's ratings": f"{profile}/ratings",
+            "Live matches": "/api/v1/live",
+            "Leaderboard by rating, with one's own rank": "/api/v1/leaderboard?by=rating&pool=duel",
             "Admin search by player": f"{search}Player+{players // 2}",
             "Admin search by date": f"{search}{day}",
         },

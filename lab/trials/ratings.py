@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from statistics import fmean, median
 from typing import Any, NamedTuple
@@ -15,9 +16,9 @@ from finalcard.ratings.skill import LOST, WON, Fit, Skill
 from finalcard.rooms.pools import POOLS
 
 MATCHES_A_PLAYER, FEWEST_OF_A_LEVEL = 120, 5
-LEAGUES = 3  # each deals the same matches out to its players in another way
-BETAS = tuple(range(100, 601, 25))
-GAMMAS = tuple(tenths / 10 for tenths in range(2, 13))
+LEAGUES = 2  # each deals the same matches out to its players in another way
+FIRST_TRY, MOST = Fit(150, 1.0), Fit(1000, 1.0)  # a gamma of 1 is a plain Bayesian update
+BETA_STEP, GAMMA_STEP = 25, 0.2
 BAND = 0.1
 
 
@@ -59,7 +60,7 @@ def chances(skills: Sequence[Skill], fit: Fit) -> list[float]:
     return [share / sum(shares) for share in shares]
 
 
-def league(matches: Sequence[Played], fit: Fit, number: int = 0) -> Iterator[Rated]:
+def league(matches: Sequence[Played], fit: Fit, number: int) -> Iterator[Rated]:
     """Each seat goes to a player who always plays at its level. The service's rules rate them."""
     chance, seats = Random(number), len(matches[0].levels)
     of_a_level = max(FEWEST_OF_A_LEVEL, len(matches) * seats // MATCHES_A_PLAYER // len(LEVELS))
@@ -88,20 +89,21 @@ def league(matches: Sequence[Played], fit: Fit, number: int = 0) -> Iterator[Rat
 
 
 def fitted(matches: Sequence[Played]) -> Fit:
-    """Beta makes the bots' true strengths as spread out as a new player's rating is unsure.
+    """The fit under which the winners were likeliest, found by climbing a step at a time."""
 
-    Gamma then makes the margins honest: errors are as large as sigma says, in the mean square.
-    """
-    truth = strengths(matches)
-    spread = math.sqrt(fmean(strength**2 for strength in truth.values()))
-    beta = min(BETAS, key=lambda beta: abs(_scale(beta) * spread - Skill().sigma))
+    @cache
+    def loss(fit: Fit) -> float:
+        return -fmean(math.log(seat.chance) for seat in _leagues(matches, fit) if seat.won)
 
-    def misfit(gamma: float) -> float:
-        fit = Fit(beta, gamma)
-        seats = [seat for number in range(LEAGUES) for seat in league(matches, fit, number)]
-        return abs(math.log(fmean(error**2 for error in _errors(seats, truth, fit))))
+    def around(fit: Fit) -> list[Fit]:
+        steps = ((0, 0), (BETA_STEP, 0), (-BETA_STEP, 0), (0, GAMMA_STEP), (0, -GAMMA_STEP))
+        near = [Fit(fit.beta + beta, round(fit.gamma + gamma, 2)) for beta, gamma in steps]
+        return [it for it in near if 0 < it.beta <= MOST.beta and 0 < it.gamma <= MOST.gamma]
 
-    return Fit(beta, min(GAMMAS, key=misfit))
+    fit = FIRST_TRY
+    while (better := min(around(fit), key=loss)) != fit:
+        fit = better
+    return fit
 
 
 def strengths(matches: Sequence[Played]) -> dict[str, float]:
@@ -120,7 +122,7 @@ def strengths(matches: Sequence[Played]) -> dict[str, float]:
 
 
 def checked(matches: Sequence[Played], fit: Fit) -> dict[str, Any]:
-    seats = [seat for number in range(LEAGUES) for seat in league(matches, fit, number)]
+    seats = _leagues(matches, fit)
     truth, ranked = strengths(matches), [seat for seat in seats if seat.skill.is_established]
     by_band = defaultdict(list)
     for seat in seats:
@@ -154,6 +156,10 @@ def checked(matches: Sequence[Played], fit: Fit) -> dict[str, Any]:
             for found in [[seat.skill.rating for seat in ranked if seat.level == level]]
         ],
     }
+
+
+def _leagues(matches: Sequence[Played], fit: Fit) -> list[Rated]:
+    return [seat for number in range(LEAGUES) for seat in league(matches, fit, number)]
 
 
 def _scale(beta: float) -> float:

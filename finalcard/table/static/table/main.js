@@ -3,6 +3,7 @@
 import { startRouter } from "../shared/ui/router.js";
 import { analysisScreen } from "./analysis/screen.js";
 import { gameScreen } from "./game/screen.js";
+import { profileScreen } from "./players/profile.js";
 import { roomScreen, roomsScreen } from "./rooms/doors.js";
 import { accountScreen } from "./screens/account.js";
 import { bannedScreen, showBansWhenMet } from "./screens/banned.js";
@@ -31,6 +32,7 @@ startRouter([
   [/^\/daily\/(?<date>[\w-]+)\/analysis$/, analysisScreen],
   [/^\/record$/, recordScreen],
   [/^\/leaderboard$/, leaderboardScreen],
+  [/^\/players\/(?<who>[^/?#]+)$/, profileScreen],
   [/^\/account$/, accountScreen],
   [/^\/recover$/, recoverScreen],
   [/^\/banned$/, bannedScreen],

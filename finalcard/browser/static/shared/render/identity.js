@@ -22,15 +22,40 @@ export function playerAt(seats, seat) {
     : null;
 }
 
-/** @param {Player | null} player */
-export function tags(player) {
-  /** @param {Dom.Child} words */
-  const tag = (words) => [" ", el("span.chip.tag", null, words)];
+/** @param {Player} player */
+const profileOf = ({ id }) => `/#/players/${id}`;
+
+/**
+ * `content`, as a link to the player's page if they have one.
+ * @param {Player | null} player
+ * @param {Dom.Child} content
+ */
+export const profileLink = (player, content) =>
+  player?.username ? el("a", { href: profileOf(player) }, content) : content;
+
+/**
+ * An account's chip leads to its page, except where a stray tap would leave a running match.
+ * @param {Player | null} player
+ */
+export function tags(player, { isPlaying = false } = {}) {
+  const handle = player?.username && el("bdi", null, `@${player.username}`);
+  const account = () =>
+    isPlaying
+      ? el("span.chip.tag", null, handle)
+      : el("a.chip.tag", { href: profileOf(player) }, handle);
   return [
-    player?.username && tag(el("bdi", null, `@${player.username}`)),
-    player?.program && tag("Program"),
+    handle && [" ", account()],
+    player?.program && [" ", el("span.chip.tag", null, "Program")],
   ];
 }
+
+/**
+ * Whether the player sits at a match that is running.
+ * @param {Api.View} view
+ */
+export const whilePlaying = ({ status, my_seats: held }) => ({
+  isPlaying: status === "playing" && held.length > 0,
+});
 
 /** @param {Player | null} player */
 export function identityBadge(player) {

@@ -2,7 +2,7 @@
 
 import { el, fill } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
-import { playerAt, tags } from "../../shared/render/identity.js";
+import { playerAt, tags, whilePlaying } from "../../shared/render/identity.js";
 import { rulesetName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button, iconButton } from "../../shared/ui/forms.js";
@@ -38,12 +38,19 @@ export function createMute() {
  * A plate has room only for a badge, so this is where each account is named.
  * @param {Api.View} view
  */
-function whoSits({ seats, my_seats: held }) {
+function whoSits(view) {
+  const { seats, my_seats: held } = view;
   const people = [...seats.keys()].filter((seat) => playerAt(seats, seat));
   /** @param {number} seat */
   const person = (seat) => {
     const { name, player } = seats[seat];
-    return el("li", null, el("bdi", null, name), !player.username && " · Guest", tags(player));
+    return el(
+      "li",
+      null,
+      el("bdi", null, name),
+      !player.username && " · Guest",
+      tags(player, whilePlaying(view)),
+    );
   };
   const hasOthers = people.some((seat) => !held.includes(seat));
   return hasOthers && el("ul.sitters.small", { "aria-label": "At the table" }, people.map(person));

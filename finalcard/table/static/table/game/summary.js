@@ -4,7 +4,7 @@ import { miniHand } from "../../shared/render/cards.js";
 import { el, listed, plural, sentences } from "../../shared/render/dom.js";
 import { duration } from "../../shared/render/durations.js";
 import { icon } from "../../shared/render/icons.js";
-import { playerAt, tags } from "../../shared/render/identity.js";
+import { playerAt, tags, whilePlaying } from "../../shared/render/identity.js";
 import { motionIsWelcome } from "../../shared/render/motion.js";
 import {
   explanation,
@@ -25,7 +25,7 @@ import { secondsLeft } from "./clock.js";
 import { dailyResult } from "./daily-result.js";
 import { fairnessNote } from "./fairness.js";
 import { matchAgainstOriginal, roundAgainstOriginal, wayBack } from "./playing-on.js";
-import { unrankedNote } from "./ranking.js";
+import { ratingNote, unrankedNote } from "./ranking.js";
 import { hasResigned } from "./session.js";
 import { playSound } from "./sounds.js";
 
@@ -77,7 +77,7 @@ function scores(view, round) {
         ".grow",
         null,
         el("bdi.score-name", null, seat.name),
-        tags(playerAt(view.seats, number)),
+        tags(playerAt(view.seats, number), whilePlaying(view)),
         seat.gave_up && el("span.muted.small", null, ` ${GIVING_UP_NAMES[seat.gave_up]}`),
         view.options.teams && el("span.muted.small", null, ` ${teamName(number)}`),
         view.ending && standInShare(seat) && el("p.muted.small", null, standInShare(seat)),
@@ -214,7 +214,7 @@ export function showEnd(view, me, sequel, recap) {
     sequel.toChat(() => dialog.close()),
     home.root,
   );
-  const meaning = [dailyResult(view), matchAgainstOriginal(view)];
+  const meaning = [ratingNote(view), dailyResult(view), matchAgainstOriginal(view)];
   const below = [meaning, actions, recap, unrankedNote(view), fairnessNote(view)];
   const dialog = open(headline(view, me), words, view, lastRound, isWin, below);
   for (const part of [again, home]) whileOpen(dialog, sequel.changes, part.draw);

@@ -14,6 +14,7 @@ import { panel } from "../../shared/ui/page.js";
 import { setTitle } from "../../shared/ui/router.js";
 import { cover } from "../../shared/ui/summons.js";
 import { hasResigned } from "../game/session.js";
+import { liveNow } from "../players/public-matches.js";
 import { roomRow } from "../rooms/doors.js";
 import { dailyNews } from "./daily-words.js";
 import { awaitsMe, endingRow, isPressing, matchRow } from "./people.js";
@@ -148,6 +149,7 @@ export async function homeScreen({ signal, show }) {
   const [account, own] = [el(".contents"), el(".contents")];
   const [drawAccount, drawOwn] = [account, own].map(section);
   let mayChange = false;
+  let myId = "";
   async function load() {
     const [me, matches, unseen, rooms, heard] = await Promise.all([
       mine("/me"),
@@ -157,6 +159,7 @@ export async function homeScreen({ signal, show }) {
       hearBack(),
       refreshPlaces(), // for the unread chat
     ]);
+    myId = me?.id;
     drawAccount(me, () => accountLink(me));
     // A seat that was forfeited stays listed, or it would vanish without a word.
     const running = (matches?.results ?? []).filter(
@@ -191,6 +194,7 @@ export async function homeScreen({ signal, show }) {
       MODES.map((tile) => modeTile(tile, signal)),
     ),
     el("nav.links", { "aria-label": "More" }, links),
+    liveNow(() => myId, signal),
   );
   setTitle("");
   if (!signal.aborted) cover({ slowTables: true }, signal);

@@ -2,13 +2,14 @@
 
 import { places } from "../../shared/client/places.js";
 import { el, plural } from "../../shared/render/dom.js";
-import { dotted, taggedNames } from "../../shared/render/identity.js";
+import { dotted, profileLink, taggedNames } from "../../shared/render/identity.js";
 import { endingName, OUTCOME_NAMES, standInShares } from "../../shared/render/outcomes.js";
 import { avatar, teamName } from "../../shared/render/seats.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { whenWas } from "../../shared/ui/page.js";
 import { reportButton } from "../../shared/ui/reporting.js";
 import { hasResigned } from "../game/session.js";
+import { poolName, ratingAfter, whyALoss } from "../players/ratings.js";
 
 const SAID_ANYWAY = ["practice", "voided", "pass_and_play"]; // reasons for being unranked
 const TONES = { win: ".chip-good", loss: ".chip-bad", draw: "" };
@@ -42,7 +43,7 @@ export function rankedRow({ rank, player }, me, about, figure, { links, openMatc
     el(
       ".grow",
       null,
-      el("strong", null, el("bdi", null, player.name)),
+      el("strong", null, profileLink(player, el("bdi", null, player.name))),
       tag(isMe && "You"),
       tag(player.demo && "Demo"),
       tag(player.program && "Program"),
@@ -104,6 +105,10 @@ function waitingFor({ seats, turn, deadline, my_seats: held }) {
   return `Waiting for ${who}${isPerson && deadline ? ` until ${whenWas(deadline)}` : ""}`;
 }
 
+/** @param {Api.HistoryEntry["outcome"]} outcome */
+export const outcomeChip = (outcome) =>
+  outcome && el(`span.chip${TONES[outcome]}`, null, OUTCOME_NAMES[outcome]);
+
 /** @param {number} count */
 export const unreadChip = (count) =>
   count > 0 && [" ", el("span.chip.chip-gold", null, plural(count, "new message"))];
@@ -134,7 +139,9 @@ function rowOf(match, link) {
     ? `Daily Match, ${match.daily}`
     : isShared
       ? "Pass and Play"
-      : rulesetName(match.ruleset);
+      : match.pool
+        ? poolName(match.pool)
+        : rulesetName(match.ruleset);
   const isRunning = match.status === "playing";
   const facts = [
     company(match),
@@ -143,8 +150,10 @@ function rowOf(match, link) {
     endingName(match, match.seat),
     ...(isRunning ? [] : standInShares(match)),
     match.xp > 0 && `+${match.xp} XP`,
+    ratingAfter(match.rating),
+    whyALoss(match.rating, match.outcome),
   ];
-  const outcome = !isShared && match.outcome;
+  const outcome = isShared ? null : match.outcome;
   return el(
     "li",
     null,
@@ -153,10 +162,11 @@ function rowOf(match, link) {
       null,
       el("strong", null, kind),
       " ",
-      outcome && el(`span.chip${TONES[outcome]}`, null, OUTCOME_NAMES[outcome]),
+      outcomeChip(outcome),
       isRunning && unreadChip(places().find((place) => place.match === match.id)?.unread),
       isRunning && el("small.waiting-for", null, waitingFor(match)),
       el("small", null, dotted(facts)),
+      match.unrated && !match.voided && el("small", null, `Not rated. ${match.unrated.detail}`),
       match.unranked &&
         !SAID_ANYWAY.includes(match.unranked.code) &&
         el("small", null, `Not ranked. ${match.unranked.detail}`),

@@ -7,10 +7,12 @@ import { wasSignedOut } from "../../shared/client/signed-out.js";
 import { afterMidnight } from "../../shared/client/waiting.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { profileLink } from "../../shared/render/identity.js";
 import { avatar } from "../../shared/render/seats.js";
 import { inTheme } from "../../shared/render/theme.js";
 import { countdown, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { reload } from "../../shared/ui/router.js";
+import { ratingRow } from "../players/ratings.js";
 import { matchRow } from "./people.js";
 import { allDealings, hearBack, newRulings } from "./rulings.js";
 
@@ -35,15 +37,20 @@ const signUp = (words) =>
     el("a.btn.btn-gold.btn-small", { href: "#/account" }, "Sign up"),
   );
 
+/** @param {Api.PlayerRecord} record */
+export function totals(record) {
+  const names = /** @type {(keyof typeof TOTALS)[]} */ (Object.keys(TOTALS));
+  /** @param {keyof typeof TOTALS} name */
+  const total = (name) =>
+    el("div", null, el("dt", null, TOTALS[name]), el("dd", null, record[name]));
+  return el("dl.totals", null, names.map(total));
+}
+
 /** @param {Api.Profile} me */
 function profile(me) {
   const [earned, needed] = [me.xp - me.level_xp, me.next_level_xp - me.level_xp];
   const about = `${me.username ? "" : "Guest · "}Level ${me.level} · ${me.xp} XP`;
   const helped = me.record.stand_in_wins;
-  const names = /** @type {(keyof typeof TOTALS)[]} */ (Object.keys(TOTALS));
-  /** @param {keyof typeof TOTALS} name */
-  const total = (name) =>
-    el("div", null, el("dt", null, TOTALS[name]), el("dd", null, me.record[name]));
   return panel(
     null,
     el(
@@ -58,13 +65,15 @@ function profile(me) {
       el("progress", { value: earned, max: needed, "aria-label": "Progress to the next level" }),
       el("p.muted.small", null, `${needed - earned} XP to level ${me.level + 1}`),
     ),
-    el("dl.totals", null, names.map(total)),
+    totals(me.record),
     helped > 0 &&
       el(
         "p.muted.small",
         null,
         `A stand-in made over a quarter of your moves in ${plural(helped, "win")}.`,
       ),
+    Object.entries(me.ratings).map(([pool, rated]) => ratingRow(pool, rated)),
+    me.username && el("p.small", null, profileLink(me, "Your public page")),
     !me.username &&
       signUp("Only this browser knows you. Sign up, or save a recovery code, to keep this record."),
   );
