@@ -6,28 +6,18 @@ import { checkMatch } from "../shared/proof/own-check.js";
 import { toast } from "../shared/ui/notices.js";
 import { showFailure, showLoading } from "./parts.js";
 import { Reel } from "./reel.js";
+import { followAddress, keepAddress } from "./viewer/address.js";
 import { isKeptPrivate, Replay, viewpointsOf } from "./viewer/replay.js";
 import { showViewer } from "./viewer/screen.js";
 
 /** @import { Source } from "./viewer/replay.js" */
 
 const FOLLOW_MS = 1500;
-const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
 
 // A link that came through a chat may have gained a full stop or a bracket.
 const id = /^\/replays\/([0-9a-f-]{36})/i.exec(location.pathname)?.[1].toLowerCase();
 const asked = new URLSearchParams(location.search);
 const latestView = () => asAnyone("GET", `/matches/${id}`);
-
-/** @param {Replay} replay */
-function keepAddress(replay) {
-  let timer = 0;
-  const write = () => {
-    timer = 0;
-    history.replaceState(null, "", replay.link);
-  };
-  replay.on("cursor reel review", () => (timer ||= setTimeout(write, ADDRESS_MS)));
-}
 
 /**
  * Whether the service still has the reel's last event, as it may not after a restore.
@@ -61,7 +51,10 @@ async function open() {
   const match = await latestView();
   const allowed = viewpointsOf(match);
   const seat = asked.get("seat")?.toLowerCase();
-  const usual = allowed.includes("all") ? "all" : String(match.seat ?? "none");
+  // A review judges by what its seat knew, so its link shows no other hand.
+  const usual = [asked.get("review"), "all", String(match.seat), "none"].find((each) =>
+    allowed.includes(each),
+  );
   const viewpoint = allowed.includes(seat) ? seat : usual;
   /** @type {Source} */
   const source = {
@@ -75,7 +68,9 @@ async function open() {
   const replay = new Replay(source, match, viewpoint, reel);
   if (/^\d+$/.test(asked.get("at"))) replay.go(Number(asked.get("at")));
   else if (asked.get("at") === "end") replay.go(reel.length);
-  showViewer(replay, { reviewSeat: asked.get("review"), tab: asked.get("tab") });
+  await followAddress(replay);
+  const seeksMistake = asked.has("review") && !asked.has("at");
+  showViewer(replay, { reviewSeat: asked.get("review"), tab: asked.get("tab"), seeksMistake });
   if (isKeptPrivate(match))
     toast("In Pass and Play, the hands stay hidden until the match ends.", "lock");
   else if (seat && seat !== viewpoint)

@@ -10,8 +10,6 @@ import { explain } from "../shared/ui/notices.js";
 const PATHS = {
   ...ICON_PATHS,
   pause: "M8.5 5v14M15.5 5v14",
-  moveBack: "M11.5 6l-6 6 6 6M18.5 6l-6 6 6 6",
-  moveOn: "M12.5 6l6 6-6 6M5.5 6l6 6-6 6",
   roundBack: "M6 5v14M19 5.5L10 12l9 6.5z",
   roundOn: "M18 5v14M5 5.5l9 6.5-9 6.5z",
   up: "M5 15l7-7 7 7",
@@ -116,6 +114,25 @@ export function showLoading(total) {
   const bar = el("progress", { max: total, value: 0, "aria-label": "Events loaded" });
   showNotice("cards", "Loading the replay", bar);
   return (/** @type {number} */ done) => (bar.value = done);
+}
+
+/** Whether the page before this one, in this tab, is ours. */
+const cameFromHere = () =>
+  /** @type {{ navigation?: { canGoBack: boolean } }} */ (window).navigation?.canGoBack ??
+  (history.length > 1 && document.referrer.startsWith(`${location.origin}/`));
+
+/**
+ * It returns to where the reader came from, or else goes to `href`.
+ * @param {string} href
+ */
+export function backLink(href) {
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || !cameFromHere()) return;
+    event.preventDefault();
+    history.back();
+  }
+  return el("a.btn.btn-quiet.btn-icon", { href, "aria-label": "Back", onclick }, glyph("back"));
 }
 
 export const homeLink = () => el("a.btn", { href: "/" }, "Back to the table");

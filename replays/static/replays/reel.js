@@ -106,6 +106,20 @@ export class Reel {
     return [this.deals[count - 1] ?? 1, (this.deals[count] ?? this.length + 1) - 1];
   }
 
+  /**
+   * A copy that ends at `seq`, to which other steps can be added.
+   * @param {number} seq
+   */
+  upTo(seq) {
+    const copy = new Reel();
+    copy.#frames = this.#frames.slice(0, seq);
+    /** @param {number[]} seqs */
+    const sofar = (seqs) => seqs.slice(0, countUpTo(seqs, seq));
+    [copy.commands, copy.deals] = [sofar(this.commands), sofar(this.deals)];
+    copy.stops.event = sofar(this.stops.event);
+    return copy.add([]);
+  }
+
   /** @param {Api.Step[]} steps */
   add(steps) {
     for (const { event, changes } of steps) {

@@ -11,6 +11,7 @@ import { seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import {
+  backLink,
   dayName,
   glyph,
   homeLink,
@@ -75,19 +76,13 @@ async function offerOthers({ match, side, label }) {
 /** @param {Api.View} match */
 async function showChoices({ id, daily, seats }) {
   const title = "Compare with which attempt?";
-  const back = { href: `/#/daily/${daily}`, "aria-label": "Back" };
   const choices = await listChoices(daily, [id], (other) => pathWith(1, other));
   const about = [
     el("bdi", null, seats[0].name),
     `, ${plural(seats[0].score, "point")}, on ${dayName(daily)}`,
   ];
   const titles = el(".grow", null, el("h1", null, title), el("p.muted", null, about));
-  const head = el(
-    "header.page-head",
-    null,
-    el("a.btn.btn-quiet.btn-icon", back, glyph("back")),
-    titles,
-  );
+  const head = el("header.page-head", null, backLink(`/#/daily/${daily}`), titles);
   show(title, el(".page", null, head, el(".panel.stack.choices", null, choices)));
 }
 
@@ -253,6 +248,25 @@ function roundTable(attempts, rounds, open) {
   return el("section.panel.stack", null, el("h2", null, "Round by round"), table);
 }
 
+/**
+ * @param {Attempt[]} attempts
+ * @param {Round | undefined} parted
+ */
+function inShort(attempts, parted) {
+  const isSameName = attempts[0].name === attempts[1].name;
+  const [a, b] = attempts.map(({ match, seat, name, label }) => ({
+    who: isSameName ? label : name,
+    score: match.seats[seat].score,
+  }));
+  const scores =
+    a.score === b.score
+      ? `Both scored ${a.score}.`
+      : `${a.who} scored ${a.score}, and ${b.who} ${b.score}.`;
+  return parted
+    ? `${scores} Their play first differs in round ${parted.number}.`
+    : `${scores} No move differs.`;
+}
+
 /** @param {Attempt[]} attempts */
 function showComparison(attempts) {
   const rounds = pairRounds(attempts.map(({ reel }) => reel));
@@ -267,11 +281,7 @@ function showComparison(attempts) {
     view.root.focus({ preventScroll: true });
   }
 
-  const back = el(
-    "a.btn.btn-quiet.btn-icon",
-    { href: daily ? `/#/daily/${daily}` : replayPath(ids[0]), "aria-label": "Back" },
-    glyph("back"),
-  );
+  const back = backLink(daily ? `/#/daily/${daily}` : replayPath(ids[0]));
   const titles = el(
     ".grow",
     null,
@@ -284,6 +294,7 @@ function showComparison(attempts) {
       ".page.compare",
       null,
       el("header.page-head", null, back, titles),
+      el("p.compare-lead", null, inShort(attempts, parted)),
       el(".two", null, attempts.map(summary)),
       firstDifference(attempts, parted, open),
       el(".compare-rounds", null, roundTable(attempts, rounds, open), view.root),
@@ -320,7 +331,7 @@ async function start() {
     const why = el(
       "p.muted",
       null,
-      "Only matches with the same deals can be compared: two attempts at one day, or a branch and its parent.",
+      "Only matches with the same deals can be compared: two attempts at one day, or a match and one that was played on from it.",
     );
     const links = ids.map((id, side) =>
       el("a.btn", { href: replayPath(id) }, `Replay the ${side ? "second" : "first"}`),

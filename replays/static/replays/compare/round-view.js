@@ -5,6 +5,7 @@ import { moveToken } from "../../shared/render/moves.js";
 import { tell } from "../../shared/render/sentences.js";
 import { createTable } from "../../shared/render/table.js";
 import { glyphButton, replayPath } from "../parts.js";
+import { onSwipe } from "../stage.js";
 import { positionAfter } from "./rounds.js";
 
 /**
@@ -84,15 +85,17 @@ export function createRoundView(attempts, rounds) {
     slider,
     glyphButton("next", "Next move", () => go(count + 1)),
   ];
+  const tables = el(
+    ".two.boards",
+    null,
+    boards.map((board) => board.root),
+  );
+  onSwipe(tables, (direction) => go(count + direction));
   const root = el(
     "section.panel.stack.round-view",
     { "aria-label": "Move by move", tabindex: -1, onkeydown },
     el(".round-controls", null, picker, place, el(".round-steps", null, steps)),
-    el(
-      ".two.boards",
-      null,
-      boards.map((board) => board.root),
-    ),
+    tables,
     moves,
   );
   /** @type {Round} */
@@ -134,10 +137,16 @@ export function createRoundView(attempts, rounds) {
     place.textContent = count ? `Move ${count} of ${round.length}` : "The deal";
     boards.forEach((board, side) => board.draw(round.sides[side], count));
     moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const row = moves.querySelectorAll("li")[count - 1];
-    row?.lastElementChild.setAttribute("aria-current", "step");
-    moves.scrollTop = row ? row.offsetTop - (moves.clientHeight - row.offsetHeight) / 2 : 0;
+    moves.children[count - 1]?.lastElementChild.setAttribute("aria-current", "step");
+    showCurrent();
   }
+
+  function showCurrent() {
+    const row = moves.querySelectorAll("li")[count - 1];
+    const spare = row && Math.max(0, moves.clientHeight - row.offsetHeight);
+    moves.scrollTop = row ? row.offsetTop - spare / 2 : 0;
+  }
+  new ResizeObserver(showCurrent).observe(moves);
 
   /**
    * @param {Round} chosen

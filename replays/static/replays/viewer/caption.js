@@ -5,6 +5,7 @@ import { standInShares, whyPlayGoesOn } from "../../shared/render/outcomes.js";
 import { tell } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { counted, glyphButton } from "../parts.js";
+import { adviceFor } from "./what-if.js";
 
 /**
  * @import { Reel } from "../reel.js"
@@ -69,12 +70,14 @@ export function showRawEvent({ reel, seq }) {
 
 /**
  * @param {Replay} replay
+ * @param {HTMLElement} note
  * @param {HTMLElement} [below]
  */
-export function createCaption(replay, below) {
+export function createCaption(replay, note, below) {
   const words = el("p.caption-words", { role: "status", tabindex: 0 });
-  replay.watch("cursor reel", () => {
-    const { reel, seq } = replay;
+  replay.watch("cursor reel line", () => {
+    const { line } = replay;
+    const { reel, seq } = line ?? replay;
     const [first] = reel.commandAt(seq);
     /** @param {Api.Event} event */
     const told = (event) =>
@@ -83,7 +86,9 @@ export function createCaption(replay, below) {
         null,
         `${sentenceAt(reel, event.seq)} `,
       );
-    fill(words, reel.events(first, seq).map(told));
+    const advice = line && adviceFor(line);
+    const events = reel.events(first, seq).filter(({ type }) => !advice || type !== "turn_started");
+    fill(words, events.map(told), advice && el("span.advice", null, advice));
     words.classList.toggle("is-long", words.textContent.length > LONG_CAPTION);
   });
   // Autoplay would otherwise bury a screen reader's user in speech.
@@ -94,13 +99,16 @@ export function createCaption(replay, below) {
   // A long move overflows. Part-way through it the newest sentence matters most, and after it the first.
   const scroll = () =>
     (words.scrollTop =
-      replay.reel.event(replay.seq).type === "turn_started" ? 0 : words.scrollHeight);
-  replay.on("cursor", () => requestAnimationFrame(scroll));
+      !replay.line && replay.reel.event(replay.seq).type === "turn_started"
+        ? 0
+        : words.scrollHeight);
+  replay.on("cursor line", () => requestAnimationFrame(scroll));
   return el(
     ".caption",
     null,
     words,
-    glyphButton("code", "Raw event", () => showRawEvent(replay)),
+    glyphButton("code", "Raw event", () => showRawEvent(replay), ".btn-quiet.raw-button"),
+    note,
     below,
   );
 }

@@ -7,6 +7,7 @@ import { rulesetName, winnerName } from "../../shared/render/sentences.js";
 import { button } from "../../shared/ui/forms.js";
 import { subjectsAt } from "../../shared/ui/reporting.js";
 import { counted, glyph, replayPath } from "../parts.js";
+import { countUpTo } from "../reel.js";
 import { createDisputeList, reportMatch } from "./disputes.js";
 
 /**
@@ -39,7 +40,11 @@ function roundRows(replay) {
         "button.costly",
         open,
         words,
-        el("span.muted.small", null, plural(last - dealt + 1, "event")),
+        el(
+          "span.muted.small",
+          null,
+          plural(countUpTo(reel.commands, last) - countUpTo(reel.commands, dealt), "move"),
+        ),
       ),
     );
   });
@@ -105,12 +110,13 @@ function links(replay) {
     source.isStored &&
       match.status === "playing" &&
       link(`/#/match/${match.id}`, "cards", "Go to the table"),
-    parent && link(replayPath(parent.match, { at: parent.at }), "fork", "Where it branched"),
+    parent &&
+      link(replayPath(parent.match, { at: parent.at }), "fork", "Where it left the original"),
     parent &&
       link(
         replayPath("compare", { a: match.id, b: parent.match }),
         "chart",
-        "Compare with its parent",
+        "Compare with the original",
       ),
     source.isStored &&
       match.daily &&

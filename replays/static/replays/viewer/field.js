@@ -16,10 +16,10 @@ import { beyond } from "../reel.js";
  */
 
 export function createField(replay) {
-  const strip = el(".field-strip", { role: "group", "aria-label": "What the field did here" });
+  const strip = el(".field-strip", { role: "group", "aria-label": "What other players did here" });
   const [status, current] = [el("p.muted.small.grow", { role: "status" }), el(".stack")];
   const [earlier, later] = [-1, 1].map((way) =>
-    glyphButton(way < 0 ? "up" : "down", `${way < 0 ? "Previous" : "Next"} split`, () =>
+    glyphButton(way < 0 ? "up" : "down", `${way < 0 ? "Previous" : "Next"} disagreement`, () =>
       replay.go(neighbour(way) ?? replay.seq),
     ),
   );
@@ -62,7 +62,7 @@ export function createField(replay) {
     const split = shared.get(replay.seq) ?? shared.get(first - 1) ?? null;
     earlier.ariaDisabled = String(neighbour(-1) === undefined);
     later.ariaDisabled = String(neighbour(1) === undefined);
-    strip.dataset.moment = split?.at === replay.seq ? "Field, next" : "Field";
+    strip.dataset.moment = split?.at === replay.seq ? "Others, next" : "Others";
     if (split === shown) return;
     shown = split;
     const absent = "Step to a choice that others shared, to see what they did.";
@@ -74,7 +74,11 @@ export function createField(replay) {
       current,
       split
         ? [
-            el("h2", null, `Round ${split.round}: ${plural(split.attempts, "attempt")} stood here`),
+            el(
+              "h2",
+              null,
+              `Round ${split.round}: ${plural(split.attempts, "player")} faced this choice`,
+            ),
             splitLines(split, "This match"),
           ]
         : shared.size > 0 && el("p.muted.small", null, absent),
@@ -85,7 +89,7 @@ export function createField(replay) {
     strip.hidden = true;
     fill(current);
     if (!replay.isOpen)
-      return fill(status, "The field opens once this match and its day have ended.");
+      return fill(status, "Other players’ moves show once this match and its day have ended.");
     fill(status, "Reading the day’s attempts…");
     try {
       const made = await whenMade(() => asAnyone("GET", `/matches/${replay.match.id}/splits`));
@@ -96,8 +100,8 @@ export function createField(replay) {
       fill(
         status,
         shared.size
-          ? `Others in the field of ${made.attempts} chose differently at ${plural(parted.length, "position")}.`
-          : "No two ranked attempts shared a position with this match.",
+          ? `${plural(made.attempts, "player")} finished this day. Some chose differently from this match ${plural(parted.length, "time")}.`
+          : "No two of the day’s players met the same choice as this match.",
       );
       [strip.hidden, shown] = [!shared.size, undefined];
       draw();

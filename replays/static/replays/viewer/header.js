@@ -7,7 +7,7 @@ import { rulesetName, seatName } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { complain, toast } from "../../shared/ui/notices.js";
 import { subjectsAt } from "../../shared/ui/reporting.js";
-import { counted, dayName, glyph } from "../parts.js";
+import { backLink, counted, dayName, glyph, glyphButton } from "../parts.js";
 import { createBadge } from "./badge.js";
 import { offerBranch } from "./branch.js";
 import { offerDispute, reportMatch } from "./disputes.js";
@@ -28,9 +28,9 @@ function subtitleOf({ match, reel, source }) {
   const kind = match.voided
     ? "Voided"
     : match.parent
-      ? "Branch"
+      ? "Played on"
       : isPar(match)
-        ? "Par"
+        ? "The Expert bot"
         : match.practice && "Practice";
   const people = [...match.seats.keys()].filter((seat) => match.seats[seat].kind === "human");
   const names = people.length > 0 && taggedNames(match.seats, people);
@@ -38,15 +38,16 @@ function subtitleOf({ match, reel, source }) {
 }
 
 /** @param {Replay} replay */
-async function copyLink(replay) {
-  const url = new URL(replay.link, location.href).href;
+export async function copyLink(replay) {
+  const url = new URL((replay.line ?? replay).link, location.href).href;
+  const what = replay.line ? "this what-if" : "this move";
   try {
     await navigator.clipboard.writeText(url);
-    toast(`Copied a link to event ${counted(replay.seq)}.`);
+    toast(`Copied a link to ${what}.`);
   } catch {
     // There is no clipboard on plain HTTP.
     const box = el("input", { readonly: true, value: url, "aria-label": "Link" });
-    openDialog(`A link to event ${counted(replay.seq)}`, box);
+    openDialog(`A link to ${what}`, box);
     box.select();
   }
 }
@@ -124,7 +125,7 @@ function actionsOf(replay) {
     match.my_seats.length > 0
       ? action("flag", "Dispute", offerDispute)
       : subjectsAt(match).length > 0 && action("flag", "Report", reportMatch),
-    isOpen && el("button.btn.btn-small.btn-gold", playOn, glyph("fork"), "Play on"),
+    isOpen && el("button.btn.btn-small.play-on", playOn, glyph("fork"), "Play on"),
   ];
 }
 
@@ -151,21 +152,33 @@ export function createHeader(replay) {
     fill(actions, actionsOf(replay));
   });
   const { daily } = replay.match;
-  const back = {
-    href: daily && replay.source.isStored ? `/#/daily/${daily}` : "/",
-    "aria-label": "Back",
-  };
+  const toolbar = el(".toolbar", null, createViewpoint(replay), actions);
+  // A short screen has no row to spare for the toolbar.
+  const more = glyphButton(
+    "menu",
+    "More",
+    () => unfold(more.ariaExpanded !== "true"),
+    ".btn-quiet.more",
+  );
+  /** @param {boolean} isOpen */
+  function unfold(isOpen) {
+    more.ariaExpanded = String(isOpen);
+    toolbar.classList.toggle("is-open", isOpen);
+  }
+  replay.watch("cursor line", () => unfold(false));
+  toolbar.addEventListener("change", () => unfold(false));
   return el(
     "header.viewer-head",
     null,
     el(
       ".viewer-title",
       null,
-      el("a.btn.btn-quiet.btn-icon", back, glyph("back")),
+      backLink(daily && replay.source.isStored ? `/#/daily/${daily}` : "/"),
       el(".titles", null, el("h1", null, titleOf(replay)), subtitle),
       createBadge(replay),
+      more,
     ),
-    el(".toolbar", null, createViewpoint(replay), actions),
+    toolbar,
     createFailure(replay),
   );
 }

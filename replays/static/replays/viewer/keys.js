@@ -5,6 +5,7 @@ import { openDialog } from "../../shared/ui/dialogs.js";
 import { complain } from "../../shared/ui/notices.js";
 import { showRawEvent } from "./caption.js";
 import { SPEEDS, viewpointsOf } from "./replay.js";
+import { askWhatIf } from "./what-if.js";
 
 /**
  * @import { Replay } from "./replay.js"
@@ -33,11 +34,13 @@ const BINDINGS = [
   [[" "], "Play or pause", (replay) => replay.togglePlay()],
   [["-", "+"], "Slower or faster", changeSpeed],
   [["v"], "Next viewpoint", nextViewpoint],
-  [["r"], "The raw event", showRawEvent],
+  [["w"], "What if? Try another move", (replay) => askWhatIf(replay).catch(complain)],
+  [["Escape"], "Back to the match", (replay) => replay.endLine()],
+  [["r"], "The raw event", (replay) => replay.line || showRawEvent(replay)],
   [["?"], "These keys", showKeys],
 ];
 /** @type {Record<string, string>} */
-const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space" };
+const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "Space", Escape: "Esc" };
 
 export function showKeys() {
   /** @param {string} key */

@@ -1,6 +1,7 @@
 // Every event in a sentence, with filters. Only the rows in sight are in the page.
 
 import { el, fill } from "../../shared/render/dom.js";
+import { markChip } from "../judging.js";
 import { counted, glyphButton, seatHue, token } from "../parts.js";
 import { beyond, countUpTo, KINDS } from "../reel.js";
 import { sentenceAt } from "./caption.js";
@@ -72,10 +73,9 @@ export function createLog(replay) {
         "--hue": hue,
         onclick: () => replay.go(seq),
       },
-      el("span.log-seq", null, counted(seq)),
       token(card, data.by === "timer" ? "clock" : PICTURES[type]),
       el("span.log-words", null, sentence),
-      mark && el(`span.chip.mark-${mark}`, null, mark),
+      markChip({ mark }),
     );
     const place = {
       "--top": `${index * ROW_PX}px`,
@@ -120,7 +120,7 @@ export function createLog(replay) {
       );
     }
     nothing.hidden = replay.listed.length > 0;
-    nothing.textContent = replay.filter && `This match has no ${replay.filter}.`;
+    nothing.textContent = replay.filter && `There are no ${replay.filter} in this replay.`;
     list.style.setProperty("--height", `${replay.listed.length * ROW_PX}px`);
     list.style.setProperty("--row", `${ROW_PX}px`);
     rows = new Map();

@@ -1,9 +1,10 @@
 // What the viewer is showing. Each part of the page changes it here and listens for the changes:
-// "match" (its latest view), "reel", "cursor", "playback", "filter", "review", "dispute"
-// and "verdict".
+// "match" (its latest view), "reel", "cursor", "playback", "filter", "review", "dispute",
+// "verdict" and "line" (a what-if, which is shown in place of the match).
 
 import { mainSeat, replayPath } from "../parts.js";
 import { beyond } from "../reel.js";
+import { Line } from "./line.js";
 
 /**
  * @import { Reel } from "../reel.js"
@@ -47,6 +48,8 @@ export class Replay {
   review = null;
   /** @type {Api.Verdict | null} */
   verdict = null;
+  /** @type {Line | null} */
+  line = null;
 
   /**
    * @param {Source} source
@@ -133,6 +136,7 @@ export class Replay {
   /** @param {number} seq */
   go(seq, animated = false) {
     this.stop();
+    this.endLine();
     this.#move(seq, animated);
   }
 
@@ -142,6 +146,7 @@ export class Replay {
    * @param {number} direction
    */
   step(unit, direction) {
+    if (this.line) return this.line.step(direction);
     this.go(beyond(this.reel.stops[unit], this.seq, direction) ?? this.seq, unit !== "round");
   }
 
@@ -151,6 +156,7 @@ export class Replay {
   }
 
   play() {
+    this.endLine();
     if (this.seq === this.reel.length && this.match.status !== "playing")
       this.go(this.reel.stops.move[0]);
     this.#schedule(MOVE_MS / 4);
@@ -214,13 +220,64 @@ export class Replay {
     this.#say("dispute");
   }
 
+  /**
+   * @param {Reel} reel As the seat that is to choose saw the match.
+   * @param {number} at
+   */
+  #newLine(reel, at) {
+    /** @type {Line} */
+    const line = new Line(this.match.id, reel, at, (events) => {
+      if (line === this.line) this.#say("line", events);
+    });
+    return line;
+  }
+
+  /**
+   * @param {Reel} reel
+   * @param {number} at
+   */
+  beginLine(reel, at) {
+    this.go(at);
+    this.line = this.#newLine(reel, at);
+    this.#say("line");
+    return this.line;
+  }
+
+  /**
+   * Shows a line at its end.
+   * @param {Reel} reel
+   * @param {number} at
+   * @param {Api.LegalMove[]} moves
+   */
+  async openLine(reel, at, moves) {
+    const line = this.#newLine(reel, at);
+    await line.load(moves);
+    this.stop();
+    this.#move(at, false);
+    this.line = line;
+    line.go(Infinity);
+  }
+
+  endLine() {
+    if (!this.line) return;
+    this.line = null;
+    this.#say("line");
+  }
+
   /** @param {string} viewpoint */
-  async lookThrough(viewpoint) {
-    this.#wantedViewpoint = viewpoint;
+  async reelOf(viewpoint) {
     let reel = this.#reels.get(viewpoint);
     if (!reel || reel.length < this.reel.length) reel = await this.source.load(viewpoint, reel);
     this.#reels.set(viewpoint, reel);
+    return reel;
+  }
+
+  /** @param {string} viewpoint */
+  async lookThrough(viewpoint) {
+    this.#wantedViewpoint = viewpoint;
+    const reel = await this.reelOf(viewpoint);
     if (viewpoint !== this.#wantedViewpoint) return;
+    this.endLine();
     Object.assign(this, { viewpoint, reel, seq: Math.min(this.seq, reel.length) });
     this.#say("reel");
   }

@@ -1,53 +1,71 @@
 // The review of one seat: its costliest decisions, and the alternatives to the one on the table.
 
-import { pause } from "../../shared/client/api.js";
 import { asAnyone } from "../../shared/client/player.js";
-import { el, fill, plural } from "../../shared/render/dom.js";
+import { whenMade } from "../../shared/client/waiting.js";
+import { el, fill, plural, sentences } from "../../shared/render/dom.js";
 import { moveName, moveToken } from "../../shared/render/moves.js";
 import { seatName } from "../../shared/render/sentences.js";
-import { inTheme } from "../../shared/render/theme.js";
+import { skillMethod, skillSentence } from "../../shared/render/skill.js";
 import { keepingFocus } from "../../shared/ui/forms.js";
 import { complain, explain } from "../../shared/ui/notices.js";
-import { glyph, glyphButton } from "../parts.js";
+import {
+  alternativesTo,
+  markChip,
+  mistakesIn,
+  onRequest,
+  percent,
+  REVIEWING,
+  reasonFor,
+  reviewOf,
+} from "../judging.js";
+import { glyph, glyphButton, replayPath } from "../parts.js";
 import { beyond } from "../reel.js";
 import { offerBranch } from "./branch.js";
 
+/** @import { Replay } from "./replay.js" */
+
+const COSTLIEST = 3;
+
+/** @param {Api.Review} review */
+function tally({ decisions, truncated }) {
+  /** @param {Api.Decision["mark"]} wanted */
+  const count = (wanted) => decisions.filter(({ mark }) => mark === wanted).length;
+  const [mistakes, slips] = [count("mistake"), count("inaccuracy")];
+  const found = [mistakes && plural(mistakes, "mistake"), slips && plural(slips, "smaller slip")];
+  const what = found.filter(Boolean).join(" and ") || "no clear mistake";
+  return sentences(
+    decisions.length
+      ? `The review found ${what} in ${plural(decisions.length, "decision")}.`
+      : "This seat never had a choice of moves.",
+    truncated && "The match is too long for its last decisions to be reviewed.",
+  );
+}
+
 /**
- * @import { Replay } from "./replay.js"
- */
-
-const ASK_AGAIN_MS = 1000;
-const METHOD =
-  "Each chance is of winning the round, estimated from what this seat could know then. " +
-  "A move is marked only when the gap is beyond the noise.";
-
-/** @param {number} chance */
-const percent = (chance) => `${Math.round(chance * 100)}%`;
-/** @param {number} chance */
-const inPoints = (chance) => (chance * 100).toFixed(chance < 0.0095 ? 1 : 0);
-/** @param {Api.Decision} decision */
-const markChip = ({ mark }) => mark && el(`span.chip.mark-${mark}`, null, mark);
-
-/**
+ * `note` says, beside the table, what the review makes of the decision on it.
  * @param {Replay} replay
  * @param {string | null} seatInLink
+ * @param {boolean} seeksMistake Whether to go to the costliest, once the review is made.
+ * @param {() => void} openPanel
  */
-export function createReview(replay, seatInLink) {
-  const seats = replay.match.seats;
+export function createReview(replay, seatInLink, seeksMistake, openPanel) {
+  const { seats, id } = replay.match;
   const picker = el(
     "select",
     { "aria-label": "Seat to review", onchange: load },
     seats.map((_, seat) => el("option", { value: seat }, `${seatName(seats, seat)}’s decisions`)),
   );
-  const [overview, current] = [el(".stack"), el(".decision")];
+  const [lead, overview, current] = [el(".stack"), el(".stack"), el(".decision")];
+  const note = el(".caption-note", { role: "status" });
   const [earlier, later] = [-1, 1].map((way) =>
     glyphButton(way < 0 ? "up" : "down", `${way < 0 ? "Previous" : "Next"} decision`, () =>
       visit(neighbour(way)),
     ),
   );
   const head = el(".review-head", null, picker, earlier, later);
-  const root = el(".panel-body.stack", null, head, overview, current);
-  let asking = 0;
+  const root = el(".panel-body.stack", null, head, lead, overview, current);
+  /** @type {AbortController | null} */
+  let asking = null;
   /** @type {Api.Decision | null | undefined} */
   let shown;
 
@@ -66,47 +84,68 @@ export function createReview(replay, seatInLink) {
   }
 
   async function load() {
-    const mine = (asking += 1);
+    asking?.abort();
+    asking = new AbortController();
+    const [{ signal }, seat] = [asking, Number(picker.value)];
     if (replay.review) replay.setReview(null);
-    const waiting =
-      "Trying every move that this seat could have made. A long match can take a minute.";
+    fill(lead);
     fill(
       overview,
       el("progress", { "aria-label": "Reviewing" }),
-      el("p.muted", { role: "status" }, waiting),
+      el("p.muted", { role: "status" }, REVIEWING),
     );
+    if (seeksMistake) fill(note, el("p", null, "Looking for the costliest move. ", REVIEWING));
     try {
-      while (mine === asking) {
-        const answer = await asAnyone(
-          "GET",
-          `/matches/${replay.match.id}/review?seat=${picker.value}`,
-        );
-        if ("decisions" in answer && mine === asking) return replay.setReview(answer);
-        await pause(ASK_AGAIN_MS);
-      }
+      const review = await reviewOf(id, seat, signal);
+      if (!review) return;
+      const [wasSought, [costliest]] = [seeksMistake, mistakesIn(review)];
+      seeksMistake = false;
+      replay.setReview(review);
+      if (wasSought && costliest) visit(costliest.at);
+      else if (wasSought) openPanel();
+      await drawLead(seat, signal);
     } catch (error) {
-      if (mine !== asking) return;
+      if (signal.aborted) return;
+      if (seeksMistake) openPanel();
+      fill(note);
       fill(
-        overview,
+        replay.review ? lead : overview,
         el("p.error", { role: "alert" }, explain(error)),
         el("button.btn", { type: "button", onclick: load }, "Try again"),
       );
     }
   }
 
+  /**
+   * @param {number} seat
+   * @param {AbortSignal} signal
+   */
+  async function drawLead(seat, signal) {
+    const ask = () => asAnyone("GET", `/matches/${id}/skill?seat=${seat}`);
+    const parts = await whenMade(ask, { signal });
+    if (!parts) return;
+    const isOwn = String(replay.match.my_seats) === String(seat);
+    const method = skillMethod(parts);
+    fill(
+      lead,
+      el("p.review-lead", null, skillSentence(parts, isOwn ? undefined : seats[seat].name)),
+      method.length > 0 && onRequest("How is that worked out?", method),
+    );
+  }
+
   /** @param {Api.Decision} decision */
   function costlyRow(decision) {
-    const { at, round, played, loss, win_chance: chance } = decision;
+    const { at, round, played, alternatives, win_chance: chance } = decision;
     const open = () => {
       visit(at);
       current.scrollIntoView({ block: "nearest" });
     };
-    const cost = `Round ${round} · ${percent(chance)}, best ${percent(chance + loss)}`;
+    const fall = `from ${percent(alternatives[0].win_chance)} to ${percent(chance)}`;
     const words = el(
       "span.grow",
       null,
       el("strong", null, moveName(played, seats)),
-      el("small", null, cost),
+      el("small", null, `It cut the chance of winning round ${round} ${fall}.`),
     );
     return el(
       "li",
@@ -122,57 +161,22 @@ export function createReview(replay, seatInLink) {
   }
 
   function drawOverview() {
-    const { decisions, costliest, truncated } = replay.review;
-    /** @param {Api.Decision["mark"]} wanted */
-    const count = (wanted) => decisions.filter(({ mark }) => mark === wanted).length;
-    const tally = [
-      plural(decisions.length, "decision"),
-      plural(count("mistake"), "mistake"),
-      plural(count("inaccuracy"), "inaccuracy", "inaccuracies"),
-    ];
-    const rows = costliest.map((seq) =>
-      costlyRow(decisions.find((decision) => decision.seq === seq)),
-    );
+    const { review } = replay;
+    const mistakes = mistakesIn(review);
+    const retry = { href: replayPath(`${id}/retry`, { seat: review.seat }) };
+    const whose = replay.match.my_seats.includes(review.seat) ? "my" : "these";
     fill(
       overview,
-      el(
-        "p.muted.small",
-        { role: "status" },
-        tally.join(" · "),
-        truncated && ". The match is too long for its last decisions to be reviewed.",
-      ),
-      rows.length > 0 &&
-        el("div", null, el("h2", null, "Costliest decisions"), el("ol.costliest", null, rows)),
-      !rows.length &&
+      el("p.small", { role: "status" }, tally(review)),
+      mistakes.some(({ by }) => by === "player" || seats[review.seat].kind === "bot") &&
+        el("a.btn.btn-small.btn-gold", retry, `Retry ${whose} mistakes`),
+      mistakes.length > 0 &&
         el(
-          "p",
+          "div",
           null,
-          decisions.length
-            ? "No better move was found at any point."
-            : "This seat never had a choice of moves.",
+          el("h2", null, "Costliest decisions"),
+          el("ol.costliest", null, mistakes.slice(0, COSTLIEST).map(costlyRow)),
         ),
-    );
-  }
-
-  /** @param {Api.Alternative} alternative */
-  function alternativeRow({ move, win_chance: chance, uncertainty, played }) {
-    const bar = {
-      "--chance": chance,
-      "--low": Math.max(0, chance - uncertainty),
-      "--high": Math.min(1, chance + uncertainty),
-    };
-    return el(
-      played ? "li.is-played" : "li",
-      null,
-      moveToken(move),
-      el(
-        "span.grow",
-        null,
-        moveName(move, seats),
-        played && el("span.chip", null, "played"),
-        el("span.chance-bar", bar),
-      ),
-      el("span.chance", null, percent(chance), el("small", null, ` ±${inPoints(uncertainty)}`)),
     );
   }
 
@@ -187,8 +191,31 @@ export function createReview(replay, seatInLink) {
     );
   }
 
+  /** @param {Api.Decision | null} decision */
+  function drawNote(decision) {
+    if (seeksMistake) return;
+    if (!decision?.mark || decision.at !== replay.seq) return fill(note);
+    const mistakes = mistakesIn(replay.review);
+    const next = mistakes[(mistakes.indexOf(decision) + 1) % mistakes.length];
+    const move = `${seatName(seats, replay.review.seat)} chose ${moveName(decision.played, seats)}.`;
+    keepingFocus(note, () =>
+      fill(
+        note,
+        el(
+          "p",
+          null,
+          markChip(decision),
+          el("strong", null, ` ${move} `),
+          reasonFor(decision, seats),
+        ),
+        next !== decision && glyphButton("down", "Next mistake", () => visit(next.at)),
+      ),
+    );
+  }
+
   function drawCurrent() {
     const decision = decisionNow();
+    drawNote(decision);
     earlier.ariaDisabled = String(neighbour(-1) === undefined);
     later.ariaDisabled = String(neighbour(1) === undefined);
     current.hidden = !replay.review;
@@ -199,16 +226,11 @@ export function createReview(replay, seatInLink) {
     if (!decision)
       return fill(
         current,
-        el(
-          "p.muted.small",
-          null,
-          "Choose a decision, or step to one, to see the alternatives. ",
-          METHOD,
-        ),
+        el("p.muted.small", null, "Choose a decision, or step to one, to see the other moves."),
       );
-    const retry = {
+    const playOn = {
       type: "button",
-      "data-key": "retry",
+      "data-key": "play-on",
       onclick: () => offerBranch(replay, decision.at, replay.review.seat),
     };
     keepingFocus(current, () =>
@@ -220,18 +242,9 @@ export function createReview(replay, seatInLink) {
           el("h2.grow", null, `Round ${decision.round}: ${moveName(decision.played, seats)}`),
           markChip(decision),
         ),
-        el(
-          "p",
-          null,
-          inTheme(decision.reason).replace(/\bseat (\d)\b/g, (_, seat) => seatName(seats, seat)),
-        ),
-        el("button.btn.btn-small.btn-gold", retry, glyph("fork"), "Play on from this decision"),
-        el(
-          "ol.alternatives",
-          { "aria-label": "Alternatives, with the chance of winning the round" },
-          decision.alternatives.map(alternativeRow),
-        ),
-        el("p.muted.small", null, METHOD),
+        el("p", null, reasonFor(decision, seats)),
+        alternativesTo(decision, seats),
+        el("button.btn.btn-small", playOn, glyph("fork"), "Play on from this decision"),
       ),
     );
   }
@@ -242,6 +255,7 @@ export function createReview(replay, seatInLink) {
       const until = replay.match.daily
         ? "it has ended and its day has ended in UTC"
         : "it has ended";
+      if (seeksMistake) openPanelOnce();
       return fill(overview, el("p.empty", null, `A match can be reviewed once ${until}.`));
     }
     if (asking) return;
@@ -251,11 +265,18 @@ export function createReview(replay, seatInLink) {
     load();
   }
 
+  function openPanelOnce() {
+    seeksMistake = false;
+    openPanel();
+  }
+
   replay.on("review", () => {
     shown = undefined;
     if (replay.review) drawOverview();
   });
-  replay.watch("cursor review", drawCurrent);
+  // Someone who has begun to look about is not to be carried off.
+  replay.on("cursor line", () => (seeksMistake = false));
+  replay.watch("cursor review line", drawCurrent);
   replay.on("match", () => root.hidden || onShow());
-  return { root, onShow };
+  return { root, note, onShow };
 }

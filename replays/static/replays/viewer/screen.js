@@ -1,8 +1,9 @@
 // Lays out the viewer, and draws its table.
 
 import { el } from "../../shared/render/dom.js";
-import { createTable } from "../../shared/render/table.js";
+import { complain } from "../../shared/ui/notices.js";
 import { show } from "../parts.js";
+import { createStage, onSwipe } from "../stage.js";
 import { createCaption } from "./caption.js";
 import { createChart } from "./chart.js";
 import { createDetails } from "./details.js";
@@ -11,127 +12,55 @@ import { createHeader, titleOf } from "./header.js";
 import { listenForKeys } from "./keys.js";
 import { createLog } from "./log.js";
 import { createReview } from "./review.js";
+import { createTabs } from "./tabs.js";
 import { createControls, createScrubber } from "./transport.js";
-
-const LEAST_SCALE = 0.9;
+import { createLineControls, tryCard } from "./what-if.js";
 
 /**
- * @import { Replay } from "./replay.js"
- * @param {Record<string, { root: HTMLElement, onShow?: () => void }>} panels
+ * @param {import("./replay.js").Replay} replay
+ * @param {{ reviewSeat?: string | null, tab?: string | null, seeksMistake?: boolean }} [options]
  */
-
-function createTabs(panels) {
-  const names = Object.keys(panels);
-  const tabs = names.map((name) => {
-    const [id, panel] = [`tab-${name}`, `panel-${name}`];
-    Object.assign(panels[name].root, { id: panel, role: "tabpanel" }).setAttribute(
-      "aria-labelledby",
-      id,
-    );
-    return el(
-      "button.tab",
-      { id, type: "button", role: "tab", "aria-controls": panel, onclick: () => choose(name) },
-      name,
-    );
-  });
-
-  /** @param {string} chosen */
-  function choose(chosen) {
-    names.forEach((name, index) => {
-      Object.assign(tabs[index], {
-        ariaSelected: name === chosen,
-        tabIndex: name === chosen ? 0 : -1,
-      });
-      panels[name].root.hidden = name !== chosen;
-    });
-    panels[chosen].onShow?.();
-  }
-
-  /** @param {KeyboardEvent} event */
-  function onkeydown(event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    // A tab that was clicked has the focus too, and then the arrows should still step the replay.
-    if (!step || !byKeyboard) return;
-    event.preventDefault();
-    const next =
-      (tabs.indexOf(/** @type {HTMLButtonElement} */ (event.target)) + step + tabs.length) %
-      tabs.length;
-    choose(names[next]);
-    tabs[next].focus();
-  }
-  let byKeyboard = false;
-  /** @param {Dom.Heard<FocusEvent>} event */
-  const onfocusin = ({ target }) => (byKeyboard = target.matches(":focus-visible"));
-
-  const list = el(".tabs", { role: "tablist", onkeydown, onfocusin }, tabs);
-  const root = el(
-    "section.side",
-    { "aria-label": "About this match" },
-    list,
-    names.map((name) => panels[name].root),
+export function showViewer(replay, { reviewSeat = null, tab = null, seeksMistake = false } = {}) {
+  const { isStored } = replay.source;
+  const stage = createStage(isStored ? (card) => tryCard(replay, card).catch(complain) : undefined);
+  const review = createReview(replay, reviewSeat, seeksMistake, () => side.open("Review"));
+  const field = isStored && replay.match.daily && createField(replay);
+  const chart = createChart(replay);
+  const side = createTabs(
+    {
+      Moves: createLog(replay),
+      ...(isStored && { Review: review }),
+      ...(field && { Others: field }),
+      Match: createDetails(replay),
+    },
+    chart,
   );
-  return { root, choose };
-}
-
-/**
- * Many seats or long hands make the table taller. It shrinks to fit, so that the page keeps still,
- * but only while its cards can be read. Beyond that the stage grows, and does not shrink again.
- */
-function createStage() {
-  const surface = el(".stage-surface");
-  const root = el("section.stage", { "aria-label": "The table" }, surface);
-  let needed = 0;
-  window.addEventListener("orientationchange", () => (needed = 0));
-  const fit = new ResizeObserver(() =>
-    requestAnimationFrame(() => {
-      const scale = Math.min(1, root.clientHeight / surface.offsetHeight);
-      if (scale < LEAST_SCALE) needed = Math.max(needed, surface.offsetHeight * LEAST_SCALE);
-      root.style.setProperty("--needed", `${Math.ceil(needed)}px`);
-      surface.style.scale = String(scale);
-    }),
-  );
-  fit.observe(root);
-  fit.observe(surface);
-  return { stage: root, table: createTable(surface) };
-}
-
-/**
- * @param {Replay} replay
- * @param {{ reviewSeat?: string | null, tab?: string | null }} [options]
- */
-export function showViewer(replay, { reviewSeat = null, tab = null } = {}) {
-  const { stage, table } = createStage();
-  const review = createReview(replay, reviewSeat);
-  const field = replay.source.isStored && replay.match.daily && createField(replay);
-  const side = createTabs({
-    Events: createLog(replay),
-    ...(replay.source.isStored && { Review: review }),
-    ...(field && { Field: field }),
-    Match: createDetails(replay),
-  });
+  const line = createLineControls(replay);
+  const caption = createCaption(replay, review.note, field?.strip);
   const dock = el(
     "section.dock",
     { "aria-label": "Playback" },
-    createCaption(replay, field?.strip),
+    caption,
     createScrubber(replay),
     createControls(replay),
+    line.root,
   );
-  show(
-    titleOf(replay),
-    el(".viewer", null, createHeader(replay), stage, createChart(replay), side.root, dock),
-  );
-  side.choose(reviewSeat !== null ? "Review" : field && tab === "field" ? "Field" : "Events");
+  const root = el(".viewer", null, createHeader(replay), line.ribbon, stage.root, dock, chart);
+  root.append(side.root);
+  show(titleOf(replay), root);
+  side.choose(reviewSeat !== null ? "Review" : field && tab === "field" ? "Others" : "Moves");
   // The table is the dearest thing to draw, so steps that come faster than frames share one drawing.
   let frame = 0;
-  replay.watch("cursor reel review", (events) => {
+  replay.watch("cursor reel review line", (events) => {
+    root.classList.toggle("is-what-if", Boolean(replay.line));
     cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() =>
-      table.draw(replay.view, { near: replay.nearSeat, events: events ?? [] }),
-    );
+    frame = requestAnimationFrame(() => {
+      const near = replay.line?.seat ?? replay.nearSeat;
+      stage.draw((replay.line ?? replay).view, { near, events: events ?? [] });
+    });
   });
-  replay.on("dispute", () => {
-    side.choose("Match");
-    side.root.scrollIntoView();
-  });
+  replay.on("line", side.close);
+  replay.on("dispute", () => side.open("Match"));
+  onSwipe(stage.root, (direction) => replay.step("move", direction));
   listenForKeys(replay);
 }

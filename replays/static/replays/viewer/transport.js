@@ -1,9 +1,12 @@
 // The scrubber with its marks, and the buttons that step and play.
 
 import { el, fill } from "../../shared/render/dom.js";
+import { button } from "../../shared/ui/forms.js";
 import { counted, glyph, glyphButton } from "../parts.js";
+import { countUpTo } from "../reel.js";
 import { showKeys } from "./keys.js";
 import { SPEEDS } from "./replay.js";
+import { askWhatIf } from "./what-if.js";
 
 /**
  * @import { Glyph } from "../parts.js"
@@ -11,6 +14,13 @@ import { SPEEDS } from "./replay.js";
  */
 
 const MARK_SLOTS = 240; // marks closer together than this can show are drawn as one
+
+/** @param {Replay} replay */
+function placeOf({ reel, seq }) {
+  const moves = reel.commands.length - 1; // the first command only starts the match
+  const made = countUpTo(reel.commands, seq) - 1;
+  return made ? `Move ${counted(made)} of ${counted(moves)}` : "The deal";
+}
 
 /** @param {Replay} replay */
 export function createScrubber(replay) {
@@ -47,13 +57,13 @@ export function createScrubber(replay) {
       marks,
       marked("round", replay.reel.deals.slice(1)),
       replay.filter && marked("found", replay.listed),
-      marked("inaccuracy", judged("inaccuracy"), "Inaccuracy"),
+      marked("inaccuracy", judged("inaccuracy"), "Slip"),
       marked("mistake", judged("mistake"), "Mistake"),
     );
   });
   replay.watch("cursor reel", () => {
     slider.value = String(replay.seq);
-    slider.ariaValueText = `${replay.seq} of ${replay.reel.length}, round ${replay.view.round}`;
+    slider.ariaValueText = `${placeOf(replay)}, round ${replay.view.round}`;
     slider.style.setProperty("--along", String(along(replay.seq)));
   });
   return root;
@@ -83,18 +93,15 @@ export function createControls(replay) {
     fill(play, glyph(replay.isPlaying ? "pause" : "play"));
     speed.value = String(replay.speed);
   });
-  replay.watch(
-    "cursor reel",
-    () => (place.textContent = `Event ${counted(replay.seq)} of ${counted(replay.reel.length)}`),
-  );
+  replay.watch("cursor reel", () => (place.textContent = placeOf(replay)));
+  const whatIf = button(".btn-small.btn-gold.what-if", () => askWhatIf(replay), "What if?");
+  replay.watch("match", () => (whatIf.hidden = !replay.isOpen || !replay.source.isStored));
 
   const steps = [
     stepper("roundBack", "round", -1),
-    stepper("moveBack", "move", -1),
-    stepper("back", "event", -1),
+    stepper("back", "move", -1),
     play,
-    stepper("next", "event", 1),
-    stepper("moveOn", "move", 1),
+    stepper("next", "move", 1),
     stepper("roundOn", "round", 1),
   ];
   const keys = glyphButton("help", "Keyboard keys", showKeys, ".btn-quiet.for-keyboards");
@@ -103,6 +110,6 @@ export function createControls(replay) {
     null,
     place,
     el(".steps", null, steps),
-    el(".playback-end", null, speed, keys),
+    el(".playback-end", null, speed, keys, whatIf),
   );
 }
