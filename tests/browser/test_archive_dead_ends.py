@@ -85,8 +85,9 @@ def test_ten_hands_a_damaged_link_and_a_failing_file_on_a_phone(live_db, live_ap
     page = watcher.page
 
     watcher.sees_hands(10)
-    card = page.locator(".stage .mini-hand .card").first
-    page.wait_for_function("c => c.getBoundingClientRect().width > 18", arg=card.element_handle())
+    for card in (page.locator(".stage .card").first, page.locator(".stage .card").last):
+        expect(card).to_be_in_viewport(ratio=1)
+        assert card.bounding_box()["width"] > 12
     expect(page.locator(".place")).to_be_in_viewport()
     assert watcher.button("Report").locator("span").bounding_box()["width"] > 30
 

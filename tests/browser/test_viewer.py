@@ -80,8 +80,6 @@ def test_a_match_is_stepped_through_from_any_viewpoint(live, new_page, size, axe
     for press, seq in (
         ("Next round", min(end for end in move_ends if end >= second_deal)),
         ("Previous move", second_deal - 1),
-        ("Previous event", second_deal - 2),
-        ("Next event", second_deal - 1),
         ("Previous round", move_ends[0]),
     ):
         watcher.button(press).click()
@@ -90,6 +88,7 @@ def test_a_match_is_stepped_through_from_any_viewpoint(live, new_page, size, axe
         page.keyboard.press(key)
         watcher.is_at(seq)
 
+    page.get_by_role("tab", name="Moves").click()
     for label, found in {
         "Catches": seqs(events, "seat_caught"),
         "Challenges": seqs(events, "challenge_decided"),
@@ -106,6 +105,8 @@ def test_a_match_is_stepped_through_from_any_viewpoint(live, new_page, size, axe
     page.locator(".log-row").first.click()
     watcher.is_at(found[0])
 
+    if size == "phone":
+        watcher.button("Chart").click()
     watcher.button("Scores").click()
     chart = page.get_by_role("img", name="Each seat’s score, over the match")
     chart.click(position={"x": chart.bounding_box()["width"] * 0.75, "y": 20})
@@ -119,7 +120,6 @@ def test_a_match_is_stepped_through_from_any_viewpoint(live, new_page, size, axe
     assert requests == []
 
     watcher.slider.fill("2")
-    page.evaluate("scrollTo(0, 0)")
     watcher.viewpoint.select_option(label="Spectator")
     watcher.sees_hands(0)
     watcher.viewpoint.select_option(label=f"As {RIVALS_NAME}")
@@ -219,7 +219,8 @@ def test_a_player_raises_a_dispute_and_reads_the_ruling(live_db, new_page, size,
 
     dispute = Dispute.objects.get(match_id=match, case__seq=caught, seat=0, reason=reason)
     rule(dispute.id, Staff(staff_member(f"viewer-{size}")), "dismissed", "It came late.")
-    watcher.page.get_by_role("tab", name="Match").click()
+    for tab in ("Moves", "Match"):
+        watcher.page.get_by_role("tab", name=tab).click()
     expect(row).to_contain_text(re.compile("An admin dismissed it, .* It came late."))
     expect(row.locator(".chip")).to_have_text("dismissed")
     watcher.page.keyboard.press("Home")

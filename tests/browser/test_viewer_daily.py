@@ -13,8 +13,11 @@ from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.engine.commands import DRAW, Command
 from finalcard.engine.setup import Setup
+from finalcard.matches import log
 from finalcard.matches.writing import writing
-from tests.browser.sitting import Sitter
+from replays import review
+from replays.models import Review
+from tests.browser.sitting import CARD_CORNER, Sitter, ready
 from tests.browser.test_viewer import Watcher
 from tests.conftest import database_of
 from tests.records.tables import id_of, play, seed_won_by
@@ -59,6 +62,10 @@ def past(live, django_db_blocker):
             blunder_at = throws_away_the_win(own)
             work(best.id)
             work(own.id)
+        # Made here from few deals, since a worker's full review would take most of the tests' time.
+        patch.setattr(review, "MAX_DEALS", review.MIN_DEALS)
+        made = review.review(log.entries(own.id), own.state.seed, 0)
+        Review.objects.create(match_id=own.id, seat=0, version=review.REVIEW_VERSION, result=made)
     return SimpleNamespace(day=day, ada=ada, own=own.id, best=best.id, blunder_at=blunder_at)
 
 
@@ -97,14 +104,13 @@ def test_a_player_finds_a_past_day_and_compares_with_its_winner(live, new_page, 
 
 
 def test_a_past_day_is_reviewed_and_played_on_from_its_costliest_move(
-    live_api, new_page, size, axe, past
+    live_api, new_page, axe, past
 ):
-    # On the desktop it is a passer-by with no token, for whom the button makes a guest.
-    watcher = Watcher(new_page(size), live_api.url, past.ada if size == "phone" else None)
+    watcher = Watcher(new_page(), live_api.url)  # a passer-by, for whom the button makes a guest
     page = watcher.open(past.own).page
     page.get_by_role("tab", name="Review").click()
     costliest = page.locator(".costly").first
-    expect(costliest).to_contain_text(re.compile("Draw.*mistake"), timeout=120_000)
+    expect(costliest).to_contain_text(re.compile("Draw.*mistake"))
     expect(page.locator(".marks .mark-mistake")).not_to_have_count(0)
     expect(page.get_by_role("img", name="The chance of winning the round")).to_be_visible()
 
@@ -126,5 +132,83 @@ def test_a_past_day_is_reviewed_and_played_on_from_its_costliest_move(
     assert (branch["practice"], branch["last_round"]["winner"]) == (True, 0)
 
     watcher.open(branch["id"]).page.get_by_role("tab", name="Match").click()
-    page.get_by_role("link", name="Compare with its parent").click()
+    page.get_by_role("link", name="Compare with the original").click()
     expect(page.locator(".choice")).to_contain_text(["won round", "Ada drew"])
+
+
+def swipe(page, across):
+    touch, middle = page.context.new_cdp_session(page), page.viewport_size["width"] / 2
+    for kind, x in (("touchStart", middle), ("touchMove", middle + across), ("touchEnd", None)):
+        points = [{"x": x, "y": 200}] if x else []
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (390, 844)])
+def test_on_a_phone_a_shared_mistake_is_seen_tried_and_retried_without_scrolling(
+    live, new_page, axe, past, width, height
+):
+    page = new_page("phone", viewport={"width": width, "height": height})
+    page.add_init_script("if (location.host) localStorage['finalcard.pace'] = 0")
+    watcher = Watcher(page, live.url, past.ada).open(f"{past.own}?review=0")
+    note, ribbon = page.locator(".caption-note"), page.locator(".ribbon")
+    words, card = page.locator(".retry-words"), page.locator("button.hand-card.fits")
+
+    def in_sight(*others):
+        table = (page.locator(f".stage {part}").last for part in (".discards", ".hand-card"))
+        for part in (*table, page.locator(".stage .seat").first, *others):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate("[scrollY, document.body.scrollWidth]") == [0, width]
+
+    def tap(target, **options):
+        target.tap(**options)
+        ready(page)
+
+    expect(note).to_contain_text(re.compile("Ada chose Draw.*would have won"))
+    watcher.is_at(past.blunder_at)
+    in_sight(note, watcher.button("Next move"), page.get_by_role("tab", name="Review"))
+    swipe(page, -80)
+    expect(watcher.caption).to_contain_text("Ada drew")
+    swipe(page, 80)
+    watcher.is_at(past.blunder_at)
+
+    tap(card, position=CARD_CORNER)
+    expect(ribbon).to_have_text("What if? This did not happen.")
+    expect(watcher.caption).to_contain_text(re.compile("Ada won round.*In the real match"))
+    expect(page).to_have_url(re.compile(rf"at={past.blunder_at}&seat=0&line=\w+-"))
+    shared = page.url
+    tap(watcher.button("Take back"))
+    tap(watcher.button("Draw"))
+    expect(ribbon).to_contain_text("as it really went")
+    in_sight(ribbon, watcher.caption, watcher.button("Back to the match"))
+    axe(page)
+    page.go_back()
+    expect(ribbon).to_be_hidden()
+    expect(note).to_be_visible()
+
+    tap(page.get_by_role("tab", name="Review"))
+    expect(page.locator(".review-lead")).to_contain_text("You won")
+    tap(page.get_by_role("link", name="Retry my mistakes"))
+    expect(words).to_contain_text("What is the best move?")
+    expect(page.locator("main")).not_to_contain_text(re.compile("would have|%|chose"))
+    expect(page.locator(".mini-hand")).to_have_count(0)
+    in_sight(words, watcher.button("Draw"))
+    tap(card, position=CARD_CORNER)
+    expect(words).to_contain_text(
+        re.compile("Right: .*In the match you chose Draw.*would have won")
+    )
+    in_sight(words)
+    axe(page)
+    tap(page.get_by_role("link", name="Play it out"))
+    expect(page).to_have_url(shared)
+    expect(watcher.caption).to_contain_text("Ada won round")
+    tap(watcher.button("Back to the match"))
+    expect(ribbon).to_be_hidden()
+    watcher.is_at(past.blunder_at)
+    tap(page.get_by_role("link", name="Back"))
+    expect(words).to_contain_text("Right: ")
+
+    watcher.open(f"retry?day={past.day}")
+    tap(watcher.button("Draw"))
+    expect(words).to_contain_text(re.compile("Not the best: Draw.*1 of 2 players chose as you did"))
+    tap(watcher.button("Finish"))
+    expect(page.get_by_role("heading")).to_have_text("You got 0 of 1 right")

@@ -37,6 +37,13 @@ export function moveButtons({ legal, debt }, onMove) {
     );
 }
 
+/** @param {Api.View} view */
+export function howToChoose({ legal }) {
+  if (!legal.some(({ card }) => card)) return "No card can be played.";
+  const hasButtons = legal.some(({ card, type }) => !card && type !== "call");
+  return hasButtons ? "Tap a glowing card, or a button." : "Tap a glowing card.";
+}
+
 /** @param {Api.LegalMove} move */
 const spelt = ({ type, card, colour, target }) =>
   [card ?? type, colour ?? target].filter((part) => part !== undefined).join(".");

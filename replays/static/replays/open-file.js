@@ -51,7 +51,10 @@ async function read(file) {
 async function upload(bytes, viewpoint) {
   let response;
   try {
-    response = await fetch(`${API}/replays?seat=${viewpoint}`, { method: "POST", body: bytes });
+    response = await fetch(`${API}/replays?seat=${viewpoint}&words=true`, {
+      method: "POST",
+      body: bytes,
+    });
   } catch {
     throw new Problem(0);
   }

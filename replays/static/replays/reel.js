@@ -54,6 +54,8 @@ export class Reel {
   commands = [];
   /** @type {number[]} */
   deals = [];
+  /** The events that say something new. @type {number[]} */
+  told = [];
   /** @type {Record<"event" | "move" | "round", number[]>} */
   stops = { event: [], move: [], round: [] };
   /** @type {Record<string, number[]>} */
@@ -130,6 +132,7 @@ export class Reel {
         view.seats = changes.seats.map((seat, number) => seat ?? before.seats[number]);
       this.#frames.push({ event, view });
       this.stops.event.push(event.seq);
+      if (!event.minor) this.told.push(event.seq);
       if (event.data.command) this.commands.push(event.seq);
       if (event.type === "round_dealt") this.deals.push(event.seq);
       for (const kind in KINDS) if (KINDS[kind].holds(event)) this.kinds[kind].push(event.seq);
@@ -154,7 +157,7 @@ export class Reel {
   async catchUp(id, viewpoint, onProgress = () => {}) {
     let page = await asAnyone(
       "GET",
-      `/matches/${id}/timeline?seat=${viewpoint}&after=${this.length}`,
+      `/matches/${id}/timeline?seat=${viewpoint}&after=${this.length}&words=true`,
     );
     for (;;) {
       if (page.results.length) this.add(page.results);

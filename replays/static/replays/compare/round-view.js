@@ -14,16 +14,12 @@ import { positionAfter } from "./rounds.js";
  * @import { Move, Round, Side } from "./rounds.js"
  */
 
-const UNTOLD = ["turn_started", "debt_raised", "debt_settled", "drawn_card_fitted"];
-
 /**
  * @param {Reel} reel
  * @param {Move} move
  */
 export function moveInWords(reel, { seq, end, command }) {
-  const told = reel
-    .events(seq, end)
-    .filter((event) => event.seq === seq || !UNTOLD.includes(event.type));
+  const told = reel.events(seq, end).filter((event) => !event.minor);
   const words = told.map((event) => tell(event, reel.view(event.seq).seats)).join(" ");
   return el("span.move", null, moveToken(command), el("span", null, words));
 }

@@ -39,9 +39,10 @@ export const decisionOf = async (puzzle) =>
 /**
  * The round up to the decision, as the seat saw it. Nothing later is fetched.
  * @param {Puzzle} puzzle
+ * @param {boolean} own Whether the seat is called "you".
  */
-export async function framesOf({ match, seat, at }) {
-  const range = `from=${Math.max(1, at - EVENTS_RECALLED)}&to=${at}`;
+export async function framesOf({ match, seat, at }, own) {
+  const range = `from=${Math.max(1, at - EVENTS_RECALLED)}&to=${at}&voice=${own ? "you" : "names"}`;
   const path = /** @type {const} */ (`/matches/${match}/replay?seat=${seat}&${range}&words=true`);
   const { results } = /** @type {{ results: Api.Frame[] }} */ (await asAnyone("GET", path));
   return results.filter(({ view }) => view.round === results.at(-1).view.round);
@@ -61,15 +62,19 @@ export async function mistakesOf({ id: match, seats }, seat) {
 }
 
 /**
- * Each is shown in the best-placed attempt that met it, so that most share one match's review.
+ * Each is shown in the reader's own attempt, or else in the best-placed one that met it. Most then
+ * share one match's review, which is slow to make.
  * @param {string} day
  * @returns {Promise<Puzzle[]>}
  */
 export async function splitsOf(day) {
-  const { splits } = await whenMade(() => asAnyone("GET", `/daily/${day}/analysis`));
+  const { splits, me } = await whenMade(() => asAnyone("GET", `/daily/${day}/analysis`));
+  const own = me && (await whenMade(() => asAnyone("GET", `/matches/${me.match}/splits`)));
   return splits.map((split) => {
     const examples = split.lines.map(({ example }) => example);
-    const [{ match, at }] = examples.sort((one, other) => one.rank - other.rank);
+    const [best] = examples.sort((one, other) => one.rank - other.rank);
+    const met = own?.splits.find(({ position }) => position === split.position);
+    const { match, at } = met ? { match: me.match, at: met.at } : best;
     return { match, seat: 0, at, played: split.played, split };
   });
 }

@@ -5,7 +5,7 @@ import { moveName } from "../../shared/render/moves.js";
 import { seatName, tell } from "../../shared/render/sentences.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { clearToast, explain } from "../../shared/ui/notices.js";
-import { chooseCard, isSameChoice, moveButtons, spellMoves } from "../choosing.js";
+import { chooseCard, howToChoose, isSameChoice, moveButtons, spellMoves } from "../choosing.js";
 import { alternativesTo, percent, REVIEWING, reasonFor } from "../judging.js";
 import { backLink, glyphButton, replayPath, show, showNotice } from "../parts.js";
 import { createStage } from "../stage.js";
@@ -33,8 +33,8 @@ const action = (label, onclick, classes = "") =>
 function comparison({ alternatives }, chosen, seats) {
   const [best] = alternatives;
   if (chosen.mark) {
-    const chances = `${percent(best.win_chance)} of the time, and yours ${percent(chosen.win_chance)}`;
-    return `${reasonFor(chosen, seats)} It wins the round ${chances}.`;
+    const chances = `${percent(best.win_chance)}, against ${percent(chosen.win_chance)}`;
+    return `${reasonFor(chosen, seats)} Its chance in the round is ${chances}.`;
   }
   if (alternatives.every(({ mark }) => !mark))
     return "No move here is clearly better than another.";
@@ -101,7 +101,9 @@ export function showRetry(puzzles, { title, home, homeName, own }) {
 
   /** @param {Api.Frame} frame */
   const told = ({ event, view: { seats, seat } }) => tell(event, seats, own ? seat : null);
-  const worthTelling = () => frames.filter(({ event }) => event.type !== "turn_started");
+  const worthTelling = () => frames.filter(({ event }) => !event.minor);
+
+  const skip = () => action("Skip", () => open(progress.step + 1), ".btn-quiet");
 
   function showRound() {
     const rows = worthTelling().map((frame) => el("li", null, told(frame)));
@@ -135,7 +137,7 @@ export function showRetry(puzzles, { title, home, homeName, own }) {
     trying(async () => {
       const puzzle = puzzles[step];
       decisionOf(puzzle).catch(() => {}); // so that it is made meanwhile. An answer asks again.
-      frames = await framesOf(puzzle);
+      frames = await framesOf(puzzle, own);
       const now = frames.at(-1).view;
       place.textContent = `${step + 1} of ${puzzles.length} · Round ${now.round}`;
       const seats = now.seats.map((seat, n) =>
@@ -149,13 +151,9 @@ export function showRetry(puzzles, { title, home, homeName, own }) {
       fill(
         words,
         el("p.muted", null, recent.map(told).join(" ")),
-        el("p", null, el("strong", null, "What is the best move? "), "Tap a glowing card."),
+        el("p", null, el("strong", null, "What is the best move? "), howToChoose(view)),
       );
-      fill(
-        actions,
-        moveButtons(view, answer),
-        action("Skip", () => open(step + 1), ".btn-quiet"),
-      );
+      fill(actions, moveButtons(view, answer), skip());
     });
   }
 
@@ -168,9 +166,10 @@ export function showRetry(puzzles, { title, home, homeName, own }) {
     clearToast();
     stage.draw({ ...asked, legal: move.card ? [move] : [] });
     fill(words, el("p.muted", null, REVIEWING));
-    fill(actions);
+    fill(actions, skip());
     trying(async () => {
       const decision = await decisionOf(puzzle);
+      if (step !== progress.step) return;
       const chosen = decision?.alternatives.find((each) => isSameChoice(each.move, move));
       const isRight = chosen ? !chosen.mark : null;
       progress.answers[step] = { move, isRight };

@@ -1,11 +1,28 @@
 // The page's address follows the replay. A what-if is a page of its own in the browser's history.
 
+import { el } from "../../shared/render/dom.js";
+import { openDialog } from "../../shared/ui/dialogs.js";
 import { explain, toast } from "../../shared/ui/notices.js";
 import { readMoves } from "../choosing.js";
 
 /** @import { Replay } from "./replay.js" */
 
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
+
+/** @param {Replay} replay */
+export async function copyLink(replay) {
+  const url = new URL((replay.line ?? replay).link, location.href).href;
+  const what = replay.line ? "this what-if" : "this move";
+  try {
+    await navigator.clipboard.writeText(url);
+    toast(`Copied a link to ${what}.`);
+  } catch {
+    // There is no clipboard on plain HTTP.
+    const box = el("input", { readonly: true, value: url, "aria-label": "Link" });
+    openDialog(`A link to ${what}`, box);
+    box.select();
+  }
+}
 
 /**
  * Opens the what-if that the address names, or else shows the real match.

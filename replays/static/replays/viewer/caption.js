@@ -87,7 +87,10 @@ export function createCaption(replay, note, below) {
         `${sentenceAt(reel, event.seq)} `,
       );
     const advice = line && adviceFor(line);
-    const events = reel.events(first, seq).filter(({ type }) => !advice || type !== "turn_started");
+    // Of the events that only repeat something, just the one on show is told.
+    const events = reel
+      .events(first, seq)
+      .filter((each) => !each.minor || (each.seq === seq && !advice));
     fill(words, events.map(told), advice && el("span.advice", null, advice));
     words.classList.toggle("is-long", words.textContent.length > LONG_CAPTION);
   });

@@ -4,10 +4,10 @@ import { API } from "../../shared/client/api.js";
 import { el, fill } from "../../shared/render/dom.js";
 import { dotted, isPar, taggedNames } from "../../shared/render/identity.js";
 import { rulesetName, seatName } from "../../shared/render/sentences.js";
-import { openDialog } from "../../shared/ui/dialogs.js";
-import { complain, toast } from "../../shared/ui/notices.js";
+import { complain } from "../../shared/ui/notices.js";
 import { subjectsAt } from "../../shared/ui/reporting.js";
 import { backLink, counted, dayName, glyph, glyphButton } from "../parts.js";
+import { copyLink } from "./address.js";
 import { createBadge } from "./badge.js";
 import { offerBranch } from "./branch.js";
 import { offerDispute, reportMatch } from "./disputes.js";
@@ -35,21 +35,6 @@ function subtitleOf({ match, reel, source }) {
   const people = [...match.seats.keys()].filter((seat) => match.seats[seat].kind === "human");
   const names = people.length > 0 && taggedNames(match.seats, people);
   return dotted([kind, dayName(match.daily ?? reel.event(1).at), names]);
-}
-
-/** @param {Replay} replay */
-export async function copyLink(replay) {
-  const url = new URL((replay.line ?? replay).link, location.href).href;
-  const what = replay.line ? "this what-if" : "this move";
-  try {
-    await navigator.clipboard.writeText(url);
-    toast(`Copied a link to ${what}.`);
-  } catch {
-    // There is no clipboard on plain HTTP.
-    const box = el("input", { readonly: true, value: url, "aria-label": "Link" });
-    openDialog(`A link to ${what}`, box);
-    box.select();
-  }
 }
 
 /** @param {Replay} replay */

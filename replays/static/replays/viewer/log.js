@@ -96,9 +96,10 @@ export function createLog(replay) {
     for (let index = first; index < end; index += 1)
       rows.set(index, before.get(index) ?? newRow(index));
     for (const [index, row] of before) if (!rows.has(index)) row.remove();
+    const current = replay.filter ? replay.seq : beyond(replay.listed, replay.seq + 1, -1);
     [...rows].forEach(([index, row], place) => {
       if (list.children[place] !== row) list.insertBefore(row, list.children[place] ?? null);
-      row.firstElementChild.ariaCurrent = replay.listed[index] === replay.seq ? "step" : null;
+      row.firstElementChild.ariaCurrent = replay.listed[index] === current ? "step" : null;
     });
   }
 

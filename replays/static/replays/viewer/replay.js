@@ -119,7 +119,7 @@ export class Replay {
 
   /** The events that the filter lets through. */
   get listed() {
-    return this.filter ? this.reel.kinds[this.filter] : this.reel.stops.event;
+    return this.filter ? this.reel.kinds[this.filter] : this.reel.told;
   }
 
   /**

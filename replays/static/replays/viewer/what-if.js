@@ -5,9 +5,9 @@ import { moveName } from "../../shared/render/moves.js";
 import { seatName } from "../../shared/render/sentences.js";
 import { clearToast, complainOfMove, toast } from "../../shared/ui/notices.js";
 import { setOff } from "../../shared/ui/taps.js";
-import { chooseCard, moveButtons } from "../choosing.js";
+import { chooseCard, howToChoose, moveButtons } from "../choosing.js";
 import { glyphButton } from "../parts.js";
-import { copyLink } from "./header.js";
+import { copyLink } from "./address.js";
 
 /**
  * @import { Line } from "./line.js"
@@ -73,7 +73,7 @@ export function adviceFor({ view, real, at, seq, seat, made, isOver, realThrough
   }
   if (!legal.length) return "";
   if (turn !== seat) return "Jump in with the glowing card, or let it go.";
-  const task = legal.some(({ card }) => card) ? "Tap a glowing card." : "No card can be played.";
+  const task = howToChoose(view);
   const command = !made && at < real.length && real.event(at + 1).data.command;
   const isOwn = command?.seat === seat && legal.some(({ type }) => type === command.type);
   const move = isOwn && moveName(/** @type {Api.LegalMove} */ (command), seats);
