@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.sitting import Sitter, play_to_summary
+from tests.browser.sitting import Sitter
 from tests.support.client import BOT, HUMAN, Api, ok
-from tests.support.matches import QUICK_DECK
+from tests.support.matches import QUICK_DECK, QUICK_HAND
 
 
 def test_a_position_is_tried_again_but_not_once_that_is_called_off(live, new_page):
@@ -15,11 +15,13 @@ def test_a_position_is_tried_again_but_not_once_that_is_called_off(live, new_pag
         ok(ada.post(f"/matches/{original}/resign"))
         asked = {"at": 1, "level": "casual", "bot_delay_ms": 0}
         first = ok(ada.post(f"/matches/{original}/branches", json=asked), 201)
+        for card in QUICK_HAND:
+            ok(ada.command(first, "play", card=card))
     page = new_page("phone", expected="ERR_INTERNET_DISCONNECTED")
     page.add_init_script(f"localStorage.setItem('finalcard.token', '{ada.token}')")
     sitter = Sitter(page, live.url).open(f"match/{first['id']}")
-    play_to_summary(sitter)
 
+    expect(page.get_by_text("You won with 28 points.")).to_be_visible()
     expect(page.get_by_text("In the original, this seat stopped with 0 points.")).to_be_visible()
     expect(page.get_by_role("link", name="Back to the original")).to_have_attribute(
         "href", f"/replays/{original}?at={first['parent']['at']}&seat=0"

@@ -48,8 +48,8 @@ export function skillMethod({ even, skill, calls, luck, margin, rounds, truncate
   if (!rounds.length) return [];
   return [
     sentences(
-      `If every seat won as often, this one would win ${Number(even.toFixed(2))} of ${plural(rounds.length, "round")}.`,
-      `From there, the choices made ${signed(skill)} and all else ${signed(luck)}.`,
+      `With the wins shared out evenly, this seat would take ${Number(even.toFixed(2))} of ${plural(rounds.length, "round")}.`,
+      `The choices changed that by ${signed(skill)}, and all else by ${signed(luck)}.`,
       margin > 0 && `Either could be out by ${(Math.ceil(margin * 10) / 10).toFixed(1)}.`,
       calls <= -0.05 && `Missed calls make ${signed(calls)} of the choices’ part.`,
     ),

@@ -40,9 +40,8 @@ export function midnightWarning({ ends_at: endsAt }) {
   const warning = el(
     "p.midnight",
     { role: "alert" },
-    "This day ends in ",
-    countdown(endsAt),
-    `, at ${localTime(endsAt)} your time. A match that finishes later is not ranked, but still counts for your streak.`,
+    `Midnight UTC is near, at ${localTime(endsAt)} your time. `,
+    "If you finish after that, your match is not ranked, but still counts for your streak.",
   );
   const look = () => (warning.hidden = Date.parse(endsAt) - serviceNow() > NEAR_MIDNIGHT_MS);
   const looking = setInterval(

@@ -1,6 +1,7 @@
 // The Daily Match's streak, and a result to pass on.
 
 import { Problem } from "../../shared/client/api.js";
+import { whileWanted } from "../../shared/client/intent.js";
 import { mine } from "../../shared/client/player.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
@@ -90,8 +91,10 @@ export async function sharingPanel({ date, attempt }) {
 export function shareButton({ daily, practice, voided, status, my_seats: held }) {
   if (!daily || practice || voided || status !== "finished" || held.length === 0) return null;
   async function show() {
+    const isWanted = whileWanted();
     const [streak, result] = await Promise.all([mine("/me/streak"), mine(`/daily/${daily}/share`)]);
-    if (streak && result) openDialog("Your result", [streakLine(streak), resultBox(result)]);
+    if (streak && result && isWanted())
+      openDialog("Your result", [streakLine(streak), resultBox(result)]);
   }
   return button("", show, icon("send"), "Share result");
 }
