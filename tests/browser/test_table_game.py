@@ -65,7 +65,7 @@ def test_an_armed_call_goes_with_the_card_and_the_end_links_to_the_replay(sit):
     finished = ada.match_id
     replay = result.get_by_role("link", name="Watch the replay")
     expect(replay).to_have_attribute("href", f"/replays/{finished}")
-    ada.press("Play again")
+    ada.press("Play a match that counts")
     expect(ada.hand).to_have_count(7)
     assert ada.match_id != finished
 

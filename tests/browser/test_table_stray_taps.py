@@ -117,7 +117,7 @@ def test_no_second_tap_makes_a_move_from_the_deal_to_the_next_round(ada):
 
     ada.double_tap(ada.button("Menu"), resign := ada.button("Resign"), ada.button("Leave match"))
     ada.double_tap(resign, resign)
-    ada.double_tap(resign, ada.button("Play again"))
+    ada.double_tap(resign, ada.button("Play a match that counts"))
 
 
 def test_no_second_tap_shows_the_next_players_hand(ada, player):
