@@ -6,6 +6,7 @@ _MODULES = (
     *("matches.commands", "matches.events", "matches.routes"),
     *("replays.routes", "proofs.routes", "proofs.ledger", "replays.exports"),
     *("players.guests", "rooms.routes", "pools.routes", "players.accounts", "records.routes"),
+    "tournaments.routes",
     *("daily.routes", "daily.analysis", "cases.disputes", "cases.reports", "cases.appeals"),
     *(
         "replays.reviews",

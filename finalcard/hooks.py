@@ -17,11 +17,13 @@ STARTING_IN_A_POOL = ("finalcard.ratings.starting.note",)
 SETTLING = (
     "finalcard.records.settling.settle",
     "finalcard.ratings.settling.settle",
+    "finalcard.tournaments.scoring.settle",
 )
 
 # Given the player's id, while the player still exists. The order is that of their locks.
 ERASING = (
     "finalcard.rooms.forgetting.forget",
+    "finalcard.tournaments.forgetting.forget",
     "desk.forgetting.forget",
     "finalcard.daily.standings.forget",
     "finalcard.players.holds.keep",
@@ -38,6 +40,7 @@ DISCLOSING = (
     "finalcard.daily.disclosing.disclose",
     "finalcard.records.disclosing.disclose",
     "finalcard.ratings.disclosing.disclose",
+    "finalcard.tournaments.disclosing.disclose",
     "desk.disclosing.disclose",
 )
 

@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "finalcard.rooms",
     "finalcard.daily",
     "finalcard.records",
+    "finalcard.tournaments",
     "finalcard.ledger",
     "finalcard.integrations",
     "finalcard.accounts",

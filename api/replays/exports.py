@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from typing import Any
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
@@ -17,8 +18,10 @@ from api.shared.fields import Moment
 from api.shared.paging import page_asked, url_after
 from finalcard.common import keyset, limits, problems
 from finalcard.daily import attempts, days
+from finalcard.matches.models import Match
 from finalcard.records import history
 from finalcard.serving.lanes import Lane
+from finalcard.tournaments import entries
 from replays import export
 
 # Some generators of clients drop an answer whose only type is the first.
@@ -68,6 +71,18 @@ class DayExports(Endpoint):
         return _page(request, [rows], self.query(ExportsQuery))
 
 
+class TournamentExports(Endpoint):
+    open_methods = ("GET",)
+    lanes = {"GET": Lane.BULKY}
+
+    @extend_schema("export_tournament", [ExportsQuery, _LINK], responses=_LINES)
+    @method_decorator(gzip_page)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """Its ended matches, newest first. A line is an `ExportFile`."""
+        rows = Match.objects.filter(fixture__tournament=entries.find(id)).annotate(match_id=F("id"))
+        return _page(request, [rows], self.query(ExportsQuery))
+
+
 def _page(
     request: Request, sources: Iterable[QuerySet[Any]], asked: Mapping[str, Any]
 ) -> HttpResponse:
@@ -97,4 +112,8 @@ def _page(
     return response
 
 
-urlpatterns = routes(("me/exports", MyExports), ("daily/<str:date>/exports", DayExports))
+urlpatterns = routes(
+    ("me/exports", MyExports),
+    ("daily/<str:date>/exports", DayExports),
+    ("tournaments/<uuid:id>/exports", TournamentExports),
+)

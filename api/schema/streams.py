@@ -3,13 +3,14 @@
 from api.schema import alerts
 from api.schema.declared import Schema, components, enum, object_of, ref
 from api.shared.holding import EVENT_STREAM
+from api.tournaments.alerts import TOURNAMENT, TournamentAlert
 from finalcard.rooms.viewing import ShownRoomEvent
 
 # For each stream, the name of its messages' type, and the schema of their `data` by their `event`.
 MESSAGES = {
     "stream_match": ("MatchMessage", {"message": "Event", "view": "View"}),
     "stream_room": ("RoomMessage", {"message": "RoomEvent", "room": "Room"}),
-    "stream_me": ("MyMessage", alerts.MINE),
+    "stream_me": ("MyMessage", alerts.MINE | {TOURNAMENT: TournamentAlert.__name__}),
     "stream_app": ("AppMessage", alerts.OF_APPS),
 }
 _LAST_EVENT_ID = {
@@ -21,7 +22,7 @@ _LAST_EVENT_ID = {
 
 
 def schemas() -> Schema:
-    return components(ShownRoomEvent) | {
+    return components(ShownRoomEvent, TournamentAlert) | {
         name: {
             "description": "A Server-Sent Event's name, with its `data` parsed as JSON.",
             "oneOf": [

@@ -47,12 +47,22 @@ class NewChatMessage(TypedDict):
     text: str
 
 
+class NewEntry(TypedDict):
+    program: NotRequired[bool]
+    check_in: NotRequired[bool]
+    entropy: NotRequired[str]
+
+
 class NewGuest(TypedDict):
     name: NotRequired[str | None]
 
 
 class NewHost(TypedDict):
     player: NotRequired[str | None]
+
+
+class NewHouseBot(TypedDict):
+    level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
 
 
 class NewOwnTicket(TypedDict):
@@ -231,6 +241,7 @@ class Unranked(TypedDict):
         Literal[
             "practice",
             "voided",
+            "tournament",
             "pass_and_play",
             "forfeit",
             "unfinished",
@@ -505,6 +516,14 @@ class MadeToken(TypedDict):
     token: str
 
 
+class TournamentEntry(TypedDict):
+    entrant: int
+    state: Literal["in", "awaited", "left", "removed", "absent", "erased"] | str
+    awaited_until: str | None
+    program: bool
+    check_in: bool
+
+
 class PublicProfile(TypedDict):
     id: str
     name: str
@@ -560,6 +579,12 @@ class HeldToken(TypedDict):
     name: str | None
     scope: str | None
     app: bool
+
+
+class TournamentSeat(TypedDict):
+    entrant: int | None
+    name: str
+    result: Literal["win", "loss", "forfeit", "uncounted"] | str | None
 
 
 class Options(TypedDict):
@@ -691,7 +716,11 @@ ProblemCode: TypeAlias = Literal[
     "room_full",
     "room_locked",
     "stale_commitment",
+    "too_few_entrants",
     "too_many_tokens",
+    "tournament_finished",
+    "tournament_full",
+    "tournament_started",
     "too_large",
     "idempotency_key_reused",
     "throttled",
@@ -706,6 +735,14 @@ class RoomEventData(TypedDict):
     match: NotRequired[str]
     was: NotRequired[str]
     changed: NotRequired[dict[str, Any]]
+
+
+class TournamentAlert(TypedDict):
+    """
+    You have entered it or are out of it, it has started or finished, or it awaits you.
+    """
+
+    tournament: str
 
 
 class MatchMessageUnknown(TypedDict):
@@ -724,6 +761,15 @@ class RoomMessageUnknown(TypedDict):
 
     event: Literal["(unknown)"]
     data: Any
+
+
+class MyMessageMyMessageTournament(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["tournament"]
+    data: TournamentAlert
 
 
 class MyMessageUnknown(TypedDict):
@@ -2076,6 +2122,15 @@ class NewRoom(TypedDict):
     bot_delay_ms: NotRequired[int]
 
 
+class NewTournament(TypedDict):
+    name: NotRequired[str]
+    ruleset: NotRequired[RulesetName]
+    options: NotRequired[OptionOverrides]
+    seats: NotRequired[int]
+    matches: NotRequired[int]
+    listed: NotRequired[bool]
+
+
 class PatchedRoomChanges(TypedDict):
     ruleset: NotRequired[RulesetName]
     options: NotRequired[OptionOverrides]
@@ -2403,6 +2458,24 @@ class RulingNoticeList(TypedDict):
     next: str | None
 
 
+class TournamentSummary(TypedDict):
+    id: str
+    url: str
+    name: str
+    status: Literal["open", "running", "finished"] | str
+    stopped: bool
+    listed: bool
+    organiser: Competitor | None
+    ruleset: RulesetName | str
+    options: Options
+    seats: int
+    matches: int
+    created_at: str
+    started_at: str | None
+    finished_at: str | None
+    me: TournamentEntry | None
+
+
 class PlayerMatch(TypedDict):
     id: str
     status: Status | str
@@ -2503,6 +2576,33 @@ class Ruleset(TypedDict):
 class HeldTokenList(TypedDict):
     results: list[HeldToken]
     next: str | None
+
+
+class TournamentStanding(TypedDict):
+    entrant: int
+    name: str
+    player: Competitor | None
+    level: Level | str | None
+    state: Literal["in", "awaited", "left", "removed", "absent", "erased"] | str
+    rank: int
+    played: int
+    wins: int
+    forfeits: int
+    score: float
+    interval: list[float]
+    entropy: str | None
+
+
+class TournamentMatch(TypedDict):
+    id: str
+    number: int
+    status: Status | str
+    voided: bool
+    annulled: bool
+    seats: list[TournamentSeat]
+    replay_url: str
+    started_at: str
+    ended_at: str | None
 
 
 class ViewChanges(TypedDict):
@@ -2897,6 +2997,11 @@ class HistoryEntryList(TypedDict):
     next: str | None
 
 
+class TournamentSummaryList(TypedDict):
+    results: list[TournamentSummary]
+    next: str | None
+
+
 class PlayerMatchList(TypedDict):
     results: list[PlayerMatch]
     next: str | None
@@ -2927,6 +3032,39 @@ class RoomMatch(TypedDict):
 
 class RulesetList(TypedDict):
     results: list[Ruleset]
+    next: str | None
+
+
+class Tournament(TypedDict):
+    id: str
+    url: str
+    name: str
+    status: Literal["open", "running", "finished"] | str
+    stopped: bool
+    listed: bool
+    organiser: Competitor | None
+    ruleset: RulesetName | str
+    options: Options
+    seats: int
+    matches: int
+    created_at: str
+    started_at: str | None
+    finished_at: str | None
+    me: TournamentEntry | None
+    places: int
+    standings: list[TournamentStanding]
+    leaders: list[int]
+    verdict: str
+    margin: float
+    matches_needed: int
+    advice: str
+    my_matches: list[str]
+    commitment: str
+    secret: str | None
+
+
+class TournamentMatchList(TypedDict):
+    results: list[TournamentMatch]
     next: str | None
 
 
@@ -3089,6 +3227,7 @@ MyMessage: TypeAlias = (
     | MyMessageMyMessageMatchStarted
     | MyMessageMyMessageMatchEnded
     | MyMessageMyMessageRuling
+    | MyMessageMyMessageTournament
     | MyMessageUnknown
 )
 

@@ -20,6 +20,7 @@ from finalcard.matches.models import Seat
 from finalcard.players import sanctions
 from finalcard.players.models import App, Player
 from finalcard.records.models import Record
+from finalcard.tournaments.models import Tournament
 
 SEATS_READ_FOR_NAMES = 2000
 
@@ -57,9 +58,11 @@ def player(request: HttpRequest, id: UUID) -> HttpResponse:
     if dismiss_flags(request, evidence):
         return redirect(request.path)
     matches, following = search.find_played_by(id, cursor_of(request))
+    organised = Tournament.objects.filter(organiser=found, name_hidden=False)
     context |= {
         "record": Record.objects.filter(player=found).first() or Record(),
         "names": _other_names(found),
+        "tournaments": organised.order_by("-created_at")[:LISTED_BESIDE],
         "matches": scores.beside(matches),
         "next": following,
         "cases": _cases(found),

@@ -11,6 +11,8 @@ from finalcard.engine.state import PLAYING
 from finalcard.players.models import Player
 from finalcard.rooms import places
 from finalcard.rooms.places import Place
+from finalcard.tournaments import entries
+from finalcard.tournaments.models import OPEN, Tournament
 
 BOTS_MOVES = "A stand-in's moves cannot be taken back, and they can leave a match unranked."
 
@@ -36,6 +38,10 @@ def cost(player: Player) -> list[str]:
     if count := len({match for match, _seat in moderation.shared_seats(player.id)}):
         lines.append(f"A bot will stand in for them in {count} match{pluralize(count, 'es')}.")
         lines.append(BOTS_MOVES)
+    if count := entries.active().filter(player=player).count():
+        lines.append(f"They will be out of {count} tournament{pluralize(count)}.")
+    if count := Tournament.objects.filter(organiser=player, status=OPEN).count():
+        lines.append(f"{count} tournament{pluralize(count)} of theirs will be called off.")
     if _firsts_running(player).filter(day=days.today()).exists():
         lines.append("Their ranked Daily attempt waits for them, but only until midnight UTC.")
     return lines

@@ -9,6 +9,7 @@ from finalcard.common import problems
 from finalcard.matches import naming
 from finalcard.players import profiles
 from finalcard.players.models import Player
+from finalcard.tournaments import forgetting as tournaments
 
 
 def reset(player: Player, hide_username: bool) -> None:
@@ -21,6 +22,7 @@ def reset(player: Player, hide_username: bool) -> None:
         )
     hidden = hide_username or player.username_hidden
     moderation.rename_everywhere(player.id, _placeholder(player), hide_username=hidden)
+    tournaments.hide_names(player.id, hidden=True)
 
 
 def last_reset(player: Player) -> FormerName:
@@ -38,6 +40,7 @@ def restore(player: Player) -> None:
     since = naming.typed_by(player.id, but=_placeholder(player))
     moderation.rename_everywhere(player.id, former.name, hide_username=former.username_was_hidden)
     naming.put_back(player.id, [*since, *former.typed])
+    tournaments.hide_names(player.id, hidden=False)
 
 
 def taken_from(player_id: UUID) -> list[str]:

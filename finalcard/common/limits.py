@@ -28,6 +28,7 @@ NEW_MATCHES = Rate("new matches", 300, 600)
 COMMITMENTS = Rate("commitments", 2 * NEW_MATCHES.most, 600)
 NEW_ROOMS = Rate("new rooms", 60, 600)
 POOL_JOINS = Rate("places in pools and rematches", 300, 600)
+NEW_TOURNAMENTS = Rate("new tournaments", 30, 3600)
 WRONG_ROOM_CODES = Rate("wrong room codes", 30, 300)
 CHAT_MESSAGES = Rate("chat messages", 10, 10)
 SIGN_INS = Rate("sign-in attempts from one address", 60, 300)
@@ -55,6 +56,8 @@ class Quota(NamedTuple):
 
 LIVE_MATCHES = Quota("running matches", 100, 2000)
 OPEN_ROOMS = Quota("open rooms", 20, 400)
+TOURNAMENTS = Quota("unfinished tournaments", 10, 100)
+ENTRIES = Quota("entries in unfinished tournaments", 10, 10)  # no address is counted
 OPEN_STREAMS = Quota("open streams and long polls", 50, 1000)  # in each web process
 
 APP_TIMES = 20  # an app has this many times each of an address's limits, in their place

@@ -8,6 +8,7 @@ import string
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, count
 from typing import NamedTuple, TypedDict
 from uuid import UUID
 
@@ -101,6 +102,21 @@ def told_apart(name: str, taken: Iterable[str]) -> str:
         number += 1
         candidate = f"{name} ({number})"
     return candidate
+
+
+def all_told_apart(names: Iterable[str]) -> list[str]:
+    """As `told_apart` for each in turn, at a cost that suits a long list."""
+    taken, found = set[tuple[int, str]](), []
+    for name in names:
+        numbered = chain([name], (f"{name} ({number})" for number in count(2)))
+        found.append(next(each for each in numbered if taken.isdisjoint(_marks(each))))
+        taken |= _marks(found[-1])
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _marks(name: str) -> frozenset[tuple[int, str]]:
+    return frozenset(enumerate(shapes(name)))
 
 
 def _is_blank(character: str) -> bool:

@@ -14,7 +14,8 @@ from finalcard.matches.models import Commitment
 LASTS = timedelta(hours=25)  # as long as the idempotency key that would repeat it
 
 
-def make(player: UUID) -> str:
+def make(player: UUID | None) -> str:
+    """One that is no player's is a tournament's, and lasts until it is revealed."""
     return Commitment.objects.create(player_id=player, **_fresh()).digest
 
 
@@ -25,6 +26,18 @@ def spend(digest: str, player: UUID) -> bytes:
         raise stale("It has been used, has expired, or is not yours. Ask for another.")
     found.delete()
     return bytes(found.secret)
+
+
+def secret_of(digest: str) -> bytes | None:
+    """None if a restore has taken it."""
+    found = Commitment.objects.filter(digest=digest).first()
+    return bytes(found.secret) if found else None
+
+
+def reveal(digest: str) -> bytes | None:
+    secret = secret_of(digest)
+    Commitment.objects.filter(digest=digest).delete()
+    return secret
 
 
 def of_room(room_id: int) -> Commitment:
@@ -44,7 +57,7 @@ def forget(player: UUID) -> None:
 
 
 def forget_old() -> None:
-    Commitment.objects.filter(room=None, created_at__lte=clock.now() - LASTS).delete()
+    Commitment.objects.filter(player__isnull=False, created_at__lte=clock.now() - LASTS).delete()
 
 
 def stale(advice: str) -> problems.Problem:

@@ -70,7 +70,12 @@ def in_good_standing(entries: QuerySet[M]) -> QuerySet[M]:
 
 def barred_from(entries: QuerySet[M]) -> QuerySet[M]:
     """What `in_good_standing` leaves out."""
-    return entries.filter(player_id__in=_banned().union(_deactivated()))
+    return entries.filter(player_id__in=barred())
+
+
+def barred() -> QuerySet[Any, Any]:
+    """The ids of the banned and the deactivated."""
+    return _banned().union(_deactivated())
 
 
 def _reset_names(player: UUID) -> list[names.Shapes]:

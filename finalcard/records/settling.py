@@ -51,10 +51,13 @@ def _store_results(match: StoredMatch) -> list[tuple[Player, Result | None, Resu
     setup = match.state.setup
     if setup.daily and not match.voided:  # practice too, since that is how a deal is scouted
         openings.note(match)
-    players = [] if setup.practice else profiles.lock_all(filter(None, match.holders))
+    if setup.practice or not any(match.holders):
+        return []
+    version, fixture = Match.objects.values_list("ranking_version", "fixture").get(id=match.id)
+    # An organiser chooses the rivals and the number of matches, so a tournament earns nothing.
+    players = [] if fixture else profiles.lock_all(filter(None, match.holders))
     if not players:
         return []
-    version = Match.objects.values_list("ranking_version", flat=True).get(id=match.id)
     may_rank = _settle_standing(match, players[0]) if setup.daily else True
     stored = Result.objects.filter(match_id=match.id)
     before = {result.player_id: result for result in stored}

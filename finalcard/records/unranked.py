@@ -8,12 +8,14 @@ from finalcard.daily import standings
 from finalcard.engine.declaring import OneOf
 from finalcard.engine.outcomes import FORFEIT
 from finalcard.engine.state import ABANDONED
+from finalcard.matches.models import Match
 from finalcard.matches.stored import StoredMatch
 from finalcard.records.models import Result
 
 _WORDS = {
     "practice": "Practice is never ranked.",
     "voided": "An admin voided this match.",
+    "tournament": "A tournament's match counts only towards its own standings.",
     "pass_and_play": "Pass and Play is never ranked.",
     "forfeit": "A match that ends by forfeit is on the record, but earns no place or XP.",
     "unfinished": "A Daily Match is ranked only if it is played to the end.",
@@ -39,6 +41,8 @@ def in_history(
 ) -> dict[UUID, Unranked]:
     """By match. One that is ranked, or may yet be, is left out."""
     codes = {it.id: _code(it, player, results.get(it.id), it.id in rated) for it in matches}
+    of_tournaments = Match.objects.filter(id__in=codes, fixture__isnull=False, voided=False)
+    codes |= dict.fromkeys(of_tournaments.values_list("id", flat=True), "tournament")
     return _reasons(codes, results)
 
 

@@ -34,13 +34,16 @@ class Client:
     def __init__(self, url: str) -> None:
         self._url = url
         self._sessions: dict[str, aiohttp.ClientSession] = {}
+        self.address = ""  # if set, every token has this one
         self.latencies: list[float] = []
 
     def session(self, token: str) -> aiohttp.ClientSession:
         if token not in self._sessions:
             self._sessions[token] = aiohttp.ClientSession(
                 f"{self._url}/api/v1/",
-                connector=aiohttp.TCPConnector(limit=0, local_addr=(address_of(token), 0)),
+                connector=aiohttp.TCPConnector(
+                    limit=0, local_addr=(self.address or address_of(token), 0)
+                ),
                 timeout=aiohttp.ClientTimeout(sock_read=180),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 raise_for_status=True,

@@ -31,6 +31,7 @@ from tests.support.client import BOT, HUMAN, Api, _messages, ok
 from tests.support.jobs import run_jobs
 from tests.support.matches import QUICK_DECK, play_to_the_end, seat_together, work
 from tests.support.rooms import open_room, say, start
+from tests.tournaments.leagues import League
 
 EXAMPLES = int(os.environ.get("FINALCARD_FUZZ_EXAMPLES", "3"))
 CHECKS = [
@@ -89,7 +90,14 @@ class World:
         ok(self.app.post("/app/matches", json=seated), 201)
         matches = (shared, ended, pass_and_play, bots_alone, daily, past, waiting)
 
+        league = League(ada, bob, bots=["smart"], matches=1, start=False)
+        leagues = [league, League(ada, ada, bots=["smart"], matches=1, listed=True)]
+        leagues[1].play_out()
+        leagues.append(League(ada, ada, bots=["smart"], joining={"check_in": True}))
+
         self.values = {
+            ("tournaments", "id"): [str(each.id) for each in leagues],
+            ("tournaments", "entrant"): [league.lines()["Bob"]["entrant"]],
             ("matches", "id"): [m["id"] for m in matches],
             ("me", "id"): [m["id"] for m in matches],
             ("app", "ref"): ["cy", "di"],

@@ -13,6 +13,8 @@ from finalcard.matches.management import bulk
 from finalcard.players.models import Player
 from finalcard.ratings import settling as ratings
 from finalcard.records import settling
+from finalcard.tournaments import scoring
+from finalcard.tournaments.models import Fixture
 from replays import reviews
 from replays.analysis import making
 
@@ -39,6 +41,9 @@ class Command(BaseCommand):
         for _done in bulk.each(players, _recount, jobs, "Records"):
             pass
         standings.recount_players()
+        leagues = Fixture.objects.filter(match__in=matches).values_list("tournament", flat=True)
+        for tournament in leagues.distinct():
+            scoring.recount(tournament)
         reviews.drop_cache(matches)  # each is computed again when it is next asked for
         making.drop_cache(matches)
         self.stdout.write(f"Rebuilt {rebuilt:,} matches from their logs.")
@@ -52,6 +57,7 @@ def _rebuild(match_id: UUID) -> str | None:
             snapshots.rebuild(match_id)
             settling.rebuild(match_id)
             ratings.rebuild(match_id)
+            scoring.rebuild(match_id)
     except snapshots.DAMAGED_LOG as error:
         return repr(error)
     return None

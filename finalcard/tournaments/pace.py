@@ -1,0 +1,106 @@
+"""When a match may be dealt: never so that an entrant meets a rate limit, or other tables wait."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import Q
+
+from finalcard.common import clock, limits
+from finalcard.matches import waking
+from finalcard.tournaments import formats
+from finalcard.tournaments.models import SPARE, Entrant, Fixture, Tournament
+
+MOST_AT_ONCE = 8  # for a program, over all its tournaments
+
+# A move takes a view and a command, and a match a few requests more. A class shares an address.
+_WINDOW = timedelta(seconds=limits.REQUESTS.seconds)
+MOVES_FOR_A_PLAYER = limits.REQUESTS.most * 2 // 5
+MOVES_FOR_A_TOURNAMENT = limits.ADDRESS_REQUESTS.most * 9 // 20
+
+# The load of all tournaments, in matches at full speed. A slower one counts for its share of that.
+MOST_LOAD, MOST_LOAD_WHEN_BUSY, BUSY_TABLES = 4, 1, 50
+FULL_SPEED = 100  # events a second
+TOO_NEW_TO_TELL = timedelta(seconds=1)
+
+
+class Pace:
+    """What is in play just now, and what was lately. `add` keeps it true while dealing."""
+
+    def __init__(self, tournament: Tournament, entrants: Mapping[int, Entrant]) -> None:
+        self._entrants, self._moves_a_seat = entrants, formats.moves_a_seat(tournament)
+        self._playing, self._moves = Counter[int](), Counter[int]()
+        self._all_moves = 0
+        now, loads = clock.now(), dict.fromkeys([tournament.id], 0.0)
+        rows = Fixture.objects.filter(
+            Q(ended_at=None) | Q(ended_at__range=(now - _WINDOW, now)), started_at__isnull=False
+        ).values_list("tournament", "entrants", "moves", "started_at", "match__snapshot__version")
+        found = list(rows)
+        here = _same_players(entrants, {id for id, *_rest in found} - {tournament.id})
+        self._is_shared = len(here) > len(entrants)
+        for id, seated, moves, started_at, version in found:
+            if not moves and started_at:
+                loads[id] = loads.get(id, 0) + _load(version or 0, started_at, now)
+            self._count([here.get(entrant, SPARE) for entrant in seated], moves)
+            if id == tournament.id:
+                self._all_moves += sum(moves)
+        crowd = BUSY_TABLES + sum(not moves for _id, _seated, moves, *_rest in found)
+        is_busy = waking.tables_due_soon(crowd) == crowd
+        most, load = MOST_LOAD_WHEN_BUSY if is_busy else MOST_LOAD, sum(loads.values())
+        # One that has less than its share may go a little over the whole, or it might never start.
+        self._room = most - load
+        if loads[tournament.id] < most / len(loads) and load < 2 * most:
+            self._room = max(self._room, 1)
+        elif len(loads) > 1:
+            self._room -= 1
+
+    @property
+    def has_room(self) -> bool:
+        return self._room > 0 and not (
+            settings.THROTTLE and self._all_moves >= MOVES_FOR_A_TOURNAMENT
+        )
+
+    @property
+    def will_ease(self) -> bool:
+        """Somebody may be free soon, though no match of this tournament has ended."""
+        return self._is_shared or any(map(self.is_resting, self._entrants.values()))
+
+    def is_free(self, entrant: Entrant) -> bool:
+        if entrant.out:
+            return True
+        if entrant.awaited_since or self.is_resting(entrant):
+            return False
+        if entrant.level:
+            return True
+        # A program earns its places, so that one which never ran costs a single timeout.
+        earned = 1 + entrant.played - entrant.forfeits
+        return self._playing[entrant.id] < (min(earned, MOST_AT_ONCE) if entrant.program else 1)
+
+    def is_resting(self, entrant: Entrant) -> bool:
+        moves = self._moves[entrant.id]
+        is_spent = moves and moves + self._moves_a_seat > MOVES_FOR_A_PLAYER
+        return bool(settings.THROTTLE and entrant.player_id and is_spent)
+
+    def add(self, fixture: Fixture) -> None:
+        self._room -= 1
+        self._count(fixture.entrants, [])
+
+    def _count(self, seated: list[int], moves: list[int]) -> None:
+        for seat, entrant in enumerate(seated):
+            self._playing[entrant] += not moves
+            self._moves[entrant] += moves[seat] if moves else self._moves_a_seat
+
+
+def _load(events: int, started_at: datetime, now: datetime) -> float:
+    age = abs(now - started_at)
+    return 1 if age < TOO_NEW_TO_TELL else min(1, events / age.total_seconds() / FULL_SPEED)
+
+
+def _same_players(entrants: Mapping[int, Entrant], others: set[UUID]) -> dict[int, int]:
+    """From an entry in this tournament or one of `others`, to that player's entry in this one."""
+    by_player = {each.player_id: id for id, each in entrants.items() if each.player_id}
+    elsewhere = Entrant.objects.filter(tournament__in=others, player__in=by_player)
+    found = {id: by_player[player] for id, player in elsewhere.values_list("id", "player")}
+    return found | {id: id for id in entrants}
