@@ -165,7 +165,7 @@ export function showRetry(puzzles, { title, home, homeName, own }) {
     view = null;
     clearToast();
     stage.draw({ ...asked, legal: move.card ? [move] : [] });
-    fill(words, el("p.muted", null, REVIEWING));
+    fill(words, el("p.muted", null, REVIEWING)).focus(); // its button is about to go
     fill(actions, skip());
     trying(async () => {
       const decision = await decisionOf(puzzle);

@@ -38,6 +38,7 @@ export async function tryCard(replay, card) {
   const isEnd = replay.reel.view(at).round !== replay.view.round;
   if (isEnd) return toast("The round is over here.", "help");
   const reel = await replay.reelOf(String(nearSeat));
+  if (replay.line) return; // a second tap, while the first waited for the reel
   chooseCard(reel.view(at), card, (move) => make(replay.beginLine(reel, at), move));
 }
 
@@ -50,6 +51,7 @@ export async function askWhatIf(replay) {
   replay.stop();
   const { seq, view } = replay;
   const reel = await replay.reelOf(String(view.seat ?? view.turn ?? replay.nearSeat));
+  if (replay.line) return;
   const choices = reel.stops.move.filter((at) =>
     reel.view(at).legal.some(({ type }) => type !== "call"),
   );
@@ -123,6 +125,7 @@ export function createLineControls(replay) {
       fill(ribbon, el("strong", null, "What if? "), words);
     const mayWait = view.legal.length > 0 && view.turn !== line.seat;
     const wait = { type: "button", onclick: () => make(line, { type: "pass" }) };
+    if (moves.contains(document.activeElement)) steps[1].focus();
     fill(
       moves,
       moveButtons(view, (move) => make(line, move)),
