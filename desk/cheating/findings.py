@@ -14,14 +14,16 @@ from desk.cheating.farming import Rivalry, Sample
 from desk.cheating.flags import Flag
 from desk.cheating.reading import Forerunner
 from desk.cheating.scouting import Likeness
-from desk.matches import wording
 from desk.shared.clearance import Staff
 from finalcard.daily import origins
 from finalcard.daily.models import Attempt
+from finalcard.engine.options import MAX_SEATS
 from finalcard.matches import snapshots
 from finalcard.matches.forgetting import ERASED_NAME
 from finalcard.matches.models import Match
 from finalcard.players.models import Player
+from finalcard.words import moves
+from finalcard.words.cast import Cast
 
 DAYS_SHOWN = 7  # of a player's latest Daily Matches
 
@@ -200,7 +202,7 @@ def _judge(found: Scouted, forerunners: list[Forerunner], with_moves: bool) -> N
             Timed(
                 number,
                 step.seq,
-                wording.move(step.move.as_data(), ()),
+                moves.label(step.move.as_data(), Cast.numbered(MAX_SEATS)),
                 step.seq in choices.all,
                 step.seq in choices.unusual,
                 step.seconds,

@@ -13,6 +13,8 @@ import orjson
 from desk.matches import calls, wording
 from finalcard.common import clock
 from finalcard.engine import events as ev
+from finalcard.engine.cards import WILDS
+from finalcard.engine.commands import Move
 from finalcard.engine.refusals import REFUSAL_CODES
 from finalcard.engine.state import State
 from finalcard.engine.view import View
@@ -22,7 +24,9 @@ from finalcard.matches.chain import Entry
 from finalcard.matches.models import Match, RefusedCommand
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
-from finalcard.matches.viewing import SentEvent
+from finalcard.matches.viewing import NAMES, YOU, SentEvent, Voice
+from finalcard.words import moves
+from finalcard.words.cast import Cast
 from replays.verify import Verdict
 
 EVENTS_BEFORE, EVENTS_AFTER, FURTHEST = 8, 8, 150
@@ -70,6 +74,7 @@ class Evidence:
             match.id, verdict.position, holders, self.names, match.sealed_until, match.voided
         )
         self._start = Position(State(state.seed)).after(self.entries[: self.command[0].seq - 1])
+        self._cast = Cast.of(self.names)
         self._refusals = [one for one in journal.refusals(match.id) if one.seat < state.seats]
         self.rules = wording.rules_of(self.command, self.event, state)
         self.options = state.options.as_data()
@@ -105,6 +110,10 @@ class Evidence:
         return lines
 
     @property
+    def sentence(self) -> str:
+        return self._sentence(self._viewer, NAMES)
+
+    @property
     def seats(self) -> list[dict[str, Any]]:
         """What each seat could do just before the command that caused the event, and after it."""
         if not self.secrets:
@@ -114,6 +123,7 @@ class Evidence:
             {
                 "number": seat,
                 "name": name,
+                "told": self._sentence(seat, YOU),
                 "legal": [self._moves(self._view(seq, seat)) for seq in edges],
             }
             for seat, name in enumerate(self.names)
@@ -121,16 +131,15 @@ class Evidence:
 
     @property
     def drawing(self) -> dict[str, Any]:
-        """For the page's script, which draws the tables and tells the events."""
+        """For the page's script, which draws the tables."""
         seats = range(len(self.names)) if self.secrets else ()
         viewers: dict[str, Viewer] = {"widest": self._viewer} | {str(s): s for s in seats}
         return {
-            "events": self._told,
+            "seat": self.event.data.get("seat", 0),
             "viewers": {
                 name: {
                     "before": self._view(self.seq - 1, viewer),
                     "after": self._view(self.seq, viewer),
-                    "event": viewing.events(self._match, [self.event], viewer)[0],
                 }
                 for name, viewer in viewers.items()
             },
@@ -139,7 +148,12 @@ class Evidence:
     @cached_property
     def _told(self) -> list[SentEvent]:
         entries = self.entries[self.shown.start - 1 : self.shown.stop - 1]
-        return viewing.events(self._match, entries, self._viewer)
+        before = Position(State(self._start.state.seed)).after(self.entries[: self.shown.start - 1])
+        return viewing.events(self._match, entries, self._viewer, NAMES, before.state)
+
+    def _sentence(self, viewer: Viewer, voice: Voice) -> str:
+        told = viewing.events(self._match, self.command, viewer, voice, self._start.state)
+        return told[self.seq - self.command[0].seq]["text"]
 
     def _view(self, seq: int, viewer: Viewer) -> View | None:
         if seq == 0:
@@ -150,16 +164,26 @@ class Evidence:
         return viewing.view(self._match, viewer, None, position, mid_command=not whole)
 
     def _moves(self, view: View | None) -> list[str]:
-        return [wording.move(move, self.names) for move in view["legal"]] if view else []
+        return moves.labels(view, self._cast) if view else []
 
     def _refusal_line(self, refusal: RefusedCommand) -> Line:
         sent, why = refusal.command, f"{refusal.code}: {refusal.detail}"
         if not self.secrets:
             sent = {"type": sent.get("type")}
             why = why if refusal.code in _PUBLIC_CODES else "The reason is secret."
-        words = f"{self.names[refusal.seat]} tried to {wording.move(sent, self.names)}."
+        words = f"{self._cast.names[refusal.seat]} tried \u201c{self._label(sent)}\u201d."
+        words += " It carried the call." * bool(sent.get("card") and sent.get("call"))
         aside = f"Judged after event {refusal.version}. {why}"
         return Line(refusal.received_at, refusal.version, True, words, aside, _raw(sent))
+
+    def _label(self, sent: dict[str, Any]) -> str:
+        """A refused command may hold what its move has no use for."""
+        card, target = sent.get("card") if sent["type"] == "play" else None, sent.get("target")
+        colour = sent.get("colour") if card in WILDS else None
+        move = Move(
+            sent["type"], card, colour, target if target in range(len(self.names)) else None
+        )
+        return moves.label(move.as_data(), self._cast)
 
 
 def _event_line(event: SentEvent) -> Line:
@@ -167,7 +191,8 @@ def _event_line(event: SentEvent) -> Line:
     aside = ""
     if "command" in data:
         aside = f"Command: {data['command']['type']} ({_SENDERS.get(data['by'], 'the service')})"
-    return Line(at, event["seq"], False, event["type"], aside, _raw(event))
+    raw = {name: value for name, value in event.items() if name not in ("text", "minor")}
+    return Line(at, event["seq"], False, event["text"], aside, _raw(raw))
 
 
 def _raw(value: object) -> str:

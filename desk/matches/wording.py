@@ -1,13 +1,11 @@
-"""Times, moves and rules in an admin's words. The engine decides; this only describes."""
+"""Times and rules in an admin's words. The engine decides; this only describes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
 from finalcard.common import clock
 from finalcard.engine import events as ev
 from finalcard.engine import giving_up
-from finalcard.engine.cards import CARDS, WILDS, spoken
 from finalcard.engine.commands import TIMER
 from finalcard.engine.options import Options
 from finalcard.engine.state import State
@@ -118,19 +116,6 @@ def _draw_rule(options: Options) -> str:
     many = "one card, or until one fits if it holds none" if options.draw_to_play else "one card"
     then = "must be played" if options.force_play else "may be played or kept"
     return f"The seat on turn may draw {when}. It draws {many}. A drawn card that fits {then}."
-
-
-def move(data: Mapping[str, Any], names: Sequence[str]) -> str:
-    """A legal move or a refused one, such as "play Wild, naming gold"."""
-    kind, card, target = str(data.get("type")), data.get("card"), data.get("target")
-    if kind != "play" or card not in CARDS:
-        return {"call": "call Final Card", "play": "play a card"}.get(kind, kind)
-    words = f"play {spoken(card)}"
-    if card in WILDS and data.get("colour"):
-        words += f", naming {data['colour']}"
-    if isinstance(target, int) and 0 <= target < len(names):
-        words += f", swapping with {names[target]}"
-    return words + (", with the call" if data.get("call") else "")
 
 
 def time_of(moment: datetime) -> str:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from finalcard.engine import events as ev
 from finalcard.engine.cards import COLOURS
 from finalcard.engine.view import SeatView
-from finalcard.words.terms import listed
+from finalcard.words.terms import listed, seat_label
 
 # Inside a name, one of these could end its isolation or turn the rest of the sentence round.
 _DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -36,7 +36,11 @@ class Cast:
         resigned: Collection[int] = (),
         you: int | None = None,
     ) -> Self:
-        return cls(_distinct([_set_apart(name) for name in names]), people, resigned, you)
+        return cls(_distinct([set_apart(name) for name in names]), people, resigned, you)
+
+    @classmethod
+    def numbered(cls, seats: int) -> Self:
+        return cls([seat_label(seat) for seat in range(seats)])
 
     @classmethod
     def at(cls, seats: Sequence[SeatView], you: int | None = None) -> Self:
@@ -77,7 +81,7 @@ class Cast:
         return replace(self, names=names, you=None if self.you in self.resigned else self.you)
 
 
-def _set_apart(name: str) -> str:
+def set_apart(name: str) -> str:
     """Isolates a name that could reorder its sentence, or be taken for a colour in it."""
     if not name.isascii():
         name = _DIRECTION_CONTROLS.sub("", name)

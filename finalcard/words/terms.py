@@ -1,4 +1,4 @@
-"""The names of cards and colours, lists of them, and lengths of time."""
+"""The names of cards, colours and seats, lists of them, and lengths of time."""
 
 from collections.abc import Sequence
 
@@ -34,6 +34,10 @@ def card_name(card: cards.Card) -> str:
 
 def card_names(held: Sequence[cards.Card]) -> str:
     return listed([card_name(card) for card in held])
+
+
+def seat_label(seat: int) -> str:
+    return _("Seat {seat}").format(seat=seat)
 
 
 def listed(names: Sequence[str]) -> str:

@@ -24,6 +24,7 @@ from lab.bench.scripts import Script, scripted
 
 MATCHES, ROUNDS = 16, 5
 MOST_TRANSACTIONS = 12
+MOST_FOR_WORDS = 1.5
 
 
 class Run(NamedTuple):
@@ -56,6 +57,7 @@ def throughput(rig: Rig) -> Iterator[Figure]:
         f"{ratio:.1f} times (from {' to '.join(ratios)}), at most {MOST_TRANSACTIONS}",
         ratio <= MOST_TRANSACTIONS,
     )
+    yield _with_words(rig, each // 2, rounds)
     bot_rate = _bot_rate(rig)
     yield Figure(
         f"Bot moves through Celery with no delay, {MATCHES} matches",
@@ -64,6 +66,22 @@ def throughput(rig: Rig) -> Iterator[Figure]:
         "at least the REST rate",
         bot_rate >= rest_rate,
     )
+
+
+def _with_words(rig: Rig, each: int, rounds: int) -> Figure:
+    """The same moves in twin matches, in turn with words and without."""
+    plain, worded = (
+        [scripted(n, 0, each * (rounds + 1)) for n in range(MATCHES)] for _ in range(2)
+    )
+    pairs = [
+        (
+            send(rig, worded, each * n, each, query="?words=true").cpu_per_move,
+            send(rig, plain, each * n, each).cpu_per_move,
+        )
+        for n in range(rounds + 1)
+    ][1:]  # the first warms up
+    cost, usual = sorted(pairs, key=lambda pair: pair[0] / pair[1])[rounds // 2]
+    return _growth("a move with `words=true`", cost, "one without", usual, MOST_FOR_WORDS)
 
 
 def length(rig: Rig) -> Iterator[Figure]:
@@ -102,18 +120,22 @@ def _growth(late: str, late_cost: float, early: str, early_cost: float, most: fl
     )
 
 
-async def send_one(client: Client, script: Script, command: Command, keyed: bool = True) -> Any:
+async def send_one(
+    client: Client, script: Script, command: Command, keyed: bool = True, query: str = ""
+) -> Any:
     body = command.as_data() | {"turn_id": command.turn_id}
-    path = f"/matches/{script.match}/commands"
+    path = f"/matches/{script.match}/commands{query}"
     return await client.post(path, script.tokens[command.seat], body, keyed=keyed)
 
 
-def send(rig: Rig, scripts: Sequence[Script], first: int, count: int, keyed: bool = True) -> Run:
+def send(
+    rig: Rig, scripts: Sequence[Script], first: int, count: int, keyed: bool = True, query: str = ""
+) -> Run:
     """Plays the matches side by side, each as fast as it is answered."""
 
     async def play(client: Client, script: Script) -> None:
         for command in script.commands[first : first + count]:
-            await send_one(client, script, command, keyed)
+            await send_one(client, script, command, keyed, query)
 
     async def play_all(client: Client) -> Run:
         before, began = rig.cpu(), time.perf_counter()

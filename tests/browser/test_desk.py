@@ -42,7 +42,7 @@ def test_an_admin_answers_i_called_in_time_and_rules(live_api, admin_page, axe):
         "Ada went down to one card without calling.",
         re.compile(f"{time_of(caught_at)}.*Ada was caught by Sam", re.DOTALL),
         "Ada drew 2 cards for the missed call.",
-        re.compile(f"{time_of(called_at)}.*Ada tried to call.*call_too_late", re.DOTALL),
+        re.compile(f"{time_of(called_at)}.*Ada tried “Call.*call_too_late", re.DOTALL),
     ]
     expect(page.locator(".timeline li")).to_contain_text(story)
     expect(page.locator("[data-card='gold-9']")).to_have_count(0)

@@ -17,7 +17,7 @@ def test_a_move_whose_answer_is_lost_is_retried_and_played_once(new_page, live):
         answer = route.fetch()
         return route.abort("connectionreset") if len(keys) == 1 else route.fulfill(response=answer)
 
-    ada.page.route("**/commands", lose_the_first_answer)
+    ada.page.route("**/commands?*", lose_the_first_answer)
     ada.play("gold-skip")
     assert len(keys) == 2
     assert keys[0] == keys[1]

@@ -25,7 +25,7 @@ def test_a_late_call_is_timed_from_whichever_event_is_disputed(ada, desk):
         assert "Ada had 1.900 s in which to call." in text
     text = page(desk, ada, match, drew)
     assert "before another seat plays a card" in text
-    assert text.index("seat_caught") < text.index("Ada tried to call Final Card.")
+    assert text.rindex("was caught by") < text.index("Ada tried “Call Final Card”.")
 
 
 def test_a_call_that_lost_a_race_is_not_called_late(ada, desk):

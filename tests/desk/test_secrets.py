@@ -49,13 +49,13 @@ def test_secrets_of_a_running_match_show_only_with_a_logged_look(ada, desk):
     pages = [dispute_page(raise_dispute(ada, match, last)), match_page(match)]
     for path in (*LISTS, *pages, f"{pages[0]}?at=2", f"{pages[0]}?look=1"):
         assert not leaks(desk.read(path))
-    assert "Ada tried to play a card." in desk.read(pages[0])
+    assert "Ada tried “Play a card”." in desk.read(pages[0])
     assert not Look.objects.exists()
 
     for path in pages:
         text = desk.read(path, look=1)
         assert leaks(text) == HIDDEN
-        assert "Ada tried to play Gold 9." in text
+        assert "Ada tried “Play Gold 9”." in text
         assert "<dd>play Ocean 1; draw</dd>" in text
         assert bytes(Match.objects.get().seed).hex() not in text
     assert list(Look.objects.values_list("staff_name", "seq")) == [("judge", last)] * 2

@@ -8,7 +8,7 @@
 import { cardName } from "./cards.js";
 import { listed, plural } from "./dom.js";
 import { duration } from "./durations.js";
-import { colourName } from "./theme.js";
+import { colourName, inTheme } from "./theme.js";
 
 /**
  * @typedef {(string | { name: string, kind?: string, resigned?: boolean })[]} Seats
@@ -198,24 +198,18 @@ function sender({ by, command }, seats, { who }) {
 }
 
 /**
- * The seats as they were before `later` happened, so that a round that someone won before they
- * gave up is still told as theirs.
- * @param {Api.SeatView[]} seats
- * @param {Api.Event[]} later
+ * Those of a move's events that say something of their own, so that a penalty is said once.
+ * @param {Api.Event[]} events
  */
-export function seatsBefore(seats, later) {
-  const gone = later.flatMap(({ type, data }) =>
-    type === "seat_left" && data.resigned ? [data.seat] : [],
-  );
-  return seats.map((seat, number) => (gone.includes(number) ? { ...seat, resigned: false } : seat));
-}
+export const worthTelling = (events) => events.filter(({ minor }) => !minor);
 
 /**
  * @param {Api.Event} event
- * @param {Seats} seats
+ * @param {Seats} [seats]
  * @param {number | null} [me]
  */
-export function tell({ type, data }, seats, me = null) {
+export function tell({ type, data, text }, seats = [], me = null) {
+  if (text) return inTheme(text);
   const words = grammar(seats, me);
   const teller = /** @type {(data: Api.Event["data"], words: Grammar) => string} */ (TELLERS[type]);
   const told = teller?.(data, words) ?? `Event: ${type.replaceAll("_", " ")}.`;

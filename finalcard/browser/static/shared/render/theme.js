@@ -27,13 +27,14 @@ export function setTheme(name) {
 export const colourName = (colour) => NAMES[theme()][colour] ?? colour;
 
 /**
- * A sentence from the service, with its colours named as the theme names them.
+ * A sentence from the service, with its colours named as the theme names them. A player's name
+ * that has a colour in it comes isolated, and is left alone.
  * @param {string} text
  */
 export function inTheme(text) {
   if (theme() === "jewel") return text;
-  return text.replace(/\b(violet|crimson|gold|ocean)\b/gi, (word) =>
-    colourName(word.toLowerCase()),
+  return text.replace(/\u2068.*?\u2069|\b(violet|crimson|gold|ocean)\b/gi, (all, colour) =>
+    colour ? colourName(colour.toLowerCase()) : all,
   );
 }
 

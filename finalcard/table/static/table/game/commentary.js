@@ -1,32 +1,20 @@
 // The match in words: the latest move, the list of moves, and the same for a screen reader.
 
 import { el } from "../../shared/render/dom.js";
-import { seatsBefore, tell } from "../../shared/render/sentences.js";
+import { tell } from "../../shared/render/sentences.js";
 
 const MOVES_LISTED = 120;
-// The prompt says whose turn it is, and the draw itself says what was owed.
-const UNSAID = new Set(["turn_started", "debt_raised", "debt_settled", "drawn_card_fitted"]);
-
-/** @type {(event: Api.Event) => Api.Event} */
-const withoutCards = (event) =>
-  event.type === "cards_drawn" ? { ...event, data: { ...event.data, cards: undefined } } : event;
 
 /**
  * The events that are worth a sentence, in a line for each command.
  * @param {Api.Event[]} events
- * @param {Api.View} view
- * @param {number | null} me
  */
-export function linesOf(events, view, me) {
+export function linesOf(events) {
   /** @type {{ event: Api.Event, words: string }[][]} */
   const lines = [[]];
-  for (const [index, event] of events.entries()) {
+  for (const event of events) {
     if (event.data.command || event.type === "round_dealt") lines.push([]);
-    if (UNSAID.has(event.type) && !event.data.command) continue;
-    const isWin = event.type === "round_ended";
-    const seats = isWin ? seatsBefore(view.seats, events.slice(index)) : view.seats;
-    // On a shared device the next player reads this too.
-    lines.at(-1).push({ event, words: tell(me === null ? withoutCards(event) : event, seats, me) });
+    if (!event.minor) lines.at(-1).push({ event, words: tell(event) });
   }
   return lines.filter((line) => line.length);
 }
@@ -39,12 +27,10 @@ export function createCommentary() {
   /**
    * `isNews(event)` is false for what happened before the page opened, which is not read aloud.
    * @param {Api.Event[]} events
-   * @param {Api.View} view
-   * @param {number | null} me
    * @param {(event: Api.Event) => boolean} isNews
    */
-  function add(events, view, me, isNews) {
-    for (const line of linesOf(events, view, me)) {
+  function add(events, isNews) {
+    for (const line of linesOf(events)) {
       list.prepend(
         el(
           "li",

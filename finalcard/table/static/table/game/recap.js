@@ -45,10 +45,9 @@ function turnsMissed(events, me) {
 
 /**
  * @param {Api.Event[]} events
- * @param {Api.View} view
  * @param {number} me
  */
-function highlightsOf(events, view, me) {
+function highlightsOf(events, me) {
   const missed = turnsMissed(events, me);
   const penalty = events.reduce(
     (sum, { type, data }) =>
@@ -66,7 +65,7 @@ function highlightsOf(events, view, me) {
   return [
     missed > 0 && `You missed ${plural(missed, "turn")}, which a bot played for you.`,
     penalty > 0 && `You drew ${plural(penalty, "penalty card")}.`,
-    ...linesOf(events, view, me)
+    ...linesOf(events)
       .flat()
       .map(({ event, words }) => matters(event) && words),
   ].filter(Boolean);
@@ -158,7 +157,7 @@ export function createRecap(session, drawer, seen, signal) {
     if (!isUntold || document.hidden) return;
     isUntold = false;
     if (isTrifling(missed, view)) missed = [];
-    const [points, lines] = [highlightsOf(missed, view, me), linesOf(missed, view, me)];
+    const [points, lines] = [highlightsOf(missed, me), linesOf(missed)];
     if (view.status !== "playing") {
       folded.hidden = !points.length;
       fill(folded, el("summary", null, TITLE), listOf(points));

@@ -218,7 +218,7 @@ export async function gameScreen({ link, signal, show }) {
   function onChange(view, events) {
     const isNews = (/** @type {Api.Event} */ { seq }) => seq > session.openedAt;
     const news = events.filter(isNews);
-    commentary.add(events, view, me, isNews);
+    commentary.add(events, isNews);
     situation.add(events);
     recap.add(events);
     noteSeen();

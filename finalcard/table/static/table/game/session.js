@@ -39,7 +39,7 @@ export class Session extends EventTarget {
     const [id] = MATCH_ID.exec(link.toLowerCase()) ?? [];
     if (!id)
       throw new Problem(404, { detail: "There is no such match. The link may be cut short." });
-    const session = new Session(await asAnyone("GET", `/matches/${id}`));
+    const session = new Session(await asAnyone("GET", `/matches/${id}?words=true&voice=you`));
     if (session.isAway) await session.comeBack().catch(() => {}); // the screen offers it again
     return session;
   }
@@ -65,6 +65,11 @@ export class Session extends EventTarget {
     return this.view.my_seats.length > 1;
   }
 
+  /** The query for words. On a shared device the next player reads them too. */
+  get #words() {
+    return `words=true&voice=${this.isShared ? "public" : "you"}`;
+  }
+
   get isAway() {
     const { status, my_seats: held, seats } = this.view;
     return status === "playing" && held.some((seat) => seats[seat].away && !seats[seat].resigned);
@@ -86,7 +91,7 @@ export class Session extends EventTarget {
         const held = this.view.version;
         if (wasLost) watch.isCurrent(await this.#viewOf(null), held);
         wasLost = true;
-        return url;
+        return `${url}${url.includes("?") ? "&" : "?"}${this.#words}`;
       },
       after: () => watch.resume(this.view.version, this.#lastTold) ?? this.#told,
       on: {
@@ -151,23 +156,23 @@ export class Session extends EventTarget {
    */
   async send(move, seen = this.view) {
     const command = { seat: seen.seat, turn_id: seen.turn_id, ...move };
-    await this.#absorb(await request("POST", `${this.path}/commands`, command));
+    await this.#absorb(await request("POST", `${this.path}/commands?${this.#words}`, command));
   }
 
   async leave() {
-    await this.#absorb(await request("POST", `${this.path}/leave`, {}));
+    await this.#absorb(await request("POST", `${this.path}/leave?${this.#words}`, {}));
   }
 
   async resign() {
-    await this.#absorb(await request("POST", `${this.path}/resign`, {}));
+    await this.#absorb(await request("POST", `${this.path}/resign?${this.#words}`, {}));
   }
 
   async hurry() {
-    await this.#absorb(await request("POST", `${this.path}/hurry`, {}));
+    await this.#absorb(await request("POST", `${this.path}/hurry?${this.#words}`, {}));
   }
 
   async comeBack() {
-    await this.#absorb(await request("POST", `${this.path}/return`, {}));
+    await this.#absorb(await request("POST", `${this.path}/return?${this.#words}`, {}));
   }
 
   /**
@@ -186,6 +191,6 @@ export class Session extends EventTarget {
   conceal() {
     this.holder = null;
     const seats = this.view.seats.map((seat) => ({ ...seat, hand: /** @type {null} */ (null) }));
-    this.view = { ...this.view, seat: null, seats, legal: [], drawn: null };
+    this.view = { ...this.view, seat: null, seats, legal: [], drawn: null, labels: [], hand_text: "" };
   }
 }
