@@ -51,7 +51,7 @@ def test_an_admin_answers_i_called_in_time_and_rules(live_api, admin_page, axe):
     expect(page.locator("#before").get_by_label("Hand of Ada, 1 card")).to_be_visible()
     expect(page.locator("#before").get_by_text("Final Card!")).to_be_hidden()
     expect(page.locator("#after").get_by_label("Hand of Ada, 3 cards")).to_be_visible()
-    expect(page.locator(".knowledge [data-seat='0']")).to_contain_text("call Final Card")
+    expect(page.locator(".knowledge [data-seat='0']")).to_contain_text("Call Final Card")
     page.get_by_label("As known to").select_option("Sam")
     expect(page.locator("#after .card[data-card='crimson-7']")).to_have_count(1)
     expect(page.locator("#after [data-card='gold-9']")).to_have_count(0)

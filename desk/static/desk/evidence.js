@@ -30,8 +30,7 @@ function showKnowledge() {
 function drawTables(viewer) {
   for (const moment of /** @type {const} */ (["before", "after"])) {
     const [place, view] = [document.getElementById(moment), viewers[viewer][moment]];
-    if (view)
-      createTable(place).draw(view, { near: view.seat ?? near });
+    if (view) createTable(place).draw(view, { near: view.seat ?? near });
     else fill(place, el("p.muted", null, "The match had not begun."));
   }
 }

@@ -191,6 +191,14 @@ export class Session extends EventTarget {
   conceal() {
     this.holder = null;
     const seats = this.view.seats.map((seat) => ({ ...seat, hand: /** @type {null} */ (null) }));
-    this.view = { ...this.view, seat: null, seats, legal: [], drawn: null, labels: [], hand_text: "" };
+    this.view = {
+      ...this.view,
+      seat: null,
+      seats,
+      legal: [],
+      drawn: null,
+      labels: [],
+      hand_text: "",
+    };
   }
 }
