@@ -56,7 +56,7 @@ def test_secrets_of_a_running_match_show_only_with_a_logged_look(ada, desk):
         text = desk.read(path, look=1)
         assert leaks(text) == HIDDEN
         assert "Ada tried “Play Gold 9”." in text
-        assert "<dd>play Ocean 1; draw</dd>" in text
+        assert "<dd>Play Ocean 1; Draw a card</dd>" in text
         assert bytes(Match.objects.get().seed).hex() not in text
     assert list(Look.objects.values_list("staff_name", "seq")) == [("judge", last)] * 2
     assert desk.read("/admin/desk/look/").count("<strong>judge</strong>") == 2
