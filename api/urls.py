@@ -18,5 +18,6 @@ _MODULES = (
     ),
     *("alerts.routes", "apps.routes", "players.scoped_tokens", "players.signing_in"),
     *("players.recovery", "players.data", "players.public", "about", "monitoring", "schema.pages"),
+    *("apps.claims", "oauth.routes"),
 )
 urlpatterns = [route for name in _MODULES for route in import_module(f"api.{name}").urlpatterns]

@@ -35,6 +35,7 @@ NAMING = ("desk.sanctions.names.taken_from",)
 # Given the player's id. Each returns its parts of `GET /me/data`, by name.
 DISCLOSING = (
     "finalcard.players.disclosing.disclose",
+    "finalcard.accounts.disclosing.disclose",
     "finalcard.matches.disclosing.disclose",
     "finalcard.rooms.disclosing.disclose",
     "finalcard.daily.disclosing.disclose",

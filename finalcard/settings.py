@@ -140,7 +140,7 @@ AUTH_PASSWORD_VALIDATORS = [
 OTP_TOTP_ISSUER = "Final Card"
 
 CORS_ALLOW_ALL_ORIGINS = True
-CORS_URLS_REGEX = r"^/(api/|healthz)"
+CORS_URLS_REGEX = r"^/(api/|healthz|\.well-known/)"
 CORS_ALLOW_HEADERS = [
     "authorization",
     "content-type",

@@ -9,6 +9,14 @@ class AppPlayerChanges(TypedDict):
     name: NotRequired[str | None]
 
 
+class AuthorizationQuery(TypedDict):
+    query: str
+
+
+class ClaimSecret(TypedDict):
+    secret: str
+
+
 class Credentials(TypedDict):
     username: str
     password: str
@@ -45,6 +53,13 @@ class NewBranch(TypedDict):
 
 class NewChatMessage(TypedDict):
     text: str
+
+
+class NewClaim(TypedDict):
+    secret: str
+    username: str
+    password: str
+    keep_app: NotRequired[bool]
 
 
 class NewEntry(TypedDict):
@@ -216,10 +231,22 @@ class PlayerRecord(TypedDict):
     daily_wins: int
 
 
+class MadeClaimLink(TypedDict):
+    url: str
+    expires_at: str
+
+
 class Webhook(TypedDict):
     url: str | None
     status: Literal["none", "on", "paused", "gone"] | str
     paused_until: str | None
+
+
+class Claimable(TypedDict):
+    app: str
+    name: str
+    level: int
+    record: PlayerRecord
 
 
 class NewCommitment(TypedDict):
@@ -522,6 +549,19 @@ class TournamentEntry(TypedDict):
     awaited_until: str | None
     program: bool
     check_in: bool
+
+
+class Consent(TypedDict):
+    url: str
+
+
+class AuthorizationRequest(TypedDict):
+    client_id: str
+    scope: str
+    destination: str
+    destination_kind: Literal["site", "loopback", "scheme"] | str
+    redirect_uri: str
+    deny_url: str
 
 
 class PublicProfile(TypedDict):

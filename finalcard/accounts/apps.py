@@ -7,4 +7,5 @@ class AccountsConfig(AppConfig):
     name = "finalcard.accounts"
 
     def ready(self) -> None:
-        import_module(f"{self.name}.users")  # for its receivers
+        for module in ("claims", "users"):  # for their receivers
+            import_module(f"{self.name}.{module}")

@@ -23,6 +23,7 @@ from desk.models import Report
 from finalcard.common import clock
 from finalcard.daily import attempts, days
 from finalcard.wsgi import application
+from tests.api import test_oauth
 from tests.api.test_reports import rule
 from tests.ratings.tables import pool_match
 from tests.records.tables import finish, id_of
@@ -88,6 +89,8 @@ class World:
         self.app.acting_for("cy")
         seated = {"seats": [{"player": "cy"}, BOT], "metadata": {"round": 1}}
         ok(self.app.post("/app/matches", json=seated), 201)
+        claim = {"secret": ok(self.app.post("/app/players/cy/claim"), 201)["url"].split("/")[-1]}
+        authorization = {"query": test_oauth.encoded(test_oauth.ASKED)}
         matches = (shared, ended, pass_and_play, bots_alone, daily, past, waiting)
 
         league = League(ada, bob, bots=["smart"], matches=1, start=False)
@@ -122,6 +125,10 @@ class World:
             "create_appeal": {"match": voided["id"], "reason": "It was fair."},
             "create_token": {"name": "Scoreboard", "scope": "read"},
             "create_app_match": seated,
+            "look_up_claim": claim,
+            "claim_player": claim | account | {"username": "cyril"},
+            "read_authorization_request": authorization,
+            "give_consent": authorization,
             "create_branch": {"at": 5},
             "what_if": {"at": 5},
             "sign_up": account | {"username": "grace"},

@@ -93,6 +93,26 @@ async function signedUpAlready(credentials) {
   });
 }
 
+let unansweredClaim = false;
+
+/**
+ * Signs up as an app's player, in place of whoever was playing here.
+ * @param {Omit<Api.NewClaim, keyof Api.Credentials>} link
+ * @param {Api.Credentials} credentials
+ * @returns {Promise<{ name: string, code?: string }>}
+ */
+export async function claim(link, credentials) {
+  const body = { ...link, ...credentials };
+  try {
+    const entered = enter(await request("POST", "/claims", body, { anonymous: true }));
+    return { name: entered.player.name, code: entered.recovery_code };
+  } catch (error) {
+    unansweredClaim ||= mayHaveWorked(error);
+    if (!(unansweredClaim && error instanceof Problem && error.status === 404)) throw error;
+    return { name: await signIn(credentials) }; // it was an earlier try of ours that used the link
+  }
+}
+
 const LAST = { isLast: true };
 
 function leave() {

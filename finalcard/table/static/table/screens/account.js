@@ -27,10 +27,12 @@ import { heldTokens, tokensPanel } from "./tokens.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
 
+export const USERNAME_IS_PUBLIC =
+  "Your username is public. It becomes your name at the table and on the leaderboard.";
 const EMAIL_ADDRESS = /\S@\S+\.\S/;
 
 /** @param {string} name */
-async function mayBeShown(name) {
+export async function mayBeShown(name) {
   const words =
     "That looks like an email address. Everyone would see it, at the table and on the leaderboard." +
     " This service sends no email, so any name will do.";
@@ -56,7 +58,7 @@ function signUpPanel(guest, hadCode = false) {
     accountForm(
       signUp,
       username(),
-      note("Your username is public. It becomes your name at the table and on the leaderboard."),
+      note(USERNAME_IS_PUBLIC),
       password("New password", "password", "new-password"),
       el("button.btn.btn-gold", null, "Sign up"),
     ),

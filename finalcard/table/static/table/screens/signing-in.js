@@ -30,7 +30,7 @@ export function goHome(words) {
  * Whether a sign-in may replace `me` on this device. A guest who has played gets a way back first.
  * @param {Api.Profile | null} me
  */
-function leaveTaking(me) {
+export function leaveTaking(me) {
   let isAgreed = !me || Boolean(me.username);
   return async () => {
     if (isAgreed || !(await mine("/me/matches?limit=1"))?.results.length) return true;

@@ -17,6 +17,9 @@ const SCOPES = [
 const WHAT_THEY_DO =
   "A token lets another app see your matches and your cards, and if you choose, play and chat as you." +
   " It cannot change your name or password, or erase anything.";
+const LEAVING_APP =
+  "It stops playing for you and hearing of your matches, and will take you for a new player." +
+  " You keep your record. This cannot be undone.";
 
 /** The page is long enough for every token that a player can have. */
 export const heldTokens = async () =>
@@ -52,9 +55,9 @@ export function tokensPanel(held) {
   }
 
   /** @param {Api.HeldToken} token */
-  function row({ id, name, scope: given, created_at: madeAt }) {
+  function row({ id, name, app, scope: given, created_at: madeAt }) {
     async function revoke() {
-      const words = "Whatever uses it stops working at once.";
+      const words = app ? LEAVING_APP : "Whatever uses it stops working at once.";
       if (!(await confirmed(`Revoke ${name}?`, words, "Revoke"))) return;
       await request("DELETE", `/tokens/${id}`).catch((error) => {
         if (error.status !== 404) throw error; // it has gone already
