@@ -78,7 +78,7 @@ export async function listChoices(date, taken, pathFor, signal) {
   if (day.sealed)
     return [
       yours,
-      el("p.muted.small", null, "Par and other people’s attempts open at midnight UTC."),
+      el("p.muted.small", null, "The Expert bot’s and other people’s attempts open at midnight UTC."),
     ];
   const par = el("ul.rows", null, el("li.muted", null, "Working it out…"));
   whenMade(() => load(`/daily/${date}/analysis`), { signal })
@@ -86,7 +86,7 @@ export async function listChoices(date, taken, pathFor, signal) {
     .catch((error) => fill(par, el("li.error", null, explain(error))));
   return [
     yours,
-    group("Par", par),
+    group("Par: the Expert bot’s attempt", par),
     day.results.length > 0 && group("Standings", pagedRows(day, load, rankedRow)),
     all.results.length > 0 && group("Every attempt, newest first", pagedRows(all, load, anyRow)),
   ];
