@@ -40,6 +40,7 @@ from finalcard.players import profiles, sanctions, tokens
 from finalcard.players.models import BAN, App, Player
 from finalcard.players.rights import Right
 from finalcard.rooms import membership
+from finalcard.serving.lanes import Lane
 
 REF = OpenApiParameter(
     "ref",
@@ -132,6 +133,7 @@ class OneAppPlayer(AppEndpoint):
 
 
 class AppMatches(AppEndpoint):
+    lanes = {"POST": Lane.NEW_TABLE}
     may_differ_in_repeats = ENTROPY
 
     @extend_schema("list_app_matches", [lists.AppMatchesQuery])

@@ -29,6 +29,7 @@ from finalcard.matches import snapshots
 from finalcard.matches.stored import StoredMatch
 from finalcard.records import unranked
 from finalcard.records.unranked import Unranked
+from finalcard.serving.lanes import Lane
 
 DATE = OpenApiParameter(
     "date",
@@ -110,6 +111,7 @@ class Standings(Endpoint):
 
 
 class Attempts(Endpoint):
+    lanes = {"POST": Lane.NEW_TABLE}
     open_methods = ("GET",)
 
     @extend_schema("list_attempts", [DATE, PageQuery])

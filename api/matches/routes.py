@@ -166,6 +166,7 @@ class Commitments(Endpoint):
 
 
 class Matches(Endpoint):
+    lanes = {"POST": Lane.NEW_TABLE}
     may_differ_in_repeats = ENTROPY
 
     @extend_schema("create_match", [WordsQuery], request=NewMatch)

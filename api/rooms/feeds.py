@@ -10,7 +10,7 @@ from finalcard.common.feeds import Feed, message
 from finalcard.engine.state import PLAYING
 from finalcard.players import tokens
 from finalcard.players.tokens import Caller
-from finalcard.rooms import access, history, presence, viewing
+from finalcard.rooms import access, history, loading, presence, viewing
 from finalcard.rooms.models import Room
 
 ONLY_A_LOOK = timedelta(seconds=1)  # a client that closes a stream this soon is polling with it
@@ -28,7 +28,7 @@ class RoomFeed(Feed):
     def read(self) -> bytes:
         if not tokens.still_valid([self.caller.token_id]):
             raise tokens.unknown()
-        room = self._followed() or Room.objects.filter(id=self.room_id).first()
+        room = self._followed() or loading.by_id(self.room_id)
         if room is None or room.member(self.caller.id) is None:
             self.ended = True
             return self._events(room, self._departure(room)) if room else b""
@@ -72,8 +72,10 @@ class RoomFeed(Feed):
         return room
 
     def _events(self, room: Room, through: int) -> bytes:
+        if through <= self.after:
+            return b""
         events = room.events.filter(seq__gt=self.after, seq__lte=through).order_by("seq")
-        self.after = max(self.after, through)
+        self.after = through
         return b"".join(message(viewing.event(event), id=event.seq) for event in events)
 
     def _departure(self, room: Room) -> int:

@@ -3,12 +3,10 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from finalcard.common import db, limits, problems
 from finalcard.engine.state import PLAYING
 from finalcard.players import lockouts
-from finalcard.rooms import codes, presence
+from finalcard.rooms import codes, loading, presence
 from finalcard.rooms.models import Member, Room
 
 _POOL_ROOM = """
@@ -36,7 +34,7 @@ def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) 
     spelt = codes.read_code(code)
     if spelt and player and (pooled := pool_room_of(player, spelt, lock=lock)):
         return pooled
-    room = _rooms(lock).filter(code=spelt, pool="").first() if spelt else None
+    room = loading.private(spelt, "FOR UPDATE" if lock else "") if spelt else None
     if room and room.member(player):
         return room  # whatever someone else at their address has been guessing
     # A right guess is refused too, or the answer would still tell right from wrong.
@@ -56,14 +54,10 @@ def look_up(code: str, player: UUID | None, origin: str, *, lock: bool = False) 
 def pool_room_of(player: UUID, code: str = "", *, lock: bool = False) -> Room | None:
     """It looks again if they are moved to another room meanwhile."""
     while rows := db.query(_POOL_ROOM, {"player": player, "code": code}):
-        room = _rooms(lock).filter(id=rows[0][0]).first()
+        room = loading.by_id(rows[0][0], "FOR UPDATE" if lock else "")
         if room and room.member(player):
             return room
     return None
-
-
-def _rooms(lock: bool) -> QuerySet[Room]:
-    return Room.objects.select_for_update() if lock else Room.objects.all()
 
 
 def require_member(room: Room, visitor: Visitor) -> Member:

@@ -8,7 +8,7 @@ from finalcard.common import problems
 from finalcard.engine.blinding import Blinding, seed_from
 from finalcard.matches import commitments
 from finalcard.matches.creating import Blind, new_seed
-from finalcard.rooms import access, seating
+from finalcard.rooms import access, loading, seating
 from finalcard.rooms.access import Visitor
 from finalcard.rooms.models import Member, Room
 
@@ -25,7 +25,7 @@ def add(code: str, visitor: Visitor, digest: str, entropy: str) -> Room:
 
 def take(room: Room, player: UUID, digest: str, entropy: str) -> None:
     """A member's first entropy stays, or whichever device sent it would find it left out."""
-    commitment = commitments.of_room(room.id)
+    commitment = loading.commitment(room)
     if digest != commitment.digest:
         raise commitments.stale("The room shows the one for its next match.")
     if len(commitment.entropy) >= MOST_KEPT and str(player) not in commitment.entropy:
@@ -37,7 +37,7 @@ def take(room: Room, player: UUID, digest: str, entropy: str) -> None:
 
 def spend(room: Room) -> tuple[bytes, list[Member | None], Blind | None]:
     """The seed and the seats of the match that the locked `room` is starting."""
-    commitment = commitments.of_room(room.id)
+    commitment = loading.commitment(room)
     commitments.drop_room(room.id)
     secret = bytes(commitment.secret)
     sent = {UUID(player): each for player, each in commitment.entropy.items()}

@@ -128,7 +128,8 @@ def admit(room: Room, visitor: Visitor) -> None:
 def add_member(room: Room, player: UUID, name: str, **place: Any) -> Member:
     if len(room.members) >= room.size:
         raise problems.conflict("room_full", f"All {room.size} seats in this room are taken.")
-    room.memberships.filter(player_id=player, let_back=True).delete()
+    if not room.pool:
+        room.memberships.filter(player_id=player, let_back=True).delete()
     member = room.memberships.create(
         player_id=player, name=_name_for(room, player, name), seen_to=room.version, **place
     )

@@ -12,7 +12,7 @@ from django.db import transaction
 from finalcard.common import clock, db
 from finalcard.jobs.running import AT_ONCE
 from finalcard.players import profiles
-from finalcard.rooms import hosting, membership, presence, waiting
+from finalcard.rooms import hosting, loading, membership, presence, waiting
 from finalcard.rooms.models import Room
 from finalcard.rooms.pools import POOLS, Pool
 from finalcard.rooms.waiting import Group, Rules, Waiter
@@ -50,7 +50,8 @@ def open_room(pool: Pool) -> Room:
 
 def try_to_lock(room_id: int) -> Room | None:
     """Only a room that is still waiting for its first match."""
-    return Room.objects.select_for_update(skip_locked=True).filter(id=room_id, match=None).first()
+    room = loading.by_id(room_id, "FOR UPDATE SKIP LOCKED")
+    return room if room and not room.match_id else None
 
 
 def seat(room: Room, waiter: Waiter, codes: list[str] | None = None) -> None:

@@ -10,7 +10,7 @@ from django.conf import settings
 from finalcard.common import clock, db
 from finalcard.engine import seating
 from finalcard.matches import snapshots
-from finalcard.rooms.models import Room
+from finalcard.rooms.models import Member, Room
 
 FRESH_FOR = timedelta(milliseconds=500)  # spares a burst of requests all but one write
 POOL_GRACE = timedelta(seconds=12)  # two sweeps of an open stream, with time to spare
@@ -54,6 +54,12 @@ def note_all(seen: Collection[tuple[int, UUID]]) -> None:
         now = clock.now()
         times = {"now": now, "recently": now - FRESH_FOR}
         db.query(_NOTE, {"rooms": rooms, "players": players, **times})
+
+
+def note_in_pools(players: Collection[UUID]) -> None:
+    """For a stream that follows all of a player's matches, and so will hear of the start."""
+    places = Member.objects.filter(player__in=players).exclude(room__pool="")
+    note_all(list(places.values_list("room_id", "player_id")))
 
 
 def note_gone(player: UUID, code: str) -> None:

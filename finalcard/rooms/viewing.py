@@ -3,7 +3,7 @@
 from typing import Annotated, Any, NotRequired, TypedDict
 from uuid import UUID
 
-from finalcard.common import clock
+from finalcard.common import clock, db
 from finalcard.common.names import PlayerName
 from finalcard.engine.declaring import Id, OneOf, Time, Url, only
 from finalcard.engine.options import OptionsData, RulesetName
@@ -12,12 +12,17 @@ from finalcard.engine.seating import is_slow
 from finalcard.engine.setup import Level
 from finalcard.engine.state import Status
 from finalcard.engine.view import SeatResult
-from finalcard.matches import commitments, snapshots, viewing
-from finalcard.players.models import Player
-from finalcard.rooms import chat, matches, membership, presence, seating
+from finalcard.matches import snapshots, viewing
+from finalcard.players.models import hidden_username
+from finalcard.rooms import chat, loading, matches, membership, presence, seating
 from finalcard.rooms.history import EVENT_TYPES
 from finalcard.rooms.models import ROOM_STATUSES, Member, Room, RoomEvent, RoomMatch
 from finalcard.rooms.pools import PoolId
+
+_PLAYERS = """
+    SELECT id, (SELECT username FROM auth_user WHERE id = user_id), username_hidden, program
+    FROM players_player WHERE id = ANY(%(players)s::uuid[])
+"""
 
 
 class RoomMember(TypedDict):
@@ -73,7 +78,7 @@ def view(room: Room, site: str, player: UUID) -> ShownRoom:
         "size": room.size,
         "bot_level": room.bot_level,
         "bot_delay_ms": room.bot_delay_ms,
-        "commitment": commitments.of_room(room.id).digest if room.members else None,
+        "commitment": loading.commitment(room).digest if room.members else None,
         "locked": room.locked,
         "present": present if member else None,
         "pool": room.pool or None,
@@ -84,18 +89,22 @@ def view(room: Room, site: str, player: UUID) -> ShownRoom:
 
 
 def _members(room: Room) -> list[RoomMember]:
-    players = Player.objects.select_related("user").in_bulk([m.player_id for m in room.members])
-    return [_member(member, players.get(member.player_id)) for member in room.members]
+    rows = db.query(_PLAYERS, {"players": [member.player_id for member in room.members]})
+    players = {
+        player: (hidden_username(player) if username and is_hidden else username, program)
+        for player, username, is_hidden, program in rows
+    }
+    return [_member(member, *players.get(member.player_id, ())) for member in room.members]
 
 
-def _member(member: Member, player: Player | None) -> RoomMember:
+def _member(member: Member, username: str | None = None, program: bool = False) -> RoomMember:
     """The player may have been erased this instant."""
     return {
         "id": member.player_id,
         "name": member.name,
         "team": member.team,
-        "username": player.public_username if player else None,
-        "program": bool(player and player.program),
+        "username": username,
+        "program": program,
     }
 
 
@@ -124,7 +133,7 @@ def invitation(room: Room, player: UUID | None) -> Invitation:
         "ruleset": room.ruleset,
         "options": seating.options_of(room).as_data(),
         "size": room.size,
-        "commitment": commitments.of_room(room.id).digest,
+        "commitment": loading.commitment(room).digest,
         "locked": room.locked,
         "let_back": player is not None and membership.is_let_back(room, player),
         "joined": room.member(player) is not None,

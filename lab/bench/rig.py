@@ -38,9 +38,12 @@ class Rig:
 
 
 @contextmanager
-def rig(scale: float, brief: bool = False) -> Iterator[Rig]:
+def rig(scale: float, brief: bool = False, web_processes: int = 1) -> Iterator[Rig]:
     receivers = {"FINALCARD_WEBHOOK_NETWORKS": "127.0.0.0/8"}
-    with temporary_stack(receivers, fsync=True) as stack, attached(stack):
+    with (
+        temporary_stack(receivers, fsync=True, web_processes=web_processes) as stack,
+        attached(stack),
+    ):
         yield Rig(stack, scale, brief)
 
 

@@ -1,5 +1,7 @@
 """The client's bots, apps and bulk downloads, against the real service."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import httpx
 import pytest
 
@@ -36,6 +38,19 @@ def test_a_bot_plays_every_seat_of_pass_and_play_and_calls(me):
     kinds = {event["type"] for event in me.events(end["id"])}
     assert (end["status"], asked) == ("finished", {0, 1})
     assert kinds & {"call_made", "call_omitted"} == {"call_made"}
+
+
+def test_two_programs_find_each_other_in_a_pool_and_both_add_entropy(connect):
+    programs = [connect(Client.guest, name) for name in ("Ada", "Bo")]
+    for program in programs:
+        program.request("PATCH", "/me", {"program": True})
+
+    with ThreadPoolExecutor(2) as threads:
+        one, other = threads.map(Client.find_match, programs)
+    programs[0].resign(one["id"])
+
+    assert (one["id"], {one["seat"], other["seat"]}) == (other["id"], {0, 1})
+    assert all(programs[1].export(one["id"])["events"][0]["data"]["entropy"])
 
 
 def test_a_picture_shows_the_seat_and_the_moment_asked_for(me):

@@ -17,6 +17,7 @@ from finalcard.ratings import current
 from finalcard.rooms import expiry, pairing, places
 from finalcard.rooms.models import Member, Room
 from finalcard.rooms.pools import POOLS
+from finalcard_client import Client
 from tests.support.apps import AppApi
 from tests.support.client import Api, ok, problem
 from tests.support.jobs import run_jobs
@@ -170,6 +171,19 @@ def test_distant_ratings_meet_after_a_wait_under_their_own_codes(ada, bo, later,
     assert RoomFeed.sweep([feed]) == [feed]
     news = feed.read()
     assert match.encode() in news and b"match_started" in news and not feed.ended
+
+
+def test_the_client_does_not_hold_a_match_to_the_entropy_of_a_room_that_it_was_moved_from(
+    ada, bo, later, monkeypatch
+):
+    rate(monkeypatch, {ada: 1000, bo: 2400})
+    client = Client("http://localhost", bo.token, http=bo)
+    join(ada)
+    bo.room = f"/rooms/{client.join_pool()['code']}"
+    later(15, ada, bo), later(3)
+    resign(ada, match := {"id": look(bo)["match"]})
+
+    assert client.export(match["id"])["match"] == match["id"]
 
 
 def test_two_rooms_of_three_make_a_table_of_four(api, later, monkeypatch):

@@ -146,15 +146,18 @@ async def _bind(service: AsyncConnection, commitment: str, code: str, after: str
 
     So a service that drops the commitment, or tries another, is found out.
     """
+    was_moved = False  # by a pool, to a room with a commitment of its own
     try:
         following = await _match_after(service, code, after)
+        if following and not after:
+            was_moved = (await service.request("GET", f"/rooms/{code}"))["code"] != code
     except Problem as problem:
         if problem.status not in _NOT_A_MEMBER:
             raise
     else:
         if not following:
             return
-        if following["id"] not in service.kept:
+        if following["id"] not in service.kept and not was_moved:
             await _keep_if_seated(
                 service, following["id"], commitment, following.get("settings_version")
             )

@@ -40,9 +40,27 @@ class AsyncClient(AsyncConnection):
         return await entropy.offer(self, await self.request("POST", f"/rooms/{code}/join"))
 
     async def start_room(self, code: str) -> types.Room:
-        """Starts its match, or a rematch."""
+        """Starts its match, or a rematch. After a pool's match it only agrees to one."""
         await entropy.offer(self, await self.request("GET", f"/rooms/{code}"))
         return await entropy.offer(self, await self.request("POST", f"/rooms/{code}/start"))
+
+    async def pools(self) -> list[types.Pool]:
+        return [pool async for pool in self.pages("/pools")]
+
+    async def join_pool(self, pool: str = "duel") -> types.Room:
+        """You are paired only while you follow the room, or `stream` or `play_all` is running."""
+        return await entropy.offer(self, await self.request("POST", f"/pools/{pool}/join"))
+
+    async def find_match(self, pool: str = "duel") -> types.View:
+        """Joins a pool, and waits for as long as it takes strangers to fill the table."""
+        room = await self.join_pool(pool)
+        async with aclosing(self.follow_room(room["code"], room["version"])) as news:
+            async for message in news:
+                if message["event"] == "room" and message["data"]["match"]:
+                    room = message["data"]
+                    break
+        assert room["match"], "A room's stream ends only by raising."
+        return await self.view(room["match"])
 
     async def receipt(self, match: str) -> types.SignedReceipt:
         """The service's signed word for the log so far."""

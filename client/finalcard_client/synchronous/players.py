@@ -41,9 +41,27 @@ class Client(Connection):
         return entropy.offer(self, self.request("POST", f"/rooms/{code}/join"))
 
     def start_room(self, code: str) -> types.Room:
-        """Starts its match, or a rematch."""
+        """Starts its match, or a rematch. After a pool's match it only agrees to one."""
         entropy.offer(self, self.request("GET", f"/rooms/{code}"))
         return entropy.offer(self, self.request("POST", f"/rooms/{code}/start"))
+
+    def pools(self) -> list[types.Pool]:
+        return list(self.pages("/pools"))
+
+    def join_pool(self, pool: str = "duel") -> types.Room:
+        """You are paired only while you follow the room, or `stream` or `play_all` is running."""
+        return entropy.offer(self, self.request("POST", f"/pools/{pool}/join"))
+
+    def find_match(self, pool: str = "duel") -> types.View:
+        """Joins a pool, and waits for as long as it takes strangers to fill the table."""
+        room = self.join_pool(pool)
+        with closing(self.follow_room(room["code"], room["version"])) as news:
+            for message in news:
+                if message["event"] == "room" and message["data"]["match"]:
+                    room = message["data"]
+                    break
+        assert room["match"], "A room's stream ends only by raising."
+        return self.view(room["match"])
 
     def receipt(self, match: str) -> types.SignedReceipt:
         """The service's signed word for the log so far."""

@@ -18,6 +18,8 @@ PARTS = {
     "engine": "peers.engine",
     "rebuild": "peers.rebuild",
     "tables": "live.tables",
+    "rush": "rush.tables",
+    "pools": "rush.pools",
     "spectators": "spectators.audience",
     "apps": "hosting.one_app",
     "visitor": "visitor.neighbour",
@@ -35,6 +37,7 @@ PARTS = {
     "ledger": "ledger.proofs",
     "honest": "honest.matches",
 }
+WEB_PROCESSES = {"pools": 2}
 QUICK_SCALE = 0.02
 
 
@@ -64,7 +67,9 @@ class Command(BaseCommand):
         rows = []
         # A new service for each part, so that none inherits another's data. A quick run shares one.
         for group in [parts] if options["quick"] else [[part] for part in parts]:
-            with rig(QUICK_SCALE if options["quick"] else 1, options["brief"]) as running:
+            scale = QUICK_SCALE if options["quick"] else 1
+            processes = max(WEB_PROCESSES.get(name, 1) for name, _part in group)
+            with rig(scale, options["brief"], processes) as running:
                 for name, part in group:
                     for figure in part(running):
                         self.stdout.write(f"{figure}\n\n")

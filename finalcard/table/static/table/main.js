@@ -4,6 +4,7 @@ import { startRouter } from "../shared/ui/router.js";
 import { analysisScreen } from "./analysis/screen.js";
 import { gameScreen } from "./game/screen.js";
 import { profileScreen } from "./players/profile.js";
+import { poolScreen } from "./pools/waiting.js";
 import { roomScreen, roomsScreen } from "./rooms/doors.js";
 import { accountScreen } from "./screens/account.js";
 import { bannedScreen, showBansWhenMet } from "./screens/banned.js";
@@ -26,6 +27,7 @@ startRouter([
   [/^\/bots$/, botsScreen],
   [/^\/pass$/, passAndPlayScreen],
   [/^\/match\/(?<link>.+)$/, gameScreen],
+  [/^\/pool\/(?<id>\w+)$/, poolScreen],
   [/^\/rooms$/, roomsScreen],
   [/^\/room\/(?<link>.+)$/, roomScreen],
   [/^\/daily(?:\/(?<date>[\w-]+))?$/, dailyScreen],

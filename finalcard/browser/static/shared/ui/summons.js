@@ -41,7 +41,12 @@ function summons(place) {
     draw();
   }
   return [
-    el("p.grow", null, el("small", null, `Room ${place.room}`), seatWords(place)),
+    el(
+      "p.grow",
+      null,
+      el("small", null, place.pool ? "With strangers" : `Room ${place.room}`),
+      seatWords(place),
+    ),
     el("a.btn.btn-gold.btn-small", { href: `/#/match/${place.match}` }, "Go to the table"),
     iconButton("close", "Dismiss", dismiss),
   ];

@@ -5,6 +5,7 @@ import { read } from "../../shared/client/saved.js";
 import { el } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { button } from "../../shared/ui/forms.js";
+import { createRematch } from "../pools/rematch.js";
 import { createChat } from "../rooms/chat.js";
 import { createNextStep } from "../rooms/next-step.js";
 import { Room } from "../rooms/room.js";
@@ -29,11 +30,16 @@ export async function roomOf({ id, daily, practice, my_seats: held }, signal) {
 }
 
 /**
- * Gives the button that opens the chat. Someone who was typing in the lobby types on.
+ * Follows the room, and gives the button that opens its chat, if it has one. Someone who was
+ * typing in the lobby types on.
  * @param {Room} room
  * @param {Drawer} drawer
  */
 export function joinChat(room, drawer) {
+  if (room.view.pool) {
+    room.follow(() => {});
+    return null;
+  }
   const chat = createChat(room);
   const opener = drawer.offer("chat", "Chat", chat.root, chat.scrollDown);
   opener.append(chat.unread);
@@ -78,7 +84,7 @@ function againAlone(view) {
  */
 export function createSequel(view, room) {
   function homePath() {
-    const code = room ? !room.gone && room.code : invitedTo(view);
+    const code = room ? !room.gone && !room.view.pool && room.code : invitedTo(view);
     return code ? `/room/${code}` : "/";
   }
 
@@ -93,10 +99,11 @@ export function createSequel(view, room) {
     return { root, draw };
   }
 
-  const again = () =>
-    room
-      ? createNextStep(room, { waiting: "Stay here for the host’s rematch." })
-      : { root: againAlone(view), draw() {} };
+  function again() {
+    if (!room) return { root: againAlone(view), draw() {} };
+    if (room.view.pool) return createRematch(room, view);
+    return createNextStep(room, { waiting: "Stay here for the host’s rematch." });
+  }
 
   /** @param {() => void} makeWay Closes whatever covers the table. */
   function toChat(makeWay) {
@@ -104,7 +111,7 @@ export function createSequel(view, room) {
       makeWay();
       document.querySelector('.game-bar [aria-label="Chat"][aria-expanded="false"]')?.click();
     }
-    return room && !room.gone && button("", open, icon("chat"), "Chat");
+    return room && !room.gone && !room.view.pool && button("", open, icon("chat"), "Chat");
   }
 
   return { again, home, toChat, homePath, changes: room ?? new EventTarget() };

@@ -33,15 +33,16 @@ function codeIn(text) {
 }
 
 /** @param {Api.Room} room */
-export function roomRow({ code, members, ruleset, status }) {
+export function roomRow({ code, members, ruleset, status, pool }) {
   const names = listed(members.map(({ name }) => name));
   const about = `${status === "playing" ? "Playing" : rulesetName(ruleset)} · ${names}`;
   const unread = places().find(({ room }) => room === code)?.unread;
-  const link = { href: `#/room/${code}`, "aria-label": `Open room ${code}` };
+  const title = pool ? "With strangers" : code;
+  const link = { href: `#/room/${code}`, "aria-label": `Open room ${title}` };
   return el(
     "li",
     null,
-    el(".grow", null, el("strong", null, code), unreadChip(unread), el("small", null, about)),
+    el(".grow", null, el("strong", null, title), unreadChip(unread), el("small", null, about)),
     el("a.btn.btn-small", link, "Open"),
   );
 }
@@ -112,5 +113,7 @@ export async function roomScreen({ link, ...visit }) {
   const [me, invitation] = await Promise.all([mine("/me"), invitationTo(code)]);
   if (!invitation?.joined) return showInvitation(code, invitation, me, visit);
   const view = await request("GET", `/rooms/${code}`);
+  if (view.pool)
+    return go(view.match ? `/match/${view.match}` : `/pool/${view.pool}`, { replace: true });
   await showLobby(await Room.open(view, me, visit.signal), visit);
 }

@@ -1,4 +1,4 @@
-// The home screen: one tap to play, the four modes, and the player's running matches and rooms.
+// The home screen: one tap to play, the modes, and the player's running matches and rooms.
 
 import { request } from "../../shared/client/api.js";
 import { places, refreshPlaces } from "../../shared/client/places.js";
@@ -36,6 +36,7 @@ const FAN = ["violet-reverse", "crimson-draw2", "ocean-skip", "wild", "gold-1"];
 
 /** @type {[string, string, string, IconName, string, string][]} */
 const MODES = [
+  ["pool", "#/pool/duel", "crimson", "bolt", "Play a stranger", "A rated match in a few minutes"],
   ["bots", "#/bots", "violet", "bot", "Vs Bots", "Take on Nova, Rex and Ivy"],
   ["room", "#/rooms", "crimson", "people", "Friends", "A private room for up to ten"],
   ["daily", "#/daily", "gold", "calendar", "Daily Match", "The same deal for everyone"],
@@ -56,7 +57,7 @@ const LINKS = [
  */
 function modeTile([mode, href, colour, picture, title, words], signal) {
   return el(
-    "a.mode",
+    mode === "pool" ? "a.mode.mode-wide" : "a.mode",
     { href, "data-colour": colour },
     el("span.mode-picture", null, icon(picture)),
     el("strong", null, title),
