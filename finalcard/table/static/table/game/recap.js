@@ -136,10 +136,11 @@ export function createRecap(session, drawer, seen, signal) {
   function add(events) {
     if (me === null) return;
     for (const event of events) {
-      // The first deal is no news. Whoever moved, on any device, saw the table and what followed.
+      // Nothing up to sitting down is news. Whoever moved, on any device, saw what followed.
       if (event.data.command)
         isKnown =
-          event.type === "match_started" || (event.data.by === "player" && isMoveIn(event, me));
+          ["match_started", "seat_taken"].includes(event.type) ||
+          (event.data.by === "player" && isMoveIn(event, me));
       if (isKnown) {
         missed = [];
         drawer.withdraw(root);
