@@ -1,7 +1,6 @@
 """What a chat app shows for a replay's link. It knows only what a stranger may."""
 
 import hashlib
-import unicodedata
 from typing import NamedTuple
 from urllib.parse import urlencode
 from uuid import UUID
@@ -13,7 +12,8 @@ from finalcard.common.problems import Problem
 from finalcard.engine.view import View
 from finalcard.matches import access, snapshots, viewing
 from finalcard.serving import optional_reads
-from replays import captions, pictures
+from finalcard.words import captions
+from replays import pictures
 
 
 class Preview(NamedTuple):
@@ -31,7 +31,7 @@ def of_link(request: HttpRequest, match_id: UUID) -> Preview:
     if view is None:
         return Preview("A match of Final Card", "Open the link to watch it, move by move.", page)
     moment = _moment(request, view)
-    title, description = _title(view), _description(view)
+    title, description = captions.title(view), captions.description(view)
     # Chat apps keep a picture by its address, so a void or an erasure must change the address.
     edition = hashlib.sha256(f"{title} {description}".encode()).hexdigest()[:12]
     image = f"/api/v1/matches/{match_id}/table.png?{urlencode(moment | {'v': edition})}"
@@ -57,30 +57,3 @@ def _moment(request: HttpRequest, view: View) -> dict[str, str]:
     if seat in ("all", "none", *map(str, range(len(view["seats"])))):
         moment["seat"] = seat
     return moment
-
-
-def _title(view: View) -> str:
-    seat, words, detail, stand_in = captions.outcome(view)
-    headline = words if seat is None else f"{_name(view, seat)} {words}"
-    return f"{headline}: {detail[0].lower()}{detail[1:]}" + (stand_in and f", {stand_in}")
-
-
-def _description(view: View) -> str:
-    players = []
-    for number, seat in enumerate(view["seats"]):
-        notes = [
-            view["options"]["teams"] and captions.team_name(number),
-            seat["kind"] == "bot" and "bot",
-            not view["voided"] and ("gave up" if seat.get("resigned") else f"{seat['score']} pts"),
-            captions.stand_in(seat),
-        ]
-        noted = ", ".join(note for note in notes if note)
-        players.append(f"{_name(view, number)} ({noted})" if noted else _name(view, number))
-    return f"{', '.join(players)}. {captions.setting(view)}."
-
-
-def _name(view: View, seat: int) -> str:
-    """Isolated, if it could reorder the sentence around it."""
-    name = view["seats"][seat]["name"]
-    turns = any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name)
-    return f"\u2068{name}\u2069" if turns else name

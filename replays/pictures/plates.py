@@ -3,7 +3,8 @@
 from finalcard.engine.outcomes import WIN
 from finalcard.engine.state import PLAYING
 from finalcard.engine.view import View
-from replays import captions
+from finalcard.words import captions
+from finalcard.words.terms import seat_label
 from replays.pictures.cards import PAPER
 from replays.pictures.lettering import BLACK, Names, words
 from replays.pictures.svg import at, box, gradient, stroke, tag
@@ -30,9 +31,8 @@ def plate(view: View, number: int, width: float, names: Names) -> str:
     team = _TEAM_COLOURS[number % 2] if view["options"]["teams"] else None
     edge = ACCENT if on_turn or seat["outcome"] == WIN else team or "#ffffff30"
     left, room = _TEXT_STARTS - width / 2, width - _TEXT_STARTS - 12
-    name = names.fitted(seat["name"], captions.seat_label(number), 22, room)
-    role = captions.team_name(number) if team else captions.LEVELS.get(seat.get("level") or "")
-    score = words(" · ".join(filter(None, [f"{seat['score']} pts", role])), 16)
+    name = names.fitted(seat["name"], seat_label(number), 22, room)
+    score = words(" · ".join(filter(None, [captions.score(seat), captions.role(view, number)])), 16)
     fill = ACCENT if on_turn else _DARK
     return "".join(
         [

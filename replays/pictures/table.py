@@ -7,7 +7,8 @@ import resvg_py
 from finalcard.engine.outcomes import WIN
 from finalcard.engine.state import PLAYING
 from finalcard.engine.view import View
-from replays import captions
+from finalcard.words import captions
+from finalcard.words.terms import seat_label
 from replays.pictures import HEIGHT, WIDTH, cards, hands, plates
 from replays.pictures.lettering import BLACK, Names, words
 from replays.pictures.plates import ACCENT, MUTED, TEXT
@@ -144,7 +145,7 @@ def _result(view: View, names: Names) -> str:
         headline = said.centred(middle, -20, colour)
         below = 34
     else:
-        label = captions.seat_label(outcome.seat)
+        label = seat_label(outcome.seat)
         name = names.fitted(view["seats"][outcome.seat]["name"], label, 48, room)
         said = words(outcome.words, 28, BLACK)
         headline = name.centred(middle, -42, colour) + said.centred(middle, 10, TEXT)

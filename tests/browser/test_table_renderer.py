@@ -1,4 +1,4 @@
-"""The renderer against the engine's own output: every event told, every kind of view drawn."""
+"""The renderer against the engine's own output: every kind of view drawn, and its words."""
 
 import random
 from dataclasses import replace
@@ -10,21 +10,22 @@ from finalcard.engine.evolve import evolve
 from finalcard.engine.legal import legal
 from finalcard.engine.setup import Setup
 from finalcard.engine.state import PLAYING, State
+from finalcard.words.cast import Cast
+from finalcard.words.events import text
 
 HOUSE_RULES = dict.fromkeys(("stacking", "jump_in", "seven_zero", "challenge"), True)
 NAMES = ["Ada", "Nova", "Rex", "Ivy", "Juno", "Kit", "Milo", "Opal", "Pax", "<i>Zed</i>"]
 SEED = bytes(32)
 
-TELL = """async ([events, names]) => {
-    const { EVENT_TYPES, tell } = await import("/static/shared/render/sentences.js");
-    return [EVENT_TYPES, events.map((event) => tell(event, names))];
-}"""
-RESULT = """async ([view, events]) => {
-    const { tell } = await import("/static/shared/render/sentences.js");
+RESULT = """async (view) => {
     const words = await import("/static/shared/render/outcomes.js");
-    const told = events.map((event) => tell(event, view.seats, 1));
     const result = view.ending ? [words.headline(view, 1), words.explanation(view, 1)] : [];
-    return [...told, ...result, words.whyPlayGoesOn(view)].join(" ");
+    return [...result, words.whyPlayGoesOn(view)].join(" ");
+}"""
+CLASSIC = """async (event) => {
+    const { tell } = await import("/static/shared/render/sentences.js");
+    document.documentElement.dataset.cards = "classic";
+    return tell(event);
 }"""
 DRAW = """async (views) => {
     const { createTable } = await import("/static/shared/render/table.js");
@@ -48,20 +49,12 @@ def random_match(seats):
     return setup, events
 
 
-def test_every_event_is_told_in_full_and_redacted(new_page, live):
-    setup, events = random_match(10)
-    seen = [
-        {"type": event.type, "data": visibility.redact(event, setup, viewer)}
-        for viewer in (None, 0, visibility.ALL)
-        for event in events
-    ]
+def test_a_theme_renames_the_cards_in_a_sentence_but_not_the_players(new_page, live):
+    played = {"seat": 0, "card": "violet-3", "colour": "violet", "jump_in": False}
     page = new_page()
     page.goto(live.url)
-    known, sentences = page.evaluate(TELL, [seen, NAMES])
-    assert set(known) == set(visibility.SHOWN)
-    for sentence in sentences:
-        assert sentence.endswith((".", "!"))
-        assert not any(word in sentence for word in ("undefined", "null", "NaN", "[object"))
+    told = page.evaluate(CLASSIC, {"text": text("card_played", played, Cast.of(["Violet"]))})
+    assert told == "\u2068Violet\u2069 played Green 3."
 
 
 def test_every_view_shows_exactly_the_cards_it_holds(new_page, live):
@@ -88,16 +81,13 @@ def test_a_resigned_seat_that_goes_out_is_told_by_the_rules_of_its_match(new_pag
         setup = replace(Setup.of("scuffed", [None] * 3, {}), rules_version=rules_version)
         state = replace(start(setup, SEED)[1], turn=0, discards=("gold-9",), colour="gold")
         state = replace(state, hands=(("gold-1",), *state.hands[1:]))
-        resigning, state = decide(state, Order("leave", 0, "resigned", by=PLAYER))
-        going_out, state = decide(state, Command(0, legal(state, 0)[0], by=BOT))
+        state = decide(state, Order("leave", 0, "resigned", by=PLAYER)).state
+        state = decide(state, Command(0, legal(state, 0)[0], by=BOT)).state
         view = visibility.table(state, 1)
         view["seats"] = [seat | {"name": NAMES[n]} for n, seat in enumerate(view["seats"])]
-        events = [{"type": event.type, "data": event.data} for event in resigning + going_out]
-        return page.evaluate(RESULT, [view, events])
+        return page.evaluate(RESULT, view)
 
     first, latest = told(1), told(2)
-    for words in (first, latest):
-        assert words.startswith("Ada resigned. A stand-in bot moved for Ada.")
-        assert "Ada\u2019s stand-in won round 1" in words
+    assert "Ada resigned." in first
     assert "Nobody wins the match" in first and "It is a loss for you." in first
     assert "play goes on" in latest and "play goes on" not in first

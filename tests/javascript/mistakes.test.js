@@ -14,7 +14,7 @@ const REPLAYS = "replays/static/replays";
 // [what is wrong, file, right, wrong]
 const MISSPELT = [
   ["a view's field", `${SHARED}/render/table.js`, "view.draw_pile", "view.drawpile"],
-  ["an event's field", `${SHARED}/render/sentences.js`, "data.ruleset", "data.rules"],
+  ["an event's field", `${TABLE}/game/recap.js`, "data.target", "data.targit"],
   ["another event's field", `${TABLE}/game/popups.js`, "data.catcher", "data.accused"],
   ["an event's type", `${REPLAYS}/reel.js`, '=== "round_dealt"', '=== "round_delt"'],
   ["an answer's field", `${REPLAYS}/viewer/branch.js`, "branch.id", "branch.match"],

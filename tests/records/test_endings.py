@@ -11,7 +11,7 @@ from finalcard.matches import alerts, snapshots
 from finalcard.matches.models import Delivery, Snapshot
 from finalcard.players.models import BAN, App, Sanction
 from finalcard.records.models import Result
-from replays import captions
+from finalcard.words import captions
 from tests.bots_worker.test_turns import wait  # noqa: F401
 from tests.records.tables import finish, id_of, play, table
 from tests.support.apps import AppApi

@@ -12,7 +12,7 @@ from django.contrib.staticfiles import finders
 
 from finalcard.stack import fonts
 from finalcard.stack.errors import StackError
-from replays import captions
+from finalcard.words import captions
 from replays.pictures import cards, plates, shaping
 from replays.pictures.lettering import BOLD, Names, words
 

@@ -20,7 +20,7 @@ import { positionAfter } from "./rounds.js";
  */
 export function moveInWords(reel, { seq, end, command }) {
   const told = reel.events(seq, end).filter((event) => !event.minor);
-  const words = told.map((event) => tell(event, reel.view(event.seq).seats)).join(" ");
+  const words = told.map(tell).join(" ");
   return el("span.move", null, moveToken(command), el("span", null, words));
 }
 

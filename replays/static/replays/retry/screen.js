@@ -100,7 +100,7 @@ export function showRetry(puzzles, { title, home, homeName, own }) {
   let view = null;
 
   /** @param {Api.Frame} frame */
-  const told = ({ event, view: { seats, seat } }) => tell(event, seats, own ? seat : null);
+  const told = ({ event }) => tell(event);
   const worthTelling = () => frames.filter(({ event }) => !event.minor);
 
   const skip = () => action("Skip", () => open(progress.step + 1), ".btn-quiet");

@@ -22,7 +22,7 @@ export function sentenceAt(reel, seq) {
   const [event, view] = [reel.event(seq), reel.view(seq)];
   const isUndone = view.voided && event.data.command?.reason !== "voided";
   return sentences(
-    tell(event, view.seats),
+    tell(event),
     event.type === "round_ended" && whyPlayGoesOn(view),
     event.type === "match_finished" &&
       standInShares(view)

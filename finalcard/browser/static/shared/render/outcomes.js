@@ -2,7 +2,7 @@
 // `outcome`, which are what the record says.
 
 import { listed, plural, sentences } from "./dom.js";
-import { seatName, tellGivingUp } from "./sentences.js";
+import { seatName } from "./sentences.js";
 
 /**
  * A view, an entry of a history, or one of a room's matches.
@@ -12,6 +12,11 @@ import { seatName, tellGivingUp } from "./sentences.js";
 
 export const OUTCOME_NAMES = { win: "Won", loss: "Lost", draw: "Draw" };
 export const GIVING_UP_NAMES = { resigned: "Resigned", timeouts: "Timed out", erased: "Gone" };
+const GIVING_UP = {
+  resigned: "resigned",
+  timeouts: "missed too many turns, and forfeited the seat",
+  erased: "left for good",
+};
 /** A match that was played out needs no word. @type {Record<string, string>} */
 export const ENDING_NAMES = {
   forfeit: "By forfeit",
@@ -66,7 +71,7 @@ export const standInShares = (match) =>
 export const whoGaveUp = (match, me) =>
   seatsThat(match, ({ gave_up: why }) => why)
     .filter((seat) => seat !== me)
-    .map((seat) => tellGivingUp(match.seats, seat, match.seats[seat].gave_up))
+    .map((seat) => `${seatName(match.seats, seat)} ${GIVING_UP[match.seats[seat].gave_up]}.`)
     .join(" ");
 
 /**
