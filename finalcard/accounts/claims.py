@@ -78,6 +78,7 @@ def _follow_revocation(instance: Token, **_signal: Any) -> None:
 
 def _leave_app(player_id: UUID) -> None:
     """For the app it is as if they had been erased, and their ref is free again."""
-    Player.objects.filter(id=player_id).update(app=None, ref="")
+    player = Player.objects.filter(id=player_id)
+    Delivery.objects.filter(player_id=player_id, app_id__in=player.values("app_id")).delete()
+    player.update(app=None, ref="")
     Token.objects.filter(player_id=player_id, key__isnull=False).delete()
-    Delivery.objects.filter(player_id=player_id).delete()

@@ -26,4 +26,4 @@ def run(options: Namespace) -> None:
             raise StackError("The database is empty; bring its data back first.")
         releases.refuse_later(migrations)
         database.leave_lost_time_behind()
-    print("The ledger takes a new origin. Unused commitments and admins' sessions are gone.")
+    print("The ledger takes a new origin. Secrets for one use and admins' sessions are gone.")

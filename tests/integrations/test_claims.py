@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 
+from api.alerts.feeds import AlertFeed
 from finalcard.accounts import claims
 from finalcard.accounts.models import ClaimLink
 from finalcard.common import clock
@@ -11,6 +13,8 @@ from finalcard.integrations import registry
 from finalcard.matches.models import Delivery
 from finalcard.players import accounts, tokens
 from finalcard.players.models import BAN, Player, Sanction
+from finalcard.stack import database
+from tests.api.test_oauth import code_from, exchange, refused
 from tests.records.tables import PASSWORD, credentials, finish, table
 from tests.support.apps import AppApi
 from tests.support.client import BOT, Api, ok, problem
@@ -98,7 +102,7 @@ def test_the_app_goes_on_playing_and_can_do_no_more(host, key):
 
     [grant, device] = person.read("/tokens")["results"]
     assert (grant["name"], grant["scope"], grant["app"]) == ("Chat", "play", True)
-    for refused in (
+    for answer in (
         app.put("/app/players/ada", json={"name": "Eve"}),
         app.delete("/app/players/ada"),
         app.post("/app/players/ada/claim"),
@@ -110,7 +114,7 @@ def test_the_app_goes_on_playing_and_can_do_no_more(host, key):
         ada.delete(f"/tokens/{device['id']}"),
         *map(ada.post, ("/me/recovery-code", "/me/tokens", "/me/password", "/oauth/consents")),
     ):
-        problem(refused, 403, "forbidden")
+        problem(answer, 403, "forbidden")
     assert ok(app.put("/app/players/ada"))["name"] == "lovelace"
     seats = [{"player": "ada", "name": "Eve"}, BOT]
     assert (
@@ -171,3 +175,24 @@ def test_the_person_can_leave_the_app_as_they_sign_up(host):
 
     problem(host.ada.get("/me"), 404, "not_found")
     assert [token["current"] for token in person.read("/tokens")["results"]] == [True]
+
+
+def test_an_open_stream_of_the_apps_says_no_more_of_one_who_has_revoked_it(host):
+    match, person = host.seat("ada", "bob"), claimed(host)
+    feed = AlertFeed(host.app.pk, is_app=True)
+    assert b'"player":"ada"' in feed.read()
+
+    revoke_it(person)
+    ok(person.command(match, "play", card="gold-skip"))
+    feed.hint(match["id"])
+
+    assert feed.read() == b""
+
+
+def test_a_restore_brings_back_no_link_or_code(host, ada):
+    secret, code = link(host), code_from(ada)
+
+    connection.cursor().execute(database._DROP_UNSPENT)
+
+    problem(use(secret), 404, "not_found")
+    assert refused(exchange(code)) == "invalid_grant"

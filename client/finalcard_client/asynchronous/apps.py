@@ -18,6 +18,9 @@ class AsyncApp(AsyncConnection):
         """Makes the player, or renames them."""
         return await self.request("PUT", _path_of(ref), {"name": name})
 
+    async def get_player(self, ref: str) -> types.AppPlayer:
+        return await self.request("GET", _path_of(ref))
+
     def players(self) -> AsyncIterator[types.AppPlayer]:
         return self.pages("/app/players")
 

@@ -19,6 +19,9 @@ class App(Connection):
         """Makes the player, or renames them."""
         return self.request("PUT", _path_of(ref), {"name": name})
 
+    def get_player(self, ref: str) -> types.AppPlayer:
+        return self.request("GET", _path_of(ref))
+
     def players(self) -> Iterator[types.AppPlayer]:
         return self.pages("/app/players")
 
