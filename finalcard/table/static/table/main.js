@@ -8,6 +8,8 @@ import { poolScreen } from "./pools/waiting.js";
 import { roomScreen, roomsScreen } from "./rooms/doors.js";
 import { accountScreen } from "./screens/account.js";
 import { bannedScreen, showBansWhenMet } from "./screens/banned.js";
+import { claimScreen } from "./screens/claim.js";
+import { consentScreen, isAskingConsent } from "./screens/consent.js";
 import { dailyScreen } from "./screens/daily.js";
 import { helpScreen } from "./screens/help.js";
 import { homeScreen } from "./screens/home.js";
@@ -18,12 +20,12 @@ import { botsScreen, passAndPlayScreen } from "./screens/setup.js";
 import { recoverScreen } from "./screens/signing-in.js";
 
 // A screen that has an address of its own, for the sake of a link's preview.
-if (location.pathname !== "/")
+if (location.pathname !== "/" && !isAskingConsent)
   history.replaceState(null, "", `/${location.hash || `#${location.pathname}`}`);
 
 showBansWhenMet();
 startRouter([
-  [/^$/, homeScreen],
+  [/^$/, isAskingConsent ? consentScreen : homeScreen],
   [/^\/bots$/, botsScreen],
   [/^\/pass$/, passAndPlayScreen],
   [/^\/match\/(?<link>.+)$/, gameScreen],
@@ -37,6 +39,7 @@ startRouter([
   [/^\/players\/(?<who>[^/?#]+)$/, profileScreen],
   [/^\/account$/, accountScreen],
   [/^\/recover$/, recoverScreen],
+  [/^\/claim\/(?<secret>[\w-]+)/, claimScreen],
   [/^\/banned$/, bannedScreen],
   [/^\/help$/, helpScreen],
   [/^\/settings$/, settingsScreen],
