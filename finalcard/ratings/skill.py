@@ -34,7 +34,7 @@ class Fit(NamedTuple):
 
 
 # From `manage.py fit_ratings`.
-FITS = {"duel": Fit(250, 1.0), "four": Fit(250, 0.5)}
+FITS = {"duel": Fit(150, 1.0), "four": Fit(325, 0.8)}
 
 
 class Meeting(NamedTuple):

@@ -150,7 +150,7 @@ def checked(matches: Sequence[Played], fit: Fit) -> dict[str, Any]:
             {
                 "level": level,
                 "strength": _true_rating(truth[level], fit),
-                "rating": median(found) if found else None,
+                "rating": round(median(found)) if found else None,
             }
             for level in LEVELS
             for found in [[seat.skill.rating for seat in ranked if seat.level == level]]

@@ -20,12 +20,12 @@ def test_a_pools_match_is_watched_rated_and_found_on_its_players_pages(live_db, 
     )
     visitor, player = Sitter(new_page("phone"), url), Sitter(new_page("desktop"), url)
     watched, played = visitor.page, player.page
-    match = pool_match(ada, bob)
+    match = pool_match(ada, bob, turn_seconds=3600)
 
     visitor.open()
     watched.locator(".live-now li", has_text=names[0]).get_by_role("link", name="Watch").click()
     expect(watched.locator(".hand-card").first).to_be_visible()
-    expect(watched.locator(".hand-card[data-card]:has(.card-face)")).to_have_count(0)
+    expect(watched.locator(".hand-card[data-card]")).to_have_count(0)
     seated(player, ada, match).press("Menu")
     expect(played.locator(".sitters .tag")).to_have_count(2)
     expect(played.locator("a[href*='/players/']")).to_have_count(0)

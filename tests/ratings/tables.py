@@ -1,5 +1,7 @@
 """Pools' matches, made without waiting in a pool."""
 
+from dataclasses import replace
+
 from finalcard.matches.creating import Sitter, create_match
 from finalcard.ratings.models import Rating, Step
 from finalcard.rooms.pools import POOLS
@@ -8,9 +10,10 @@ from tests.support.client import ok
 from tests.support.matches import work
 
 
-def pool_match(*seats, seed=1):
+def pool_match(*seats, seed=1, **options):
     """A seat is a player's client, or None for a bot."""
     pool = next(pool for pool in POOLS.values() if pool.seats == len(seats))
+    pool = replace(pool, options={**pool.options, **options})
     setup = pool.setup([None if seat else "smart" for seat in seats], bot_delay_ms=0)
     sitters = [Sitter(id_of(seat), seat.player["name"]) if seat else Sitter() for seat in seats]
     return {"id": str(create_match(setup, sitters, seed=seed.to_bytes(32), pool=pool.id).id)}

@@ -11,8 +11,11 @@ from finalcard.ratings.skill import FITS, GAVE_UP, LOST, WON, compared
 from finalcard.rooms.pools import POOLS
 from tests.ratings.tables import beat, entry, pool_match, rating, resign
 from tests.records.tables import finish, id_of, order, play, sign_up, table
+from tests.rooms import test_pools
 from tests.support.client import ok
 from tests.support.matches import work
+
+later, paired = test_pools.later, test_pools.paired
 
 
 @pytest.fixture
@@ -126,6 +129,18 @@ def test_friends_who_meet_again_and_again_stop_counting_for_good(api, ada, frien
     assert rating(ada, pool) == reached
     assert (reached["played"], reached["provisional"]) == (counting.MOST_MEETINGS, True)
     assert entry(ada, match)["unrated"]["code"] == "met_often"
+
+
+def test_rematches_are_rated_until_the_two_have_met_too_often(ada, bob, later):
+    match, changes = paired(later, ada, bob), []
+    for _ in range(counting.MOST_MEETINGS + 1):
+        resign(match, bob)
+        work(match)
+        changes.append(entry(ada, match)["rating"])
+        ok(ada.post(f"{ada.room}/start"), 202)
+        match = {"id": ok(bob.post(f"{bob.room}/start"), 201)["match"]}
+
+    assert [change and change["played"] for change in changes] == [1, 2, 3, None]
 
 
 def test_starting_many_matches_before_any_is_settled_gains_nothing(ada, bob):
