@@ -22,5 +22,7 @@ def test_a_spectator_finds_a_live_match_and_then_its_winners_rating(live_db):
         [played], [point] = anyone.public_matches(name), anyone.rating_history(name)
         assert played["id"] == point["match"] == match["id"]
         Rating.objects.filter(player=id_of(zoe)).update(established=True)
-        ranked = {line["player"]["name"]: line["rating"] for line in anyone.leaderboard(by="rating")}
+        ranked = {
+            line["player"]["name"]: line["rating"] for line in anyone.leaderboard(by="rating")
+        }
         assert ranked[name] == point["rating"] > 1500
