@@ -133,7 +133,7 @@ def test_the_leaderboard_ranks_accounts_whose_margin_is_small(api, grace, ada, m
     beat(grace, ada)
     assert board() == []
 
-    monkeypatch.setattr(skill, "RANKED_MARGIN", rating(grace)["margin"] - 1)
+    monkeypatch.setattr(skill, "RANKED_MARGIN", rating(grace)["margin"] - 8)
     beat(grace, ada)
     beat(grace, sign_up(api, "Newcomer"))
     assert (board(), board(pool="four"), board(programs=True)) == ([(1, "Grace")], [], [])

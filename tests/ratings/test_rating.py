@@ -137,6 +137,7 @@ def test_rematches_are_rated_until_the_two_have_met_too_often(ada, bob, later):
         resign(match, bob)
         work(match)
         changes.append(entry(ada, match)["rating"])
+        later(1)
         ok(ada.post(f"{ada.room}/start"), 202)
         match = {"id": ok(bob.post(f"{bob.room}/start"), 201)["match"]}
 
