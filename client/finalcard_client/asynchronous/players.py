@@ -6,6 +6,7 @@ from contextlib import aclosing
 from copy import copy
 from datetime import date
 from typing import Any, Literal, Self, Unpack
+from urllib.parse import quote
 
 from finalcard_client import types
 from finalcard_client.asynchronous import bots, entropy
@@ -69,6 +70,25 @@ class AsyncClient(AsyncConnection):
     def matches(self, **which: Any) -> AsyncIterator[types.HistoryEntry]:
         """Yours, newest first. `status="playing"` finds those that are running."""
         return self.pages("/me/matches", **which)
+
+    async def profile(self, player: str) -> types.PublicProfile:
+        """An account's record and ratings. `player` is its id or its username."""
+        return await self.request("GET", _page_of(player))
+
+    def public_matches(self, player: str) -> AsyncIterator[types.PlayerMatch]:
+        return self.pages(f"{_page_of(player)}/matches")
+
+    def rating_history(self, player: str, pool: str = "duel") -> AsyncIterator[types.RatingPoint]:
+        """The rating after each rated match, the latest first."""
+        return self.pages(f"{_page_of(player)}/ratings", pool=pool)
+
+    def live(self) -> AsyncIterator[types.PublicMatch]:
+        """Public matches that are running, which anyone may `follow`."""
+        return self.pages("/live")
+
+    def leaderboard(self, **which: Any) -> AsyncIterator[types.Leader]:
+        """From the top down. `by="rating", pool="duel"` ranks by rating."""
+        return self.pages("/leaderboard", **which)
 
     async def view(self, match: str, seat: Seat = None) -> types.View:
         return await self.request("GET", f"/matches/{match}", seat=seat)
@@ -174,3 +194,7 @@ class AsyncClient(AsyncConnection):
     def daily_exports(self, day: date | str) -> AsyncIterator[types.ExportFile]:
         """Everybody's Daily Matches of a past day."""
         return self._lines(f"/daily/{day}/exports", {})
+
+
+def _page_of(player: str) -> str:
+    return f"/players/{quote(player, safe='')}"

@@ -7,6 +7,7 @@ from contextlib import closing
 from copy import copy
 from datetime import date
 from typing import Any, Literal, Self, Unpack
+from urllib.parse import quote
 
 from finalcard_client import types
 from finalcard_client.synchronous import bots, entropy
@@ -70,6 +71,25 @@ class Client(Connection):
     def matches(self, **which: Any) -> Iterator[types.HistoryEntry]:
         """Yours, newest first. `status="playing"` finds those that are running."""
         return self.pages("/me/matches", **which)
+
+    def profile(self, player: str) -> types.PublicProfile:
+        """An account's record and ratings. `player` is its id or its username."""
+        return self.request("GET", _page_of(player))
+
+    def public_matches(self, player: str) -> Iterator[types.PlayerMatch]:
+        return self.pages(f"{_page_of(player)}/matches")
+
+    def rating_history(self, player: str, pool: str = "duel") -> Iterator[types.RatingPoint]:
+        """The rating after each rated match, the latest first."""
+        return self.pages(f"{_page_of(player)}/ratings", pool=pool)
+
+    def live(self) -> Iterator[types.PublicMatch]:
+        """Public matches that are running, which anyone may `follow`."""
+        return self.pages("/live")
+
+    def leaderboard(self, **which: Any) -> Iterator[types.Leader]:
+        """From the top down. `by="rating", pool="duel"` ranks by rating."""
+        return self.pages("/leaderboard", **which)
 
     def view(self, match: str, seat: Seat = None) -> types.View:
         return self.request("GET", f"/matches/{match}", seat=seat)
@@ -175,3 +195,7 @@ class Client(Connection):
     def daily_exports(self, day: date | str) -> Iterator[types.ExportFile]:
         """Everybody's Daily Matches of a past day."""
         return self._lines(f"/daily/{day}/exports", {})
+
+
+def _page_of(player: str) -> str:
+    return f"/players/{quote(player, safe='')}"
