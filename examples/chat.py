@@ -31,9 +31,11 @@ def say(ref: str, *lines: str) -> None:
 
 
 async def show(ref: str, match: str, view: types.View | None = None) -> None:
+    if f"{match}/{ref}" in told:
+        return
     view, last = view or await app.player(ref).view(match), asked.get(ref)
     seen = last["version"] if last and last["id"] == match else max(0, view["version"] - 9)
-    if match in told or seen >= view["version"]:
+    if seen >= view["version"]:
         return
     news = (await app.player(ref).events(match, seen))[: view["version"] - seen]
     say(ref, *(event["text"] for event in news if not event["minor"]), view["text"])
@@ -42,8 +44,8 @@ async def show(ref: str, match: str, view: types.View | None = None) -> None:
         say(ref, view["hand_text"], " ".join(f"[{n}] {x}" for n, x in enumerate(view["labels"], 1)))
     else:
         say(ref, "Say `play` for another match.")
-        told.add(match)
-        print(match, file=endings)
+        told.add(f"{match}/{ref}")
+        print(f"{match}/{ref}", file=endings)
 
 
 async def hear(ref: str, text: str) -> None:
@@ -52,7 +54,7 @@ async def hear(ref: str, text: str) -> None:
         await me.move(view, {**view["legal"][int(text) - 1], "call": True})
     elif text != "play":
         say(ref, "Say `play`, or the number of a move.")
-    elif await app.put_player(ref) and await anext(me.matches(status="playing"), None):
+    elif await app.put_player(ref) and [it async for it in me.matches(status="playing")]:
         say(ref, "You have a match running.")
     else:
         seats: list[types.NewAppSeat] = [{"player": ref}, {"level": "smart"}]
@@ -71,7 +73,7 @@ async def in_order(ref: str, work: Awaitable[None]) -> None:
 async def follow(tasks: asyncio.TaskGroup) -> None:
     async def catch_up() -> None:  # waiting turns come again by themselves, but endings do not
         async for it in app.matches(order="ended", ended_since=datetime.now(UTC) - timedelta(7)):
-            if it["id"] not in told and (ref := it["seats"][0]["ref"]):
+            for ref in [seat["ref"] for seat in it["seats"] if seat["ref"]]:
                 tasks.create_task(in_order(ref, show(ref, it["id"])))
 
     async for news in app.stream(catch_up, views=True):
