@@ -7,6 +7,7 @@ import pytest
 
 from api.alerts.feeds import AlertFeed
 from api.matches.feeds import MatchPoll, MatchStream
+from finalcard.accounts import moderation
 from finalcard.matches import viewing
 from tests.integrations.test_alerts import parsed
 from tests.support.apps import AppApi
@@ -103,9 +104,11 @@ def test_a_ticket_s_stream_takes_words(api, ada, match):
     assert view["data"] == ada.view(match, words=True)
 
 
-def test_words_follow_an_erasure(ada, bob, match):
+def test_words_follow_a_renaming_and_an_erasure(ada, bob, match):
     ok(play(ada, match, "gold-skip"))
     assert "Bob was skipped." in texts(ada.events(match, words=True))
+    moderation.rename_everywhere(UUID(bob.player["id"]), "Bobbin {name}", hide_username=False)
+    assert "Bobbin {name} was skipped." in texts(ada.events(match, words=True))
     bob.delete("/me").raise_for_status()
 
     name, told = ada.view(match)["seats"][1]["name"], texts(ada.events(match, words=True))
