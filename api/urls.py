@@ -17,6 +17,7 @@ _MODULES = (
         "daily.sharing",
     ),
     *("alerts.routes", "apps.routes", "players.scoped_tokens", "players.signing_in"),
+    *("invites.routes", "invites.blocks", "players.push"),
     *("players.recovery", "players.data", "players.public", "about", "monitoring", "schema.pages"),
     *("apps.claims", "oauth.routes"),
 )

@@ -38,6 +38,8 @@ DISCLOSING = (
     "finalcard.accounts.disclosing.disclose",
     "finalcard.matches.disclosing.disclose",
     "finalcard.rooms.disclosing.disclose",
+    "finalcard.invites.disclosing.disclose",
+    "finalcard.push.disclosing.disclose",
     "finalcard.daily.disclosing.disclose",
     "finalcard.records.disclosing.disclose",
     "finalcard.ratings.disclosing.disclose",

@@ -13,6 +13,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from api.invites import alerts as invites
 from api.tournaments import alerts as tournaments
 from desk import alerts as rulings
 from finalcard.common import clock, db
@@ -51,6 +52,7 @@ class AlertFeed(Feed):
         self._hints: deque[UUID] = deque()
         self._may_be_ruling = False
         self._entries = tournaments.EntryWatch(listener)
+        self._invites = invites.InviteWatch(listener)
         self._rulings = dict.fromkeys(rulings.recent(self._horizon), self.swept_at)
         self._ended = dict.fromkeys(self._own(created_at__gt=self._horizon), self.swept_at)
         running = self._own(match__status=PLAYING)
@@ -67,6 +69,8 @@ class AlertFeed(Feed):
             self._may_be_ruling = True
         elif subject == tournaments.TOURNAMENT:
             self._entries.may_have_changed = True
+        elif subject == alerts.INVITED:
+            self._invites.may_have_changed = True
         else:
             self._hints.append(UUID(subject))
 
@@ -94,14 +98,14 @@ class AlertFeed(Feed):
         if of_rulings:
             players = Player.objects.filter(id__in=[alert.player for alert in of_rulings])
             refs |= dict(players.values_list("id", "ref"))
-        of_entries = self._entries.read()
+        of_entries, of_invites = self._entries.read(), self._invites.read()
 
         self._running |= {id: _Told(about[id], is_news=True) for id in new}
         self._rulings |= dict.fromkeys(ruled, clock.now())
         told = [pair for match in matches for pair in self._news_of(match)]
         told += [(alert, about[UUID(alert.data["match"])]) for alert in of_rulings]
         written = [self._written(n, match, refs.get(n.player, "")) for n, match in told]
-        return b"".join([*written, of_entries])
+        return b"".join([*written, of_entries, of_invites])
 
     @classmethod
     def read_all(cls, feeds: Sequence[Self]) -> list[bytes]:
@@ -170,6 +174,7 @@ class AlertFeed(Feed):
         begun = _begun_since(horizon, {feed.listener for feed in feeds})
         ruled = rulings.recent(horizon)
         tournaments.sweep([feed._entries for feed in feeds])
+        invites.sweep([feed._invites for feed in feeds])
         for feed, matches in running.items():
             moved = [id for id, told in matches.items() if marks.get(id) != told.mark]
             recent = {id for id, at in begun.get(feed.listener, ()) if at > feed._horizon}
@@ -181,7 +186,10 @@ class AlertFeed(Feed):
         return [
             feed
             for feed in feeds
-            if feed._hints or feed._may_be_ruling or feed._entries.may_have_changed
+            if feed._hints
+            or feed._may_be_ruling
+            or feed._entries.may_have_changed
+            or feed._invites.may_have_changed
         ]
 
     def _forget_before(self, swept_at: datetime) -> None:

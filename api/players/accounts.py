@@ -43,6 +43,7 @@ class ProfileChanges(Body):
     name = PersonName(required=False, allow_blank=False)
     preferences = PreferenceChanges(required=False)
     program = Boolean(required=False, help_text="True says, for good, that a program plays it.")
+    accepts_invites = Boolean(required=False)
 
 
 class PlayerRecord(TypedDict):
@@ -69,6 +70,7 @@ class Profile(TypedDict):
     level_xp: Annotated[int, "The XP at which this level began."]
     next_level_xp: Annotated[int, "The XP at which the next begins."]
     preferences: Preferences
+    accepts_invites: bool
 
 
 class Me(Endpoint):
@@ -87,7 +89,7 @@ class Me(Endpoint):
         An account cannot take a name that looks like another account's, or a bot's.
         """
         given = self.body(ProfileChanges)
-        if given.keys() - {"preferences"}:
+        if given.keys() - {"preferences", "accepts_invites"}:
             rights.require(self.caller.scope, Right.PROFILE)
         if given.get("program") is False and profiles.load(self.caller.id).program:
             raise problems.invalid("program", "A program's account stays one for good.")
@@ -96,6 +98,8 @@ class Me(Endpoint):
         profiles.change(self.caller.id, name, preferences, signup.RESERVED_NAMES, by_app=by_app)
         if given.get("program"):
             profiles.declare_program(self.caller.id)
+        if "accepts_invites" in given:
+            profiles.set_accepts_invites(self.caller.id, given["accepts_invites"])
         if "name" in given:
             membership.show_new_name(self.caller.id)
         return Ok(profile_of(self.caller.id))
@@ -124,6 +128,7 @@ def profile_of(player_id: UUID) -> Profile:
         "level_xp": xp.needed_for(level),
         "next_level_xp": xp.needed_for(level + 1),
         "preferences": dict.fromkeys(Preferences.__annotations__) | player.preferences,
+        "accepts_invites": player.accepts_invites,
     }
 
 

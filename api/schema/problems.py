@@ -17,6 +17,7 @@ CODES: dict[int, tuple[str, ...]] = {
         "already_signed_up",
         "entropy_given",
         "host_present",
+        "invites_off",
         "match_running",
         "nothing_to_appeal",
         "room_changed",

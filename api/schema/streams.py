@@ -4,13 +4,18 @@ from api.schema import alerts
 from api.schema.declared import Schema, components, enum, object_of, ref
 from api.shared.holding import EVENT_STREAM
 from api.tournaments.alerts import TOURNAMENT, TournamentAlert
+from finalcard.invites.viewing import ShownInvite
+from finalcard.matches.alerts import INVITED
 from finalcard.rooms.viewing import ShownRoomEvent
 
 # For each stream, the name of its messages' type, and the schema of their `data` by their `event`.
 MESSAGES = {
     "stream_match": ("MatchMessage", {"message": "Event", "view": "View"}),
     "stream_room": ("RoomMessage", {"message": "RoomEvent", "room": "Room"}),
-    "stream_me": ("MyMessage", alerts.MINE | {TOURNAMENT: TournamentAlert.__name__}),
+    "stream_me": (
+        "MyMessage",
+        alerts.MINE | {TOURNAMENT: TournamentAlert.__name__, INVITED: "Invite"},
+    ),
     "stream_app": ("AppMessage", alerts.OF_APPS),
 }
 _LAST_EVENT_ID = {
@@ -22,7 +27,7 @@ _LAST_EVENT_ID = {
 
 
 def schemas() -> Schema:
-    return components(ShownRoomEvent, TournamentAlert) | {
+    return components(ShownRoomEvent, ShownInvite, TournamentAlert) | {
         name: {
             "description": "A Server-Sent Event's name, with its `data` parsed as JSON.",
             "oneOf": [

@@ -80,6 +80,10 @@ class NewHouseBot(TypedDict):
     level: NotRequired[Literal["casual", "smart", "master", "expert", "easy", "medium", "hard"]]
 
 
+class NewInvite(TypedDict):
+    player: str
+
+
 class NewOwnTicket(TypedDict):
     views: NotRequired[bool]
 
@@ -140,6 +144,11 @@ class OwnSeat(TypedDict):
 class PasswordChange(TypedDict):
     current_password: str
     new_password: str
+
+
+class PushKeys(TypedDict):
+    p256dh: str
+    auth: str
 
 
 class RoomEntropy(TypedDict):
@@ -438,6 +447,13 @@ class Appeal(TypedDict):
     rulings: list[Ruling]
 
 
+class NamedPlayer(TypedDict):
+    id: str
+    name: str
+    username: str | None
+    program: bool
+
+
 class DailyChallenge(TypedDict):
     id: str
     title: str
@@ -471,6 +487,11 @@ class Place(TypedDict):
     deserted: bool
     seen_to: int
     unread: int
+
+
+class PushState(TypedDict):
+    public_key: str
+    subscribed: bool
 
 
 class HeldRecoveryCode(TypedDict):
@@ -605,6 +626,14 @@ class ChatMessage(TypedDict):
     at: str
     player: PlayerName
     text: str
+
+
+class SentInvite(TypedDict):
+    id: str
+    room: str
+    created_at: str
+    expires_at: str
+    player: NamedPlayer
 
 
 class PlayerNameList(TypedDict):
@@ -750,6 +779,7 @@ ProblemCode: TypeAlias = Literal[
     "already_signed_up",
     "entropy_given",
     "host_present",
+    "invites_off",
     "match_running",
     "nothing_to_appeal",
     "room_changed",
@@ -2154,6 +2184,16 @@ class NewMatch(TypedDict):
     entropy: NotRequired[str]
 
 
+class NewPushSubscription(TypedDict):
+    """
+    What a browser's `PushSubscription.toJSON()` gives.
+    """
+
+    endpoint: str
+    keys: PushKeys
+    expirationTime: NotRequired[float | None]
+
+
 class NewRoom(TypedDict):
     ruleset: NotRequired[RulesetName]
     options: NotRequired[OptionOverrides]
@@ -2447,11 +2487,27 @@ class AppealList(TypedDict):
     next: str | None
 
 
+class Block(TypedDict):
+    player: NamedPlayer
+    created_at: str
+
+
 class DailyChallenges(TypedDict):
     results: list[DailyChallenge]
     next: str | None
     date: str
     ends_at: str
+
+
+class Invite(TypedDict):
+    id: str
+    room: str
+    created_at: str
+    expires_at: str
+    sender: NamedPlayer
+    ruleset: RulesetName | str
+    size: int
+    quiet: bool
 
 
 class HistoryEntry(TypedDict):
@@ -2766,6 +2822,15 @@ class MyMessageMyMessageRuling(TypedDict):
     data: RulingAlert
 
 
+class MyMessageMyMessageInvited(TypedDict):
+    """
+    A Server-Sent Event's name, with its `data` parsed as JSON.
+    """
+
+    event: Literal["invited"]
+    data: Invite
+
+
 class AppMessageAppMessageMatchStarted(TypedDict):
     """
     A Server-Sent Event's name, with its `data` parsed as JSON.
@@ -2852,6 +2917,7 @@ class PatchedProfileChanges(TypedDict):
     name: NotRequired[str]
     preferences: NotRequired[PreferenceChanges]
     program: NotRequired[bool]
+    accepts_invites: NotRequired[bool]
 
 
 class AppLeaderList(TypedDict):
@@ -3020,6 +3086,12 @@ class Profile(TypedDict):
     level_xp: int
     next_level_xp: int
     preferences: Preferences
+    accepts_invites: bool
+
+
+class BlockList(TypedDict):
+    results: list[Block]
+    next: str | None
 
 
 class PersonalData(TypedDict):
@@ -3030,6 +3102,11 @@ class PersonalData(TypedDict):
     made_at: str
     exports: str
     player: Profile
+
+
+class InviteList(TypedDict):
+    results: list[Invite]
+    next: str | None
 
 
 class HistoryEntryList(TypedDict):
@@ -3268,6 +3345,7 @@ MyMessage: TypeAlias = (
     | MyMessageMyMessageMatchEnded
     | MyMessageMyMessageRuling
     | MyMessageMyMessageTournament
+    | MyMessageMyMessageInvited
     | MyMessageUnknown
 )
 

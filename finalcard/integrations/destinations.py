@@ -1,4 +1,4 @@
-"""Where a webhook may be sent: to the public internet, and to the networks that a setting names."""
+"""Where a webhook or a push may go: to the public internet, and to networks that are named."""
 
 import asyncio
 import socket
@@ -34,20 +34,20 @@ def is_allowed(text: str) -> bool:
     )
 
 
-def require_url(text: str) -> None:
+def require_url(text: str, of: str = "webhook") -> None:
     """Raises `ValueError`. Where it leads is checked only on connecting, since that can change."""
     import httpx  # noqa: PLC0415 - large, and every process loads this module
 
     try:
         url = httpx.URL(text)
     except httpx.InvalidURL as error:
-        raise ValueError(f"The webhook's address is not a URL: {error}") from None
+        raise ValueError(f"The {of}'s address is not a URL: {error}") from None
     if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 80) < 2**16:
-        raise ValueError("A webhook's address begins with https:// or http://, and names a host.")
+        raise ValueError(f"A {of}'s address begins with https:// or http://, and names a host.")
     if url.userinfo:
-        raise ValueError("A webhook's address holds no password: check its signature instead.")
+        raise ValueError(f"A {of}'s address holds no password: check its signature instead.")
     if len(text) > MAX_URL_LENGTH:
-        raise ValueError(f"A webhook's address has {MAX_URL_LENGTH:,} characters at most.")
+        raise ValueError(f"A {of}'s address has {MAX_URL_LENGTH:,} characters at most.")
 
 
 async def addresses_of(host: str, port: int) -> Iterable[str]:

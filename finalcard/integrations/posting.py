@@ -1,4 +1,7 @@
-"""One POST to a webhook, signed as Standard Webhooks describes, and what came of it."""
+"""One POST to an address that a user gave, and what came of it.
+
+A webhook's is signed as Standard Webhooks describes.
+"""
 
 import asyncio
 import base64
@@ -79,9 +82,16 @@ async def post(
     except Exception:
         logger.exception("A webhook's message could not be written", extra={"id": str(handle)})
         return Outcome("The service could not write this message.")
+    return await send(pool, app.webhook_url, headers, body)
+
+
+async def send(
+    pool: httpcore.AsyncConnectionPool, address: str, headers: dict[str, str], body: bytes
+) -> Outcome:
+    """Never raises."""
     outcome = None
     try:
-        url = httpx.URL(app.webhook_url)
+        url = httpx.URL(address)
         target = httpcore.URL(
             scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
         )
@@ -90,7 +100,11 @@ async def post(
             pool.stream(
                 "POST",
                 target,
-                headers=[*headers.items(), ("Host", url.netloc.decode())],
+                headers=[
+                    *headers.items(),
+                    ("Host", url.netloc.decode()),
+                    ("User-Agent", "finalcard"),
+                ],
                 content=body,
                 extensions={"timeout": {"connect": CONNECT_SECONDS}},
             ) as response,
@@ -107,7 +121,6 @@ def _headers(app: App, message_id: str, body: bytes) -> dict[str, str]:
     secrets += registry.old_secrets(app)
     return {
         "Content-Type": "application/json",
-        "User-Agent": "finalcard",
         "webhook-id": message_id,
         "webhook-timestamp": str(timestamp),
         "webhook-signature": " ".join(signature(s, message_id, timestamp, body) for s in secrets),

@@ -18,6 +18,9 @@ TURN, MATCH_STARTED, MATCH_ENDED, RULING = TYPES = (
     "match_ended",
     "ruling",
 )
+INVITED = "invited"  # to a room; no app is told
+
+BROWSERS = UUID(int=0)  # stands for the app, in a row of the outbox that is for Web Push
 
 
 class AlertData(TypedDict):

@@ -8,6 +8,7 @@ import orjson
 
 from finalcard.common import clock, db
 from finalcard.common.batching import Batch
+from finalcard.matches.alerts import BROWSERS
 from finalcard.matches.snapshots import ROSTER
 from finalcard.players.sanctions import BAN_IN_FORCE
 
@@ -36,7 +37,7 @@ class Change(TypedDict, total=False):
     position: str
     ahead_ms: int
     wake_at: datetime
-    deliveries: list[tuple[UUID, UUID | None, str, dict[str, Any]]]  # alerts for apps' players
+    deliveries: list[tuple[UUID, UUID | None, str, dict[str, Any]]]  # for webhooks and push
 
 
 # It skips a row that is held, and soon gives up on any other lock, so that no change waits for
@@ -87,7 +88,8 @@ _APPEND = f"""
         INSERT INTO matches_delivery (player_id, app_id, type, data, created_at, due_at)
         SELECT (alert->>0)::uuid, (alert->>1)::uuid, alert->>2, alert->3, %(now)s, %(now)s
         FROM granted, json_array_elements(deliveries) AS alert
-        WHERE (SELECT webhook_url <> '' FROM players_app WHERE owner_id = (alert->>1)::uuid)
+        WHERE alert->>1 = '{BROWSERS}'
+            OR (SELECT webhook_url <> '' FROM players_app WHERE owner_id = (alert->>1)::uuid)
     ), moved AS (
         UPDATE matches_snapshot snapshot
         SET version = granted.version, position = convert_to(granted.position, 'UTF8'),

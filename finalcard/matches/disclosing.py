@@ -8,6 +8,7 @@ from finalcard.common import clock
 from finalcard.common.rows import Parts, rows
 from finalcard.engine.state import PLAYING
 from finalcard.matches import journal
+from finalcard.matches.alerts import BROWSERS
 from finalcard.matches.creating import BOT_NAMES
 from finalcard.matches.forgetting import ERASED_NAME
 from finalcard.matches.models import Commitment, Delivery, Match, Seat
@@ -18,6 +19,7 @@ def disclose(player: UUID) -> Parts:
     bots = seats.filter(match__creator=player, player=None)
     # A refused command can name a card in the hand.
     still_secret = Q(match__status=PLAYING) | Q(match__sealed_until__gt=clock.now())
+    outbox = Delivery.objects.filter(player_id=player).order_by("id")
     return {
         "seats": rows(
             seats.filter(player=player),
@@ -49,7 +51,6 @@ def disclose(player: UUID) -> Parts:
             Commitment.objects.filter(Q(player=player) | Q(entropy__has_key=str(player))),
             *("digest", "created_at"),
         ),
-        "webhooks": rows(
-            Delivery.objects.filter(player_id=player).order_by("id"), "type", "created_at"
-        ),
+        "webhooks": rows(outbox.exclude(app_id=BROWSERS), "type", "created_at"),
+        "push_messages": rows(outbox.filter(app_id=BROWSERS), "type", "created_at"),
     }

@@ -23,15 +23,16 @@ from finalcard.matches.stored import Basis, Details, Mark, StoredMatch
 from finalcard.players.models import hidden_username
 
 ROSTER = """bit_xor(hashtextextended(concat(number, player_id, (
-    SELECT concat(user_id, username_hidden, program) FROM players_player WHERE id = player_id
+    SELECT concat(user_id, username_hidden, program, has_push)
+    FROM players_player WHERE id = player_id
 ), ' ', name), 0))"""
 _DETAILS = """json_object_agg(number, (
     SELECT json_build_array(
         (SELECT username FROM auth_user WHERE id = user_id), CASE WHEN username_hidden THEN id END,
-        program, app_id, ref
+        program, app_id, ref, has_push
     )
     FROM players_player
-    WHERE id = player_id AND (user_id IS NOT NULL OR program OR app_id IS NOT NULL)
+    WHERE id = player_id AND (user_id IS NOT NULL OR program OR app_id IS NOT NULL OR has_push)
 )) FILTER (WHERE player_id IS NOT NULL)::text"""
 
 _ONE = f"""
@@ -126,10 +127,10 @@ def _parsed(details: str | None) -> dict[int, Details]:
     parsed = {}
     for seat, found in orjson.loads(details or "{}").items():
         if found:
-            username, hidden_id, program, app, ref = found
+            username, hidden_id, program, app, ref, has_push = found
             if username and hidden_id:
                 username = hidden_username(UUID(hidden_id))
-            parsed[int(seat)] = Details(username, program, app and UUID(app), ref)
+            parsed[int(seat)] = Details(username, program, app and UUID(app), ref, has_push)
     return parsed
 
 

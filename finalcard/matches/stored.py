@@ -21,6 +21,7 @@ class Details(NamedTuple):
     program: bool = False
     app: UUID | None = None
     ref: str = ""
+    has_push: bool = False
 
 
 _GUEST = Details()

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from django.db import transaction
 
 from finalcard.common import broker, clock, db, fibres, outages, storage
 from finalcard.common.problems import Problem
+from finalcard.engine import seating
 from finalcard.engine.commands import Command, Order
 from finalcard.engine.decide import Decision, decide
 from finalcard.matches import (
@@ -24,6 +25,7 @@ from finalcard.matches import (
     chain,
     log,
     packing,
+    presence,
     signing,
     snapshots,
     waking,
@@ -155,14 +157,29 @@ class Writer:
             change["after"] = after
             change["bodies"] = b"\n".join(self._bodies).decode()
             change["hashes"] = " ".join([entry.hash for entry in self.added])
-        if for_apps := [alert[:] for alert in told if alert.app]:
-            change["deliveries"] = for_apps
+        if outbound := [alert[:] for alert in told if alert.app] + self._pushes(told):
+            change["deliveries"] = outbound
         if self.added or self.looked:
             change["version"] = match.state.version
             change["position"] = packing.pack(match.position).decode()
             change["ahead_ms"] = match.ahead // _MILLISECOND
             change["wake_at"] = waking.next_wake(match, None if self.added else self.now)
         return change
+
+    def _pushes(self, told: list[Alert]) -> list[tuple[UUID, UUID | None, str, dict[str, Any]]]:
+        """A new turn, for a person with a subscription, if anybody or a clock is waiting."""
+        match, state, before = self.match, self.match.state, self.start.state
+        if not match.details_of(state.turn).has_push:
+            return []
+        is_new = not before.version or (state.turn, state.turn_id) != (before.turn, before.turn_id)
+        if not (is_new and (presence.matters(match) or seating.is_slow(state))):
+            return []
+        mover = self.sender and self.sender.player
+        return [
+            (player, alerts.BROWSERS, kind, data)
+            for player, _app, kind, data in told
+            if kind == alerts.TURN and player != mover
+        ]
 
     @transaction.atomic(savepoint=False)
     def _store_with_milestones(self, change: Change) -> Verdict:

@@ -35,6 +35,9 @@ class Player(models.Model):
     )
     ref = models.TextField(default="", blank=True)  # the app's own id for them
     preferences = models.JSONField(default=dict, blank=True)
+    accepts_invites = models.BooleanField(default=True, db_default=True)
+    # They may have a push subscription. A move reads this row anyway, and so need look no further.
+    has_push = models.BooleanField(default=False, db_default=False, editable=False)
     created_at = models.DateTimeField(default=clock.now)
 
     # The `names.Shapes` of a name that an account has chosen, which no other account may take.

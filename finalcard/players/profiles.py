@@ -94,6 +94,10 @@ def declare_program(player_id: UUID) -> None:
     player.save(update_fields=["program"])
 
 
+def set_accepts_invites(player_id: UUID, accepts: bool) -> None:
+    Player.objects.filter(id=player_id).update(accepts_invites=accepts)
+
+
 def _still_here(player: T | None) -> T:
     if player is None:
         raise problems.unauthenticated("This player has been erased.")

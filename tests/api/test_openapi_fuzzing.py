@@ -6,6 +6,7 @@ FINALCARD_FUZZ_EXAMPLES sets how many examples of each kind an operation gets.
 import os
 from datetime import timedelta
 from itertools import product
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -25,8 +26,9 @@ from finalcard.daily import attempts, days
 from finalcard.wsgi import application
 from tests.api import test_oauth
 from tests.api.test_reports import rule
+from tests.push.browsers import Browser
 from tests.ratings.tables import pool_match
-from tests.records.tables import finish, id_of
+from tests.records.tables import finish, id_of, sign_up
 from tests.support.apps import AppApi
 from tests.support.client import BOT, HUMAN, Api, _messages, ok
 from tests.support.jobs import run_jobs
@@ -102,7 +104,7 @@ class World:
             ("tournaments", "id"): [str(each.id) for each in leagues],
             ("tournaments", "entrant"): [league.lines()["Bob"]["entrant"]],
             ("matches", "id"): [m["id"] for m in matches],
-            ("me", "id"): [m["id"] for m in matches],
+            ("me", "id"): [*(m["id"] for m in matches), bob.player["id"]],
             ("app", "ref"): ["cy", "di"],
             ("app", "id"): [self.app.read("/app/deliveries")["results"][0]["id"]],
             ("disputes", "id"): [dispute["id"]],
@@ -135,6 +137,8 @@ class World:
             "sign_in": account,
             "change_password": {"current_password": PASSWORD, "new_password": PASSWORD.upper()},
             "add_room_entropy": {"commitment": ada.read(lobby)["commitment"], "entropy": "5a" * 32},
+            "invite_to_room": {"player": sign_up(api, "hopper").player["id"]},
+            "subscribe_to_push": Browser(SimpleNamespace(url="http://localhost:9/")).subscription,
             "send_chat": {"text": "Hello"},
             "verify_export": export,
             "replay_export": export,

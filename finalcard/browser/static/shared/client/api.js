@@ -38,15 +38,31 @@ export class Problem extends Error {
 
 export const token = () => readText("token");
 
+const tokens = new EventTarget();
+const tokenChanged = () => tokens.dispatchEvent(new Event("change"));
+
+/**
+ * Calls `onChange` whenever this tab gains, replaces or forgets its token.
+ * @param {() => void} onChange
+ */
+export const watchToken = (onChange) => tokens.addEventListener("change", onChange);
+
+/** @param {string[]} kept */
+function forgetWithToken(kept) {
+  forgetAllBut([...OF_THE_DEVICE, ...kept]);
+  tokenChanged();
+}
+
 /** @param {string} value */
 export function setToken(value) {
   writeText("token", value);
   setErasureUnanswered(false);
   setSignedOut(false);
+  tokenChanged();
 }
 
-export const forgetPlayer = () => forgetAllBut([...OF_THE_DEVICE, "evidence"]);
-export const forgetPlayerAndEvidence = () => forgetAllBut(OF_THE_DEVICE);
+export const forgetPlayer = () => forgetWithToken(["evidence"]);
+export const forgetPlayerAndEvidence = () => forgetWithToken([]);
 
 /** @param {unknown} error */
 export const isUnknownToken = (error) => error instanceof Problem && error.status === 401;
@@ -68,7 +84,7 @@ export const watchBans = (onBan) => bans.addEventListener("met", onBan);
  */
 function signedOut(sentToken) {
   if (sentToken && sentToken === token()) {
-    forgetAllBut([...OF_THE_DEVICE, "evidence", "erasing"]);
+    forgetWithToken(["evidence", "erasing"]);
     setSignedOut(true);
   }
   return new Problem(401, { code: "unauthenticated", detail: SIGNED_OUT });

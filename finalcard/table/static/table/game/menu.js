@@ -11,6 +11,7 @@ import { offerReport, subjectsAt } from "../../shared/ui/reporting.js";
 import { rulesOf } from "../screens/help.js";
 import { optionChips } from "../screens/options.js";
 import { lookAndSound } from "../screens/settings.js";
+import { notificationSwitch } from "../social/notifications.js";
 import { askToLeave, askToResign } from "./leaving.js";
 import { wayBack } from "./playing-on.js";
 import { hasResigned } from "./session.js";
@@ -89,6 +90,7 @@ export function openMenu(session, sequel, { onSettings, showScores }) {
     ),
     whoSits(view),
     lookAndSound(onSettings),
+    isSeated && view.options.turn_hours > 0 && notificationSwitch(),
     el(
       ".menu-actions",
       null,

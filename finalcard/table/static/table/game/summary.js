@@ -21,6 +21,7 @@ import { openDialog } from "../../shared/ui/dialogs.js";
 import { button } from "../../shared/ui/forms.js";
 import { whileOpen } from "../../shared/ui/live.js";
 import { shareButton } from "../screens/sharing.js";
+import { playersButton } from "../social/inviting.js";
 import { secondsLeft } from "./clock.js";
 import { dailyResult } from "./daily-result.js";
 import { fairnessNote } from "./fairness.js";
@@ -211,6 +212,7 @@ export function showEnd(view, me, sequel, recap) {
     view.voided &&
       view.my_seats.length > 0 &&
       appealButton({ against: "voided", match: view.id }, ""),
+    playersButton(view),
     sequel.toChat(() => dialog.close()),
     home.root,
   );

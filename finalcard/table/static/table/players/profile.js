@@ -7,6 +7,8 @@ import { avatar } from "../../shared/render/seats.js";
 import { page, pagedRows, panel } from "../../shared/ui/page.js";
 import { reportButton } from "../../shared/ui/reporting.js";
 import { totals } from "../screens/record.js";
+import { myBlocks } from "../social/blocks.js";
+import { personButtons } from "../social/inviting.js";
 import { publicRow } from "./public-matches.js";
 import { ratingChart, ratingRow } from "./ratings.js";
 
@@ -19,22 +21,24 @@ const load = (path) => asAnyone("GET", path);
  * What the visitor can do about this player.
  * @param {Api.PublicProfile} player
  * @param {Api.Profile | null} me
+ * @param {Api.Block[]} blocks
  */
-function actions(player, me) {
+function actions(player, me, blocks) {
   if (player.id === me?.id)
     return el("p.muted.small", null, [
       "This is your page as others see it. Private matches are only in ",
       el("a", { href: "#/record" }, "your record"),
       ".",
     ]);
-  return null;
+  return !player.demo && el(".actions", null, personButtons(player, blocks));
 }
 
 /**
  * @param {Api.PublicProfile} player
  * @param {Api.Profile | null} me
+ * @param {Api.Block[]} blocks
  */
-function about(player, me) {
+function about(player, me, blocks) {
   const { id, name, username, demo, program, level, created_at: since } = player;
   const month = new Date(since).toLocaleDateString("en-GB", { month: "long", year: "numeric" });
   const facts = [program && "Program", demo && "Demo", `Level ${level}`, `Since ${month}`];
@@ -52,7 +56,7 @@ function about(player, me) {
       ),
       id !== me?.id && reportButton({ label: name, about: { player: id } }),
     ),
-    actions(player, me),
+    actions(player, me, blocks),
     totals(player.record),
   );
 }
@@ -71,14 +75,15 @@ async function ratings({ id, ratings: byPool }) {
 /** @param {Visit & { who: string }} visit `who` is an id or a username. */
 export async function profileScreen({ who, show }) {
   const [player, me] = await Promise.all([load(`/players/${who}`), mine("/me")]);
-  const [rated, matches] = await Promise.all([
+  const [rated, matches, blocks] = await Promise.all([
     ratings(player),
     load(`/players/${player.id}/matches?limit=10`),
+    me ? myBlocks() : [],
   ]);
   const columns = el(
     ".columns.public-profile",
     null,
-    el(".stack", null, about(player, me), rated),
+    el(".stack", null, about(player, me, blocks), rated),
     panel("Public matches", pagedRows(matches, load, publicRow, "No public matches yet.")),
   );
   show(page(player.name, columns, { wide: true }));

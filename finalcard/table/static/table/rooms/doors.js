@@ -1,9 +1,8 @@
 // The ways into a room: creating one, typing its code, or following an invite link.
 
 import { Problem, request } from "../../shared/client/api.js";
-import { botDelay } from "../../shared/client/pace.js";
 import { places } from "../../shared/client/places.js";
-import { asPlayer, mine, setName } from "../../shared/client/player.js";
+import { mine, setName } from "../../shared/client/player.js";
 import { el, listed } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
 import { rulesetName } from "../../shared/render/sentences.js";
@@ -12,7 +11,7 @@ import { followingPlaces, section } from "../../shared/ui/live.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { go } from "../../shared/ui/router.js";
 import { unreadChip } from "../screens/people.js";
-import { lastChoice } from "../screens/starting.js";
+import { openRoom } from "../screens/starting.js";
 import { invitationTo, join, noSuchRoom, showInvitation } from "./invitation.js";
 import { showLobby } from "./lobby.js";
 import { Room } from "./room.js";
@@ -61,15 +60,8 @@ export async function roomsScreen({ signal, show }) {
   const typedName = () => name.querySelector("input").value;
 
   async function create() {
-    const { ruleset, size, level, options } = lastChoice("room");
     await setName(typedName(), me);
-    const room = await asPlayer("POST", "/rooms", {
-      ruleset,
-      size,
-      options,
-      bot_level: level,
-      bot_delay_ms: botDelay(),
-    });
+    const room = await openRoom();
     go(`/room/${room.code}`);
   }
 

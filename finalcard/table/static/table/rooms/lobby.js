@@ -23,6 +23,8 @@ import {
   tableChoices,
 } from "../screens/options.js";
 import { remember } from "../screens/starting.js";
+import { hasSeatToOffer, inviteForm } from "../social/inviting.js";
+import { notificationSwitch } from "../social/notifications.js";
 import { createChat } from "./chat.js";
 import { createMembers } from "./members.js";
 import { createNextStep, startMatch } from "./next-step.js";
@@ -51,6 +53,7 @@ function createInvite(room) {
   const url = `${location.origin}/#/room/${room.code}`;
   const door = el(".switches.door");
   const drawDoor = section(door);
+  const [byName, notifying] = [inviteForm(room.code), notificationSwitch()];
   let refusals = 0; // a switch that the service did not follow is put back
 
   /** @param {boolean} locked */
@@ -66,6 +69,8 @@ function createInvite(room) {
     const isFull = members.length >= size;
     const full = "The room is full, so a newcomer can only watch until there is another seat.";
     const state = locked ? "The room is locked, so nobody new can join." : isFull && full;
+    byName.hidden = !hasSeatToOffer(room.view);
+    notifying.hidden = !room.view.options.turn_hours;
     drawDoor([room.isHost, state, refusals], () =>
       room.isHost
         ? toggle("Lock the room", state || "Anyone with the code can join.", locked, lock)
@@ -79,7 +84,9 @@ function createInvite(room) {
     null,
     el("p.room-code", { role: "img", "aria-label": spelt }, letters),
     copyable("Invite link", url, "link"),
+    byName,
     door,
+    notifying,
   );
   return { root, draw };
 }

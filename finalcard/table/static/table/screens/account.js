@@ -12,6 +12,7 @@ import { nameField } from "../../shared/ui/forms.js";
 import { toast } from "../../shared/ui/notices.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { reload } from "../../shared/ui/router.js";
+import { blocksPanel, myBlocks } from "../social/blocks.js";
 import { accountButton, accountForm, note, password, username } from "./account-forms.js";
 import { downloadButtons } from "./own-data.js";
 import {
@@ -153,11 +154,18 @@ function identity(me) {
  * @param {Api.Profile | null} me
  * @param {Api.HeldToken[]} held
  * @param {string | null} madeAt
+ * @param {Api.Block[]} blocks
  */
-function panels(me, held, madeAt) {
+function panels(me, held, madeAt, blocks) {
   if (me) {
     const access = me.username ? security(me) : [signUpPanel(me, Boolean(madeAt)), signInPanel(me)];
-    return [access, recoveryPanel(me, madeAt), identity(me), tokensPanel(held)];
+    return [
+      access,
+      recoveryPanel(me, madeAt),
+      identity(me),
+      blocksPanel(me, blocks),
+      tokensPanel(held),
+    ];
   }
   const doors = [signUpPanel(null), signInPanel(null)];
   return wasSignedOut() ? doors.reverse() : doors;
@@ -167,10 +175,10 @@ function panels(me, held, madeAt) {
 export async function accountScreen({ show, signal }) {
   watchOtherTabs("token", reload, signal);
   const me = await mine("/me");
-  const [held, madeAt] = await Promise.all([heldTokens(), codeMadeAt()]);
+  const [held, madeAt, blocks] = await Promise.all([heldTokens(), codeMadeAt(), myBlocks()]);
   const content = [
     wasSignedOut() && panel(null, signedOutWords()),
-    el(".columns", null, panels(me, held, madeAt)),
+    el(".columns", null, panels(me, held, madeAt, blocks)),
   ];
   show(page("Account", content, { wide: true }));
 }

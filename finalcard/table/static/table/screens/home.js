@@ -16,6 +16,7 @@ import { cover } from "../../shared/ui/summons.js";
 import { hasResigned } from "../game/session.js";
 import { liveNow } from "../players/public-matches.js";
 import { roomRow } from "../rooms/doors.js";
+import { invitesPanel } from "../social/invites.js";
 import { dailyNews } from "./daily-words.js";
 import { awaitsMe, endingRow, isPressing, matchRow } from "./people.js";
 import { hearBack, newRulings, waitingRows } from "./rulings.js";
@@ -188,6 +189,7 @@ export async function homeScreen({ signal, show }) {
   const ways = el(
     ".stack",
     null,
+    invitesPanel(signal),
     own,
     el(
       "nav.modes",

@@ -1,4 +1,4 @@
-// Settings that belong to this browser: sound, the card theme and the bots' pace.
+// Settings that belong to this browser: sound, the card theme, notifications and the bots' pace.
 
 import { botDelay, setBotDelay } from "../../shared/client/pace.js";
 import { cardFace } from "../../shared/render/cards.js";
@@ -7,6 +7,7 @@ import { setTheme, theme } from "../../shared/render/theme.js";
 import { segments, toggle } from "../../shared/ui/forms.js";
 import { page, panel } from "../../shared/ui/page.js";
 import { isMuted, setMuted } from "../game/sounds.js";
+import { notificationSwitch } from "../social/notifications.js";
 
 /** @import { Visit } from "../../shared/ui/router.js" */
 
@@ -52,6 +53,7 @@ export function settingsScreen({ show }) {
   show(
     page("Settings", [
       panel("Look and sound", el(".card-row", { "aria-hidden": true }, sample), lookAndSound()),
+      panel("Notifications", notificationSwitch()),
       panel(
         "Bots",
         pace,

@@ -38,6 +38,13 @@ export function remember(mode, choice) {
   request("PATCH", "/me", { preferences }, { retry: false }).catch(() => {});
 }
 
+/** A room like the last that the player started a match in. */
+export function openRoom() {
+  const { ruleset, size, level, options } = lastChoice("room");
+  const settings = { ruleset, size, options, bot_level: level, bot_delay_ms: botDelay() };
+  return asPlayer("POST", "/rooms", settings);
+}
+
 /**
  * Takes up the last choice that an account made, on whichever device.
  * @param {Api.Preferences} preferences

@@ -1,0 +1,1 @@
+"""Invitations to a room, from one player to an account."""
