@@ -205,7 +205,7 @@ class Start(RoomEndpoint):
         room = access.find(code, self.visitor, lock=True)
         if not room.pool:
             hosting.start(room, self.visitor, **asked)
-        elif not pooling.start(room, self.visitor):
+        elif not pooling.start(room, self.visitor, asked.get("members")):
             return Accepted(self.show(room))
         return Created(self.show(room))
 

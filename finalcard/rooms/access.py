@@ -1,5 +1,6 @@
 """The one gate: finding a room by its code, and who may do what there."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -76,6 +77,11 @@ def require_host(room: Room, visitor: Visitor, action: str) -> None:
 def require_private(room: Room, what: str) -> None:
     if room.pool:
         raise problems.forbidden(f"A pool's room has no {what}.")
+
+
+def require_expected(room: Room, members: Sequence[UUID] | None) -> None:
+    if members is not None and set(members) != {member.player_id for member in room.members}:
+        raise problems.conflict("room_changed", "Someone has just joined or left. Look again.")
 
 
 def require_lobby(room: Room) -> None:

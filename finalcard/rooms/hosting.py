@@ -75,8 +75,7 @@ def start(
     access.require_host(room, visitor, "start a match")
     if not (even_if_deserted and presence.is_deserted(room)):
         access.require_lobby(room)
-    if members is not None and set(members) != {member.player_id for member in room.members}:
-        raise problems.conflict("room_changed", "Someone has just joined or left. Look again.")
+    access.require_expected(room, members)
     deal(room, Creator(visitor.player, visitor.origin))
 
 

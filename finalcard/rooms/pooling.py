@@ -1,5 +1,6 @@
 """What a player asks of a pool: a place, bots in place of strangers, or a rematch."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
@@ -51,10 +52,11 @@ def join(pool: Pool, visitor: Visitor) -> Room:
     return room
 
 
-def start(room: Room, visitor: Visitor) -> bool:
+def start(room: Room, visitor: Visitor, members: Sequence[UUID] | None = None) -> bool:
     """Bots fill the locked `room`, or its member agrees to a rematch. Says if a match started."""
     member = access.require_member(room, visitor)
     access.require_lobby(room)
+    access.require_expected(room, members)
     if room.match_id:
         return _agree(room, member, visitor)
     pairing.part_misfits(room, keep=visitor.player)

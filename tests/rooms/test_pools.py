@@ -264,6 +264,7 @@ def test_nobody_enters_by_the_code_or_runs_the_room_or_turns_a_rival_down(ada, b
 
 def test_bots_fill_the_room_as_bots_and_the_match_is_no_pools(ada, bo, cy, later):
     join(ada, "four"), join(bo, "four"), join(cy, "four")
+    problem(bo.post(f"{bo.room}/start", json={"members": [bo.player["id"]]}), 409, "room_changed")
     with clock.stopped_at(clock.now() + timedelta(seconds=13)):
         look(ada)
         room = ok(bo.post(f"{bo.room}/start"), 201)
