@@ -4,6 +4,7 @@ import { asAnyone, mine } from "../../shared/client/player.js";
 import { afterMidnight } from "../../shared/client/waiting.js";
 import { el, plural } from "../../shared/render/dom.js";
 import { icon } from "../../shared/render/icons.js";
+import { profileLink } from "../../shared/render/identity.js";
 import { button, toggle } from "../../shared/ui/forms.js";
 import { countdown, filtered, page, pagedRows, panel } from "../../shared/ui/page.js";
 import { go, reload } from "../../shared/ui/router.js";
@@ -104,7 +105,13 @@ function yesterdayPanel(yesterday, today) {
   const { date, players, winner } = yesterday;
   return panel(
     "Yesterday",
-    winner && el("p", null, el("bdi", null, winner.player.name), ` came first of ${players}.`),
+    winner &&
+      el(
+        "p",
+        null,
+        profileLink(winner.player, el("bdi", null, winner.player.name)),
+        ` came first of ${players}.`,
+      ),
     analysisLink(date, "Yesterday’s analysis"),
   );
 }
