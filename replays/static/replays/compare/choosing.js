@@ -78,7 +78,11 @@ export async function listChoices(date, taken, pathFor, signal) {
   if (day.sealed)
     return [
       yours,
-      el("p.muted.small", null, "The Expert bot’s and other people’s attempts open at midnight UTC."),
+      el(
+        "p.muted.small",
+        null,
+        "The Expert bot’s and other people’s attempts open at midnight UTC.",
+      ),
     ];
   const par = el("ul.rows", null, el("li.muted", null, "Working it out…"));
   whenMade(() => load(`/daily/${date}/analysis`), { signal })

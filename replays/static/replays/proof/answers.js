@@ -50,7 +50,8 @@ function deal(checks) {
       : "Whether everyone got the same one has not been checked here.";
     return open("It could have.", `The service draws the Daily seed alone. ${same}`);
   }
-  if (start.parent) return open("See the original.", "It was played on from another match, with its deals.");
+  if (start.parent)
+    return open("See the original.", "It was played on from another match, with its deals.");
   if (start.practice)
     return open("It was chosen.", "Whoever makes a practice match may pick its seed or its cards.");
   if (own ? !passedHere(checks, "seed") : !service.blind)

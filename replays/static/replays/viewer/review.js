@@ -104,6 +104,7 @@ export function createReview(replay, seatInLink, seeksMistake, openPanel) {
       if (wasSought && costliest) visit(costliest.at);
       else if (wasSought) openPanel();
       await drawLead(seat, signal);
+      if (wasSought && costliest) current.querySelector("p")?.scrollIntoView({ block: "nearest" });
     } catch (error) {
       if (signal.aborted) return;
       if (seeksMistake) openPanel();
