@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from multiprocessing import Pool
 from random import Random
-from statistics import NormalDist, fmean, variance
+from statistics import fmean, variance
 from typing import Any, NamedTuple, TypeVar
 
 from bots_worker.offline import loading
@@ -19,6 +19,7 @@ from bots_worker.offline.match import BotFailed, Match
 from bots_worker.policies.levels import Policy
 from bots_worker.policies.sight import Memories
 from bots_worker.policies.turns import HISTORY, next_command
+from finalcard.common.intervals import Z_95, wilson
 from finalcard.engine.decide import Decision, decide, start
 from finalcard.engine.events import Event
 from finalcard.engine.options import CALL_RULES, OPTION_TYPES, RULESETS
@@ -26,7 +27,6 @@ from finalcard.engine.setup import TEAM_SEAT_COUNTS, Setup
 from finalcard.engine.shuffle import seed_hash
 from finalcard.engine.state import FINISHED, State
 
-Z_95 = NormalDist().inv_cdf(0.975)
 # Mostly short, since a long match is only more rounds of the same.
 RANDOM_TARGET_SCORES = (*[0] * 10, *[50] * 5, *[150] * 4, 500)
 
@@ -64,13 +64,6 @@ def play_out(setup: Setup, seed: bytes) -> tuple[list[Event], State]:
 def seed_for(*labels: object) -> bytes:
     """A match's seed. The first label names the purpose, which keeps tuning and testing apart."""
     return hashlib.sha256(":".join(map(str, labels)).encode()).digest()
-
-
-def wilson(wins: int, trials: int) -> tuple[float, float]:
-    """The 95% Wilson score interval of a win rate."""
-    centre = (wins + Z_95**2 / 2) / (trials + Z_95**2)
-    half = Z_95 * math.sqrt(wins * (trials - wins) / trials + Z_95**2 / 4) / (trials + Z_95**2)
-    return max(0.0, centre - half), min(1.0, centre + half)
 
 
 def paired_interval(shares: Sequence[float]) -> tuple[float, float]:

@@ -20,7 +20,7 @@ STACK_COMMANDS = {"up", "web", "backup", "restore", "after_restore", "fonts"}
 # These touch no database, network or data folder; `bench` and `faults` make a stack of their own.
 SELF_CONTAINED = {
     *("arena", "bench", "calibrate", "faults", "measure_evidence", "measure_skill"),
-    *("fit_ratings", "tune", "verify", "watch_ledger"),
+    *("fit_ratings", "measure_intervals", "tune", "verify", "watch_ledger"),
     *("check", "findstatic", "makemigrations", "spectacular", "startapp"),
 }
 SERVING = {"worker", "scheduler"}

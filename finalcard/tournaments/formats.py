@@ -17,7 +17,7 @@ MOST_MATCHES, MOST_ENTRANTS, MOST_ROUNDS = 2000, 100, 100_000  # the last, over 
 MOST_ABSENCES = 3
 OPEN_FOR = timedelta(days=30)
 TURNS_TO_RETURN, TIME_TO_CHECK_IN = 3, timedelta(minutes=15)
-POINTS_A_ROUND, MOVES_A_ROUND = 40, 25  # roughly, for each seat
+POINTS_A_ROUND, MOVES_A_ROUND = 40, 30  # roughly, for each seat
 GAP = 0.1  # between two scores, for the advice
 
 

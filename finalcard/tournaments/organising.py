@@ -8,6 +8,7 @@ from django.db import transaction
 
 from finalcard.common import clock, limits, problems
 from finalcard.common.names import told_apart
+from finalcard.engine.setup import LEVEL_ALIASES
 from finalcard.jobs import queue
 from finalcard.matches import commitments
 from finalcard.matches.creating import Creator, require_storage
@@ -52,7 +53,8 @@ def add_bot(id: UUID, organiser: UUID, level: str) -> Tournament:
     tournament = _own(id, organiser, "add a house bot")
     entries.require_place(tournament)
     taken = tournament.entrants.exclude(level=None).values_list("name", flat=True)
-    tournament.entrants.create(level=level, name=told_apart(f"{level.title()} bot", taken))
+    word = next((alias for alias, meant in LEVEL_ALIASES.items() if meant == level), level)
+    tournament.entrants.create(level=level, name=told_apart(f"{word.title()} bot", taken))
     return tournament
 
 

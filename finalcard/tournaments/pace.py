@@ -21,8 +21,8 @@ MOVES_FOR_A_PLAYER = limits.REQUESTS.most * 2 // 5
 MOVES_FOR_A_TOURNAMENT = limits.ADDRESS_REQUESTS.most * 9 // 20
 
 # The load of all tournaments, in matches at full speed. A slower one counts for its share of that.
-MOST_LOAD, MOST_LOAD_WHEN_BUSY, BUSY_TABLES = 4, 1, 50
-FULL_SPEED = 100  # events a second
+MOST_LOAD, MOST_LOAD_WHEN_BUSY, BUSY_TABLES = 3, 1, 50
+FULL_SPEED = 80  # events a second
 TOO_NEW_TO_TELL = timedelta(seconds=1)
 
 

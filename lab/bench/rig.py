@@ -21,6 +21,7 @@ class Rig:
     stack: Stack
     scale: float  # 1 for the published figures; less for a quick check that every part runs
     brief: bool = False  # the full sizes, for a third of the time
+    league: tuple[int, int] | None = None  # its programs, and the matches that each plays
 
     def sized(self, full: int, least: int = 1) -> int:
         return max(least, round(full * self.scale))

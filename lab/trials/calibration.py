@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from bots_worker import arena
 from bots_worker.policies.sight import Memories
 from bots_worker.policies.turns import HISTORY, next_command
+from finalcard.common import intervals
 from finalcard.engine import events as ev
 from finalcard.engine.commands import Command, Move
 from finalcard.engine.decide import decide
@@ -128,7 +129,7 @@ def _band(samples: Sequence[Sample], band: int) -> dict[str, Any] | None:
         "decisions": count,
         "estimated": fmean(chance for _won, chances in inside for chance in chances),
         "won": rate,
-        "margin": arena.Z_95 * spread / count,
+        "margin": intervals.Z_95 * spread / count,
     }
 
 
@@ -144,7 +145,7 @@ def _marks(level: str, decisions: Sequence[Judged]) -> dict[str, Any]:
         "mistakes": marks.count("mistake"),
         "inaccuracies": marks.count("inaccuracy"),
         "rate": len(marks) / len(decisions),
-        "interval": arena.wilson(len(marks), len(decisions)),
+        "interval": intervals.wilson(len(marks), len(decisions)),
         "mean_loss": fmean(each.loss for each in decisions),
     }
 
@@ -157,5 +158,5 @@ def _marked(marked: Sequence[Judged]) -> dict[str, Any] | None:
         "decisions": len(gains),
         "estimated_loss": fmean(each.loss for each in marked),
         "real_loss": fmean(gains),
-        "margin": arena.Z_95 * stdev(gains) / math.sqrt(len(gains)),
+        "margin": intervals.Z_95 * stdev(gains) / math.sqrt(len(gains)),
     }

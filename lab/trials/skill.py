@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from bots_worker import arena
+from finalcard.common import intervals
 from finalcard.engine import events as ev
 from finalcard.engine.commands import Move
 from finalcard.engine.events import Event
@@ -86,7 +87,7 @@ def _a_round(attempts: Sequence[Attempt], part: str) -> dict[str, float]:
     rounds = sum(map(len, attempts))
     mean = sum(_total(each, part) for each in attempts) / rounds
     spread = stdev(_total(each, part) - mean * len(each) for each in attempts)
-    return {"mean": mean, "margin": arena.Z_95 * spread * math.sqrt(len(attempts)) / rounds}
+    return {"mean": mean, "margin": intervals.Z_95 * spread * math.sqrt(len(attempts)) / rounds}
 
 
 def _further(reviewed: Sequence[Attempt], unreviewed: Sequence[Attempt]) -> dict[str, Any]:
@@ -105,6 +106,6 @@ def _step(lower: Sequence[Attempt], higher: Sequence[Attempt]) -> dict[str, Any]
         _total(above, "skill") / len(above) - _total(below, "skill") / len(below)
         for below, above in zip(lower, higher, strict=True)
     ]
-    mean, margin = fmean(gaps), arena.Z_95 * stdev(gaps) / math.sqrt(len(gaps))
+    mean, margin = fmean(gaps), intervals.Z_95 * stdev(gaps) / math.sqrt(len(gaps))
     in_order = fmean(gap > 0 for gap in gaps)
     return {"mean": mean, "margin": margin, "told_apart": mean > margin, "in_order": in_order}

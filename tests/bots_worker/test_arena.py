@@ -10,6 +10,7 @@ from django.core.management import CommandError, call_command
 from bots_worker import arena
 from bots_worker.management.commands.arena import Command
 from bots_worker.offline import BotFailed, loading, play
+from finalcard.common import intervals
 from finalcard.engine.evolve import fold
 from finalcard.engine.setup import Setup
 from finalcard.engine.state import FINISHED, State
@@ -29,8 +30,8 @@ def test_a_match_played_out_is_a_whole_log_and_the_same_every_time():
 
 def test_wilson_intervals_match_the_published_ones():
     # Newcombe (1998), table II.
-    assert arena.wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert arena.wilson(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+    assert intervals.wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert intervals.wilson(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
 
 
 def test_each_entrant_sits_in_each_seat_in_turn():

@@ -24,6 +24,8 @@ class Player(Protocol):
     patience: float
 
     def matches(self, **which: Any) -> AsyncIterator[HistoryEntry]: ...
+    def pages(self, path: str, /, **query: Any) -> AsyncIterator[Any]: ...
+    async def request(self, method: str, path: str, /) -> Any: ...
     async def view(self, match: str, seat: int | None = None) -> View: ...
     async def events(self, match: str, after: int, *, wait: float) -> list[Event]: ...
     async def move(self, view: View, move: Command) -> Outcome: ...
@@ -46,6 +48,7 @@ async def play_all(
     """`stream` gives None for each new connection."""
     running: dict[str, int] = {}  # each with the version up to which its turns have been taken
     missed: set[str] = set()
+    is_entered = False  # in a tournament, which will deal more
 
     async def attend(match: str, seat: int | None = None, view: View | None = None) -> View | None:
         """Takes the match's waiting turns. None if a restore has taken the match away."""
@@ -63,11 +66,14 @@ async def play_all(
 
     async for message in stream:
         if message is None:
+            is_entered = await _check_in(client)
             before, running = running, await _running(client)
             missed = before.keys() - running.keys()  # they ended while there was no connection
             for match in (*missed, *running):
                 if (view := await attend(match)) and match in missed:
                     yield view
+        elif message["event"] == "tournament":
+            is_entered = await _check_in(client)
         elif message["event"] not in _NEWS or (match := message["data"]["match"]) in missed:
             continue
         elif message["event"] == "match_started":
@@ -80,7 +86,9 @@ async def play_all(
             if view := await attend(match):
                 yield view
         # The caller may just have started another, of which the stream has yet to tell.
-        if not (forever or running or (running := await _running(client))):
+        if forever or running or is_entered or (is_entered := await _check_in(client)):
+            continue
+        if not (running := await _running(client)):
             return
 
 
@@ -96,6 +104,19 @@ async def _wait_for_news(client: Player, view: View) -> None:
 
 async def _running(client: Player) -> dict[str, int]:
     return {match["id"]: 0 async for match in client.matches(status="playing", limit=200)}
+
+
+async def _check_in(client: Player) -> bool:
+    """Answers each tournament that is waiting for you. Returns whether you are in any."""
+    entered = [each async for each in client.pages("/me/tournaments", active=True)]
+    for tournament in entered:
+        if tournament["me"] and tournament["me"]["state"] == "awaited":
+            try:
+                await client.request("POST", f"/tournaments/{tournament['id']}/ready")
+            except Problem as problem:
+                if problem.code != "forbidden":  # it is too late, as the stream will tell
+                    raise
+    return bool(entered)
 
 
 async def _reclaim(client: Player, view: View) -> View:

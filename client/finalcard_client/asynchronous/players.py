@@ -1,6 +1,7 @@
 """What one player can do."""
 
 import math
+import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from copy import copy
@@ -14,6 +15,10 @@ from finalcard_client.asynchronous.connection import JSON, PNG, AsyncConnection
 from finalcard_client.asynchronous.waiting import Bot
 
 Seat = int | Literal["all", "none"] | None
+
+
+def _tournament(id_or_link: str) -> str:
+    return f"/tournaments/{id_or_link.strip().rstrip('/').rpartition('/')[2]}"
 
 
 class AsyncClient(AsyncConnection):
@@ -62,6 +67,40 @@ class AsyncClient(AsyncConnection):
                     break
         assert room["match"], "A room's stream ends only by raising."
         return await self.view(room["match"])
+
+    async def create_tournament(self, **settings: Unpack[types.NewTournament]) -> types.Tournament:
+        """Its `url` is the invitation, and its `advice` says what that many matches can tell."""
+        return await self.request("POST", "/tournaments", settings)
+
+    async def tournament(self, id: str) -> types.Tournament:
+        """With its standings. Here and below, `id` may be the tournament's whole link."""
+        return await self.request("GET", _tournament(id))
+
+    async def join_tournament(self, id: str, **entry: Unpack[types.NewEntry]) -> types.Tournament:
+        """Enters you as a program, unless you say otherwise. It is harmless to do it again."""
+        body = {"program": not entry.get("check_in"), "entropy": secrets.token_hex(32), **entry}
+        return await self.request("POST", f"{_tournament(id)}/join", body)
+
+    async def leave_tournament(self, id: str) -> types.Tournament:
+        return await self.request("POST", f"{_tournament(id)}/leave")
+
+    async def add_house_bot(self, id: str, level: str = "smart") -> types.Tournament:
+        return await self.request("POST", f"{_tournament(id)}/bots", {"level": level})
+
+    async def remove_entrant(self, id: str, entrant: int) -> None:
+        await self.request("DELETE", f"{_tournament(id)}/entrants/{entrant}")
+
+    async def start_tournament(self, id: str) -> types.Tournament:
+        return await self.request("POST", f"{_tournament(id)}/start")
+
+    async def stop_tournament(self, id: str) -> types.Tournament:
+        return await self.request("POST", f"{_tournament(id)}/stop")
+
+    def tournament_matches(self, id: str, **which: Any) -> AsyncIterator[types.TournamentMatch]:
+        return self.pages(f"{_tournament(id)}/matches", **which)
+
+    def tournament_exports(self, id: str) -> AsyncIterator[types.ExportFile]:
+        return self._lines(f"{_tournament(id)}/exports", {"limit": 200})
 
     async def receipt(self, match: str) -> types.SignedReceipt:
         """The service's signed word for the log so far."""
@@ -160,8 +199,8 @@ class AsyncClient(AsyncConnection):
     async def play_all(self, bot: Bot, *, forever: bool = False) -> AsyncIterator[types.View]:
         """Has `bot` play all your matches from one stream, and yields each final view.
 
-        It plays only while it is iterated. It stops when none is running, unless `forever`,
-        which also waits out an outage of any length.
+        It plays only while it is iterated. It stops when none is running and you are in no
+        unfinished tournament, unless `forever`, which also waits out an outage of any length.
         """
         client = copy(self)
         client.patience = math.inf if forever else self.patience

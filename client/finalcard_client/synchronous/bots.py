@@ -25,6 +25,8 @@ class Player(Protocol):
     patience: float
 
     def matches(self, **which: Any) -> Iterator[HistoryEntry]: ...
+    def pages(self, path: str, /, **query: Any) -> Iterator[Any]: ...
+    def request(self, method: str, path: str, /) -> Any: ...
     def view(self, match: str, seat: int | None = None) -> View: ...
     def events(self, match: str, after: int, *, wait: float) -> list[Event]: ...
     def move(self, view: View, move: Command) -> Outcome: ...
@@ -47,6 +49,7 @@ def play_all(
     """`stream` gives None for each new connection."""
     running: dict[str, int] = {}  # each with the version up to which its turns have been taken
     missed: set[str] = set()
+    is_entered = False  # in a tournament, which will deal more
 
     def attend(match: str, seat: int | None = None, view: View | None = None) -> View | None:
         """Takes the match's waiting turns. None if a restore has taken the match away."""
@@ -64,11 +67,14 @@ def play_all(
 
     for message in stream:
         if message is None:
+            is_entered = _check_in(client)
             before, running = running, _running(client)
             missed = before.keys() - running.keys()  # they ended while there was no connection
             for match in (*missed, *running):
                 if (view := attend(match)) and match in missed:
                     yield view
+        elif message["event"] == "tournament":
+            is_entered = _check_in(client)
         elif message["event"] not in _NEWS or (match := message["data"]["match"]) in missed:
             continue
         elif message["event"] == "match_started":
@@ -81,7 +87,9 @@ def play_all(
             if view := attend(match):
                 yield view
         # The caller may just have started another, of which the stream has yet to tell.
-        if not (forever or running or (running := _running(client))):
+        if forever or running or is_entered or (is_entered := _check_in(client)):
+            continue
+        if not (running := _running(client)):
             return
 
 
@@ -97,6 +105,19 @@ def _wait_for_news(client: Player, view: View) -> None:
 
 def _running(client: Player) -> dict[str, int]:
     return {match["id"]: 0 for match in client.matches(status="playing", limit=200)}
+
+
+def _check_in(client: Player) -> bool:
+    """Answers each tournament that is waiting for you. Returns whether you are in any."""
+    entered = list(client.pages("/me/tournaments", active=True))
+    for tournament in entered:
+        if tournament["me"] and tournament["me"]["state"] == "awaited":
+            try:
+                client.request("POST", f"/tournaments/{tournament['id']}/ready")
+            except Problem as problem:
+                if problem.code != "forbidden":  # it is too late, as the stream will tell
+                    raise
+    return bool(entered)
 
 
 def _reclaim(client: Player, view: View) -> View:

@@ -2,6 +2,7 @@
 """What one player can do."""
 
 import math
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from copy import copy
@@ -15,6 +16,10 @@ from finalcard_client.synchronous.connection import JSON, PNG, Connection
 from finalcard_client.synchronous.waiting import Bot
 
 Seat = int | Literal["all", "none"] | None
+
+
+def _tournament(id_or_link: str) -> str:
+    return f"/tournaments/{id_or_link.strip().rstrip('/').rpartition('/')[2]}"
 
 
 class Client(Connection):
@@ -63,6 +68,40 @@ class Client(Connection):
                     break
         assert room["match"], "A room's stream ends only by raising."
         return self.view(room["match"])
+
+    def create_tournament(self, **settings: Unpack[types.NewTournament]) -> types.Tournament:
+        """Its `url` is the invitation, and its `advice` says what that many matches can tell."""
+        return self.request("POST", "/tournaments", settings)
+
+    def tournament(self, id: str) -> types.Tournament:
+        """With its standings. Here and below, `id` may be the tournament's whole link."""
+        return self.request("GET", _tournament(id))
+
+    def join_tournament(self, id: str, **entry: Unpack[types.NewEntry]) -> types.Tournament:
+        """Enters you as a program, unless you say otherwise. It is harmless to do it again."""
+        body = {"program": not entry.get("check_in"), "entropy": secrets.token_hex(32), **entry}
+        return self.request("POST", f"{_tournament(id)}/join", body)
+
+    def leave_tournament(self, id: str) -> types.Tournament:
+        return self.request("POST", f"{_tournament(id)}/leave")
+
+    def add_house_bot(self, id: str, level: str = "smart") -> types.Tournament:
+        return self.request("POST", f"{_tournament(id)}/bots", {"level": level})
+
+    def remove_entrant(self, id: str, entrant: int) -> None:
+        self.request("DELETE", f"{_tournament(id)}/entrants/{entrant}")
+
+    def start_tournament(self, id: str) -> types.Tournament:
+        return self.request("POST", f"{_tournament(id)}/start")
+
+    def stop_tournament(self, id: str) -> types.Tournament:
+        return self.request("POST", f"{_tournament(id)}/stop")
+
+    def tournament_matches(self, id: str, **which: Any) -> Iterator[types.TournamentMatch]:
+        return self.pages(f"{_tournament(id)}/matches", **which)
+
+    def tournament_exports(self, id: str) -> Iterator[types.ExportFile]:
+        return self._lines(f"{_tournament(id)}/exports", {"limit": 200})
 
     def receipt(self, match: str) -> types.SignedReceipt:
         """The service's signed word for the log so far."""
@@ -161,8 +200,8 @@ class Client(Connection):
     def play_all(self, bot: Bot, *, forever: bool = False) -> Iterator[types.View]:
         """Has `bot` play all your matches from one stream, and yields each final view.
 
-        It plays only while it is iterated. It stops when none is running, unless `forever`,
-        which also waits out an outage of any length.
+        It plays only while it is iterated. It stops when none is running and you are in no
+        unfinished tournament, unless `forever`, which also waits out an outage of any length.
         """
         client = copy(self)
         client.patience = math.inf if forever else self.patience

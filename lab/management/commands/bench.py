@@ -3,11 +3,13 @@
 import os
 import platform
 from argparse import ArgumentParser
+from dataclasses import replace
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 from django.utils.module_loading import import_string
 
+from finalcard.common.arguments import whole_number
 from lab.bench.figures import markdown
 from lab.bench.rig import rig
 
@@ -23,6 +25,7 @@ PARTS = {
     "spectators": "spectators.audience",
     "apps": "hosting.one_app",
     "visitor": "visitor.neighbour",
+    "tournament": "tournament.league",
     "memory": "memory.held",
     "streams": "live.idle_streams",
     "queries": "queries.scaling",
@@ -53,6 +56,13 @@ class Command(BaseCommand):
         parser.add_argument(
             "--brief", action="store_true", help="the full size for a third of the time, for tuning"
         )
+        parser.add_argument(
+            "--league",
+            nargs=2,
+            type=whole_number(2, 1000),
+            metavar=("PROGRAMS", "MATCHES"),
+            help="the size of the `tournament` part",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         names = options["parts"] or list(PARTS)
@@ -71,7 +81,7 @@ class Command(BaseCommand):
             processes = max(WEB_PROCESSES.get(name, 1) for name, _part in group)
             with rig(scale, options["brief"], processes) as running:
                 for name, part in group:
-                    for figure in part(running):
+                    for figure in part(replace(running, league=options["league"])):
                         self.stdout.write(f"{figure}\n\n")
                         self.stdout.flush()
                         rows.append([f"`{name}`", *figure[:4], figure.verdict])

@@ -14,10 +14,10 @@ CASES = {
     2: (
         MIXED,
         [
-            *((MIXED, matches) for matches in (10, 50, 200, 1000)),
+            *((MIXED, matches) for matches in (10, 50, 200)),
             ((*MIXED, *MIXED[:3] * 2), 200),
             (("smart",) * 2, 200),
-            (("smart",) * 30, 200),
+            (("smart",) * 30, 50),
         ],
     ),
     3: (MIXED[:2], [(("smart", *["casual"] * 2), matches) for matches in (50, 200)]),
@@ -30,8 +30,8 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         count = whole_number(1, 1_000_000)
-        parser.add_argument("--rounds", type=count, default=1000, help="at each seating")
-        parser.add_argument("--tournaments", type=count, default=1000, help="of each kind")
+        parser.add_argument("--rounds", type=count, default=200, help="at each seating")
+        parser.add_argument("--tournaments", type=count, default=400, help="of each kind")
         parser.add_argument("--seed", default="0")
 
     def handle(self, *args: Any, rounds: int, seed: str, **given: Any) -> None:

@@ -18,6 +18,8 @@ import { recordScreen } from "./screens/record.js";
 import { settingsScreen } from "./screens/settings.js";
 import { botsScreen, passAndPlayScreen } from "./screens/setup.js";
 import { recoverScreen } from "./screens/signing-in.js";
+import { newTournamentScreen, tournamentsScreen } from "./tournaments/doors.js";
+import { tournamentScreen } from "./tournaments/screen.js";
 
 // A screen that has an address of its own, for the sake of a link's preview.
 if (location.pathname !== "/" && !isAskingConsent)
@@ -34,6 +36,9 @@ startRouter([
   [/^\/room\/(?<link>.+)$/, roomScreen],
   [/^\/daily(?:\/(?<date>[\w-]+))?$/, dailyScreen],
   [/^\/daily\/(?<date>[\w-]+)\/analysis$/, analysisScreen],
+  [/^\/tournaments$/, tournamentsScreen],
+  [/^\/tournaments\/new$/, newTournamentScreen],
+  [/^\/tournament\/(?<id>[\w-]+)$/, tournamentScreen],
   [/^\/record$/, recordScreen],
   [/^\/leaderboard$/, leaderboardScreen],
   [/^\/players\/(?<who>[^/?#]+)$/, profileScreen],

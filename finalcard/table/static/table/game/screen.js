@@ -13,6 +13,7 @@ import { button, iconButton } from "../../shared/ui/forms.js";
 import { complain, toast } from "../../shared/ui/notices.js";
 import { reload, returnHere, returnTo, setTitle } from "../../shared/ui/router.js";
 import { cover } from "../../shared/ui/summons.js";
+import { tournamentOf } from "../tournaments/entry.js";
 import { createBookmark, seenTo } from "./bookmark.js";
 import { createClock } from "./clock.js";
 import { createCommentary } from "./commentary.js";
@@ -66,7 +67,11 @@ function lastMoment(before, view, events) {
 /** @param {Visit & { link: string }} visit */
 export async function gameScreen({ link, signal, show }) {
   const session = await Session.open(link);
-  const [room, seen] = await Promise.all([roomOf(session.view, signal), seenTo(session.view)]);
+  const [room, tournament, seen] = await Promise.all([
+    roomOf(session.view, signal),
+    tournamentOf(session.view),
+    seenTo(session.view),
+  ]);
   if (signal.aborted) return;
   session.recallAfter(seen);
   const me = session.isShared ? null : session.view.seat;
@@ -104,7 +109,7 @@ export async function gameScreen({ link, signal, show }) {
   const drawer = createDrawer();
   const mute = createMute();
   const clock = createClock(table, signal);
-  const sequel = createSequel(shown, room);
+  const sequel = createSequel(shown, room, tournament);
   const chat = room && joinChat(room, drawer);
   const away = createAwayBanner(session);
   const situation = createSituation(session, sequel.homePath);

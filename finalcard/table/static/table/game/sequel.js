@@ -10,6 +10,7 @@ import { createChat } from "../rooms/chat.js";
 import { createNextStep } from "../rooms/next-step.js";
 import { Room } from "../rooms/room.js";
 import { startAgain } from "../screens/starting.js";
+import { backToTournament } from "../tournaments/entry.js";
 import { isOwnBranch, tryAgain } from "./playing-on.js";
 
 /**
@@ -81,8 +82,9 @@ function againAlone(view) {
  * Each part has a `draw`, to be called on each "change" of `changes` while it is shown.
  * @param {Api.View} view
  * @param {Room | null} room
+ * @param {Api.TournamentSummary | null} tournament
  */
-export function createSequel(view, room) {
+export function createSequel(view, room, tournament) {
   function homePath() {
     const code = room ? !room.gone && !room.view.pool && room.code : invitedTo(view);
     return code ? `/room/${code}` : "/";
@@ -100,7 +102,8 @@ export function createSequel(view, room) {
   }
 
   function again() {
-    if (!room) return { root: againAlone(view), draw() {} };
+    if (!room)
+      return { root: tournament ? backToTournament(tournament) : againAlone(view), draw() {} };
     if (room.view.pool) return createRematch(room, view);
     return createNextStep(room, { waiting: "Stay here for the host’s rematch." });
   }

@@ -17,6 +17,7 @@ import { hasResigned } from "../game/session.js";
 import { liveNow } from "../players/public-matches.js";
 import { roomRow } from "../rooms/doors.js";
 import { invitesPanel } from "../social/invites.js";
+import { tournamentRow } from "../tournaments/doors.js";
 import { dailyNews } from "./daily-words.js";
 import { awaitsMe, endingRow, isPressing, matchRow } from "./people.js";
 import { hearBack, newRulings, waitingRows } from "./rulings.js";
@@ -48,6 +49,7 @@ const MODES = [
 const LINKS = [
   ["#/record", "chart", "Record"],
   ["#/leaderboard", "trophy", "Leaderboard"],
+  ["#/tournaments", "crown", "Tournaments"],
   ["#/help", "help", "How to play"],
   ["#/settings", "sliders", "Settings"],
 ];
@@ -153,11 +155,12 @@ export async function homeScreen({ signal, show }) {
   let mayChange = false;
   let myId = "";
   async function load() {
-    const [me, matches, unseen, rooms, heard] = await Promise.all([
+    const [me, matches, unseen, rooms, leagues, heard] = await Promise.all([
       mine("/me"),
       mine(`/me/matches?status=playing&limit=${RUNNING_READ}`),
       mine(`/me/matches?order=ended&unseen=true&limit=${ENDINGS_SHOWN}`),
       mine(`/rooms?limit=${ROOMS_SHOWN}`),
+      mine("/me/tournaments?active=true"),
       hearBack(),
       refreshPlaces(), // for the unread chat
     ]);
@@ -167,11 +170,12 @@ export async function homeScreen({ signal, show }) {
     const running = (matches?.results ?? []).filter(
       (match) => !hasResigned(match) || match.seats[match.seat].gave_up === "timeouts",
     );
-    mayChange = running.some(isPressing);
+    mayChange = running.some(isPressing) || leagues?.results.length > 0;
     const unread = places().map((place) => place.unread);
-    drawOwn([running, unseen, rooms, heard, unread], () => [
+    drawOwn([running, unseen, rooms, leagues, heard, unread], () => [
       newRulings(heard),
       ongoing("Your turn", byDeadline(running.filter(awaitsMe)).map(matchRow)),
+      ongoing("Your tournaments", leagues?.results.map(tournamentRow)),
       endings(unseen, load),
       stillPlaying(running.filter((match) => !awaitsMe(match))),
       ongoing("Your rooms", rooms?.results.map(roomRow)),

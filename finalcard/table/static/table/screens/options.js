@@ -193,11 +193,12 @@ function secondsField(seconds, choose) {
 
 /**
  * @param {number} misses
+ * @param {number[]} offered
  * @param {(misses: number) => void} choose
  */
-function forfeitChoice(misses, choose) {
+function forfeitChoice(misses, offered, choose) {
   /** @type {[number, Dom.Child][]} */
-  const counts = including(FORFEITS, misses).map((count) => [count, count || "Never"]);
+  const counts = including(offered, misses).map((count) => [count, count || "Never"]);
   const cost = `Whoever misses ${missedTurns(misses)} loses the match. A turn is missed if the timer or a bot plays it.`;
   return [
     segments("Forfeit after missed turns", counts, misses, choose),
@@ -210,7 +211,14 @@ function forfeitChoice(misses, choose) {
  * @param {Rulesets} all
  * @param {Change} change
  */
-export function paceChoices(choice, all, change, { timed = true, isAlone = false } = {}) {
+export function paceChoices(
+  choice,
+  all,
+  change,
+  { timed = true, isAlone = false, mustEnd = false } = {},
+) {
+  /** @param {number[]} values The first is "off". */
+  const allowed = (values) => values.slice(Number(mustEnd));
   const options = inForce(choice, all);
   const {
     target_score: target,
@@ -231,10 +239,9 @@ export function paceChoices(choice, all, change, { timed = true, isAlone = false
     /** @param {number} value */
     const only = (value) => ({ turn_seconds: 0, turn_hours: 0, [name]: value });
     /** @type {[number, Dom.Child][]} */
-    const lengths = including(offered, chosen).map((value) => [
-      value,
-      value ? duration(turnLength(only(value))) : "Off",
-    ]);
+    const lengths = (
+      mustEnd && !chosen ? allowed(offered) : including(allowed(offered), chosen)
+    ).map((value) => [value, value ? duration(turnLength(only(value))) : "Off"]);
     return segments(label, lengths, chosen, (value) =>
       change({ options: { ...choice.options, ...only(value) } }),
     );
@@ -248,7 +255,7 @@ export function paceChoices(choice, all, change, { timed = true, isAlone = false
     timed && hours > 0 && el("p.muted.small", null, slowly),
     timed &&
       (!isAlone || misses > 0 || turnLength(options) > 0) &&
-      forfeitChoice(misses, setter(choice, change, "forfeit_after")),
+      forfeitChoice(misses, allowed(FORFEITS), setter(choice, change, "forfeit_after")),
   ];
 }
 
