@@ -28,4 +28,3 @@ signals.request_finished.disconnect(close_old_connections)
 # Import every view now, and keep all of it out of the collector's way: that cuts the slow tail.
 get_resolver().resolve("/healthz")
 gc.freeze()
-gc.set_threshold(10_000)  # a request makes hundreds of objects, and nearly all die with it

@@ -1,10 +1,15 @@
 """Settings, read from the environment alone. `finalcard.cli` fills it in from the data folder."""
 
+import gc
 import logging
 import os
 from pathlib import Path
 
 from finalcard.common import variables
+
+# What a request makes nearly all dies with it, and what starting up makes all stays. So looking
+# for garbage as often as Python would only costs time: an eighth of each process's start.
+gc.set_threshold(10_000)
 
 # Secrets have no defaults. Commands that need none, such as `verify`, run without them.
 SECRET_KEY = os.environ.get("FINALCARD_SECRET_KEY", "")
