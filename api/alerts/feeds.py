@@ -27,6 +27,7 @@ from finalcard.matches.models import Seat
 from finalcard.matches.stored import Mark, StoredMatch
 from finalcard.matches.viewing import Voice
 from finalcard.players.models import Player
+from finalcard.rooms.presence import note_in_pools
 
 # Rows are stamped before they are committed, so whatever is newer than this is looked at again.
 OVERLAP = timedelta(minutes=2)
@@ -170,6 +171,7 @@ class AlertFeed(Feed):
                 if told.shows_presence
             }
         )
+        note_in_pools({feed.listener for feed in feeds})
         marks = snapshots.marks({id for matches in running.values() for id in matches})
         begun = _begun_since(horizon, {feed.listener for feed in feeds})
         ruled = rulings.recent(horizon)

@@ -51,7 +51,11 @@ class Threads:
 
     async def run(self, who: Who, work: Callable[[], T]) -> T:
         async with self._queue.place(who):
-            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+            return await self.run_next(work)
+
+    async def run_next(self, work: Callable[[], T]) -> T:
+        """For work that has waited its turn elsewhere. It gets the next thread that is free."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
 
 requests = Threads("requests", settings.WEB_THREADS)
@@ -66,8 +70,10 @@ _pieces = FairQueue("a long read of events", 1, per_caller=1, per_address=1, wai
 def on_thread(who: Who, work: Callable[[], T], lane: Lane = Lane.THREAD) -> T:
     if not fibres.on_loop():
         return work()
-    run = partial(requests.run, who, partial(copy_context().run, db.with_live_connection, work))
-    return fibres.wait(new_tables.run(who, run) if lane is Lane.NEW_TABLE else run())
+    work = partial(copy_context().run, db.with_live_connection, work)
+    if lane is Lane.NEW_TABLE:
+        return fibres.wait(new_tables.run(who, partial(requests.run_next, work)))
+    return fibres.wait(requests.run(who, work))
 
 
 def in_turn(who: Who, work: Callable[[], T]) -> T:

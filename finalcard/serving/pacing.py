@@ -15,12 +15,14 @@ T = TypeVar("T")
 
 BUSIEST = 0.6  # the share of a core that the process may have used since the last table began
 LONGEST_TURN = 0.06  # seconds, so that neither a busy process nor a slow request stops the line
+MOST_AT_ONCE = 2  # more would start tables faster than the other threads could serve them
 PLAYING_FOR = 2.0  # seconds after a move
 
 
 class Pacer:
     def __init__(self, what: str, wait_seconds: float) -> None:
         self._queue = FairQueue(what, 1, per_caller=1, per_address=1, wait_seconds=wait_seconds)
+        self._under_way = asyncio.Semaphore(MOST_AT_ONCE)
         self._began = self._cpu = self._moved_at = 0.0
 
     def note_move(self) -> None:
@@ -31,8 +33,10 @@ class Pacer:
         async with self._queue.place(who):
             while (rest := self._rest()) > 0.001:
                 await asyncio.sleep(rest)
+            await self._under_way.acquire()
             self._began, self._cpu = time.monotonic(), time.process_time()
             running = asyncio.ensure_future(work())
+            running.add_done_callback(lambda _running: self._under_way.release())
             await asyncio.wait([running], timeout=LONGEST_TURN)
         return await running
 

@@ -36,6 +36,7 @@ class Rush(NamedTuple):
     refusals: Counter[int]
     usual: list[float]  # the running table's moves
     meanwhile: list[float]
+    cpu: list[float]  # seconds, by part of the service
 
 
 def pools(rig: Rig) -> Iterator[Figure]:
@@ -111,7 +112,7 @@ def _rush(rig: Rig, arrive: Arrival, people: int, seconds: float) -> Rush:
     in_turn = range(rig.sized(round(PATIENCE / BETWEEN_MOVES / MOVES_AT_A_TABLE), 2))
     scripts = [scripted(number, 0, MOVES_AT_A_TABLE) for number in in_turn]
     moves = ((script, command) for script in scripts for command in script.commands)
-    rush = Rush([], Counter(), [], [])
+    rush = Rush([], Counter(), [], [], [])
 
     async def play(client: Client, times: list[float], until: asyncio.Future[Any]) -> None:
         for script, command in moves:
@@ -135,9 +136,11 @@ def _rush(rig: Rig, arrive: Arrival, people: int, seconds: float) -> Rush:
     async def run(client: Client) -> None:
         for times in ([], rush.usual):  # the first is to warm up
             await play(client, times, asyncio.create_task(asyncio.sleep(rig.sized(3))))
+        before = rig.cpu()
         everyone = asyncio.gather(*(sit(client, token) for token in tokens))
         await play(client, rush.meanwhile, everyone)
         await everyone
+        rush.cpu.extend(rig.cpu_since(before).values())
 
     drive(rig.stack.url, run)
     return rush
@@ -156,7 +159,10 @@ def _slowdown(cause: str, rush: Rush) -> Figure:
 
 def _waits(rush: Rush) -> str:
     waits = rush.waits or [0]
-    return f"waiting {median(waits):.1f} s (median) and {max(waits):.1f} s at most"
+    return (
+        f"waiting {median(waits):.1f} s (median) and {max(waits):.1f} s at most,"
+        f" on {sum(rush.cpu):.0f} s of CPU"
+    )
 
 
 def _void_all() -> None:

@@ -1,12 +1,15 @@
 """Two strangers, on two phones, go from Home to a rated match, a rematch and their profiles."""
 
 import re
+from datetime import timedelta
 from uuid import uuid4
 
 from playwright.sync_api import expect
 
+from finalcard.common import clock
+from finalcard.rooms.models import Member
 from tests.browser.sitting import Sitter, play_to_summary
-from tests.support.client import Api, ok
+from tests.support.client import Api, eventually, ok
 
 
 def signed_in(page, live_api):
@@ -58,3 +61,24 @@ def test_from_home_to_a_rated_match_a_rematch_and_each_others_profiles(new_page,
         sitter.tap(sitter.page.get_by_role("dialog").get_by_role("link", name=f"@{rival.name}"))
         expect(sitter.page.get_by_role("heading", level=1)).to_have_text(rival.name)
         expect(sitter.page.locator(f'a[href="/replays/{first}"]')).to_be_visible()
+
+
+def test_a_closed_page_is_not_waited_for_and_whoever_stays_is_offered_bots(new_page, live_db, axe):
+    began = clock.now()
+    goes, stays = (Sitter(new_page("phone"), live_db.url).open("pool/four") for _ in range(2))
+    expect(stays.page.get_by_text("Looking for 2 more players…")).to_be_visible()
+    expect(stays.button("Play with bots")).to_have_count(0)
+    axe(stays.page)
+    theirs = Member.objects.filter(player=goes.api("me")["id"])
+
+    expect(goes.page.get_by_role("timer")).not_to_have_text(re.compile("Waited [01] s"))
+    goes.page.close()
+    eventually(theirs.filter(seen_at__lt=began).exists)  # and not merely after the grace period
+    expect(stays.page.get_by_text("Looking for 3 more players…")).to_be_visible()
+    stays.page.clock.set_system_time(clock.now() + timedelta(seconds=10))
+    expect(stays.page.get_by_text("3 bots would take the empty seats.")).to_be_visible()
+    stays.press("Play with bots")
+
+    expect(stays.hand.first).to_be_visible()
+    seats = stays.api(f"matches/{stays.match_id}")["seats"]
+    assert [seat["kind"] for seat in seats].count("bot") == 3

@@ -7,6 +7,7 @@ from uuid import UUID
 
 import pytest
 
+from api.alerts.feeds import AlertFeed
 from api.rooms.feeds import RoomFeed
 from finalcard.common import clock
 from finalcard.jobs.kinds import SHORT
@@ -204,6 +205,14 @@ def test_someone_who_has_gone_quiet_is_not_paired_until_they_are_back(api, ada, 
 
     later(1, ada)
     assert names(look(bo)) == ["Ada", "Bo"]
+
+
+def test_a_stream_of_all_a_players_matches_is_a_sign_of_life(ada, bo, later):
+    join(ada)
+    later(13)
+    AlertFeed.sweep([AlertFeed(id_of(ada), is_app=False)])
+
+    assert names(join(bo)) == ["Ada", "Bo"]
 
 
 def test_a_closed_stream_is_a_closed_page_unless_another_is_open(api, ada, bo, cy, later):
