@@ -31,6 +31,7 @@ PARTS = {
     "queries": "queries.scaling",
     "desk": "desk.busy_site",
     "analysis": "analysis.a_days_field",
+    "what-if": "what_if.steps",
     "storage": "storage.storage",
     "steady": "storage.steady",
     "reads": "compaction.reads",
