@@ -102,6 +102,27 @@ class AsyncClient(AsyncConnection):
     def tournament_exports(self, id: str) -> AsyncIterator[types.ExportFile]:
         return self._lines(f"{_tournament(id)}/exports", {"limit": 200})
 
+    async def invite(self, code: str, player: str) -> types.SentInvite:
+        """Invites an account, by its id or username, to a room that you are in."""
+        return await self.request("POST", f"/rooms/{code}/invites", {"player": player})
+
+    def invites(self) -> AsyncIterator[types.Invite]:
+        """Those that are open to you, newest first. `join_room(invite["room"])` accepts one."""
+        return self.pages("/me/invites")
+
+    async def decline(self, invite: str) -> None:
+        await self.request("DELETE", f"/me/invites/{invite}")
+
+    async def block(self, player: str) -> None:
+        """By id. You are never paired with them, and their invitations do not reach you."""
+        await self.request("PUT", f"/me/blocks/{player}")
+
+    async def unblock(self, player: str) -> None:
+        await self.request("DELETE", f"/me/blocks/{player}")
+
+    def blocks(self) -> AsyncIterator[types.Block]:
+        return self.pages("/me/blocks")
+
     async def receipt(self, match: str) -> types.SignedReceipt:
         """The service's signed word for the log so far."""
         return await self.request("GET", f"/matches/{match}/receipt")

@@ -103,6 +103,27 @@ class Client(Connection):
     def tournament_exports(self, id: str) -> Iterator[types.ExportFile]:
         return self._lines(f"{_tournament(id)}/exports", {"limit": 200})
 
+    def invite(self, code: str, player: str) -> types.SentInvite:
+        """Invites an account, by its id or username, to a room that you are in."""
+        return self.request("POST", f"/rooms/{code}/invites", {"player": player})
+
+    def invites(self) -> Iterator[types.Invite]:
+        """Those that are open to you, newest first. `join_room(invite["room"])` accepts one."""
+        return self.pages("/me/invites")
+
+    def decline(self, invite: str) -> None:
+        self.request("DELETE", f"/me/invites/{invite}")
+
+    def block(self, player: str) -> None:
+        """By id. You are never paired with them, and their invitations do not reach you."""
+        self.request("PUT", f"/me/blocks/{player}")
+
+    def unblock(self, player: str) -> None:
+        self.request("DELETE", f"/me/blocks/{player}")
+
+    def blocks(self) -> Iterator[types.Block]:
+        return self.pages("/me/blocks")
+
     def receipt(self, match: str) -> types.SignedReceipt:
         """The service's signed word for the log so far."""
         return self.request("GET", f"/matches/{match}/receipt")

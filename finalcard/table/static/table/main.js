@@ -25,7 +25,12 @@ import { tournamentScreen } from "./tournaments/screen.js";
 if (location.pathname !== "/" && !isAskingConsent)
   history.replaceState(null, "", `/${location.hash || `#${location.pathname}`}`);
 
+import { startInvites } from "./social/invites.js";
+import { startPush } from "./social/push.js";
+
 showBansWhenMet();
+startPush();
+startInvites();
 startRouter([
   [/^$/, isAskingConsent ? consentScreen : homeScreen],
   [/^\/bots$/, botsScreen],

@@ -8,7 +8,7 @@ worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener("push", (event) => {
-  const { title, body, url, tag } = event.data.json();
+  const { title, body, url, tag } = event.data?.json() ?? {};
   // Without `renotify`, the next turn would take the last one's place in silence.
   const options = { body, tag, data: url, renotify: true, icon: "/static/table/icons/192.png" };
   event.waitUntil(worker.registration.showNotification(title, options));
