@@ -23,7 +23,7 @@ from finalcard.matches.stored import Basis, Details, Mark, StoredMatch
 from finalcard.players.models import hidden_username
 
 ROSTER = """bit_xor(hashtextextended(concat(number, player_id, (
-    SELECT concat(user_id, username_hidden, program, has_push)
+    SELECT concat(user_id, username_hidden, program, app_id, has_push)
     FROM players_player WHERE id = player_id
 ), ' ', name), 0))"""
 _DETAILS = """json_object_agg(number, (

@@ -189,6 +189,16 @@ def test_an_open_stream_of_the_apps_says_no_more_of_one_who_has_revoked_it(host)
     assert feed.read() == b""
 
 
+def test_no_message_is_queued_for_the_app_from_a_match_that_was_in_memory(host):
+    match, person = host.seat("ada", "bob"), claimed(host)
+    ok(person.command(match, "play", card="gold-skip"))
+
+    revoke_it(person)
+    ok(person.command(match, "play", card="gold-skip"))
+
+    assert not Delivery.objects.filter(player_id=person.player["id"])
+
+
 def test_a_restore_brings_back_no_link_or_code(host, ada):
     secret, code = link(host), code_from(ada)
 
