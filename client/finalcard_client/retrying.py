@@ -3,6 +3,7 @@
 import logging
 import math
 import random
+import ssl
 import time
 from contextlib import suppress
 
@@ -15,7 +16,9 @@ logger = logging.getLogger("finalcard_client")
 PATIENCE = 60.0
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 10.0
 LONGEST_STRANGERS_PAUSE = 60  # whatever a proxy's Retry-After says
-_MAY_PASS = (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError)
+# Under asyncio, httpx lets a broken TLS record's own error through. ValueError is for bad JSON.
+FAILURES = (httpx.RequestError, ssl.SSLError, NoAnswer, ValueError)
+_MAY_PASS = (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError, ssl.SSLError)
 
 
 def media_type(response: httpx.Response) -> str:

@@ -1,6 +1,7 @@
 """The client's retries and streams, against scripted answers and a clock that only they move."""
 
 import json
+import ssl
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -68,6 +69,13 @@ def test_a_post_keeps_one_key_through_every_kind_of_failure_and_waits_as_told(pa
     assert (len(tries), len(set(tries)), other in tries) == (5, 1, False)
     assert [int(pause) for pause in pauses] == [0, 7, 0, 0]
     assert client.sent[0].headers["Authorization"] == "Bearer secret"
+
+
+def test_a_broken_tls_record_is_a_lost_connection_like_any_other():
+    broken, message = ssl.SSLError("bad record mac"), b"event: turn\ndata: {}\n\n"
+
+    assert scripted(broken, ok({"id": 1})).view("m") == {"id": 1}
+    assert next(scripted(stream(broken), stream(message)).stream())["event"] == "turn"
 
 
 def test_a_refusal_is_raised_at_once():

@@ -12,9 +12,8 @@ import httpx
 
 from finalcard_client import sse
 from finalcard_client.addresses import is_this_machine, query_of
-from finalcard_client.errors import NoAnswer
 from finalcard_client.keeping import Recent
-from finalcard_client.retrying import FIRST_PAUSE, PATIENCE, Tries, media_type
+from finalcard_client.retrying import FAILURES, FIRST_PAUSE, PATIENCE, Tries, media_type
 from finalcard_client.synchronous import waiting
 
 # The first outlasts a long poll and the gap between keep-alives; the second, a queue for exports.
@@ -119,7 +118,7 @@ class Connection:
                 if response.is_success and media_type(response) == kind:
                     is_parsed = kind == JSON and method != "HEAD"
                     return response, response.json() if is_parsed else response.content
-            except (httpx.RequestError, ValueError) as error:
+            except FAILURES as error:
                 waiting.sleep(tries.after_error(error))
                 continue
             was_deleted = method == "DELETE" and response.status_code == 404 and tries.may_have_hit
@@ -155,7 +154,7 @@ class Connection:
                                     yield message
                     else:
                         response.read()
-            except (httpx.RequestError, NoAnswer, ValueError) as error:
+            except FAILURES as error:
                 pause = tries.after_error(error)
             else:
                 pause = FIRST_PAUSE if is_stream else tries.after_failure(response)
