@@ -88,6 +88,18 @@ def test_play_all_takes_back_seats_and_plays_matches_that_begin_meanwhile(me):
     assert list(me.play_all(first)) == []
 
 
+def test_play_all_takes_back_a_seat_that_went_while_its_turn_was_waiting(me):
+    told = view = me.create_match(seats=[HUMAN, BOT], **QUICK | {"bot_delay_ms": 5000})
+    while view["turn"] == 0:
+        view = me.move(view, view["legal"][-1])["view"]
+    me.leave(view["id"])
+    turn = {"match": told["id"], "seat": 0, "version": told["version"], "view": told}
+
+    list(bots.play_all(me, first, iter([{"event": "turn", "data": turn}]), forever=True))
+
+    assert not me.view(view["id"])["seats"][0]["away"]
+
+
 def test_play_all_tells_once_of_a_match_that_ended_as_its_stream_came_back(me):
     match = me.create_match(seats=[HUMAN, BOT], **QUICK)["id"]
 

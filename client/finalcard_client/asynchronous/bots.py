@@ -139,6 +139,7 @@ async def _take_turns(client: Player, bot: Bot, view: View) -> View:
             break
         move = cast(Command, {"call": True, **await waiting.call(bot, view)})
         view = await _unless_too_late(client, view, partial(client.move, view, move))
+        view = await _reclaim(client, view)  # a move that came too late may find the seat gone
     return view
 
 

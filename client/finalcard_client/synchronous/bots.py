@@ -140,6 +140,7 @@ def _take_turns(client: Player, bot: Bot, view: View) -> View:
             break
         move = cast(Command, {"call": True, **waiting.call(bot, view)})
         view = _unless_too_late(client, view, partial(client.move, view, move))
+        view = _reclaim(client, view)  # a move that came too late may find the seat gone
     return view
 
 
