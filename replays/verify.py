@@ -190,7 +190,7 @@ class _Audit:
         checked = [
             f"All {len(self.entries):,} events follow one another in an unbroken hash chain.",
             "Every card came from the seed whose hash was fixed before the deal.",
-            *seed.shown,
+            *(seed.shown if self.export.signature != b"" else ()),  # offline, there is no service
             "Every command was decided again, and gave exactly the events that are stored.",
         ]
         unproven = [*seed.unproven, SEES_EVERY_HAND]

@@ -89,7 +89,7 @@ class Environment(AECEnv):
         if move is None or move not in self._moves:
             allowed = sorted(map(actions.index, self._moves))
             raise ValueError(f"{self.agent_selection} may do one of {allowed}, and not {action}.")
-        if move is WAIT:
+        if move == WAIT:
             self._select(after=seat)
             return
         advance(state, chosen(state, seat, move, True))

@@ -5,13 +5,14 @@ import subprocess
 import sys
 from copy import deepcopy
 from random import Random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
 from bots_worker import arena
-from bots_worker.offline import BotFailed, encoding, env, play
+from bots_worker.offline import BotFailed, encoding, env, loading, play
 from finalcard.engine.commands import Command, Move
 from finalcard.engine.decide import decide, start
 from finalcard.engine.options import RULESETS
@@ -110,6 +111,7 @@ def test_a_saved_match_opens_as_unsigned_and_is_never_valid(api, tmp_path):
 
     assert (opened["verdict"]["valid"], opened["verdict"]["events"]) == (False, end["version"])
     assert "unsigned" in opened["verdict"]["failure"]["reason"] and opened["steps"]
+    assert "the service" not in " ".join(opened["verdict"]["checked"])
     assert verify(reading.of_document(cut_short)).failure.check == "ending"
     assert len(list(decisions(file))) == end["turn_id"] - 1
     with pytest.raises(Unreadable, match="unsigned"):
@@ -171,6 +173,26 @@ def test_playing_needs_neither_django_nor_the_rl_extra():
     assert ran.stdout == "finished\n" and "needs the extra `rl`" in ran.stderr
 
 
+def test_each_folders_bot_gets_the_modules_of_its_own_folder(tmp_path, monkeypatch):
+    for version in ("old", "new"):
+        (parts := tmp_path / version / "bot_parts").mkdir(parents=True)
+        (parts / "plan.py").write_text(f"NAME = {version!r}")
+        for name in ("my_bot", "other_bot", "time"):
+            source = "from bot_parts import plan\ndef bot(view): return plan.NAME"
+            (tmp_path / version / f"{name}.py").write_text(source)
+    monkeypatch.chdir(tmp_path / "new")
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    names = ("my_bot:bot", "../old/my_bot.py:bot", "other_bot:bot", "../old/other_bot.py:bot")
+
+    with patch.dict(sys.modules):
+        plans = [loading.entrant.__wrapped__(name)(None) for name in names]
+        for taken in ("time:bot", "time.py:bot"):
+            with pytest.raises(loading.NoSuchBot, match="name of another module"):
+                loading.entrant(taken)
+
+    assert plans == ["new", "old", "new", "old"]
+
+
 def test_a_shuffle_sorts_by_the_standard_librarys_hmac():
     seed = bytes(range(32))
     keys = [keyed_hash(seed, b"shuffle:3:1:%d" % index) for index in range(108)]
@@ -220,6 +242,24 @@ def test_the_environment_shows_and_offers_just_what_a_view_does(number):
     assert [rewards[agent] for agent in aec.possible_agents] == [
         1 if seat in state.winners else -1 for seat in range(seats)
     ]
+
+
+def test_a_copy_of_the_environment_plays_on_as_the_original_does():
+    aec, waits = env("final_card", 4, {"jump_in": True, "target_score": 0}), 0
+    aec.reset(seed=1)
+    twin, wait = deepcopy(aec), encoding.actions(4, 0).index(encoding.WAIT)
+
+    for agent in aec.agent_iter():
+        seen, _reward, has_ended, *_rest = aec.last()
+        assert np.array_equal(twin.last()[0]["observation"], seen["observation"])
+        assert twin.agent_selection == agent
+        mask = seen["action_mask"]
+        action = None if has_ended else wait if mask[wait] else mask.argmax()
+        waits += action == wait
+        aec.step(action)
+        twin.step(action)
+
+    assert waits
 
 
 def test_the_environment_refuses_a_masked_action_and_changes_nothing():

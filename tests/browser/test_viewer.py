@@ -7,6 +7,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
+from bots_worker import offline
 from desk.cases.rulings import rule
 from desk.models import Dispute
 from desk.shared.clearance import Staff
@@ -170,6 +171,14 @@ def test_an_export_opens_again_and_an_altered_one_stops_where_it_fails(
     expect(watcher.dialog).to_contain_text("Event 40: It does not match its hash")
     watcher.button("Go to the last sound event").click()
     watcher.is_at(39)
+
+    end = offline.play([lambda view: view["legal"][0], "smart"], "ono", seed="07" * 32, save=file)
+    page.get_by_role("link", name="Open another file").click()
+    picker.set_input_files(file)
+    expect(watcher.slider).to_have_attribute("max", str(end["version"]))
+    expect(watcher.button("Unsigned")).to_be_visible()
+    watcher.button("Unsigned").click()
+    expect(watcher.dialog).to_contain_text("it is no proof that the match was played")
 
 
 def test_a_running_match_is_followed_until_it_opens(live_api, new_page):
