@@ -6,7 +6,7 @@ A bot is asked on its own turns. Final Card is called for it, unless its move sa
 from collections.abc import AsyncIterator, Callable
 from copy import copy
 from functools import partial
-from typing import Any, Protocol, cast
+from typing import Any, Final, Protocol, cast
 
 from finalcard_client.asynchronous import waiting
 from finalcard_client.asynchronous.waiting import Bot
@@ -15,7 +15,7 @@ from finalcard_client.types import Command, Event, HistoryEntry, MyMessage, Outc
 
 LONG_POLL_SECONDS = 30
 PAUSE_SECONDS = 1.0
-_NEWS = ("match_started", "turn", "match_ended")
+_NEWS: Final = ("match_started", "turn", "match_ended")
 
 
 class Player(Protocol):

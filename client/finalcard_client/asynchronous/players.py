@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing
 from copy import copy
 from datetime import date
@@ -194,7 +194,9 @@ class AsyncClient(AsyncConnection):
         if not has_ended:  # the connection dropped between the last event and its view
             yield {"event": "view", "data": await self.view(match, seat)}
 
-    async def follow_room(self, code: str, after: int = 0) -> AsyncIterator[types.RoomMessage]:
+    async def follow_room(
+        self, code: str, after: int = 0
+    ) -> AsyncGenerator[types.RoomMessage, None]:
         """Each event once and in order, with the room between. Raises once you are no member."""
         async with aclosing(self._stream(f"/rooms/{code}/stream", after=after)) as stream:
             async for message in stream:

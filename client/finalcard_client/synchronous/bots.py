@@ -7,7 +7,7 @@ A bot is asked on its own turns. Final Card is called for it, unless its move sa
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
-from typing import Any, Protocol, cast
+from typing import Any, Final, Protocol, cast
 
 from finalcard_client.errors import Error, Problem
 from finalcard_client.synchronous import waiting
@@ -16,7 +16,7 @@ from finalcard_client.types import Command, Event, HistoryEntry, MyMessage, Outc
 
 LONG_POLL_SECONDS = 30
 PAUSE_SECONDS = 1.0
-_NEWS = ("match_started", "turn", "match_ended")
+_NEWS: Final = ("match_started", "turn", "match_ended")
 
 
 class Player(Protocol):

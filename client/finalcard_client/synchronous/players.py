@@ -3,7 +3,7 @@
 
 import math
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from copy import copy
 from datetime import date
@@ -195,7 +195,7 @@ class Client(Connection):
         if not has_ended:  # the connection dropped between the last event and its view
             yield {"event": "view", "data": self.view(match, seat)}
 
-    def follow_room(self, code: str, after: int = 0) -> Iterator[types.RoomMessage]:
+    def follow_room(self, code: str, after: int = 0) -> Generator[types.RoomMessage, None]:
         """Each event once and in order, with the room between. Raises once you are no member."""
         with closing(self._stream(f"/rooms/{code}/stream", after=after)) as stream:
             for message in stream:
