@@ -32,7 +32,7 @@ def steps(rig: Rig) -> Iterator[Figure]:
 
 def _played(levels: list[str]) -> tuple[UUID, list[int]]:
     """A match to 500, and the position before each of seat 0's moves."""
-    setup, seed = Setup.of("final_card", levels), arena.seed_for("what-if")
+    setup, seed = Setup.of("scuffed", levels, {"target_score": 500}), arena.seed_for("what-if")
     log, _state = arena.play_out(setup, seed)
     made = {
         at: stored_command(event.data)

@@ -129,7 +129,7 @@ def test_a_day_is_played_analysed_after_midnight_practised_and_compared(
 
     link("Kim, the day’s winner", biggest).click()
     expect(page.locator(".subtitle")).to_contain_text("Kim")
-    beside = page.get_by_role("group", name="What the field did here")
+    beside = page.get_by_role("group", name="What other players did here")
     expect(beside.locator(".is-played")).to_have_accessible_name(re.compile("Ocean 7: 2 of 5"))
     expect(beside).to_be_in_viewport()
     ada.press("Next move")
@@ -138,7 +138,8 @@ def test_a_day_is_played_analysed_after_midnight_practised_and_compared(
     fits()
 
     link("Back").click()
-    ada.press("Play as practice")
+    expect(page).to_have_url(re.compile(f"daily/{day}/analysis"))
+    ada.open(f"daily/{day}").press("Play as practice")
     expect(page.locator(".fact-practice")).to_have_text("Practice")
     practice = ada.match_id
     page.go_back()
