@@ -11,7 +11,7 @@ from finalcard.matches import ending
 from finalcard.matches.models import Match
 from finalcard.players import holds
 
-FOLLOWING = "Records, XP, challenges, streaks, the leaderboard and the standings follow."
+FOLLOWING = "Records, ratings, XP, challenges, streaks, the leaderboard and the standings follow."
 TOLD = "Its players are told, and the public ledger records it."
 
 

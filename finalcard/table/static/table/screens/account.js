@@ -29,7 +29,7 @@ import { heldTokens, tokensPanel } from "./tokens.js";
 /** @import { Visit } from "../../shared/ui/router.js" */
 
 export const USERNAME_IS_PUBLIC =
-  "Your username is public. It becomes your name at the table and on the leaderboard.";
+  "Your username is public. It becomes your name at the table and on the leaderboard, and anyone can see your record and ratings.";
 const EMAIL_ADDRESS = /\S@\S+\.\S/;
 
 /** @param {string} name */
