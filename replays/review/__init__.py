@@ -27,6 +27,7 @@ from replays.review.knowledge import Dealer, Knowledge
 from replays.review.reasons import reason
 
 REVIEW_VERSION = 2
+DIGITS = 6  # of a chance: enough that a page, which rounds it again, gets the true percentage
 
 MISTAKE, INACCURACY = 0.08, 0.03  # the least loss of win chance that earns each mark
 UNCERTAINTY_IN_ERRORS = 2.0
@@ -163,10 +164,10 @@ def judge(turn: Turn, deals: int) -> Decision:
     sight, played = sight_at(turn), turn.command.move
     at, (dealer, chance) = sight.view["version"], dealing_at(turn)
     estimates = estimate(dealer, sight.seat, turn.moves, deals, chance)
-    chances = {move: round(each.mean, 3) for move, each in estimates.items()}
+    chances = {move: round(each.mean, DIGITS) for move, each in estimates.items()}
     ranked = sorted(turn.moves, key=lambda move: (-chances[move], move != played))
     best = ranked[0]
-    losses = {move: round(chances[best] - chances[move], 3) for move in ranked}
+    losses = {move: round(chances[best] - chances[move], DIGITS) for move in ranked}
     marks = {move: _mark(losses[move], estimates[best], estimates[move]) for move in ranked}
     reasons = {move: reason(sight, move, best, losses[move], bool(marks[move])) for move in ranked}
     return {

@@ -177,6 +177,7 @@ def test_an_export_opens_again_and_an_altered_one_stops_where_it_fails(
     picker.set_input_files(file)
     expect(watcher.slider).to_have_attribute("max", str(end["version"]))
     expect(watcher.button("Unsigned")).to_be_visible()
+    expect(page.locator(".check-failure")).to_be_hidden()
     watcher.button("Unsigned").click()
     expect(watcher.dialog).to_contain_text("it is no proof that the match was played")
 

@@ -70,7 +70,7 @@ function ofVerdict(replay, verdict, own) {
       content: findings,
     };
   }
-  if (failure.part === "signature" && failure.seq === null && !replay.source.isStored) {
+  if (replay.isUnsigned) {
     const words = "Anyone can make such a file, so it is no proof that the match was played.";
     return {
       tone: "plain",

@@ -121,6 +121,7 @@ function actionsOf(replay) {
 function createFailure(replay) {
   const root = el("p.check-failure", { role: "status" });
   replay.watch("verdict", () => {
+    if (replay.isUnsigned) return; // nothing is wrong with it, and the badge says the rest
     const { seq, reason } = replay.verdict?.failure ?? {};
     const stops = seq && !replay.source.isStored && " The replay stops before it.";
     fill(root, seq && el("strong", null, `Event ${counted(seq)} fails the check. `), reason, stops);

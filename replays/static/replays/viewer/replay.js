@@ -209,6 +209,12 @@ export class Replay {
     this.#say("review");
   }
 
+  /** A file that is sound, but has no signature. */
+  get isUnsigned() {
+    const failure = this.verdict?.failure;
+    return failure?.part === "signature" && failure.seq === null && !this.source.isStored;
+  }
+
   /** @param {Api.Verdict} verdict */
   noteVerdict(verdict) {
     this.verdict = verdict;
