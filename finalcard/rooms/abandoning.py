@@ -1,11 +1,12 @@
-"""The longer wait of someone who keeps abandoning pools' matches. It is read from the matches."""
+"""Abandoning pools' matches: the longer wait of whoever keeps doing it, and tables left empty."""
 
 from datetime import timedelta
 from uuid import UUID
 
 from finalcard.common import clock, db
-from finalcard.engine.state import State
-from finalcard.matches import snapshots
+from finalcard.engine.state import PLAYING, State
+from finalcard.matches import deserted, snapshots
+from finalcard.matches.models import Match
 
 REMEMBERED_FOR, MATCHES_REMEMBERED = timedelta(hours=24), 10
 FORGIVEN = 1  # anyone's connection may drop
@@ -27,6 +28,12 @@ def wait_for(player: UUID) -> timedelta:
     matches = filter(None, snapshots.read_all(list(seats)))
     count = sum(_abandoned(match.state, seats[match.id]) for match in matches) - FORGIVEN
     return min(FIRST_WAIT * 2 ** (count - 1), LONGEST_WAIT) if count > 0 else timedelta(0)
+
+
+def end_deserted_matches() -> None:
+    """Or each would be listed as live, and keep its players from the pools, for a day."""
+    running = Match.objects.filter(public=True, status=PLAYING).exclude(pool="")
+    deserted.end_overdue(running.values_list("id", flat=True))
 
 
 def _abandoned(state: State, seat: int) -> bool:
