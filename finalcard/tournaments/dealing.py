@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from finalcard.common import clock, storage
+from finalcard.common.problems import Problem
 from finalcard.engine.blinding import seed_from
 from finalcard.engine.seating import STAND_IN_LEVEL
 from finalcard.engine.setup import DEFAULT_BOT_DELAY_MS
@@ -16,6 +17,7 @@ from finalcard.tournaments.models import SPARE, Entrant, Fixture, Tournament
 from finalcard.tournaments.schedule import schedule
 
 EVENTS_A_MOVE = 2  # roughly
+NO_ORGANISER = "erased organisers"  # they share one address's budget, or erasure would lift it
 
 
 def key_of(tournament: Tournament, entrants: Collection[Entrant]) -> bytes:
@@ -61,8 +63,19 @@ def deal(
     fixture.save(update_fields=["entrants", "match", "started_at"])
     events = sum(map(bool, levels)) * formats.moves_a_seat(tournament) * EVENTS_A_MOVE
     if events:
-        payer = storage.Payer.of(tournament.organiser_id, tournament.origin)
-        storage.charge(payer, events * storage.EVENT_BYTES)
+        storage.charge(_payer(tournament), events * storage.EVENT_BYTES)
+
+
+def can_pay_for_bots(tournament: Tournament) -> bool:
+    try:
+        storage.require_room(_payer(tournament), share=storage.SHARE_FOR_STARTING)
+    except Problem:
+        return False
+    return True
+
+
+def _payer(tournament: Tournament) -> storage.Payer:
+    return storage.Payer.of(tournament.organiser_id, tournament.origin or NO_ORGANISER)
 
 
 def _sitter(entrant: Entrant | None) -> Sitter:

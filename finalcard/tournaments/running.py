@@ -11,11 +11,10 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from finalcard.common import clock
-from finalcard.engine import seating
-from finalcard.engine.commands import Order
+from finalcard.engine import giving_up, seating
 from finalcard.jobs import queue
-from finalcard.matches import forgetting, snapshots, uptime
-from finalcard.matches.writing import Writer, write
+from finalcard.matches import deserted, forgetting, snapshots, uptime
+from finalcard.matches.writing import write
 from finalcard.players import sanctions
 from finalcard.tournaments import dealing, entries, formats, organising, scoring
 from finalcard.tournaments.models import (
@@ -25,6 +24,7 @@ from finalcard.tournaments.models import (
     OPEN,
     REMOVED,
     RUNNING,
+    SPARE,
     Entrant,
     Fixture,
     Tournament,
@@ -70,9 +70,7 @@ def tidy() -> None:
         with transaction.atomic():
             if (tournament := entries.find(*each, lock=True)).status == OPEN:
                 organising.call_off(tournament)
-    for match in snapshots.load_all(list(in_play().values_list("match", flat=True))).values():
-        if not match.has_ended and seating.is_paused(match.state):
-            write(match.id, _abandon_if_deserted)
+    deserted.end_overdue(in_play().values_list("match", flat=True))
 
 
 @transaction.atomic
@@ -80,18 +78,20 @@ def _drop_the_absent(id: UUID) -> timedelta | None:
     """Returns how long is left for the first of those who are awaited."""
     tournament, now = entries.find(id, lock=True), clock.now()
     staying = tournament.entrants.filter(out="")
-    for entrant in sanctions.barred_from(staying):
-        entries.drop(tournament, entrant, REMOVED)
-    for entrant in staying.filter(absences__gte=formats.MOST_ABSENCES):
-        entries.drop(tournament, entrant, ABSENT)
+    missing = staying.filter(absences__gte=formats.MOST_ABSENCES)
+    going = dict.fromkeys(missing.values_list("id", flat=True), ABSENT)
+    going |= dict.fromkeys(sanctions.barred_from(staying).values_list("id", flat=True), REMOVED)
     waits = []
-    for entrant in staying.exclude(awaited_since=None):
+    for entrant in staying.exclude(awaited_since=None).exclude(id__in=going):
         if tournament.stopped and not _was_absent(entrant):
             continue
         if (until := awaited_until(tournament, entrant)) and until > now:
             waits.append(until - now)
         elif not in_play().filter(tournament=id, entrants__contains=[entrant.id]).exists():
-            entries.drop(tournament, entrant, ABSENT)
+            going[entrant.id] = ABSENT
+    # All are locked before a drop takes the job's row, since settling takes them in that order.
+    for entrant in staying.filter(id__in=going).select_for_update().order_by("id"):
+        entries.drop(tournament, entrant, going[entrant.id])
     return min(waits, default=None)
 
 
@@ -110,13 +110,15 @@ def _was_absent(entrant: Entrant) -> bool:
 
 
 def _unseat(tournament: Tournament, out: list[int]) -> None:
+    """A table with nobody else at it ends now, or they could keep it paused by coming and going."""
     seated = in_play().filter(tournament=tournament, entrants__overlap=out)
-    forgetting.hand_to_bots(
-        (match, seat)
-        for match, ids in seated.values_list("match", "entrants")
-        for seat, id in enumerate(ids)
-        if id in out and seat in seating.people(snapshots.load(match).state)
-    )
+    for match, ids in seated.values_list("match", "entrants"):
+        state = snapshots.load(match).state
+        people = giving_up.remaining(state, seating.people(state))
+        gone = [seat for seat in people if ids[seat] in out]
+        forgetting.hand_to_bots((match, seat) for seat in gone)
+        if gone == people:
+            write(match, deserted.end)
 
 
 def _walkovers_over(tournament: Tournament, out: list[int]) -> list[Fixture]:
@@ -151,9 +153,13 @@ def _deal(tournament: Tournament, entrants: Mapping[int, Entrant]) -> bool:
     if not tournament.scheduled:
         dealing.draw_up(tournament, entrants, key)
     pace = Pace(tournament, entrants)
+    # Read after the pace, which finds them free if their match was settled a moment ago.
+    held = set(tournament.entrants.exclude(awaited_since=None).values_list("id", flat=True))
+    if not dealing.can_pay_for_bots(tournament):
+        held |= {SPARE, *(id for id, entrant in entrants.items() if entrant.level or entrant.out)}
 
     def busy() -> set[int]:
-        return {id for id, entrant in entrants.items() if not pace.is_free(entrant)}
+        return held | {id for id, entrant in entrants.items() if not pace.is_free(entrant)}
 
     waiting = undealt().filter(tournament=tournament).order_by("number")
     playable = list(waiting.exclude(entrants__overlap=list(busy()))[:FIXTURES_LOOKED_AT])
@@ -173,17 +179,6 @@ def _is_played_out(tournament: Tournament) -> bool:
     entrants = list(tournament.entrants.all())
     out = [entrant.id for entrant in entrants if entrant.out]
     return not (any(map(_was_absent, entrants)) or _walkovers_over(tournament, out))
-
-
-def _abandon_if_deserted(writer: Writer) -> None:
-    """No timer runs at a table that every person has left, so it would wait for a day."""
-    state = writer.match.state
-    allowed = timedelta(seconds=seating.turn_length(state) * state.options.forfeit_after)
-    if writer.match.has_ended or not seating.is_paused(state):
-        return
-    reach = uptime.reach()
-    if reach and max(clock.parse(writer.match.position.at), reach.since) + allowed <= writer.now:
-        writer.submit(Order("abandon", reason="idle"))
 
 
 def _by_id(entrants: QuerySet[Entrant]) -> dict[int, Entrant]:

@@ -7,7 +7,8 @@ import pytest
 from django.core.management import call_command
 
 from desk.sanctions import names
-from finalcard.common import clock
+from finalcard.accounts import erasure
+from finalcard.common import clock, limits
 from finalcard.matches import ending, playing, snapshots
 from finalcard.matches.models import Uptime
 from finalcard.players.models import BAN, Player, Sanction
@@ -124,6 +125,47 @@ def test_a_table_that_everybody_has_left_does_not_wait_for_a_day(ada):
 
     assert figures(league.lines()["Ada"]) == (1, 0, 1)
     assert ada.read(f"/matches/{match}/verification")["valid"]
+
+
+def test_whoever_is_out_cannot_keep_a_table_of_bots_waiting(ada, bob):
+    league = League(ada, bob, bots=["casual"], matches=1)
+    [match] = league.running()
+    ok(ada.delete(f"{league.path}/entrants/{league.lines()['Bob']['entrant']}"))
+    league.advance()
+
+    assert snapshots.load(match).has_ended
+
+
+def test_a_match_that_is_settled_while_dealing_still_waits_for_the_check_in(ada, monkeypatch):
+    league = League(ada, ada, bots=["casual"], joining={"check_in": True}, matches=2)
+    ok(ada.post(f"{league.path}/ready"))
+    league.advance()
+    [match] = league.running()
+    ok(ada.post(f"/matches/{match}/resign"))
+    pace = running.Pace
+    monkeypatch.setattr(running, "Pace", lambda *given: ending.settle(match) or pace(*given))
+
+    league.advance()
+
+    assert (league.running(), league.read()["me"]["state"]) == ([], "awaited")
+
+
+@pytest.mark.parametrize("erased", [False, True])
+def test_tables_with_bots_wait_for_the_storage_budget(ada, monkeypatch, settings, erased):
+    league = League(ada, bots=["casual", "casual"], matches=9, start=False)
+    ok(ada.post(f"{league.path}/start"))
+    if erased:
+        erasure.erase(id_of(ada))
+    settings.THROTTLE = True
+    monkeypatch.setattr(limits, "ADDRESS_STORED", limits.Rate(str(league.id), 1, 86_400))
+    league.advance()
+    assert league.running()
+    league.play()
+
+    assert (league.advance(), league.running()) == (None, [])
+    settings.THROTTLE = False
+    league.advance()
+    assert league.running()
 
 
 @pytest.mark.parametrize("way", ["left", "removed", "banned", "erased"])
