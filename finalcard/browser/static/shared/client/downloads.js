@@ -21,7 +21,7 @@ export function saveFile(name, parts) {
  * @param {string} path
  */
 export async function fetchPages(path) {
-  const headers = { Authorization: `Bearer ${token()}` };
+  const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
   /** @type {Blob[]} */
   const pages = [];
   try {
