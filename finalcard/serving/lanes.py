@@ -59,7 +59,7 @@ class Threads:
 
 
 requests = Threads("requests", settings.WEB_THREADS)
-new_tables = Pacer("a new table", wait_seconds=60)
+new_tables = Pacer("a new table", wait_seconds=120)
 pages = Threads("pages", 4)  # these need no database, so they answer while it does not
 probes = Threads("probes", 2)
 processes = ProcessPool(settings.COSTLY_PROCESSES)

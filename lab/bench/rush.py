@@ -25,7 +25,7 @@ from lab.bench.rig import Rig
 from lab.bench.scripts import scripted
 
 MOST_SLOWER, BETWEEN_MOVES = 3, 0.05
-PATIENCE = 90  # after which someone counts as never seated
+PATIENCE = 150  # after which someone counts as never seated
 MOVES_AT_A_TABLE = 200
 
 Arrival = Callable[[Client, str], Awaitable[str]]  # takes a token, and gives their match's id
