@@ -14,6 +14,7 @@ from finalcard.engine.refusals import Refusal
 from finalcard.engine.state import PLAYING
 from finalcard.engine.view import View
 from finalcard.matches import access, log, viewing
+from finalcard.matches.chain import Entry
 from finalcard.matches.position import Position
 from finalcard.matches.stored import StoredMatch
 from finalcard.matches.viewing import Voice
@@ -23,6 +24,7 @@ from replays.lines import Line, Tried, as_imagined
 from replays.timeline import Frame, Step
 
 MOST_MOVES, MOST_EVENTS = 200, 3000  # a seat makes about 15 moves in a round of 150 events
+USUAL_REACH = 400  # events that nearly always hold the rest of a round
 
 
 class WhatIf(TypedDict):
@@ -46,15 +48,12 @@ def what_if(
         raise problems.invalid("at", f"This match has events 1 to {match.state.version}.")
     if seat is not None and seat >= match.state.seats:
         raise problems.invalid("seat", f"This match has seats 0 to {match.state.seats - 1}.")
-    after = max(0, at - HISTORY)
-    entries = log.entries(match.id, after, at + MOST_EVENTS + 2 * MOST_EVENTS_A_COMMAND)
-    rest = list(takewhile(lambda entry: not ev.opens_command(entry), entries[at - after :]))
-    done = at - after + len(rest)
+    past, rest, future = _log_around(match.id, at)
     start = log.position_at(match.id, match.state.seed, at).after(rest)
     if start.state.status != PLAYING:
         raise problems.invalid("at", "The match is over by then. Choose an earlier move.")
     seat = start.state.turn if seat is None else seat
-    line = Line(start.state, seat, entries[:done], entries[done:])
+    line = Line(start.state, seat, past + rest, future)
     _play(line, moves)
     frames = list(_frames(match, player, start, line, voice))
     view = frames[-1]["view"] if frames else viewing.view(match, seat, player, start)
@@ -66,6 +65,19 @@ def what_if(
         "made_at": line.made_at,
         "real_through": start.state.version + len(line.real),
     }
+
+
+def _log_around(match_id: UUID, at: int) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """What bots recall up to `at`, the rest of its command, and then at least its round."""
+    after = max(0, at - HISTORY)
+    for reach in (USUAL_REACH, MOST_EVENTS + 2 * MOST_EVENTS_A_COMMAND):
+        entries = log.entries(match_id, after, at + reach)
+        past, later = entries[: at - after], entries[at - after :]
+        rest = list(takewhile(lambda entry: not ev.opens_command(entry), later))
+        future = later[len(rest) :]
+        if any(entry.type == ev.ROUND_ENDED for entry in future[:-1]):
+            break
+    return past, rest, future
 
 
 def _play(line: Line, moves: Sequence[Tried]) -> None:

@@ -54,10 +54,11 @@ def ended(ada):
 
 
 @pytest.mark.parametrize("seat", [0, 1, 2])
-def test_repeating_a_rounds_real_moves_gives_its_real_events(api, ada, seat):
+def test_repeating_a_rounds_real_moves_gives_its_real_events(api, ada, seat, monkeypatch):
     """The match has people, a stand-in, the timer, jump-ins, late calls and a reshuffle."""
     match = eventful_match(ada, api.guest("Sam"))
     if seat:
+        monkeypatch.setattr(what_if, "USUAL_REACH", 30 * seat)  # as if its rounds were very long
         entering.catch_up()
         finish(match)
         assert compacting.compact(id_of(match))
