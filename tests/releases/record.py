@@ -16,6 +16,7 @@ from tests.support.client import BOT, HUMAN, Api, eventually, ok
 
 HERE = Path(__file__).parent
 ACCOUNT = {"username": "recorder", "password": "kept with the fixtures"}
+RIVAL = {"username": "rival", "password": "also kept with them"}
 HOUSE_RULES = ("stacking", "jump_in", "seven_zero", "force_play", "draw_to_play", "teams")
 TABLES = {
     "final_card": {"options": {"target_score": 150}},
@@ -40,6 +41,34 @@ def answers(player, paths):
     return found
 
 
+def play_together(match, *players):
+    while (view := players[0].view(match))["status"] == "playing":
+        turns = [(one, own) for one in players if (own := one.view(match))["legal"]]
+        for player, own in turns[:1]:
+            player.move(match, own)
+    return view
+
+
+def meet_others(player):
+    """A rated match, a tournament and a block. Returns the paths that tell of them."""
+    rival = Api(player.url, **ok(Api(player.url).post("/accounts", json=RIVAL), 201))
+    ok(rival.post("/pools/duel/join"))
+    room = ok(player.post("/pools/duel/join"))["code"]
+    rated = eventually(lambda: player.read(f"/rooms/{room}")["match"])
+    play_together({"id": rated}, player, rival)
+    eventually(lambda: player.read(f"/me/matches/{rated}")["rating"])
+    ok(rival.put(f"/me/blocks/{player.read('/me')['id']}"), 204)
+
+    asked = {"name": "A recorded league", "matches": 4, "listed": True}
+    league = f"/tournaments/{ok(player.post('/tournaments', json=asked), 201)['id']}"
+    for level in ("casual", "expert"):
+        assert player.post(f"{league}/bots", json={"level": level}).is_success
+    assert player.post(f"{league}/start").is_success
+    eventually(lambda: player.read(league)["status"] == "finished")
+    profile = f"/players/{RIVAL['username']}"
+    return [profile, f"{profile}/matches", f"{profile}/ratings?pool=duel", league, "/me/push"]
+
+
 def record(folder, home):
     user = User(home)
     user.succeeds("demo", "--days", "1", "--data-dir", home / "data")
@@ -47,7 +76,7 @@ def record(folder, home):
     player = Api(up.url, **ok(Api(up.url).post("/accounts", json=ACCOUNT), 201))
     levels = [{"kind": "bot", "level": level} for level in ("casual", "master", "expert")]
 
-    paths = ["/keys", "/me/disputes", "/leaderboard"]
+    paths = ["/keys", "/me/disputes", "/leaderboard", *meet_others(player)]
     for ruleset, table in TABLES.items():
         blind = ok(player.post("/commitments"), 201) | {"entropy": secrets.token_hex(32)}
         asked = table | (blind if ruleset != "ono" else {})
@@ -58,6 +87,7 @@ def record(folder, home):
     dispute = {"seq": 3, "reason": "A recorded dispute.", "receipt": player.read(f"{path}/receipt")}
     ok(player.post(f"{path}/disputes", json=dispute), 201)
     ok(player.post("/reports", json={"match": match["id"], "reason": "A recorded report."}), 201)
+    user.succeeds("compact")  # so that the backup has logs in both forms
     slow = f"/matches/{player.start(options={'turn_hours': 24})['id']}"
     ok(player.post(f"{slow}/resign"))
     paths += [f"{path}/receipt", "/me/reports", slow, f"{slow}/export"]
@@ -71,7 +101,7 @@ def record(folder, home):
     running = player.start(seats=[HUMAN, BOT], options={"target_score": 0})
     eventually(lambda: player.view(running)["legal"])
     day = player.read("/daily")["results"][1]["date"]
-    eventually(lambda: player.read("/me")["record"]["played"] == len(TABLES) + 1)
+    eventually(lambda: player.read("/me")["record"]["played"] == len(TABLES) + 2)
     eventually(lambda: player.read(f"/matches/{branch['id']}/ledger")["leaves"])
     size = eventually(lambda: player.read(f"{slow}/ledger")["leaves"])[0]["index"]
     user.succeeds("watch_ledger", up.url, "--state", folder.resolve() / "watch.json")

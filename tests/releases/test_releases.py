@@ -69,7 +69,7 @@ def assert_compacted_byte_for_byte(release, player, up, running):
     ended = {match: events for match, events in stored_events(release).items() if match != running}
     with Database(DataFolder(up.folder).running().urls["DATABASE_URL"]).connection() as database:
         packed = {id for (id,) in database.execute("SELECT match_id::text FROM matches_packedlog")}
-    assert packed == ended.keys() != set()
+    assert packed >= ended.keys() != set()
     for match, events in ended.items():
         lines = player.get(f"/matches/{match}/export").text.splitlines()[1:-1]
         assert [line.removesuffix(",") for line in lines] == [

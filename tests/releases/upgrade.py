@@ -18,7 +18,7 @@ from finalcard.stack.folder import INSTALLATION
 from finalcard.stack.ports import free_port
 from finalcard.stack.process import launch
 from finalcard.stack.servers import Servers
-from tests.releases.record import ACCOUNT, answers, play
+from tests.releases.record import ACCOUNT, answers, play, play_together
 from tests.releases.test_releases import as_much_as
 from tests.stack.support import PATIENCE, Up, User, is_healthy
 from tests.support import rooms
@@ -51,14 +51,6 @@ def roles(up):
     found = [part for part in up.parts() if "finalcard" in part.cmdline()]
     assert found
     return found
-
-
-def play_together(match, *players):
-    while (view := players[0].view(match))["status"] == "playing":
-        turns = [(one, own) for one in players if (own := one.view(match))["legal"]]
-        for player, own in turns[:1]:
-            player.move(match, own)
-    return view
 
 
 def test_a_data_folder_with_matches_running_comes_through_whole(release, old, tmp_path):
