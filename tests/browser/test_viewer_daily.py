@@ -137,10 +137,17 @@ def test_a_past_day_is_reviewed_and_played_on_from_its_costliest_move(
 
 
 def swipe(page, across):
+    """The finger rests before it lifts, since the browser spends the next tap on ending a fling."""
     touch, middle = page.context.new_cdp_session(page), page.viewport_size["width"] / 2
-    for kind, x in (("touchStart", middle), ("touchMove", middle + across), ("touchEnd", None)):
-        points = [{"x": x, "y": 200}] if x else []
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    now = clock.now().timestamp()
+    for kind, xs, ago in (
+        ("Start", [middle], 0.8),
+        ("Move", [middle + across], 0.4),
+        ("End", [], 0),
+    ):
+        points = [{"x": x, "y": 200} for x in xs]
+        sent = {"type": f"touch{kind}", "touchPoints": points, "timestamp": now - ago}
+        touch.send("Input.dispatchTouchEvent", sent)
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (390, 844)])
