@@ -16,7 +16,8 @@ def play(url: str, tournament: str, organiser: str, tokens: list[str]) -> Counte
     """Starts it, and plays until it has finished. Returns the statuses of the requests."""
     path, statuses = f"/tournaments/{tournament}", Counter[int]()
 
-    async def take_turns(client: Client, token: str, match: str, view: Any) -> None:
+    async def take_turns(client: Client, token: str, match: str, view: Any) -> int:
+        """Returns the version that it has reached."""
         while not view or (view["status"] == "playing" and view["turn"] == view["seat"]):
             try:
                 if view:
@@ -29,12 +30,16 @@ def play(url: str, tournament: str, organiser: str, tokens: list[str]) -> Counte
                 statuses[error.status] += 1
                 view = None
                 await asyncio.sleep(1)
+        return int(view["version"])
 
     async def enter(client: Client, token: str) -> None:
+        reached: dict[str, int] = {}
         async with aclosing(client.stream("/me/stream?views=true", token)) as messages:
             async for message in messages:
-                if "turn_id" in message or "ending" in message:
-                    await take_turns(client, token, message["match"], message.get("view"))
+                match = message.get("match", "")
+                is_turn = "turn_id" in message and message["version"] > reached.get(match, 0)
+                if is_turn or "ending" in message:
+                    reached[match] = await take_turns(client, token, match, message.get("view"))
 
     async def run(client: Client) -> Counter[int]:
         client.address = CLASSROOM
