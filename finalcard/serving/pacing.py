@@ -13,8 +13,8 @@ from finalcard.serving.queueing import FairQueue, Who
 
 T = TypeVar("T")
 
-BUSIEST = 0.6  # the share of a core that the process may have used since the last table began
-LONGEST_TURN = 0.06  # seconds, so that neither a busy process nor a slow request stops the line
+BUSIEST = 0.3  # the share of a core that the process may have used since the last table began
+LONGEST_TURN = 0.15  # seconds, so that neither a busy process nor a slow request stops the line
 MOST_AT_ONCE = 2  # more would start tables faster than the other threads could serve them
 PLAYING_FOR = 2.0  # seconds after a move
 

@@ -42,6 +42,10 @@ def ok(body):
     return httpx.Response(200, json=body)
 
 
+def listed(*results):
+    return ok({"results": results, "next": None})
+
+
 def problem(status, code, **headers):
     body = {"status": status, "code": code, "detail": "In words."}
     headers |= {"Content-Type": "application/problem+json", "Request-Id": "r1"}
@@ -230,13 +234,13 @@ def test_a_bot_that_plays_for_ever_outlasts_a_day_of_every_kind_of_outage(pauses
     ended = seats | {"status": "finished", "version": 10, "seed": None}
     unwell = [PAGE, httpx.Response(404), httpx.ProxyError("no"), problem(503, "unavailable")]
     client = scripted(
-        *(stream(LOST), ok({"results": [{"id": "m"}, {"id": "lost"}], "next": None}), ok(mine)),
+        *(stream(LOST), listed(), listed({"id": "m"}, {"id": "lost"}), ok(mine)),
         *[REFUSED] * 12_000,
         *unwell,
         ok({"view": mine | {"turn": 1}}),
         problem(404, "not_found"),  # the service came back restored, without the other match
         *unwell * 10,
-        *(stream(LOST), ok({"results": [], "next": None}), ok(ended)),
+        *(stream(LOST), listed(), listed(), ok(ended)),
     )
 
     assert next(client.play_all(lambda view: view["legal"][0], forever=True)) == ended

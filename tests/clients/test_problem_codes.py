@@ -16,6 +16,7 @@ INDIRECT = {
     "finalcard/common/problems.py": {(403, "forbidden")},
     "finalcard/matches/playing.py": {(409, code) for code in REFUSAL_CODES},
     "finalcard/players/sanctions.py": {(403, code) for code in sanctions.CODES.values()},
+    "replays/what_if.py": {(409, code) for code in REFUSAL_CODES},
 }
 NOT_THE_API = (  # only staff's pages
     *(f"desk/sanctions/{name}.py" for name in ("acts", "names")),

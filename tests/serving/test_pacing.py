@@ -27,7 +27,11 @@ def clock(monkeypatch):
 
 @pytest.mark.parametrize(
     ("is_playing", "cost", "apart"),
-    [(False, 0.012, 0.012), (True, 0.012, 0.02), (True, 0.05, 0.06)],
+    [
+        (False, 0.012, 0.012),
+        (True, 0.012, 0.012 / pacing.BUSIEST),
+        (True, 0.1, pacing.LONGEST_TURN),
+    ],
 )
 def test_tables_leave_time_for_moves(clock, is_playing, cost, apart):
     pacer = pacing.Pacer("a table", 60)

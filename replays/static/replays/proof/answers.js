@@ -57,7 +57,7 @@ function deal(checks) {
   if (own ? !passedHere(checks, "seed") : !service.blind)
     return open(
       "It could have.",
-      "No player’s client added random numbers, so the service chose the seed. It fixed it before the deal.",
+      "Its log has no random numbers from a player’s client, so all that it shows is that the seed was fixed before the deal.",
     );
   if (!own?.kept.entropy) {
     const whose = own

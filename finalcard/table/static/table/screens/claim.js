@@ -17,8 +17,8 @@ import { goHome, leaveTaking } from "./signing-in.js";
 
 const TITLE = "Keep your record";
 const KEEPING =
-  "It can see your matches and your cards, and play and chat as you, until you revoke that on your" +
-  " Account page. It can no longer rename or erase you. Turn this off, and it will take you for a new player.";
+  "It can see your matches and your cards, and play, chat, invite and block as you, until you revoke" +
+  " that on your Account page. It can no longer rename or erase you. Turn this off, and it will take you for a new player.";
 
 /** @param {Api.Claimable} offered */
 function offer({ app, name, level, record }) {

@@ -22,7 +22,7 @@ const RECEIVERS = {
   scheme: "Access goes to the app on this device that opens links for",
 };
 const SEES = "See your profile, your matches, your cards and your rooms’ chat";
-const ACTS = "Play, resign and chat as you";
+const ACTS = "Play, resign, chat, invite and block as you";
 
 /** @param {Api.AuthorizationRequest} asked */
 function terms({ destination, destination_kind: kind, client_id: name, scope }) {

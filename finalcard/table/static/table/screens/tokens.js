@@ -15,7 +15,7 @@ const SCOPES = [
   ["play", "Read and play"],
 ];
 const WHAT_THEY_DO =
-  "A token lets another app see your matches and your cards, and if you choose, play and chat as you." +
+  "A token lets another app see your matches and your cards, and if you choose, play, chat, invite and block as you." +
   " It cannot change your name or password, or erase anything.";
 const LEAVING_APP =
   "It stops playing for you and hearing of your matches, and will take you for a new player." +
