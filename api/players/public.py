@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, TypedDict
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
 from api.players.accounts import PlayerRecord, shown_record
@@ -29,6 +29,13 @@ from finalcard.ratings.models import Step
 from finalcard.records import history, public, xp
 from finalcard.records.models import Record
 from finalcard.rooms.pools import POOLS, PoolId
+
+PLAYER = OpenApiParameter(
+    "player",
+    {"type": "string", "maxLength": directory.LONGEST},
+    OpenApiParameter.PATH,
+    description="An account's id or username.",
+)
 
 
 class PublicProfile(Competitor):
@@ -74,7 +81,7 @@ class RatingPoint(RatingChange):
 class PlayerPage(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("get_player")
+    @extend_schema("get_player", [PLAYER])
     def get(self, request: Request, player: str) -> Ok[PublicProfile]:
         """An account's record and ratings, by its id or its username. A guest has no page."""
         found = directory.find(player)
@@ -93,7 +100,7 @@ class PlayerPage(Endpoint):
 class PlayerMatches(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("list_player_matches", [PageQuery])
+    @extend_schema("list_player_matches", [PLAYER, PageQuery])
     def get(self, request: Request, player: str) -> Ok[Page[PlayerMatch]]:
         """An account's public matches, newest first: those of pools and of listed tournaments."""
         found = directory.find(player)
@@ -115,7 +122,7 @@ class PlayerMatches(Endpoint):
 class PlayerRatings(Endpoint):
     open_methods = ("GET",)
 
-    @extend_schema("list_player_ratings", [RatingQuery])
+    @extend_schema("list_player_ratings", [PLAYER, RatingQuery])
     def get(self, request: Request, player: str) -> Ok[Page[RatingPoint]]:
         """An account's rating in one pool after each of its rated matches, the latest first."""
         pool = self.query(RatingQuery)["pool"]

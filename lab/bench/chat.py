@@ -17,7 +17,7 @@ from finalcard.stack.folder import INSTALLATION
 from lab.bench.figures import Figure, ms, spread
 from lab.bench.rig import Rig
 
-PEOPLE, ARRIVAL_SECONDS, SECONDS = 500, 20, 60
+PEOPLE, ARRIVAL_SECONDS, SECONDS = 500, 60, 40
 THINKING = (4, 12)  # seconds
 PATIENCE = 60  # after which a person counts as unanswered
 

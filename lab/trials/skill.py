@@ -13,7 +13,7 @@ from finalcard.engine import events as ev
 from finalcard.engine.commands import Move
 from finalcard.engine.events import Event
 from finalcard.engine.setup import LEVELS, Setup
-from replays.review import Turn, dealing_at, deals_for, skill
+from replays.review import DIGITS, Turn, dealing_at, deals_for, skill
 from replays.review.estimates import estimate
 from replays.review.skill import RoundShare
 
@@ -35,7 +35,9 @@ class SkillTrial:
             """The review's own figures, for just the two moves that are wanted."""
             dealer, chance = dealing_at(turn)
             estimates = estimate(dealer, seat, moves, deals, chance)
-            return {move: skill.Chance(round(each.mean, 3)) for move, each in estimates.items()}
+            return {
+                move: skill.Chance(round(each.mean, DIGITS)) for move, each in estimates.items()
+            }
 
         return skill.shares(events, seed, seat, chances)
 

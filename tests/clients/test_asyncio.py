@@ -68,3 +68,21 @@ def test_an_apps_requests_take_turns_but_a_long_poll_holds_no_place(run):
     run(ask())
 
     assert (len(counts), max(counts)) == (100, AT_ONCE)
+
+
+def test_matches_that_wait_to_start_leave_places_for_moves(run):
+    async def answer(request):
+        if request.method == "POST":
+            await asyncio.Event().wait()
+        return httpx.Response(200, json={"results": [], "next": None})
+
+    async def ask():
+        http = httpx.AsyncClient(transport=httpx.MockTransport(answer))
+        app = AsyncApp("http://service.test", "key", http=http)
+        starts = [asyncio.create_task(app.player(str(n)).create_match()) for n in range(100)]
+        await asyncio.sleep(0.05)
+        assert await asyncio.wait_for(app.player("ada").view("m"), 30)
+        for start in starts:
+            start.cancel()
+
+    run(ask())

@@ -33,6 +33,7 @@ def test_a_room_needs_no_settings(ada):
         ],
         "present": [ada.player["id"]],
         "locked": False,
+        **{"pool": None, "starts_at": None, "paired_from": None, "rematch": []},
         "ruleset": "final_card",
         "options": ada.read("/rulesets")["results"][0]["options"],
         "size": 4,

@@ -37,7 +37,7 @@ class AsyncApp(AsyncConnection):
         client = AsyncClient(
             self.url, self.token, patience=self.patience, http=self.http, kept=kept
         )
-        client.presets, client._places = self.presets, self._places
+        client.presets, client._places, client._starts = self.presets, self._places, self._starts
         client.words = self.words
         client.headers = self.headers | {"Finalcard-Player": ref}
         return client

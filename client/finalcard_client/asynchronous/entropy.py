@@ -37,8 +37,9 @@ _KEY_REUSED: types.Problem = {
 async def start_match(
     service: AsyncConnection, path: str, match: Mapping[str, Any], key: str | None
 ) -> Any:
-    presets = await _presets(service)
-    sent, (response, view) = await _post_with_entropy(service, path, match, key)
+    async with service._starts:
+        presets = await _presets(service)
+        sent, (response, view) = await _post_with_entropy(service, path, match, key)
     is_repeat = bool(key) and "Idempotent-Replayed" in response.headers
     if is_repeat and view["id"] in service.kept:
         return view

@@ -36,7 +36,7 @@ class App(Connection):
         """Acts as that player, with the app's own connections and `kept`. It costs no request."""
         kept = Part(self.kept, ref)
         client = Client(self.url, self.token, patience=self.patience, http=self.http, kept=kept)
-        client.presets, client._places = self.presets, self._places
+        client.presets, client._places, client._starts = self.presets, self._places, self._starts
         client.words = self.words
         client.headers = self.headers | {"Finalcard-Player": ref}
         return client

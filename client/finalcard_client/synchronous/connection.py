@@ -20,6 +20,7 @@ from finalcard_client.synchronous import waiting
 TIMEOUT, LONG_TIMEOUT = httpx.Timeout(40, connect=5), httpx.Timeout(190, connect=5)
 # The rest wait their turn. httpx spends time on each open connection for every request.
 AT_ONCE = 16
+STARTS_AT_ONCE = 4  # a busy service makes new matches wait, and they must leave places for moves
 JSON, LINES = "application/json", "application/x-ndjson"
 PNG, EVENTS = "image/png", "text/event-stream"
 
@@ -52,6 +53,7 @@ class Connection:
         self.kept = Recent() if kept is None else kept
         self.presets: dict[str, Any] = {}  # each rule set's options, once they are needed
         self._places = waiting.Semaphore(AT_ONCE)
+        self._starts = waiting.Semaphore(STARTS_AT_ONCE)
         self._owns_http = http is None
         self.http = http or _own_http(self.url)
 

@@ -36,8 +36,9 @@ _KEY_REUSED: types.Problem = {
 
 
 def start_match(service: Connection, path: str, match: Mapping[str, Any], key: str | None) -> Any:
-    presets = _presets(service)
-    sent, (response, view) = _post_with_entropy(service, path, match, key)
+    with service._starts:
+        presets = _presets(service)
+        sent, (response, view) = _post_with_entropy(service, path, match, key)
     is_repeat = bool(key) and "Idempotent-Replayed" in response.headers
     if is_repeat and view["id"] in service.kept:
         return view
