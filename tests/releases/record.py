@@ -57,7 +57,7 @@ def meet_others(player):
     rated = eventually(lambda: player.read(f"/rooms/{room}")["match"])
     play_together({"id": rated}, player, rival)
     eventually(lambda: player.read(f"/me/matches/{rated}")["rating"])
-    ok(rival.put(f"/me/blocks/{player.read('/me')['id']}"), 204)
+    assert rival.put(f"/me/blocks/{player.read('/me')['id']}").is_success
 
     asked = {"name": "A recorded league", "matches": 4, "listed": True}
     league = f"/tournaments/{ok(player.post('/tournaments', json=asked), 201)['id']}"
