@@ -24,6 +24,7 @@ PARTS = {
     "pools": "rush.pools",
     "spectators": "spectators.audience",
     "apps": "hosting.one_app",
+    "chat": "chat.many_people",
     "visitor": "visitor.neighbour",
     "tournament": "tournament.league",
     "memory": "memory.held",
