@@ -4,11 +4,12 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 
 from finalcard.common import broker, clock, db
 from finalcard.engine import seating
 from finalcard.matches import presence, uptime
-from finalcard.matches.models import Snapshot
+from finalcard.matches.models import Seat, Snapshot
 from finalcard.matches.stored import StoredMatch
 
 SCHEDULER_TOPIC = "due"
@@ -110,9 +111,15 @@ def earliest() -> dict[bool, datetime | None]:
 
 
 def tables_due_soon(most: int) -> int:
-    """How many tables with people will need a worker within a lease, counting no further."""
-    due = Snapshot.objects.filter(has_people=True, wake_at__lte=clock.now() + LEASE)
-    return due[:most].count()
+    """How many tables with people will need a worker within a lease, counting no further.
+
+    One that everybody has walked away from is looked at as often, but there is nobody to delay.
+    """
+    now = clock.now()
+    due = Snapshot.objects.filter(has_people=True, wake_at__lte=now + LEASE)
+    lately = now - timedelta(seconds=settings.GRACE_SECONDS)
+    attended = Seat.objects.filter(match=OuterRef("match"), seen_at__gt=lately)
+    return due.filter(Exists(attended))[:most].count()
 
 
 def back_off(match_id: UUID, version: int, most: int = MAX_BACK_OFF_SECONDS) -> None:

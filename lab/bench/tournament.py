@@ -9,6 +9,7 @@ from itertools import count
 from statistics import median
 from uuid import UUID
 
+from finalcard.matches import playing
 from finalcard.players.tokens import create_guest
 from finalcard.tournaments.models import FINISHED, Fixture, Tournament
 from lab.bench import entrants
@@ -38,12 +39,12 @@ def league(rig: Rig) -> Iterator[Figure]:
     id, beside = drive(rig.stack.url, make), list[float]()
     # In another process, or the bystander's moves would wait in this one for the programs'.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        playing = pool.submit(entrants.play, rig.stack.url, id, organiser, tokens)
-        while not (playing.done() or Fixture.objects.filter(tournament=UUID(id)).exists()):
+        entered = pool.submit(entrants.play, rig.stack.url, id, organiser, tokens)
+        while not (entered.done() or Fixture.objects.filter(tournament=UUID(id)).exists()):
             time.sleep(BETWEEN_MOVES)
-        while not (playing.done() and beside):
-            beside += _bystander(rig, next(tables), playing.done)
-        statuses = playing.result()
+        while not (entered.done() and beside):
+            beside += _bystander(rig, next(tables), entered.done)
+        statuses = entered.result()
     alone += [each for _ in range(usual) for each in _bystander(rig, next(tables))]
 
     ended = Tournament.objects.get(id=id, status=FINISHED)
@@ -79,4 +80,6 @@ def _bystander(rig: Rig, number: int, is_over: Callable[[], bool] = bool) -> lis
                 break
         return client.latencies
 
-    return drive(rig.stack.url, run)
+    latencies = drive(rig.stack.url, run)
+    playing.void(script.match)  # or hundreds would be left running by the end
+    return latencies

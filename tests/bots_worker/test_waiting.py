@@ -3,7 +3,7 @@
 import pytest
 
 from bots_worker import turns
-from finalcard.matches import forgetting, uptime
+from finalcard.matches import forgetting, uptime, waking
 from tests.bots_worker.test_turns import SLOW_DECK, seconds_left, senders, wait  # noqa: F401
 from tests.records.tables import id_of
 from tests.support.client import HUMAN, ok, problem
@@ -155,3 +155,14 @@ def test_the_bounds_of_the_options(ada, option, allowed, refused):
     for value in refused:
         said = problem(ada.post("/matches", json={"options": {option: value}}), 400, "invalid")
         assert list(said["errors"]) == [f"options.{option}"]
+
+
+def test_a_table_that_nobody_is_at_does_not_make_the_service_busy(ada, time_machine):
+    match = ada.start(seats=[HUMAN, HUMAN], options={"turn_seconds": 2})
+    assert waking.tables_due_soon(9) == 1
+
+    time_machine.shift(120)
+    assert waking.tables_due_soon(9) == 0
+
+    ada.view(match)
+    assert waking.tables_due_soon(9) == 1

@@ -38,6 +38,8 @@ def answers(player, paths):
     found = {path: ok(player.get(path)) for path in paths}
     for key in found.get("/keys", {}).get("results", ()):
         key.pop("verifier_key", None)  # it names the ledger's origin, which a restore changes
+    for answer in found.values():
+        answer.pop("url", None)  # a tournament's, which has the service's port
     return found
 
 

@@ -18,7 +18,7 @@ export const SETTLING_WAITS_MS = [200, 500, 1000, 2000, 4000, 8000];
  */
 function whenSettled(view, note, tell) {
   async function findOut() {
-    for (const wait of SETTLING_WAITS_MS) {
+    for (const wait of [...SETTLING_WAITS_MS, 15000, 30000]) {
       await pause(wait);
       if (!note.isConnected || tell(await request("GET", `/me/matches/${view.id}`))) return;
     }
