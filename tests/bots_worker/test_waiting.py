@@ -3,6 +3,7 @@
 import pytest
 
 from bots_worker import turns
+from finalcard.common import clock
 from finalcard.matches import forgetting, uptime, waking
 from tests.bots_worker.test_turns import SLOW_DECK, seconds_left, senders, wait  # noqa: F401
 from tests.records.tables import id_of
@@ -158,6 +159,7 @@ def test_the_bounds_of_the_options(ada, option, allowed, refused):
 
 
 def test_a_table_that_nobody_is_at_does_not_make_the_service_busy(ada, time_machine):
+    time_machine.move_to(clock.now())
     match = ada.start(seats=[HUMAN, HUMAN], options={"turn_seconds": 2})
     assert waking.tables_due_soon(9) == 1
 
