@@ -7,14 +7,11 @@ from uuid import UUID
 import orjson
 
 from api.players.accounts import PlayerRecord, shown_record
-from api.records.routes import HistorySeat, Leader, MatchesQuery
+from api.records.routes import HistorySeat, Leader, ListedMatch, MatchesQuery
 from api.shared.fields import Moment, Word
 from finalcard.common import clock
-from finalcard.engine.declaring import Id, Time, only
-from finalcard.engine.options import OptionsData, RulesetName
-from finalcard.engine.outcomes import Ending
-from finalcard.engine.setup import Day
-from finalcard.engine.state import STATUSES, Status
+from finalcard.engine.declaring import Time, only
+from finalcard.engine.state import STATUSES
 from finalcard.integrations import listing
 from finalcard.matches import snapshots, viewing
 from finalcard.matches.models import Match
@@ -75,23 +72,7 @@ class AppSeat(HistorySeat):
     ref: Annotated[str | None, "Null unless one of your players holds the seat."]
 
 
-class _FromView(TypedDict):
-    id: Id
-    status: Status
-    ending: Ending | None
-    version: int
-    voided: bool
-    practice: bool
-    daily: Day | None
-    ruleset: RulesetName
-    options: OptionsData
-    round: int
-    turn: int | None
-    deadline: Time | None
-    winners: list[int]
-
-
-class AppMatch(_FromView):
+class AppMatch(ListedMatch):
     seats: list[AppSeat]
     metadata: Annotated[Any, "Whatever you gave the match, or null."]
     started_at: Time
@@ -108,7 +89,7 @@ def _match(app_id: UUID, row: Match, match: StoredMatch) -> AppMatch:
     refs = {seat: holder.ref for seat, holder in match.details.items() if holder.app == app_id}
     metadata = row.metadata if row.creator_id == app_id else None
     return {
-        **only(_FromView, view),
+        **only(ListedMatch, view),
         "seats": [
             {**only(HistorySeat, seat), "ref": refs.get(number)}
             for number, seat in enumerate(view["seats"])

@@ -81,7 +81,7 @@ class HistorySeat(SeatKind, SeatResult):
     away: bool
 
 
-class _FromView(TypedDict):
+class ListedMatch(TypedDict):
     id: Id
     status: Status
     ending: Ending | None
@@ -94,8 +94,11 @@ class _FromView(TypedDict):
     round: int
     turn: int | None
     deadline: Annotated[Time | None, "When the turn timer runs out."]
-    my_seats: list[int]
     winners: list[int]
+
+
+class _FromView(ListedMatch):
+    my_seats: list[int]
 
 
 class HistoryEntry(_FromView):

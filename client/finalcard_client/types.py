@@ -2523,8 +2523,8 @@ class HistoryEntry(TypedDict):
     round: int
     turn: int | None
     deadline: str | None
-    my_seats: list[int]
     winners: list[int]
+    my_seats: list[int]
     seen_to: int
     seat: int
     seats: list[HistorySeat]
