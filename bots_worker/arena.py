@@ -18,10 +18,10 @@ from bots_worker.offline import loading
 from bots_worker.offline.match import BotFailed, Match
 from bots_worker.policies.levels import Policy
 from bots_worker.policies.sight import Memories
-from bots_worker.policies.turns import HISTORY, next_command
+from bots_worker.policies.turns import next_command, recent
 from finalcard.common.intervals import Z_95, wilson
 from finalcard.engine.decide import Decision, decide, start
-from finalcard.engine.events import Event
+from finalcard.engine.events import Event, Fact
 from finalcard.engine.options import CALL_RULES, OPTION_TYPES, RULESETS
 from finalcard.engine.setup import TEAM_SEAT_COUNTS, Setup
 from finalcard.engine.shuffle import seed_hash
@@ -41,8 +41,8 @@ def steps(
     log: list[Event] = []
     memories: Memories = {}
 
-    def history() -> list[Event]:
-        return log[max(decision.state.round_seq - 1, len(log) - HISTORY) :]
+    def history() -> Sequence[Fact]:
+        return recent(decision.state, log)
 
     while True:
         log += decision.events

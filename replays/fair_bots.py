@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bots_worker.policies.sight import Memories
-from bots_worker.policies.turns import HISTORY, POLICIES, next_command, timer_command
+from bots_worker.policies.turns import POLICIES, next_command, recent, timer_command
 from finalcard.engine import calling, seating
 from finalcard.engine.commands import BOT, TIMER, Command, Move, Order
 from finalcard.engine.events import Fact
@@ -34,7 +34,7 @@ class FairBots:
             return f"The timer moved for seat {made.seat}, which a bot was playing."
 
         def history() -> Sequence[Fact]:
-            return log[max(state.round_seq - 1, len(log) - HISTORY) :]
+            return recent(state, log)
 
         due = (
             next_command(state, history, self._memories)

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from finalcard.engine.cards import CARDS, COLOURS, FRESH_DECK, WILDS
+from finalcard.engine.cards import CARDS, COLOURS, FRESH_DECK
 from finalcard.engine.commands import CHALLENGE, DRAW, PASS, LegalMove, Move
+from finalcard.engine.legal import PLAYS
 from finalcard.engine.options import Options
 from finalcard.engine.setup import Setup
 from finalcard.engine.seven_zero import SEVENS
@@ -41,11 +42,7 @@ def size(seats: int) -> int:
 @cache
 def actions(seats: int, seat: int) -> tuple[Move, ...]:
     """The move for each number. Seats are counted on from `seat`, so one policy suits them all."""
-    plays = [
-        Move("play", card, colour)
-        for card in CARDS
-        for colour in (COLOURS if card in WILDS else [None])
-    ]
+    plays = [move for card in CARDS for move in PLAYS[card]]
     swaps = [
         Move("play", card, None, (seat + steps) % seats)
         for steps in range(1, seats)

@@ -8,12 +8,12 @@ from datetime import timedelta
 from typing import Any, cast
 
 from bots_worker.policies.sight import Memories
-from bots_worker.policies.turns import HISTORY, next_command
+from bots_worker.policies.turns import next_command, recent
 from finalcard.common import clock
 from finalcard.engine import seating
 from finalcard.engine.commands import Command, Move
 from finalcard.engine.decide import accepted, advance, chosen, start
-from finalcard.engine.events import Event
+from finalcard.engine.events import Fact
 from finalcard.engine.legal import legal
 from finalcard.engine.refusals import Refusal
 from finalcard.engine.setup import LEVEL_ALIASES, Setup
@@ -86,8 +86,8 @@ class Match:
     def last_view(self) -> View:
         return self._view(min(self._bots, default=None), [], is_open=True)
 
-    def _history(self) -> list[Event]:
-        return self.log[max(self.state.round_seq - 1, len(self.log) - HISTORY) :]
+    def _history(self) -> Sequence[Fact]:
+        return recent(self.state, self.log)
 
     def _ask(self, seat: int) -> Command:
         moves = legal(self.state, seat)

@@ -1,20 +1,26 @@
 """Which bot acts next, and how: one pure function for the worker and the arena alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bots_worker.policies.expert import expert
 from bots_worker.policies.levels import Policy, casual, master, smart
 from bots_worker.policies.sight import HISTORY, History, Memories, sight_of
 from finalcard.engine import seating
 from finalcard.engine.commands import BOT, TIMER, Command
+from finalcard.engine.events import Fact
 from finalcard.engine.state import State
 
-__all__ = ["HISTORY", "POLICIES", "next_command", "timer_command"]
+__all__ = ["HISTORY", "POLICIES", "next_command", "recent", "timer_command"]
 
 # By `bots_version`. A change to any level's play is a new entry, since a match keeps its bots.
 POLICIES: dict[int, Mapping[str, Policy]] = {
     1: {"casual": casual, "smart": smart, "master": master, "expert": expert},
 }
+
+
+def recent(state: State, log: Sequence[Fact]) -> Sequence[Fact]:
+    """The history that a bot is given, from the whole log up to `state`."""
+    return log[max(state.round_seq - 1, len(log) - HISTORY) :]
 
 
 def next_command(

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from bots_worker.policies.sight import History, Memories, sight_of
-from bots_worker.policies.turns import HISTORY, POLICIES, next_command
+from bots_worker.policies.turns import POLICIES, next_command, recent
 from desk.cheating import scouting
 from desk.cheating.scouting import Round
 from finalcard.common import clock
@@ -15,7 +15,7 @@ from finalcard.daily import days, openings
 from finalcard.engine.cards import POINTS, WILDS
 from finalcard.engine.commands import DRAW, PASS, Command, Move
 from finalcard.engine.decide import decide, start
-from finalcard.engine.events import Event
+from finalcard.engine.events import Event, Fact
 from finalcard.engine.legal import legal
 from finalcard.engine.setup import LEVELS, Setup
 from finalcard.engine.state import PLAYING, State
@@ -75,8 +75,8 @@ def play(
         for event in events:
             entries.append(Entry(len(entries) + 1, event.type, stamp, event.data, ""))
 
-    def history() -> list[Entry]:
-        return entries[max(state.round_seq - 1, len(entries) - HISTORY) :]
+    def history() -> Sequence[Fact]:
+        return recent(state, entries)
 
     events, state = start(setup, seed)
     add(events)

@@ -7,7 +7,7 @@ from finalcard.engine.cards import CARDS, COLOURS, WILDS, Card
 from finalcard.engine.commands import CALL, CHALLENGE, DRAW, Move
 from finalcard.engine.state import PENALTY, PLAYING, State
 
-_PLAYS = {
+PLAYS = {
     card: [Move("play", card, colour) for colour in (COLOURS if card in WILDS else [None])]
     for card in CARDS
 }
@@ -46,5 +46,5 @@ def _plays(state: State, seat: int, cards: Iterable[Card]) -> list[Move]:
         if card in seven_zero.SEVENS and seven_zero.needs_target(state, seat, card):
             moves += [Move("play", card, None, to) for to in range(state.seats) if to != seat]
         else:
-            moves += _PLAYS[card]
+            moves += PLAYS[card]
     return moves
