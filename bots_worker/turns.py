@@ -13,7 +13,7 @@ from bots_worker.policies.turns import HISTORY, next_command, timer_command
 from finalcard.common import clock, metrics
 from finalcard.engine import orders, seating
 from finalcard.engine.commands import BOT, Command, Order
-from finalcard.matches import ending, playing, presence, uptime, waking
+from finalcard.matches import playing, presence, settling, uptime, waking
 from finalcard.matches.writing import Writer, write
 
 # Bots with no delay play on in one transaction, but only this far, so that other tables get a turn.
@@ -32,7 +32,7 @@ def advance(match_id: UUID, version: int) -> None:
             late = clock.now() + match.ahead - writer.start.bots_due
             metrics.observe(metrics.BOT_LATENESS, table, late.total_seconds())
     elif match.has_ended and match.state.version == version:
-        ending.settle(match_id)
+        settling.settle(match_id)
 
 
 def _take_steps(version: int, writer: Writer) -> None:

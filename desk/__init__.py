@@ -1,1 +1,1 @@
-"""The audit desk: disputes, the evidence for them, and rulings."""
+"""The admins' desk: cases, sanctions, evidence of cheating and the second factor."""

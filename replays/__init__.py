@@ -1,1 +1,1 @@
-"""Looking back at matches: frames, exports, verification, disputes, reviews and the viewer."""
+"""Looking back at matches: frames, exports, verification, reviews, what-ifs and the viewer."""

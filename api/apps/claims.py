@@ -6,8 +6,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from api.apps.routes import REF, AppEndpoint
-from api.players.accounts import PlayerRecord, profile_of
 from api.players.guests import SignedIn, signed_in
+from api.players.profile import PlayerRecord, profile_of
 from api.players.signing_in import Credentials
 from api.shared.answers import Created, Ok
 from api.shared.endpoint import Endpoint, routes

@@ -6,8 +6,9 @@ from uuid import UUID
 
 import orjson
 
-from api.players.accounts import PlayerRecord, shown_record
-from api.records.routes import HistorySeat, Leader, ListedMatch, MatchesQuery
+from api.players.profile import PlayerRecord, shown_record
+from api.records.leaderboard import Leader
+from api.records.routes import HistorySeat, ListedMatch, MatchesQuery
 from api.shared.fields import Moment, Word
 from finalcard.common import clock
 from finalcard.engine.declaring import Time, only

@@ -17,8 +17,8 @@ from api.alerts.routes import ViewsQuery, alert_stream
 from api.apps import lists, metadata
 from api.apps.lists import AppLeader, AppMatch, AppPlayer
 from api.matches.routes import ENTROPY, NewMatch, NewSeat, start_match
+from api.records.leaderboard import LeaderboardQuery, board_asked
 from api.records.rankings import ranked_page
-from api.records.routes import LeaderboardQuery, board_asked
 from api.shared.answers import Created, NoContent, Ok
 from api.shared.auth import BearerToken
 from api.shared.endpoint import Endpoint, canonical, routes

@@ -80,7 +80,7 @@ class MoveEndpoint(Endpoint):
         return Ok({"events": events, "view": view}, sort_keys=True)
 
     def answer_again(self, first: Moved) -> HttpResponse:
-        outcome = playing.recall(self.kwargs["id"], Span.unpacked(first.span))
+        outcome = playing.outcome_of(self.kwargs["id"], Span.unpacked(first.span))
         with clock.stopped_at(first.at):  # a Daily Match may have been unsealed since
             return self.told(outcome)
 

@@ -7,7 +7,7 @@ from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from api.players.accounts import Profile, profile_of
+from api.players.profile import Profile, profile_of
 from api.shared.answers import Ok
 from api.shared.endpoint import Endpoint, routes
 from finalcard import hooks

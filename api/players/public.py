@@ -7,7 +7,7 @@ from uuid import UUID
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
-from api.players.accounts import PlayerRecord, shown_record
+from api.players.profile import PlayerRecord, shown_record
 from api.records.rankings import Competitor, competitor
 from api.records.ratings import Ratings, ratings_of
 from api.records.routes import HistorySeat

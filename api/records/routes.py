@@ -1,27 +1,25 @@
-"""A player's history and daily challenges, and the leaderboard."""
+"""A player's history and daily challenges."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from api.records.rankings import Competitor, Ranked, competitor, programs_switch, ranked_page
 from api.shared import shapes
 from api.shared.answers import NoContent, Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Integer, Moment, Word
 from api.shared.paging import Page, PageQuery, listed, page
-from finalcard.common import clock, problems
+from finalcard.common import clock
 from finalcard.common.problems import Problem
 from finalcard.daily import days
 from finalcard.engine.declaring import Id, Time, only
-from finalcard.engine.options import RULESETS, OptionsData, RulesetName
+from finalcard.engine.options import OptionsData, RulesetName
 from finalcard.engine.outcomes import Ending, SeatOutcome
 from finalcard.engine.setup import Day, SeatKind
 from finalcard.engine.state import STATUSES, Status
@@ -29,13 +27,12 @@ from finalcard.engine.view import SeatPlayer, SeatResult
 from finalcard.matches import snapshots, viewing
 from finalcard.matches.models import Seat
 from finalcard.matches.stored import StoredMatch
-from finalcard.ratings import changes, current
+from finalcard.ratings import changes
 from finalcard.ratings.changes import Effect, OwnRatingChange, Unrated
-from finalcard.ratings.models import Rating
-from finalcard.records import challenges, history, leaderboard, seen, unranked
-from finalcard.records.models import ALL, Progress, Result, Tally
+from finalcard.records import challenges, history, seen, unranked
+from finalcard.records.models import Progress, Result
 from finalcard.records.unranked import Unranked
-from finalcard.rooms.pools import POOLS, PoolId
+from finalcard.rooms.pools import PoolId
 
 
 @extend_schema_field({"type": "string", "pattern": r"^(true|false|today|\d{4}-\d{2}-\d{2})$"})
@@ -130,28 +127,6 @@ class DailyChallenges(Page[DailyChallenge]):
     ends_at: Time
 
 
-class LeaderboardQuery(PageQuery):
-    by = Word("measure", (*leaderboard.ORDERS, "rating"), default="wins")
-    pool = Word("pool", POOLS, default="duel", help_text="For `by=rating`.")
-    period = Word("period", leaderboard.PERIODS, default=ALL, help_text="Weeks begin on Monday.")
-    ruleset = Word("rule set", (ALL, *RULESETS), default=ALL)
-    programs = programs_switch()
-
-
-class Leader(TypedDict):
-    rank: Annotated[int, "Equals share a rank."]
-    player: Competitor
-    played: Annotated[int, "Ranked matches; by rating, the rated ones in that pool."]
-    wins: int
-    points: Annotated[int, "By rating, this is 0."]
-    rating: NotRequired[Annotated[int, "There when ranked by rating, like `margin`."]]
-    margin: NotRequired[int]
-
-
-class Leaders(Ranked[Leader]):
-    pass
-
-
 class History(Endpoint):
     @extend_schema("list_my_matches", [HistoryQuery])
     def get(self, request: Request) -> Ok[Page[HistoryEntry]]:
@@ -217,31 +192,6 @@ class Challenges(Endpoint):
         return Ok({"results": shown, "next": None, "date": today, "ends_at": ends_at})
 
 
-class Leaderboard(Endpoint):
-    open_methods = ("GET",)
-
-    @extend_schema("get_leaderboard", [LeaderboardQuery])
-    def get(self, request: Request) -> Ok[Leaders]:
-        """Accounts, by their wins or points in ranked matches, or by their rating in a pool.
-
-        A rating is ranked once its margin is small.
-        """
-        return Ok(ranked_page(request, *board_asked(self.query(LeaderboardQuery)), self.player_id))
-
-
-def board_asked(
-    asked: Mapping[str, Any], app: UUID | None = None
-) -> tuple[QuerySet[Any], Sequence[str], Callable[[Any, int], Leader]]:
-    """Its lines, their order, and how one is shown."""
-    if asked["by"] == "rating":
-        for name in ("period", "ruleset"):
-            if asked[name] != ALL:
-                raise problems.invalid(name, "A rating is for all time, and for one `pool`.")
-        return current.board(asked["pool"], asked["programs"], app), current.ORDER, _rated
-    board = leaderboard.board(asked["period"], asked["ruleset"], asked["programs"], app)
-    return board, leaderboard.ORDERS[asked["by"]], _leader
-
-
 def _own_seat(match: UUID, player: UUID) -> Seat:
     if seat := Seat.objects.filter(match_id=match, player_id=player).order_by("number").first():
         return seat
@@ -305,33 +255,10 @@ def _entry(
     }
 
 
-def _leader(tally: Tally, rank: int) -> Leader:
-    return {
-        "rank": rank,
-        "player": competitor(tally.player),
-        "played": tally.played,
-        "wins": tally.wins,
-        "points": tally.points,
-    }
-
-
-def _rated(row: Rating, rank: int) -> Leader:
-    return {
-        "rank": rank,
-        "player": competitor(row.player),
-        "played": row.played,
-        "wins": row.wins,
-        "points": 0,
-        "rating": row.rating,
-        "margin": row.skill.margin,
-    }
-
-
 urlpatterns = routes(
     ("me/matches", History),
     ("me/matches/<uuid:id>", OwnMatch),
     ("me/matches/<uuid:id>/seen", SeenMatch),
     ("me/matches/seen", Endings),
     ("me/challenges", Challenges),
-    ("leaderboard", Leaderboard),
 )

@@ -13,8 +13,8 @@ from api.shared.answers import Created, Ok
 from api.shared.endpoint import Endpoint, routes
 from api.shared.fields import Body, Boolean, Hex, Integer, PersonName, Word
 from api.shared.paging import Page, PageQuery, listed, page, paged
-from api.tournaments import showing
-from api.tournaments.showing import ShownTournament, TournamentMatch, TournamentSummary
+from api.tournaments import viewing
+from api.tournaments.viewing import ShownTournament, TournamentMatch, TournamentSummary
 from finalcard.engine.options import DEFAULT_RULESET, MAX_SEATS
 from finalcard.matches.creating import Creator
 from finalcard.players import sanctions
@@ -71,7 +71,7 @@ class TournamentEndpoint(Endpoint):
         self.site = request.build_absolute_uri("/")
 
     def show(self, tournament: Tournament) -> ShownTournament:
-        return showing.in_full(tournament, self.player_id, self.site)
+        return viewing.in_full(tournament, self.player_id, self.site)
 
     def summaries(
         self, rows: QuerySet[Tournament], status: str | None
@@ -80,7 +80,7 @@ class TournamentEndpoint(Endpoint):
         found, next_url = page(self.request, rows, ["-created_at", "id"])
         mine = Entrant.objects.filter(tournament__in=found, player=self.player_id)
         own = {entry.tournament_id: entry for entry in mine} if self.player_id else {}
-        return listed([showing.summary(t, own.get(t.id), self.site) for t in found], next_url)
+        return listed([viewing.summary(t, own.get(t.id), self.site) for t in found], next_url)
 
 
 class Tournaments(TournamentEndpoint):
@@ -191,7 +191,7 @@ class Matches(TournamentEndpoint):
         if entrant := self.query(TournamentMatchesQuery).get("entrant"):
             rows = rows.filter(entrants__contains=[entrant])
         rows = rows.select_related("match").prefetch_related("match__seats")
-        return paged(request, rows, ["-number"], lambda fixture: showing.match(fixture, self.site))
+        return paged(request, rows, ["-number"], lambda fixture: viewing.match(fixture, self.site))
 
 
 urlpatterns = routes(

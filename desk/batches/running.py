@@ -16,7 +16,7 @@ from finalcard.common import problems
 from finalcard.common.problems import Problem
 from finalcard.jobs import queue
 from finalcard.jobs.running import Run
-from finalcard.matches import ending
+from finalcard.matches import settling
 from finalcard.matches.models import Match
 
 JOB = "batch of rulings"
@@ -71,7 +71,7 @@ def obstacle(match: Match, staff: Staff, undoes: Batch | None = None) -> str | N
         return "It is not void."
     if void.batch_id != undoes.id:
         return "It was voided by another ruling."
-    return ending.CUT_SHORT if ending.was_ended_by_a_void(match) else None
+    return settling.CUT_SHORT if settling.was_ended_by_a_void(match) else None
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from desk.models import BANNED, DISMISSED, NAME_RESET, REINSTATE, UNDONE_BY, UPH
 from desk.sanctions import bans, names
 from desk.sanctions.forms import UNDOINGS
 from finalcard.engine.state import PLAYING
-from finalcard.matches import ending
+from finalcard.matches import settling
 from finalcard.matches.models import Match
 from finalcard.players import holds
 
@@ -48,7 +48,7 @@ def _voiding(match: Match) -> Choice:
 
 
 def _reinstating(match: Match) -> Choice | None:
-    if ending.was_ended_by_a_void(match):
+    if settling.was_ended_by_a_void(match):
         return None
     appeals = "It also answers every appeal against the void."
     effects = f"Its result counts again. {FOLLOWING} {TOLD} {appeals}"
@@ -66,7 +66,7 @@ def _grant(appeal: Case) -> Choice:
         over = "But what they appeal against has been undone, replaced or has run out."
         return Choice(UPHELD, "Uphold", f"They are right. {over} Nothing more is done.")
     if appeal.match:
-        too_late = Choice(UPHELD, "Uphold", f"They are right. {ending.CUT_SHORT}")
+        too_late = Choice(UPHELD, "Uphold", f"They are right. {settling.CUT_SHORT}")
         return _reinstating(appeal.match) or too_late
     if player is None:
         return Choice(UPHELD, "Uphold", "They were right, but have been erased.")

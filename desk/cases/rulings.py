@@ -11,7 +11,7 @@ from desk.models import APPEAL, OPEN, REINSTATE, VOIDED, Batch, Case, Ruling
 from desk.shared.clearance import Staff
 from desk.shared.freshness import Subject
 from finalcard.common import problems
-from finalcard.matches import ending, playing, snapshots
+from finalcard.matches import playing, settling, snapshots
 
 
 @transaction.atomic
@@ -55,11 +55,11 @@ def _change_result(case: Case, outcome: str) -> None:
         raise problems.invalid("outcome", "This case has no match.")
     try:
         if outcome == REINSTATE:
-            ending.reinstate(case.match_id)
-        elif ending.locked(case.match_id).voided:
+            settling.reinstate(case.match_id)
+        elif settling.locked(case.match_id).voided:
             raise problems.conflict("void", "This match is void already.")
         else:
             playing.void(case.match_id)
-            ending.settle(case.match_id)
+            settling.settle(case.match_id)
     except snapshots.DAMAGED_LOG as error:
         raise problems.conflict("damaged", "The match's log is too damaged for that.") from error

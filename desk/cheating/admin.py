@@ -1,15 +1,15 @@
 from django.contrib import admin
 
 from desk.admin import DeskPages
-from desk.cheating import pages
+from desk.cheating import views
 from desk.cheating.models import Leaderboard, Standings
 
 
 @admin.register(Standings)
 class StandingsPage(DeskPages):
-    pages = {"changelist": pages.day}
+    views = {"changelist": views.day}
 
 
 @admin.register(Leaderboard)
 class LeaderboardPage(DeskPages):
-    pages = {"changelist": pages.leaders}
+    views = {"changelist": views.leaders}

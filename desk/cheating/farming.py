@@ -8,6 +8,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from desk.cheating.flags import Flag, share
+from finalcard.common.plurals import counted
 from finalcard.engine import seating
 from finalcard.engine.outcomes import DRAW, LOSS, WIN
 
@@ -177,8 +178,8 @@ def won_by_stand_in(results: Iterable[Played]) -> list[UUID]:
 
 def stand_in_flags(matches: Sequence[UUID]) -> list[Flag]:
     reason = (
-        f"A stand-in or the timer made more than a quarter of the moves in {len(matches)} ranked"
-        f" win{'s' * (len(matches) > 1)}, from before such matches were unranked."
+        "A stand-in or the timer made more than a quarter of the moves in"
+        f" {counted(len(matches), 'ranked win')}, from before such matches were unranked."
     )
     return [Flag("Won by a stand-in", reason)] if matches else []
 

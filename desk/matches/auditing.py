@@ -9,7 +9,7 @@ from uuid import UUID
 import orjson
 
 from finalcard.engine.state import PLAYING, State
-from finalcard.matches import chain, integrity, log, packing, snapshots
+from finalcard.matches import chain, integrity, log, position_bytes, snapshots
 from finalcard.matches.position import Position
 from replays.export import Export
 from replays.verify import Failure, Verdict, verify
@@ -159,11 +159,11 @@ def _stale_keyframes(stored: _Stored, entries: Sequence[chain.Entry]) -> Iterato
 
 
 def _differs(packed: bytes, position: Position) -> bool:
-    expected, seed = packing.pack(position), position.state.seed
+    expected, seed = position_bytes.pack(position), position.state.seed
     try:
-        shape = packing.expanded(packed).partition(b"\n")[0]
+        shape = position_bytes.expanded(packed).partition(b"\n")[0]
     except ValueError:
         return True
     if not expected.startswith(shape) and re.fullmatch(rb"[0-9a-f]{8}", shape):
         return False  # written by another release, so it is never read
-    return packing.unpack(packed, seed) != packing.unpack(expected, seed)
+    return position_bytes.unpack(packed, seed) != position_bytes.unpack(expected, seed)

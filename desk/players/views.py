@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from desk.cheating import findings
-from desk.cheating.pages import dismiss_flags
+from desk.cheating.views import dismiss_flags
 from desk.matches import scores
 from desk.models import REPORT_KINDS, Case
 from desk.sanctions.views import act_on, act_on_erased

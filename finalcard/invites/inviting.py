@@ -132,5 +132,5 @@ def mark_seen(player: UUID, invite: UUID) -> None:
     received(player).filter(id=invite).update(seen=True)
 
 
-def drop_old() -> None:
+def forget_old() -> None:
     Invite.objects.filter(created_at__lt=clock.now() - LASTS).delete()

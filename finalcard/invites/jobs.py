@@ -1,4 +1,4 @@
 from finalcard.invites import inviting
 from finalcard.jobs.kinds import tidying
 
-tidying("old invitations", inviting.drop_old)
+tidying("old invitations", inviting.forget_old)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from finalcard.common import db
 from finalcard.ledger.checkpoints import Checkpoint
-from finalcard.stack.origin import NEXT_ORIGIN
+from finalcard.stack.ledger_origin import NEXT_ORIGIN
 
 _CONTINUED = re.compile(
     r"(?P<name>(?P<first>finalcard/(?P<ledger>\w+))/(?P<at>[0-9]{8}T[0-9]{6}Z)-\w+)"

@@ -12,7 +12,7 @@ import orjson
 
 from finalcard.common import db
 from finalcard.engine.state import State
-from finalcard.matches import packing
+from finalcard.matches import position_bytes
 from finalcard.matches.chain import Entry
 from finalcard.matches.compact import blocks
 from finalcard.matches.compact.blocks import Packed, Stored
@@ -168,7 +168,8 @@ def replayed(match_id: UUID, seed: bytes) -> Position:
 def position_at(match_id: UUID, seed: bytes, seq: int) -> Position:
     kept = keyframes_in(db.query(_KEYFRAME, {"match": match_id, "seq": seq}))
     nearest = max((version for version in kept if version <= seq), default=None)
-    start = (packing.unpack(kept[nearest], seed) if nearest else None) or Position(State(seed))
+    keyframe = position_bytes.unpack(kept[nearest], seed) if nearest else None
+    start = keyframe or Position(State(seed))
     if start.state.version == seq:
         return start
     return start.after(entries(match_id, start.state.version, seq))
@@ -177,7 +178,7 @@ def position_at(match_id: UUID, seed: bytes, seq: int) -> Position:
 def keyframes_in(rows: Iterable[tuple[int, bytes]]) -> dict[int, bytes]:
     """By version, from rows of the table."""
     kept = dict(rows)
-    bundled = packing.unbundled(kept.pop(BUNDLE)) if BUNDLE in kept else []
+    bundled = position_bytes.unbundled(kept.pop(BUNDLE)) if BUNDLE in kept else []
     return kept | {number * KEYFRAME_EVERY: each for number, each in enumerate(bundled, 1)}
 
 

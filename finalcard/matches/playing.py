@@ -171,7 +171,7 @@ def hurry(
     return _outcome(write(match_id, act, sender))
 
 
-def recall(match_id: UUID, span: Span) -> Outcome:
+def outcome_of(match_id: UUID, span: Span) -> Outcome:
     """What a move that has been stored was answered with."""
     match = snapshots.load(match_id)
     position = log.position_at(match_id, match.state.seed, span.through)

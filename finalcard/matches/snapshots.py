@@ -15,7 +15,7 @@ from finalcard.common.batching import Batch
 from finalcard.common.storage import Payer
 from finalcard.engine import seating
 from finalcard.engine.state import PLAYING, State
-from finalcard.matches import log, packing
+from finalcard.matches import log, position_bytes
 from finalcard.matches.chain import Entry
 from finalcard.matches.models import PACKED, Keyframe, Match, Seat, Snapshot
 from finalcard.matches.position import Position
@@ -106,7 +106,7 @@ def _locked(match_id: UUID) -> StoredMatch | None:
 def _unpacked(row: Sequence[Any]) -> StoredMatch | None:
     match_id, packed, seed, holders, names, sealed_until, voided, seen_at, *rest = row
     ahead_ms, creator, origin, roster, details = rest
-    if not (position := packing.unpack(packed, seed)):
+    if not (position := position_bytes.unpack(packed, seed)):
         return None
     return StoredMatch(
         *(match_id, position, holders, names, sealed_until, voided, seen_at),
@@ -156,9 +156,13 @@ def caches_of(seed: bytes, entries: Sequence[Entry], *, packed: bool) -> Caches:
     end = (kept[-1] if kept else start).after(entries[len(kept) * log.KEYFRAME_EVERY :])
     if packed:
         return Caches(
-            end, packing.bundle([end]), {log.BUNDLE: packing.bundle(kept)} if kept else {}
+            end,
+            position_bytes.bundle([end]),
+            {log.BUNDLE: position_bytes.bundle(kept)} if kept else {},
         )
-    return Caches(end, packing.pack(end), {at.state.version: packing.pack(at) for at in kept})
+    return Caches(
+        end, position_bytes.pack(end), {at.state.version: position_bytes.pack(at) for at in kept}
+    )
 
 
 @transaction.atomic
@@ -199,7 +203,9 @@ def keep_keyframes(match_id: UUID, start: Position, added: Sequence[Entry]) -> N
     if kept := list(log.keyframes(start, added)):
         Keyframe.objects.bulk_create(
             (
-                Keyframe(match_id=match_id, version=at.state.version, position=packing.pack(at))
+                Keyframe(
+                    match_id=match_id, version=at.state.version, position=position_bytes.pack(at)
+                )
                 for at in kept
             ),
             ignore_conflicts=True,

@@ -24,7 +24,7 @@ from finalcard.matches import (
     cache,
     chain,
     log,
-    packing,
+    position_bytes,
     presence,
     signing,
     snapshots,
@@ -161,7 +161,7 @@ class Writer:
             change["deliveries"] = outbound
         if self.added or self.looked:
             change["version"] = match.state.version
-            change["position"] = packing.pack(match.position).decode()
+            change["position"] = position_bytes.pack(match.position).decode()
             change["ahead_ms"] = match.ahead // _MILLISECOND
             change["wake_at"] = waking.next_wake(match, None if self.added else self.now)
         return change

@@ -47,7 +47,7 @@ class Claim(NamedTuple):
     player: UUID
     key: str
     request: bytes
-    in_full: bytes = b""  # with what a repeat may change, as release 1.1.0 kept it
+    in_full: bytes = b""  # as 1.1.0 stored its keys, for a repeat that spans the upgrade
 
     @property
     def fingerprint(self) -> bytes:
@@ -112,7 +112,7 @@ def keep(claim: Claim, reply: Reply) -> int:
     return len(sealed) + len(claim.key) + storage.ROW_BYTES
 
 
-def forget_old_answers() -> None:
+def forget_old() -> None:
     values = {"before": clock.now() - KEPT_FOR, "most": FORGOTTEN_AT_A_TIME}
     while db.query(_FORGET, values) == [(FORGOTTEN_AT_A_TIME,)]:
         pass

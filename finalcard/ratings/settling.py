@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 
 from finalcard.common import clock
-from finalcard.matches import ending
+from finalcard.matches import settling
 from finalcard.matches.stored import StoredMatch
 from finalcard.players import profiles
 from finalcard.players.models import Player
@@ -49,7 +49,7 @@ def settle(match: StoredMatch) -> None:
 @transaction.atomic
 def rebuild(match_id: UUID) -> None:
     if RatedSeat.objects.filter(match_id=match_id).exists():
-        settle(ending.locked(match_id))
+        settle(settling.locked(match_id))
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from finalcard.daily import openings, standings
 from finalcard.daily.models import Standing
-from finalcard.matches import ending
+from finalcard.matches import settling
 from finalcard.matches.models import OWN_MOVES_RANK, Match
 from finalcard.matches.stored import StoredMatch
 from finalcard.players import profiles
@@ -26,7 +26,7 @@ def settle(match: StoredMatch) -> None:
 @transaction.atomic
 def rebuild(match_id: UUID) -> None:
     """Works a match's results out again. Totals change with them, so stopping loses nothing."""
-    match = ending.locked(match_id)
+    match = settling.locked(match_id)
     earns = match.has_ended and not match.state.setup.practice
     holders = [holder for holder in match.holders if holder and earns]
     strays = Result.objects.filter(match_id=match_id).exclude(player_id__in=holders)

@@ -13,7 +13,7 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 
 from finalcard.stack.errors import StackError
-from finalcard.stack.origin import NEXT_ORIGIN
+from finalcard.stack.ledger_origin import NEXT_ORIGIN
 from finalcard.stack.programs import program
 
 TABLES = """

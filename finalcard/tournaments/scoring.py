@@ -12,7 +12,7 @@ from finalcard.common import clock
 from finalcard.engine import teams
 from finalcard.engine.state import State
 from finalcard.jobs import queue
-from finalcard.matches.ending import locked
+from finalcard.matches.settling import locked
 from finalcard.matches.stored import StoredMatch
 from finalcard.records import conduct
 from finalcard.tournaments import entries

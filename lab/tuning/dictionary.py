@@ -15,7 +15,7 @@ from finalcard.engine.cards import CARDS
 from finalcard.engine.options import OPTION_TYPES, RULESETS
 from finalcard.engine.setup import TEAM_SEAT_COUNTS, Setup
 from finalcard.engine.state import State
-from finalcard.matches import chain, packing
+from finalcard.matches import chain, position_bytes
 from finalcard.matches.compact import blocks
 from finalcard.matches.compact.phrases import Phrases
 from finalcard.matches.position import Position
@@ -60,7 +60,7 @@ def main(number: int, folder: Path) -> None:
     names = [b'"%s"%s' % (card.encode(), comma) for comma in (b",", b"") for card in CARDS]
     listed = b"\n".join([*names, b"", *lines])
     (folder / "phrases.zst").write_bytes(zstandard.compress(listed, 19))
-    known, samples = Phrases(names, lines), [packing.pack(end) for _log, end in matches]
+    known, samples = Phrases(names, lines), [position_bytes.pack(end) for _log, end in matches]
     for log, _end in matches:
         samples += [part for block in blocks.sections(log, known) for part in block[2:]]
     made = zstandard.train_dictionary(BYTES, [*samples], k=500, d=6, dict_id=number, level=19)

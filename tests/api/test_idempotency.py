@@ -140,5 +140,5 @@ def test_answers_are_kept_for_a_day_and_then_dropped(ada, duel):
 
     for hours, kept in ((24, 1), (26, 0)):
         with time_machine.travel(clock.now() + timedelta(hours=hours)):
-            idempotency.forget_old_answers()
+            idempotency.forget_old()
         assert Answer.objects.count() == kept

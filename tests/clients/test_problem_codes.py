@@ -21,7 +21,7 @@ INDIRECT = {
 NOT_THE_API = (  # only staff's pages
     *(f"desk/sanctions/{name}.py" for name in ("acts", "names")),
     *("desk/cases/rulings.py", "desk/batches/running.py", "desk/shared/freshness.py"),
-    *("desk/cheating/pages.py", "finalcard/matches/ending.py"),
+    *("desk/cheating/views.py", "finalcard/matches/settling.py"),
 )
 
 

@@ -94,12 +94,12 @@ def test_an_invitation_is_not_open_once(api, ada, bob, how):
 def test_one_sent_between_matches_is_open_for_a_day(ada, bob, time_machine):
     played(ada, bob, None, room := open_room(ada, size=2))
     ok(invite(ada, room), 201)
-    inviting.drop_old()
+    inviting.forget_old()
     assert len(invites(bob)) == 1
 
     time_machine.move_to(clock.now() + timedelta(hours=24, seconds=1))
     assert invites(bob) == []
-    inviting.drop_old()
+    inviting.forget_old()
     assert not Invite.objects.exists()
 
 

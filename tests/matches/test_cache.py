@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from finalcard.accounts import erasure
 from finalcard.common import clock
 from finalcard.engine.commands import Command, Move, Order
-from finalcard.matches import cache, log, packing, playing, snapshots, writing
+from finalcard.matches import cache, log, playing, position_bytes, snapshots, writing
 from finalcard.matches.models import Keyframe, RefusedCommand, Seat, Snapshot
 from finalcard.players import idempotency
 from finalcard.players.models import Answer, Token
@@ -75,7 +75,7 @@ def test_a_wrong_snapshot_that_has_been_rebuilt_is_not_written_back(ada, match):
     match_id = UUID(match["id"])
     wrong = snapshots.load(match_id).position
     wrong.state.scores = (0, 99)
-    Snapshot.objects.update(position=packing.pack(wrong))
+    Snapshot.objects.update(position=position_bytes.pack(wrong))
     assert ada.view(match)["seats"][1]["score"] == 99
     snapshots.rebuild(match_id)
 

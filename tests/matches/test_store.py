@@ -9,7 +9,7 @@ import rfc8785
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
-from finalcard.matches import log, packing, snapshots
+from finalcard.matches import log, position_bytes, snapshots
 from finalcard.matches.models import Event, Keyframe, Snapshot
 from tests.support.client import BOT, problem
 from tests.support.matches import play_to_the_end, tampering, work
@@ -55,7 +55,7 @@ def test_the_snapshot_and_every_keyframe_equal_the_folded_log(long_match):
     start = log.position_at(match_id, seed, 0)
     for keyframe in kept:
         folded = start.after(entries[: keyframe.version])
-        assert packing.unpack(bytes(keyframe.position), seed) == folded
+        assert position_bytes.unpack(bytes(keyframe.position), seed) == folded
 
 
 def test_what_is_stored_is_rfc_8785(long_match):

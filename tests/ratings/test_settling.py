@@ -5,7 +5,7 @@ import random
 import pytest
 from django.core.management import call_command
 
-from finalcard.matches import ending, playing
+from finalcard.matches import playing, settling
 from finalcard.ratings.models import Rating, Step
 from tests.ratings.tables import beat, drop_every_rating, entry, every_rating, pool_match, rating
 from tests.records.tables import every_record, id_of, sign_up
@@ -42,7 +42,7 @@ def test_settling_again_in_any_order_or_rebuilding_gives_the_same_ratings(season
 
     drop_every_rating()
     for match in random.Random(0).sample(season * 2, len(season) * 2):
-        ending.settle(id_of(match))
+        settling.settle(id_of(match))
     assert every_rating() == settled
 
     Step.objects.update(mu=1, change=1, played=9)
@@ -64,7 +64,7 @@ def test_a_void_changes_only_its_players_and_a_reinstatement_undoes_it(players, 
     assert (shown["rating"], shown["unrated"]["code"]) == (None, "voided")
     assert_a_rebuild_agrees()
 
-    ending.reinstate(id_of(season[0]))
+    settling.reinstate(id_of(season[0]))
     assert every_rating() == settled
 
     void(season[-1])

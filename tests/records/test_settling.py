@@ -10,7 +10,7 @@ from django.db import transaction
 
 from finalcard.daily import attempts, days
 from finalcard.daily.models import Day, Standing
-from finalcard.matches import ending, playing, snapshots, waking
+from finalcard.matches import playing, settling, snapshots, waking
 from finalcard.matches.models import Match
 from finalcard.records import totals
 from finalcard.records.models import Progress, Record, Result, Tally
@@ -22,7 +22,7 @@ CACHES = (Result, Record, Tally, Progress, Standing)
 
 
 def settle(match):
-    ending.settle(id_of(match))
+    settling.settle(id_of(match))
 
 
 def drop_every_record():

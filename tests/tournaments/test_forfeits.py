@@ -9,7 +9,7 @@ from django.core.management import call_command
 from desk.sanctions import names
 from finalcard.accounts import erasure
 from finalcard.common import clock, limits
-from finalcard.matches import ending, playing, snapshots
+from finalcard.matches import playing, settling, snapshots
 from finalcard.matches.models import Uptime
 from finalcard.players.models import BAN, Player, Sanction
 from finalcard.tournaments import formats, running, standings
@@ -143,7 +143,7 @@ def test_a_match_that_is_settled_while_dealing_still_waits_for_the_check_in(ada,
     [match] = league.running()
     ok(ada.post(f"/matches/{match}/resign"))
     pace = running.Pace
-    monkeypatch.setattr(running, "Pace", lambda *given: ending.settle(match) or pace(*given))
+    monkeypatch.setattr(running, "Pace", lambda *given: settling.settle(match) or pace(*given))
 
     league.advance()
 
@@ -229,7 +229,7 @@ def test_the_standings_follow_a_void_a_reinstatement_and_a_rebuild(ada, bob):
     playing.void(match)
     work(match)
     assert [line["played"] for line in league.lines().values()] == [1, 1]
-    ending.reinstate(match)
+    settling.reinstate(match)
     assert league.lines() == before
     Entrant.objects.update(wins=7)
     Fixture.objects.update(results=["win", "win"])
