@@ -7,9 +7,9 @@ from desk.cheating.models import Leaderboard, Standings
 
 @admin.register(Standings)
 class StandingsPage(DeskPages):
-    views = {"changelist": views.day}
+    pages = {"changelist": views.day}
 
 
 @admin.register(Leaderboard)
 class LeaderboardPage(DeskPages):
-    views = {"changelist": views.leaders}
+    pages = {"changelist": views.leaders}
