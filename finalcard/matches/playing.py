@@ -12,6 +12,7 @@ from django.conf import settings
 
 from finalcard.common import clock, db, storage
 from finalcard.common.problems import Problem
+from finalcard.engine import events as ev
 from finalcard.engine import giving_up, refusals, seating
 from finalcard.engine.commands import PLAYER, SERVICE, Command, Move, Order
 from finalcard.engine.refusals import Refusal
@@ -226,5 +227,16 @@ def _take_back(writer: Writer, seats: list[int]) -> None:
     # No clock runs in a pause, so the turn gets a fresh one, unless the pause was only a blink.
     if was_paused and (deadline := writer.match.position.deadline):
         paused_at = clock.parse(position.at)
-        if writer.now >= min(deadline, paused_at + SHORTEST_PAUSE):
+        is_due = writer.now >= min(deadline, paused_at + SHORTEST_PAUSE)
+        if is_due and not _has_had_its_fresh_clock(writer.match):
             writer.submit(Order("restart_clock", reason="resumed"))
+
+
+def _has_had_its_fresh_clock(match: StoredMatch) -> bool:
+    """Where missed turns forfeit a seat, coming and going must not put a turn off for ever."""
+    if not giving_up.counts_turns(match.state):
+        return False
+    for entry in reversed(log.entries(match.id, types=(ev.TURN_STARTED, ev.CLOCK_RESTARTED))):
+        if entry.data.get("reason") != "outage":
+            return entry.type == ev.CLOCK_RESTARTED
+    return False

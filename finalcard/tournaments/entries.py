@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from finalcard.common import broker, clock, limits, problems
 from finalcard.jobs import queue
 from finalcard.matches import alerts
-from finalcard.players import profiles
+from finalcard.players import profiles, sanctions
 from finalcard.tournaments import formats
-from finalcard.tournaments.models import FINISHED, LEFT, OPEN, Entrant, Tournament
+from finalcard.tournaments.models import FINISHED, LEFT, OPEN, REMOVED, Entrant, Tournament
 
 JOB = HINT = "tournament"
 
@@ -82,6 +82,18 @@ def drop(tournament: Tournament, entrant: Entrant, why: str) -> None:
     entrant.out, entrant.out_at, entrant.awaited_since = why, clock.now(), None
     entrant.save(update_fields=["out", "out_at", "awaited_since"])
     queue.enqueue(JOB, tournament.id)
+
+
+def drop_barred(tournament: Tournament) -> None:
+    """Call it with the tournament locked. Once it has started, its job does this."""
+    if tournament.status == OPEN:
+        for entrant in sanctions.barred_from(tournament.entrants.all()):
+            drop(tournament, entrant, REMOVED)
+
+
+def stop_awaiting(entrants: QuerySet[Entrant]) -> None:
+    tell(entrants.values_list("player", flat=True))
+    entrants.update(awaited_since=None)
 
 
 def await_check_in(entrants: QuerySet[Entrant], now: datetime) -> None:

@@ -72,6 +72,7 @@ def remove(id: UUID, organiser: UUID, entrant_id: int) -> Tournament:
 def start(id: UUID, organiser: Creator) -> Tournament:
     tournament = _own(id, organiser.player, "start it")
     entries.require_open(tournament)
+    entries.drop_barred(tournament)
     if tournament.entrants.count() < FEWEST_ENTRANTS:
         detail = f"It takes {FEWEST_ENTRANTS} entrants. Share its link, or add a house bot."
         raise problems.conflict("too_few_entrants", detail)

@@ -32,18 +32,23 @@ class Pace:
     def __init__(self, tournament: Tournament, entrants: Mapping[int, Entrant]) -> None:
         self._entrants, self._moves_a_seat = entrants, formats.moves_a_seat(tournament)
         self._playing, self._moves = Counter[int](), Counter[int]()
-        self._all_moves = 0
+        self._all_moves, self._turn = 0, formats.turn_length(tournament)
+        self._quickest: dict[int, timedelta] = {}  # from one move of theirs to the next
         now, loads = clock.now(), dict.fromkeys([tournament.id], 0.0)
         rows = Fixture.objects.filter(
             Q(ended_at=None) | Q(ended_at__range=(now - _WINDOW, now)), started_at__isnull=False
-        ).values_list("tournament", "entrants", "moves", "started_at", "match__snapshot__version")
-        found = list(rows)
+        )
+        when = ("started_at", "ended_at", "match__snapshot__version")
+        found = list(rows.values_list("tournament", "entrants", "moves", *when))
         here = _same_players(entrants, {id for id, *_rest in found} - {tournament.id})
         self._is_shared = len(here) > len(entrants)
-        for id, seated, moves, started_at, version in found:
+        for id, seated, moves, started_at, ended_at, version in found:
             if not moves and started_at:
                 loads[id] = loads.get(id, 0) + _load(version or 0, started_at, now)
-            self._count([here.get(entrant, SPARE) for entrant in seated], moves)
+            entries = [here.get(entrant, SPARE) for entrant in seated]
+            self._count(entries, moves)
+            if started_at and ended_at:
+                self._time(entries, moves, abs(ended_at - started_at))
             if id == tournament.id:
                 self._all_moves += sum(moves)
         crowd = BUSY_TABLES + sum(not moves for _id, _seated, moves, *_rest in found)
@@ -74,9 +79,14 @@ class Pace:
             return False
         if entrant.level:
             return True
+        playing = self._playing[entrant.id]
+        if not (playing and entrant.program):
+            return not playing
         # A program earns its places, so that one which never ran costs a single timeout.
         earned = 1 + entrant.played - entrant.forfeits
-        return self._playing[entrant.id] < (min(earned, MOST_AT_ONCE) if entrant.program else 1)
+        # It may answer its matches one after another, and that should take half a turn at most.
+        answering = (playing + 1) * self._quickest.get(entrant.id, self._turn)
+        return playing < min(earned, MOST_AT_ONCE) and answering <= self._turn / 2
 
     def is_resting(self, entrant: Entrant) -> bool:
         moves = self._moves[entrant.id]
@@ -91,6 +101,11 @@ class Pace:
         for seat, entrant in enumerate(seated):
             self._playing[entrant] += not moves
             self._moves[entrant] += moves[seat] if moves else self._moves_a_seat
+
+    def _time(self, seated: list[int], moves: list[int], took: timedelta) -> None:
+        for entrant, made in zip(seated, moves, strict=True):
+            if made:
+                self._quickest[entrant] = min(took / made, self._quickest.get(entrant, self._turn))
 
 
 def _load(events: int, started_at: datetime, now: datetime) -> float:

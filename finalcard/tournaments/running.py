@@ -65,6 +65,9 @@ def tidy() -> None:
     for id in unfinished.filter(status=RUNNING).values_list("id", flat=True):
         queue.enqueue(entries.JOB, id)
     waiting = unfinished.filter(status=OPEN)
+    for id in set(sanctions.barred_from(entries.active()).values_list("tournament", flat=True)):
+        with transaction.atomic():
+            entries.drop_barred(entries.find(id, lock=True))
     stale = waiting.filter(created_at__lte=clock.now() - formats.OPEN_FOR)
     for each in (stale | waiting.filter(organiser__in=sanctions.barred())).values_list("id"):
         with transaction.atomic():
@@ -83,9 +86,9 @@ def _drop_the_absent(id: UUID) -> timedelta | None:
     going |= dict.fromkeys(sanctions.barred_from(staying).values_list("id", flat=True), REMOVED)
     waits = []
     for entrant in staying.exclude(awaited_since=None).exclude(id__in=going):
-        if tournament.stopped and not _was_absent(entrant):
-            continue
-        if (until := awaited_until(tournament, entrant)) and until > now:
+        if tournament.stopped and not _was_absent(entrant):  # it has nothing to check in for
+            entries.stop_awaiting(staying.filter(id=entrant.id, absent_at=entrant.absent_at))
+        elif (until := awaited_until(tournament, entrant)) and until > now:
             waits.append(until - now)
         elif not in_play().filter(tournament=id, entrants__contains=[entrant.id]).exists():
             going[entrant.id] = ABSENT
@@ -140,11 +143,19 @@ def _annul(fixture: Fixture) -> None:
     """The table is played again with a spare bot, so that meeting a dead entrant is no luck."""
     tournament = entries.find(fixture.tournament_id, lock=True)
     scoring.annul(fixture.id)
-    if tournament.status == RUNNING and not tournament.stopped:
+    others = tournament.entrants.filter(id__in=fixture.entrants, out="")
+    if tournament.status == RUNNING and not (tournament.stopped or any(map(_is_done, others))):
         last = tournament.fixtures.aggregate(last=Max("number"))["last"]
         tournament.fixtures.create(number=last + 1, entrants=fixture.entrants)
-        others = tournament.entrants.filter(id__in=fixture.entrants, awaited_since=None)
-        entries.await_check_in(others, clock.now())
+        entries.await_check_in(others.filter(awaited_since=None), clock.now())
+
+
+def _is_done(entrant: Entrant) -> bool:
+    """A person with no match left may have gone home, and must not be put out for that."""
+    left = Fixture.objects.filter(
+        tournament=entrant.tournament_id, ended_at=None, entrants__contains=[entrant.id]
+    )
+    return not (entrant.program or entrant.level or left.exists())
 
 
 def _deal(tournament: Tournament, entrants: Mapping[int, Entrant]) -> bool:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from finalcard.common.intervals import wilson
 from finalcard.players import sanctions
-from finalcard.tournaments.models import FINISHED, OPEN, REMOVED, Entrant, Tournament
+from finalcard.tournaments import entries
+from finalcard.tournaments.models import FINISHED, OPEN, REMOVED, UNCOUNTED, Entrant, Tournament
 
 
 class Line(NamedTuple):
@@ -31,16 +32,31 @@ class Line(NamedTuple):
 
 
 def of(tournament: Tournament) -> list[Line]:
-    entrants = tournament.entrants.select_related("player__user").order_by("id")
-    barred = sanctions.barred_from(tournament.entrants.all()).values_list("id", flat=True)
-    return ranked(list(entrants), tournament.matches, set(barred))
+    entrants = list(tournament.entrants.select_related("player__user").order_by("id"))
+    barred = sanctions.barred_from(entries.active().filter(tournament=tournament))
+    out = [entrant.id for entrant in entrants if entrant.out]
+    left_out = tournament.fixtures.filter(
+        entrants__overlap=out, annulled=False, results__contains=[UNCOUNTED]
+    )
+    uncounted = [
+        id
+        for seated, results in left_out.values_list("entrants", "results")
+        for id, result in zip(seated, results, strict=True)
+        if result == UNCOUNTED
+    ]
+    return ranked(entrants, tournament.matches, set(barred.values_list("id", flat=True)), uncounted)
 
 
-def ranked(entrants: Sequence[Entrant], matches: int, barred: Collection[int] = ()) -> list[Line]:
+def ranked(
+    entrants: Sequence[Entrant],
+    matches: int,
+    barred: Collection[int] = (),
+    uncounted: Sequence[int] = (),  # an entrant's id for each match of theirs that is left out
+) -> list[Line]:
     """Whoever dropped out forfeits what they did not play, and comes after those who stayed."""
     lines = []
     for each in entrants:
-        unplayed = matches - each.played if each.out else 0
+        unplayed = matches - each.played - uncounted.count(each.id) if each.out else 0
         is_out = bool(each.out) or each.id in barred
         lines.append(
             Line(each, is_out, each.played + unplayed, each.wins, each.forfeits + unplayed)

@@ -31,6 +31,10 @@ def test_a_person_makes_one_enters_it_is_taken_to_the_table_and_reads_the_standi
     sitter.press("I am ready")
 
     expect(sitter.hand.first).to_be_visible()
+    sitter.press("Menu")
+    sitter.press("Resign")
+    expect(page.get_by_role("dialog")).to_contain_text("It counts as a forfeit in the tournament.")
+    sitter.press("Cancel")
     ok(rival.post(f"/matches/{sitter.match_id}/resign"))
     sitter.press("Back to the tournament")
 

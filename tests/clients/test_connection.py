@@ -245,3 +245,13 @@ def test_a_bot_that_plays_for_ever_outlasts_a_day_of_every_kind_of_outage(pauses
 
     assert next(client.play_all(lambda view: view["legal"][0], forever=True)) == ended
     assert sum(pauses) > 86_400 and client.patience == 60
+
+
+def test_a_bot_in_a_tournament_outlasts_an_outage_and_still_stops_at_the_end(pauses):
+    entered = listed({"id": "t", "me": {"state": "in"}})
+    client = scripted(
+        *(stream(LOST), entered, listed()), *[REFUSED] * 100, stream(LOST), *[listed()] * 4
+    )
+
+    assert list(client.play_all(lambda view: view["legal"][0])) == []
+    assert sum(pauses) > 600 and client.patience == 60

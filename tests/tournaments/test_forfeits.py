@@ -5,6 +5,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
+from django.db.models import F
 
 from desk.sanctions import names
 from finalcard.accounts import erasure
@@ -81,6 +82,7 @@ def test_a_program_that_comes_back_loses_only_that_match_until_the_third_time(ad
 
 def test_one_crash_is_one_absence_however_many_matches_it_loses(ada, bob):
     league = League(ada, ada, bob, joining=PROGRAM, matches=10)
+    league.play()
     Entrant.objects.update(played=3)
     league.advance()
     assert len(league.running()) >= formats.MOST_ABSENCES
@@ -125,6 +127,89 @@ def test_a_table_that_everybody_has_left_does_not_wait_for_a_day(ada):
 
     assert figures(league.lines()["Ada"]) == (1, 0, 1)
     assert ada.read(f"/matches/{match}/verification")["valid"]
+
+
+def test_coming_and_going_renews_a_turns_clock_only_once(ada):
+    league = League(ada, ada, bots=["casual"], matches=1)
+    [match] = league.running()
+    work(match)
+    began = clock.parse(clock.stamp(clock.now()))
+    for second, deed in enumerate(["leave", "return"] * 3, start=1):
+        with clock.stopped_at(began + timedelta(seconds=second)):
+            view = ok(ada.post(f"/matches/{match}/{deed}"))["view"]
+
+    assert clock.parse(view["deadline"]) == began + timedelta(seconds=2 + 30)
+
+
+@pytest.mark.parametrize(("seconds_a_move", "at_once"), [(0.1, 3), (6, 2), (20, 1)])
+def test_a_slow_program_is_dealt_no_more_than_it_can_answer(ada, bob, seconds_a_move, at_once):
+    league = League(ada, ada, bob, joining=PROGRAM, matches=10)
+    league.play()
+    Entrant.objects.update(played=2)
+    took = timedelta(seconds=10 * seconds_a_move)
+    Fixture.objects.exclude(ended_at=None).update(started_at=F("ended_at") - took, moves=[10, 10])
+
+    league.advance()
+
+    assert len(league.running()) == at_once
+
+
+def test_a_person_who_has_finished_is_not_called_back_when_a_rival_goes(api, ada, bob):
+    league = League(ada, ada, bob, joining={"check_in": True}, matches=1)
+    for person in (ada, bob):
+        ok(person.post(f"{league.path}/ready"))
+    league.advance()
+    ok(bob.post(f"/matches/{league.running()[0]}/resign"))
+    league.play()
+    ok(bob.post(f"{league.path}/leave"))
+
+    league.advance()
+
+    assert (league.read()["status"], league.lines()["Ada"]["state"]) == ("finished", "in")
+
+
+def test_after_a_stop_nobody_is_asked_to_check_in(api, ada, bob):
+    cy = api.guest("Cy")
+    league = League(ada, ada, bob, cy, joining={"check_in": True}, matches=2)
+    for person in (ada, bob):
+        ok(person.post(f"{league.path}/ready"))
+    league.advance()
+
+    ok(ada.post(f"{league.path}/stop"))
+    league.advance()
+
+    assert (league.read()["status"], league.lines()["Cy"]["state"]) == ("running", "in")
+
+
+def test_a_ban_leaves_a_finished_tournament_as_it_was(ada, bob):
+    league = League(ada, ada, bob, matches=1)
+    league.play_out()
+    before = league.read()
+
+    ban(bob)
+
+    assert league.read() == before
+
+
+def test_a_ban_before_the_start_gives_up_the_place(ada, bob):
+    league = League(ada, ada, bob, start=False)
+    ban(bob)
+
+    problem(ada.post(f"{league.path}/start"), 409, "too_few_entrants")
+    running.tidy()
+    assert list(league.lines()) == ["Ada"]
+
+
+def test_a_void_is_no_forfeit_for_an_entrant_who_is_out(ada, bob):
+    league = League(ada, ada, bob, matches=3)
+    [match] = league.running()
+    league.play()
+    ok(bob.post(f"{league.path}/leave"))
+
+    playing.void(match)
+    work(match)
+
+    assert figures(league.lines()["Bob"]) == (2, 0, 2)
 
 
 def test_whoever_is_out_cannot_keep_a_table_of_bots_waiting(ada, bob):

@@ -148,12 +148,15 @@ class AsyncConnection:
                     if response.status_code == 204:
                         return
                     if is_stream := response.is_success and media_type(response) == EVENTS:
-                        tries, parser = Tries(self.patience, request), sse.Parser()
-                        yield None
-                        async for chunk in response.aiter_bytes():
-                            for fields in parser.feed(chunk):
-                                if message := _message_of(fields, request):
-                                    yield message
+                        parser = sse.Parser()
+                        try:
+                            yield None
+                            async for chunk in response.aiter_bytes():
+                                for fields in parser.feed(chunk):
+                                    if message := _message_of(fields, request):
+                                        yield message
+                        finally:  # only now, since the reader may have changed its patience
+                            tries = Tries(self.patience, request)
                     else:
                         await response.aread()
             except FAILURES as error:

@@ -223,7 +223,8 @@ class AsyncClient(AsyncConnection):
         """Has `bot` play all your matches from one stream, and yields each final view.
 
         It plays only while it is iterated. It stops when none is running and you are in no
-        unfinished tournament, unless `forever`, which also waits out an outage of any length.
+        unfinished tournament, unless `forever`. With that, or in a tournament, it waits out an
+        outage of any length.
         """
         client = copy(self)
         client.patience = math.inf if forever else self.patience

@@ -4,6 +4,7 @@
 A bot is asked on its own turns. Final Card is called for it, unless its move says `"call": False`.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
@@ -110,6 +111,8 @@ def _running(client: Player) -> dict[str, int]:
 def _check_in(client: Player) -> bool:
     """Answers each tournament that is waiting for you. Returns whether you are in any."""
     entered = list(client.pages("/me/tournaments", active=True))
+    if entered:  # it goes on after an outage of any length, and puts out whoever has given up
+        client.patience = math.inf
     for tournament in entered:
         if tournament["me"] and tournament["me"]["state"] == "awaited":
             try:

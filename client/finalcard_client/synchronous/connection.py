@@ -148,12 +148,15 @@ class Connection:
                     if response.status_code == 204:
                         return
                     if is_stream := response.is_success and media_type(response) == EVENTS:
-                        tries, parser = Tries(self.patience, request), sse.Parser()
-                        yield None
-                        for chunk in response.iter_bytes():
-                            for fields in parser.feed(chunk):
-                                if message := _message_of(fields, request):
-                                    yield message
+                        parser = sse.Parser()
+                        try:
+                            yield None
+                            for chunk in response.iter_bytes():
+                                for fields in parser.feed(chunk):
+                                    if message := _message_of(fields, request):
+                                        yield message
+                        finally:  # only now, since the reader may have changed its patience
+                            tries = Tries(self.patience, request)
                     else:
                         response.read()
             except FAILURES as error:

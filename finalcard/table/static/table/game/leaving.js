@@ -25,11 +25,13 @@ const UNITS = [
 
 /**
  * How long this service keeps a match in which nobody moves.
- * @param {Api.View} view
+ * @param {Session} session
  */
-function idleTime({ options }) {
+function idleTime({ view: { options }, isInTournament }) {
   const slowTurn = options.turn_hours ? turnLength(options) : 0;
-  const seconds = Math.max(Number(document.body.dataset.idleSeconds), slowTurn);
+  const seconds = isInTournament
+    ? turnLength(options) * options.forfeit_after
+    : Math.max(Number(document.body.dataset.idleSeconds), slowTurn);
   const [unit, length] = UNITS.find(([, length]) => seconds % length === 0);
   return plural(seconds / length, unit);
 }
@@ -41,13 +43,19 @@ function idleTime({ options }) {
 export const othersPlayOn = ({ seats, my_seats: held }) =>
   seats.some(({ kind, away }, seat) => kind === "human" && !away && !held.includes(seat));
 
-/** @param {Api.View} view */
-export const mayGo = ({ seats, my_seats: held }) => held.length > 0 && seats[held[0]].may_go;
+/** @param {Pick<Session, "view" | "isInTournament">} session */
+export const mayGo = ({ view: { seats, my_seats: held }, isInTournament }) =>
+  !isInTournament && held.length > 0 && seats[held[0]].may_go;
 
-/** @param {Api.View} view */
-function cost(view) {
+/** @param {Session} session */
+function cost(session) {
+  const { view, isInTournament } = session;
   const { practice, options, seats, my_seats: held } = view;
-  const outcome = practice ? "" : ` and counts as a ${mayGo(view) ? "draw" : "loss"}`;
+  const result = isInTournament ? "forfeit" : mayGo(session) ? "draw" : "loss";
+  const outcome = practice ? "" : ` and counts as a ${result}`;
+  const penalty = isInTournament
+    ? "You also forfeit if you are away at the end, or"
+    : "It is not ranked for you";
   const turnsLeft = options.forfeit_after - seats[held[0]].missed;
   const risk =
     turnsLeft > 1
@@ -56,7 +64,7 @@ function cost(view) {
   const whileOthersPlay = [
     "A bot plays your cards while the others play on.",
     options.forfeit_after ? risk : "You can take the seat back until the match ends.",
-    !practice && "It is not ranked for you if the bot makes more than a quarter of your moves.",
+    !practice && `${penalty} if the bot makes more than a quarter of your moves.`,
   ];
   return sentences(
     options.turn_hours > 0 && "To wait for your turn, just close the page. If you leave:",
@@ -64,7 +72,7 @@ function cost(view) {
       ? whileOthersPlay
       : [
           "The match pauses, and you can continue it from the home screen.",
-          `After ${idleTime(view)} it is abandoned${outcome}.`,
+          `After ${idleTime(session)} it is abandoned${outcome}.`,
         ]),
     view.daily && !practice && "This Daily Match will no longer be ranked.",
   );
@@ -87,10 +95,13 @@ function whatFollowsResigning({ seats, my_seats: held, options, rules_version: r
   );
 }
 
-/** @param {Api.View} view */
-function costOfResigning(view) {
+/** @param {Session} session */
+function costOfResigning(session) {
+  const { view } = session;
   const { practice, daily, my_seats: held } = view;
-  const outcome = mayGo(view)
+  if (session.isInTournament)
+    return sentences(whatFollowsResigning(view), "It counts as a forfeit in the tournament.");
+  const outcome = mayGo(session)
     ? "Your rivals have given up, so it counts as a draw."
     : `It counts as a loss${held.length > 1 ? " for the first seat" : ""}, with no points or XP.`;
   return sentences(
@@ -102,7 +113,7 @@ function costOfResigning(view) {
 
 /**
  * @param {Session} session
- * @param {{ verb: string, act: () => Promise<void>, cost: (view: Api.View) => string }} step
+ * @param {{ verb: string, act: () => Promise<void>, cost: (session: Session) => string }} step
  */
 function ask(session, { verb, act, cost }) {
   const words = el("p.muted");
@@ -111,7 +122,7 @@ function ask(session, { verb, act, cost }) {
     words,
     el(".actions", null, cancel, button(".btn-danger", act, verb)),
   ]);
-  whileOpen(dialog, session, () => (words.textContent = cost(session.view)));
+  whileOpen(dialog, session, () => (words.textContent = cost(session)));
 }
 
 /**
@@ -120,7 +131,7 @@ function ask(session, { verb, act, cost }) {
  * @param {() => string} homePath
  */
 export function askToResign(session, homePath) {
-  const verb = mayGo(session.view) ? "Leave" : "Resign";
+  const verb = mayGo(session) ? "Leave" : "Resign";
   async function resign() {
     await session.resign();
     if (session.view.status !== "playing") return;

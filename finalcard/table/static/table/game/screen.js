@@ -74,6 +74,7 @@ export async function gameScreen({ link, signal, show }) {
   ]);
   if (signal.aborted) return;
   session.recallAfter(seen);
+  session.isInTournament = Boolean(tournament);
   const me = session.isShared ? null : session.view.seat;
   let shown = session.view;
   let near = shown.seat ?? shown.my_seats[0] ?? 0;

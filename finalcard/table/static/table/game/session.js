@@ -26,6 +26,8 @@ export class Session extends EventTarget {
    * @type {number | null}
    */
   holder = null;
+  /** Giving up a tournament's match is a forfeit there, whatever the match itself calls it. */
+  isInTournament = false;
   /** @type {Map<number, Api.Event>} */
   #early = new Map();
   #told = 0;

@@ -24,14 +24,17 @@ const othersWho = ({ seats, my_seats: held }, test) =>
     .filter((seat) => test(seats[seat]) && !held.includes(seat))
     .map((seat) => seatName(seats, seat));
 
-/** @param {Api.View} view */
-function givenUp(view) {
+/**
+ * @param {Api.View} view
+ * @param {boolean} offersDraw
+ */
+function givenUp(view, offersDraw) {
   const names = othersWho(view, ({ resigned }) => resigned);
   if (!names.length) return "";
   const bot = view.rules_version > 1 ? "A bot plays on, but cannot win." : "A bot plays on.";
   return sentences(
     names.length > 1 ? `${listed(names)} have given up.` : whoGaveUp(view, view.seat),
-    mayGo(view) ? "Only bots are left: play on, or leave with a draw." : bot,
+    offersDraw ? "Only bots are left: play on, or leave with a draw." : bot,
   );
 }
 
@@ -92,9 +95,11 @@ export function createSituation(session, homePath) {
   /** @param {Api.View} view */
   function draw(view) {
     const isPlaying = view.status === "playing";
+    const offersDraw = mayGo({ view, isInTournament: session.isInTournament });
     const words =
-      isPlaying && (hurried(view) || sentences(givenUp(view), takenOver(view), ownMisses(view)));
-    const offersLeave = mayGo(view) && !view.hurried;
+      isPlaying &&
+      (hurried(view) || sentences(givenUp(view, offersDraw), takenOver(view), ownMisses(view)));
+    const offersLeave = offersDraw && !view.hurried;
     const leave = () => askToResign(session, homePath);
     note.classList.toggle("is-urgent", view.hurried && view.my_seats.includes(view.turn));
     drawNote([words, offersLeave], () => [

@@ -47,7 +47,6 @@ function nextStep({ id, status, stopped, matches, standings, me, my_matches: [ma
     );
   if (match && !me.program)
     return el("a.btn.btn-gold", { href: `#/match/${match}` }, "Go to the table");
-  if (stopped) return waiting("No more matches will be dealt.");
   if (me.state === "awaited") {
     const ready = () => request("POST", `/tournaments/${id}/ready`).then(changed);
     return [
@@ -55,6 +54,7 @@ function nextStep({ id, status, stopped, matches, standings, me, my_matches: [ma
       button(".btn-gold", ready, icon("check"), "I am ready"),
     ];
   }
+  if (stopped) return waiting("No more matches will be dealt.");
   if (standings.find(({ entrant }) => entrant === me.entrant).played >= matches)
     return waiting("You have played all your matches. Others are still playing.");
   return waiting(
