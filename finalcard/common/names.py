@@ -6,13 +6,14 @@ PRECIS (RFC 8265) says what a username is, and Unicode's UTS 39 which characters
 import re
 import string
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, count
 from typing import NamedTuple, TypedDict
 from uuid import UUID
 
-from confusable_homoglyphs.confusables import confusables_data
+from confusable_homoglyphs.utils import load
 from precis_i18n import get_profile
 
 MAX_NAME_LENGTH = 40
@@ -128,21 +129,22 @@ def _is_blank(character: str) -> bool:
 
 
 def _prototypes(text: str) -> str:
-    replaced = "".join(map(_prototype, unicodedata.normalize("NFKD", text)))
+    replaced = unicodedata.normalize("NFKD", text).translate(_STAND_INS)
     return unicodedata.normalize("NFKD", replaced)
 
 
-@lru_cache(maxsize=4096)
-def _prototype(character: str) -> str:
-    """Unicode's stand-in for every character of this shape."""
-    # The table lists each pair both ways, so the stand-in is the one with the most partners.
-    partners = _partners(character)
-    if len(partners) != 1:
-        return character
-    return min(character, partners[0], key=lambda c: (-len(_partners(c)), -len(c), c))
+def _read_stand_ins() -> dict[int, str]:
+    """Unicode's stand-in for each character's shape. The whole table would keep 7 MB a process."""
+    partners = defaultdict[str, list[str]](list)
+    # It keeps right-to-left text between two left-to-right marks.
+    for text, entries in load("confusables.json").items():
+        partners[text.strip("\u200e")] += (entry["c"].strip("\u200e") for entry in entries)
+    # It lists each pair both ways, so the stand-in is the one with the most partners.
+    return {
+        ord(text): min(text, found[0], key=lambda c: (-len(partners.get(c, ())), -len(c), c))
+        for text, found in partners.items()
+        if len(text) == len(found) == 1
+    }
 
 
-def _partners(text: str) -> list[str]:
-    # The table keeps right-to-left text between two left-to-right marks.
-    entries = confusables_data.get(text, []) + confusables_data.get(f"\u200e{text}\u200e", [])
-    return [entry["c"].strip("\u200e") for entry in entries]
+_STAND_INS = _read_stand_ins()
