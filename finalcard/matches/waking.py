@@ -16,6 +16,7 @@ SCHEDULER_TOPIC = "due"
 SCHEDULER_POLL = timedelta(milliseconds=250)  # what is due later needs no announcement
 LEASE = timedelta(seconds=5)  # a task that was lost is sent again after this
 MAX_BACK_OFF_SECONDS = 300
+BUSY_TABLES = 50
 RECHECK = uptime.NEXT_BEAT_WITHIN  # a deadline that has passed waits for a heartbeat
 # The end of an outage wakes whatever is due as soon as this, so a slow table need not look oftener.
 SLOW_RECHECK = uptime.LONGEST_CLOCK
@@ -110,8 +111,8 @@ def earliest() -> dict[bool, datetime | None]:
     return dict(zip((True, False), db.query(_EARLIEST)[0], strict=True))
 
 
-def tables_due_soon(most: int) -> int:
-    """How many tables with people will need a worker within a lease, counting no further.
+def is_busy(*, but_for: int = 0) -> bool:
+    """Many tables with people will need a worker within a lease, even without `but_for` of them.
 
     One that everybody has walked away from is looked at as often, but there is nobody to delay.
     """
@@ -119,7 +120,8 @@ def tables_due_soon(most: int) -> int:
     due = Snapshot.objects.filter(has_people=True, wake_at__lte=now + LEASE)
     lately = now - timedelta(seconds=settings.GRACE_SECONDS)
     attended = Seat.objects.filter(match=OuterRef("match"), seen_at__gt=lately)
-    return due.filter(Exists(attended))[:most].count()
+    many = BUSY_TABLES + but_for
+    return due.filter(Exists(attended))[:many].count() == many
 
 
 def back_off(match_id: UUID, version: int, most: int = MAX_BACK_OFF_SECONDS) -> None:

@@ -21,7 +21,7 @@ MOVES_FOR_A_PLAYER = limits.REQUESTS.most * 2 // 5
 MOVES_FOR_A_TOURNAMENT = limits.ADDRESS_REQUESTS.most * 9 // 20
 
 # The load of all tournaments, in matches at full speed. A slower one counts for its share of that.
-MOST_LOAD, MOST_LOAD_WHEN_BUSY, BUSY_TABLES = 3, 1, 50
+MOST_LOAD, MOST_LOAD_WHEN_BUSY = 3, 1
 FULL_SPEED = 80  # events a second
 TOO_NEW_TO_TELL = timedelta(seconds=1)
 
@@ -51,8 +51,7 @@ class Pace:
                 self._time(entries, moves, abs(ended_at - started_at))
             if id == tournament.id:
                 self._all_moves += sum(moves)
-        crowd = BUSY_TABLES + sum(not moves for _id, _seated, moves, *_rest in found)
-        is_busy = waking.tables_due_soon(crowd) == crowd
+        is_busy = waking.is_busy(but_for=sum(not moves for _id, _seated, moves, *_rest in found))
         most, load = MOST_LOAD_WHEN_BUSY if is_busy else MOST_LOAD, sum(loads.values())
         # One that has less than its share may go a little over the whole, or it might never start.
         self._room = most - load

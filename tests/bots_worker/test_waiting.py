@@ -158,13 +158,14 @@ def test_the_bounds_of_the_options(ada, option, allowed, refused):
         assert list(said["errors"]) == [f"options.{option}"]
 
 
-def test_a_table_that_nobody_is_at_does_not_make_the_service_busy(ada, time_machine):
+def test_a_table_that_nobody_is_at_does_not_make_the_service_busy(ada, time_machine, monkeypatch):
+    monkeypatch.setattr(waking, "BUSY_TABLES", 1)
     time_machine.move_to(clock.now())
     match = ada.start(seats=[HUMAN, HUMAN], options={"turn_seconds": 2})
-    assert waking.tables_due_soon(9) == 1
+    assert waking.is_busy() and not waking.is_busy(but_for=1)
 
     time_machine.shift(120)
-    assert waking.tables_due_soon(9) == 0
+    assert not waking.is_busy()
 
     ada.view(match)
-    assert waking.tables_due_soon(9) == 1
+    assert waking.is_busy() and not waking.is_busy(but_for=1)

@@ -160,7 +160,7 @@ def test_tournaments_share_one_load_and_give_way_to_a_busy_service(ada, monkeypa
         first = League(ada, bots=["smart"] * 2)
         assert len(first.running()) == pace.MOST_LOAD
         assert len(League(ada, bots=["smart"] * 2).running()) == 1
-        monkeypatch.setattr(pace.waking, "tables_due_soon", lambda most: most)
+        monkeypatch.setattr(pace.waking, "is_busy", lambda but_for=0: True)
         first.play()
         first.advance()
         assert len(first.running()) == 1
