@@ -3,7 +3,10 @@
 import signal
 import stat
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
+from threading import Event
 
 import pytest
 
@@ -11,6 +14,7 @@ from finalcard.stack.folder import DataFolder
 from finalcard.stack.ports import LOOPBACK, free_port
 from finalcard.stack.process import wait_until
 from finalcard.stack.roles import Web
+from finalcard_client import Client
 from tests.stack.support import PATIENCE, Guest, Up, User, alive, is_healthy
 
 LIST_USERS = "print(*User.objects.values_list('username', flat=True))"
@@ -119,6 +123,34 @@ def test_after_kill_9_nothing_is_left_and_it_starts_with_the_same_data(up, expor
     assert guest.get(f"/matches/{export['match']}/export") == export
     assert secrets_in(up.folder) == secrets
     assert not sockets.exists()
+
+
+def test_a_tournament_that_is_killed_in_mid_match_is_finished_with_no_forfeit(up):
+    ada, bob = (Client.guest(up.url, name) for name in ("Ada", "Bob"))
+    link = ada.create_tournament(ruleset="ono", matches=3)["url"]
+    for entrant in (ada, bob):
+        entrant.join_tournament(link)
+    ada.start_tournament(link)
+    moves, under_way, killed = count(), Event(), Event()
+
+    def bot(view):
+        if next(moves) == 5:
+            under_way.set()
+            killed.wait(PATIENCE)
+        return view["legal"][0]
+
+    with ada, bob, ThreadPoolExecutor(2) as threads:
+        playing = threads.map(list, [each.play_all(bot) for each in (ada, bob)])
+        assert under_way.wait(PATIENCE)
+        processes = up.descendants()
+        up.end(signal.SIGKILL)
+        assert wait_until(lambda: not alive(processes), 30), alive(processes)
+        killed.set()
+        up.start()
+
+        assert [len(ended) for ended in playing] == [3, 3]
+        lines = ada.tournament(link)["standings"]
+    assert [(line["played"], line["forfeits"]) for line in lines] == [(3, 0), (3, 0)]
 
 
 def test_ctrl_c_leaves_nothing_and_bare_commands_reach_the_data_before_and_after(up):
