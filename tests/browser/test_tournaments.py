@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.sitting import Sitter
+from tests.desk.cases import PASSWORD
 from tests.support.client import ok
 
 NAME = "<b>Cup</b> & more"
@@ -21,7 +22,8 @@ def test_a_person_makes_one_enters_it_is_taken_to_the_table_and_reads_the_standi
     path = f"/tournaments/{page.get_by_label('Invite link').input_value().rsplit('/', 1)[1]}"
     sitter.press("Easy")
     sitter.press("Remove Easy bot")
-    rival = live_api.guest("Rival")
+    rival = live_api.guest("Rosalind")
+    ok(rival.post("/accounts", json={"username": "Rosalind", "password": PASSWORD}), 201)
     ok(rival.post(f"{path}/join"))
     page.get_by_label("Your name").fill("Ada")
     sitter.press("Enter")
@@ -38,11 +40,13 @@ def test_a_person_makes_one_enters_it_is_taken_to_the_table_and_reads_the_standi
     ok(rival.post(f"/matches/{sitter.match_id}/resign"))
     sitter.press("Back to the tournament")
 
-    expect(page.get_by_text("any of Ada and Rival may be the best")).to_be_visible()
+    expect(page.get_by_text("any of Ada and Rosalind may be the best")).to_be_visible()
     expect(page.locator(".entrant").first).to_contain_text("1 win of 1 · likely 21% to 100%")
+    profile = page.locator(".entrant").get_by_role("link", name="Rosalind")
+    expect(profile).to_have_attribute("href", f"/#/players/{rival.player['id']}")
     axe(page)
-    sitter.press("Matches of Rival")
-    expect(page.get_by_role("dialog")).to_contain_text("Rival (forfeit)")
+    sitter.press("Matches of Rosalind")
+    expect(page.get_by_role("dialog")).to_contain_text("Rosalind (forfeit)")
     expect(page.get_by_role("link", name="Replay")).to_have_count(1)
 
     page.keyboard.press("Escape")

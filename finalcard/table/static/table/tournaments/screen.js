@@ -5,6 +5,7 @@ import { fetchPages, saveFile } from "../../shared/client/downloads.js";
 import { asAnyone, mine } from "../../shared/client/player.js";
 import { poll } from "../../shared/client/polling.js";
 import { el, plural } from "../../shared/render/dom.js";
+import { profileLink } from "../../shared/render/identity.js";
 import { LEVEL_NAMES } from "../../shared/render/sentences.js";
 import { confirmed } from "../../shared/ui/dialogs.js";
 import { button, copyable } from "../../shared/ui/forms.js";
@@ -33,7 +34,12 @@ function about(tournament, isOrganiser) {
   const { id, url, status, stopped, organiser, options, advice } = tournament;
   const code = `me.join_tournament("${id}")\nfor end in me.play_all(bot): pass`;
   const by = organiser && [
-    el("p.muted.small.grow", null, "Organised by ", el("bdi", null, organiser.name)),
+    el(
+      "p.muted.small.grow",
+      null,
+      "Organised by ",
+      profileLink(organiser, el("bdi", null, organiser.name)),
+    ),
     !isOrganiser && reportButton({ label: organiser.name, about: { player: organiser.id } }),
   ];
   return panel(

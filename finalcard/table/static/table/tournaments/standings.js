@@ -2,6 +2,7 @@
 
 import { asAnyone } from "../../shared/client/player.js";
 import { el, plural } from "../../shared/render/dom.js";
+import { profileLink } from "../../shared/render/identity.js";
 import { openDialog } from "../../shared/ui/dialogs.js";
 import { iconButton } from "../../shared/ui/forms.js";
 import { pagedRows } from "../../shared/ui/page.js";
@@ -89,7 +90,7 @@ export function standingRows({ id, standings, started_at: startedAt, leaders, me
       el(
         ".grow",
         null,
-        el("strong", null, el("bdi", null, line.name)),
+        el("strong", null, profileLink(line.player, el("bdi", null, line.name))),
         tag(line.entrant === me?.entrant && "You"),
         tag(line.level && "House bot"),
         tag(STATE_NAMES[line.state]),
