@@ -21,6 +21,7 @@ MOVES_FOR_A_PLAYER = limits.REQUESTS.most * 2 // 5
 MOVES_FOR_A_TOURNAMENT = limits.ADDRESS_REQUESTS.most * 9 // 20
 
 # The load of all tournaments, in matches at full speed. A slower one counts for its share of that.
+# On two cores, a load of 6 plays 1.5 times as fast, but triples another table's wait.
 MOST_LOAD, MOST_LOAD_WHEN_BUSY = 3, 1
 FULL_SPEED = 80  # events a second
 TOO_NEW_TO_TELL = timedelta(seconds=1)
