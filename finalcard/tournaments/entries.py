@@ -56,8 +56,7 @@ def ready(id: UUID, player: UUID) -> Tournament:
     own = tournament.entrants.filter(player=player, out="")
     if not own.exists():
         raise problems.forbidden("You are not in this tournament.")
-    if own.exclude(awaited_since=None).update(awaited_since=None):
-        tell([player])
+    if stop_awaiting(own):
         queue.enqueue(JOB, id)
     return tournament
 
@@ -91,9 +90,11 @@ def drop_barred(tournament: Tournament) -> None:
             drop(tournament, entrant, REMOVED)
 
 
-def stop_awaiting(entrants: QuerySet[Entrant]) -> None:
-    tell(entrants.values_list("player", flat=True))
-    entrants.update(awaited_since=None)
+def stop_awaiting(entrants: QuerySet[Entrant]) -> bool:
+    """Returns whether any of them was awaited."""
+    awaited = entrants.exclude(awaited_since=None)
+    tell(awaited.values_list("player", flat=True))
+    return awaited.update(awaited_since=None) > 0
 
 
 def await_check_in(entrants: QuerySet[Entrant], now: datetime) -> None:

@@ -65,7 +65,8 @@ def tidy() -> None:
     for id in unfinished.filter(status=RUNNING).values_list("id", flat=True):
         queue.enqueue(entries.JOB, id)
     waiting = unfinished.filter(status=OPEN)
-    for id in set(sanctions.barred_from(entries.active()).values_list("tournament", flat=True)):
+    barred = sanctions.barred_from(entries.active().filter(tournament__status=OPEN))
+    for id in set(barred.values_list("tournament", flat=True)):
         with transaction.atomic():
             entries.drop_barred(entries.find(id, lock=True))
     stale = waiting.filter(created_at__lte=clock.now() - formats.OPEN_FOR)
